@@ -1,0 +1,46 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig, type Plugin } from 'vite'
+
+/** The browser keeps sessions by origin, so every way of serving the app uses this one. */
+const address = { host: '127.0.0.1', port: 4747, strictPort: true }
+
+/** Requests may go to any provider. Nothing else may be loaded from outside. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self' data:",
+  'connect-src *',
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ')
+
+const contentSecurityPolicy: Plugin = {
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY } },
+  ],
+}
+
+export default defineConfig(({ isSsrBuild }) =>
+  isSsrBuild
+    ? {
+        // One bundle starts several times faster than the hundreds of modules behind it.
+        ssr: { noExternal: ['openai', 'zod'] },
+        build: {
+          outDir: 'dist/cli',
+          copyPublicDir: false,
+          rolldownOptions: { output: { chunkFileNames: '[name].js' } },
+        },
+      }
+    : {
+        base: './',
+        plugins: [react(), contentSecurityPolicy],
+        server: address,
+        preview: address,
+        worker: { format: 'es' },
+        build: { outDir: 'dist/app', chunkSizeWarningLimit: 1000 },
+      },
+)
