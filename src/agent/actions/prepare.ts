@@ -1,0 +1,52 @@
+import type { Draft } from '../../log/events'
+import { sameJson } from '../../log/json'
+import type { Header } from '../../log/request'
+import { type Action, type ActionContext, toolsOf } from '../plugin'
+import { systemPrompt } from '../prompt'
+import { openRequest } from '../state'
+
+const ready: Draft = { type: 'request/ready', data: {} }
+
+/** Waits out a retry's delay, then fixes everything that the request will carry. */
+export const prepare: Action<'prepare'> = {
+  name: 'prepare',
+
+  async perform(context) {
+    const { state, host, signal } = context
+    const request = openRequest(state)
+
+    const wait = (request?.notBefore ?? 0) - host.now()
+    if (wait > 0) await host.sleep(wait, signal)
+
+    // A side request that the agent has outdated is withdrawn, and its plugin makes it anew.
+    if (request?.side) return [request.stale ? { type: 'request/withdraw', data: {} } : ready]
+
+    const header = await assembleHeader(context)
+    const reason = headerReason(context, header)
+    return reason ? [{ type: 'request/header', data: { ...header, reason } }, ready] : [ready]
+  },
+}
+
+async function assembleHeader({ state, plugins, hooks, host }: ActionContext): Promise<Header> {
+  const assembled = {
+    system: systemPrompt(state, plugins),
+    tools: Array.from(toolsOf(state, plugins).values(), ({ name, description, parameters }) => ({
+      name,
+      description,
+      parameters,
+    })),
+    config: state.config.model,
+  }
+  const { system, tools, config } = await hooks.waterfall('agent/request', assembled, (h) => h)
+
+  return { system, tools, config: host.provider(config.api).complete(config) }
+}
+
+function headerReason(
+  { state, openedAt }: ActionContext,
+  header: Header,
+): 'initial' | 'change' | 'resume' | undefined {
+  if (!state.header) return 'initial'
+  if (!sameJson(state.header, header)) return 'change'
+  return state.headerSeq < openedAt ? 'resume' : undefined
+}

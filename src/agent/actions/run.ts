@@ -1,0 +1,95 @@
+import type { Draft, ToolOutput } from '../../log/events'
+import { messageOf, parseArguments } from '../../log/json'
+import { unlessAborted } from '../abort'
+import { HookRunner, type ToolUse } from '../hooks'
+import { type Action, type ActionContext, toolsOf } from '../plugin'
+import { batchOf, type Call } from '../state'
+import { failure, type Tool, type ToolContext } from '../tool'
+
+const DEFAULT_TIMEOUT_MS = 60_000
+
+/** Runs a batch side by side, and logs what comes of it in the model's order. */
+export const run: Action<'run'> = {
+  name: 'run',
+
+  async perform(context) {
+    const { state, plugins, host, signal, progress } = context
+    const tools = toolsOf(state, plugins)
+    const batch = batchOf(state)
+    const allowed = batch.filter(({ decision }) => decision?.kind === 'allow')
+
+    progress(...allowed.map(({ id }): Draft => ({ type: 'tool/start', data: { callId: id } })))
+    if (allowed.some(({ name }) => tools.get(name)?.external)) await host.commit()
+    signal.throwIfAborted()
+
+    const drafts = batch.map((call) => settle(call, tools.get(call.name), context))
+    return (await Promise.all(drafts)).flat()
+  },
+}
+
+/** The result of a call that a cancel, a crash or an error cut short. */
+export function cutShort({ id, phase }: Call): Draft {
+  const text =
+    phase === 'started'
+      ? 'Interrupted while running: outcome unknown.'
+      : 'Interrupted: this call was not started.'
+  return result(id, failure(text))
+}
+
+async function settle(
+  call: Call,
+  tool: Tool | undefined,
+  { state, plugins, signal: cancelled }: ActionContext,
+): Promise<Draft[]> {
+  const { id: callId, name, decision } = call
+  if (decision?.kind === 'deny') return [result(callId, failure(decision.reason))]
+
+  // Each call has its own signal and runner, so its events stay together whichever finishes first.
+  const signal = AbortSignal.any([cancelled])
+  const hooks = new HookRunner(plugins, state, signal)
+  const note = (draft: Draft): void => void hooks.notes.push(draft)
+  const use = { callId, name, arguments: decision?.arguments ?? call.arguments, tool }
+
+  try {
+    const output = await hooks.waterfall('tools/execute', use, (passed) =>
+      execute(passed, { state, signal, note }),
+    )
+    note({ type: 'tool/output', data: { callId, ...output } })
+
+    const shown = await hooks.waterfall('tools/post-execute', { ...use, output }, (passed) => ({
+      content: passed.output.content,
+      isError: passed.output.isError,
+    }))
+    return [...hooks.notes, result(callId, shown)]
+  } catch (error) {
+    const outcome = signal.aborted ? cutShort(call) : result(callId, failure(messageOf(error)))
+    return [...hooks.notes, outcome]
+  }
+}
+
+async function execute(use: ToolUse, context: ToolContext): Promise<ToolOutput> {
+  const { tool, name } = use
+  if (!tool) return failure(`The tool "${name}" was removed before it could run.`)
+
+  const timeoutMs = tool.timeoutMs ?? DEFAULT_TIMEOUT_MS
+  const limit = new AbortController()
+  const timer = setTimeout(
+    () => limit.abort(new Error(`${name} timed out after ${timeoutMs} ms.`)),
+    timeoutMs,
+  )
+  const signal = AbortSignal.any([context.signal, limit.signal])
+
+  try {
+    const running = tool.run(parseArguments(use.arguments), { ...context, signal })
+    return await unlessAborted(running, signal)
+  } catch (error) {
+    context.signal.throwIfAborted()
+    return failure(messageOf(error))
+  } finally {
+    clearTimeout(timer)
+  }
+}
+
+function result(callId: string, { content, isError }: ToolOutput): Draft {
+  return { type: 'tool/result', data: { callId, content, isError } }
+}

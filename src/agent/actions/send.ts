@@ -1,0 +1,79 @@
+import { assemble, seqsOf } from '../../log/chunks'
+import type { Draft } from '../../log/events'
+import { type Content, isEmpty } from '../../log/message'
+import { thrownBy } from '../hooks'
+import type { Action, ActionContext } from '../plugin'
+import { ProviderError, type StreamEnd } from '../provider'
+import { buildRequest, hashBody } from '../request'
+import { type OpenRequest, openRequest } from '../state'
+
+const utf8 = new TextEncoder()
+
+export const send: Action<'send'> = {
+  name: 'send',
+
+  async perform(context) {
+    const { state, host, hooks, signal, emit, progress } = context
+    const open = openRequest(state)
+    const request = buildRequest(state)
+    if (!open || !request) throw new Error('No request is ready.')
+
+    const provider = host.provider(request.config.api)
+    const body = utf8.encode(provider.encode(request))
+    const bodyHash = await hashBody(body)
+
+    signal.throwIfAborted()
+    progress({ type: 'request/start', data: { purpose: request.purpose, bodyHash } })
+
+    try {
+      // A listener may wrap the stream, but the body that was hashed is the one that is sent.
+      const end = await hooks.waterfall('llm/stream', { request, emit }, (wrapped) =>
+        provider.stream({ request, body, signal, emit: wrapped.emit }),
+      )
+      return [replyTo(open, end, context)]
+    } catch (error) {
+      const thrown = thrownBy(error)
+      if (signal.aborted || !(thrown instanceof ProviderError)) throw error
+      return [{ type: 'request/error', data: { error: thrown.failure } }]
+    }
+  },
+}
+
+function replyTo(open: OpenRequest, end: StreamEnd, { state, log }: ActionContext): Draft {
+  const { finish, usage } = end
+  const runs = log.runs(open.startSeq)
+  const blocks = assemble(runs)
+
+  // The first empty reply is a failure, which may be retried. A second is the model's answer.
+  const wasEmpty = open.failures.some(({ kind }) => kind === 'empty')
+  if (isEmpty(blocks) && finish === 'stop' && !wasEmpty) {
+    const error = { kind: 'empty', message: 'The model sent an empty reply.' } as const
+    return { type: 'request/error', data: { error, usage } }
+  }
+
+  const content = finish === 'length' ? withoutCalls(blocks) : withUniqueIds(blocks, state.callIds)
+  const reply = { message: { content }, usage, finish, sourceEventSeqs: seqsOf(runs) }
+
+  return open.side
+    ? { type: 'request/reply', data: { purpose: open.side.purpose, ...reply } }
+    : { type: 'assistant/message', data: reply }
+}
+
+export function withoutCalls(content: Content): Content {
+  return content.filter((block) => block.type !== 'tool-call')
+}
+
+function withUniqueIds(content: Content, used: ReadonlySet<string>): Content {
+  const added = new Set<string>()
+
+  return content.map((block) => {
+    if (block.type !== 'tool-call') return block
+
+    let { id } = block
+    for (let n = used.size + added.size + 1; !id || used.has(id) || added.has(id); n++) {
+      id = `call_${n}`
+    }
+    added.add(id)
+    return { ...block, id }
+  })
+}

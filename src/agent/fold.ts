@@ -1,0 +1,234 @@
+import type { EventData, LogEvent } from '../log/events'
+import { callsOf, isEmpty } from '../log/message'
+import { addUsage, type Usage } from '../log/request'
+import { appendMessage, replaceRange } from '../log/surface'
+import { foldInbox } from './inbox'
+import type { Plugin } from './plugin'
+import {
+  type Call,
+  initialState,
+  type OpenRequest,
+  openRequest,
+  type State,
+  type Step,
+  type Turn,
+} from './state'
+
+export function fold(events: Iterable<LogEvent>, plugins: readonly Plugin[]): State {
+  const state = initialState()
+  for (const event of events) apply(state, event, plugins)
+  return state
+}
+
+/** Folds one more event into `state`, in place. It reads nothing but its arguments. */
+export function apply(state: State, event: LogEvent, plugins: readonly Plugin[]): void {
+  foldInbox(state.inbox, event)
+  foldSession(state, event)
+
+  const request = openRequest(state)
+  if (request) foldRequest(request, event)
+  if (state.turn?.step) foldStep(state.turn.step, event)
+  if (state.turn) foldTurn(state.turn, event)
+
+  if (event.end) state.lastAction = { name: event.end.action, endedWith: event.type }
+  for (const plugin of plugins) plugin.slice?.apply(state, event)
+}
+
+/** The tokens that an event reports, for a main request, a side request or a failed attempt. */
+export function usageOf({ type, data }: LogEvent): Usage | undefined {
+  const reports =
+    type === 'assistant/message' || type === 'request/reply' || type === 'request/error'
+  return reports ? data.usage : undefined
+}
+
+function foldSession(state: State, event: LogEvent): void {
+  const { type, data } = event
+  addUsage(state.usage, usageOf(event))
+
+  switch (type) {
+    case 'session/config':
+      state.config = { ...state.config, ...data.changes }
+      for (const [path, text] of Object.entries(data.changes.files ?? {})) {
+        state.files.set(path, text)
+      }
+      break
+    case 'turn/start':
+      state.turn = newTurn(++state.turns)
+      break
+    case 'turn/end':
+      state.turn = undefined
+      break
+    case 'request/header':
+      state.header = { system: data.system, tools: data.tools, config: data.config }
+      state.headerSeq = event.seq
+      break
+    case 'user/message':
+      appendMessage(state.surface, { role: 'user', ...data.message })
+      break
+    case 'assistant/message':
+      if (isEmpty(data.message.content)) break
+      appendMessage(state.surface, { role: 'assistant', ...data.message })
+      for (const call of callsOf(data.message.content)) state.callIds.add(call.id)
+      break
+    case 'tool/output':
+      for (const { path, text } of data.writes ?? []) state.files.set(path, text)
+      break
+    case 'tool/result':
+      appendMessage(state.surface, { role: 'tool', ...data })
+      break
+    case 'surface/replace':
+      replaceRange(state.surface, data)
+  }
+}
+
+function foldTurn(turn: Turn, event: LogEvent): void {
+  const { type, data } = event
+  addUsage(turn.usage, usageOf(event))
+
+  switch (type) {
+    case 'inbox/add':
+      // Input from outside still joins a step that has not begun. A hook's waits, or it could loop.
+      if (event.input && data.kind !== 'followup') turn.claimed = false
+      break
+    case 'inbox/claim':
+      turn.entering.push(...data.admitted.map((message) => ({ message, admitted: true })))
+      turn.claimed = true
+      turn.claims++
+      break
+    case 'step/owe':
+      if (turn.closing) break
+      turn.entering.push(...data.messages.map((message) => ({ message, admitted: false })))
+      turn.owed = data.final ? 'final' : 'step'
+      turn.claimed = false
+      break
+    case 'step/start':
+      turn.step = newStep(++turn.steps, data.final ?? false)
+      turn.owed = 'none'
+      turn.claimed = false
+      turn.stopping = false
+      break
+    case 'user/message':
+      turn.entering.shift()
+      break
+    case 'assistant/message':
+      turn.truncated ||= data.finish === 'length'
+      break
+    case 'step/end':
+      turn.concluded = turn.step?.concluded ?? false
+      if (turn.owed === 'none' && owesRequest(turn.step)) turn.owed = 'step'
+      turn.step = undefined
+      break
+    case 'request/open':
+      turn.side = newRequest(data)
+      break
+    case 'request/reply':
+    case 'request/withdraw':
+      turn.side = undefined
+      break
+    case 'turn/stopping':
+      turn.stopping = true
+      break
+    case 'turn/halt':
+    case 'agent/cancel':
+      turn.closing ??= type === 'turn/halt' ? data.reason : cancelReason(data.cause)
+      turn.entering = turn.entering.filter(({ admitted }) => admitted)
+  }
+}
+
+function foldRequest(request: OpenRequest, { type, data, seq, time }: LogEvent): void {
+  switch (type) {
+    case 'session/config':
+      request.stale = true
+      break
+    case 'request/ready':
+      request.phase = 'ready'
+      request.stale = false
+      break
+    case 'request/start':
+      request.phase = 'sending'
+      request.startSeq = seq
+      break
+    case 'request/error':
+      request.phase = 'failed'
+      request.failures.push(data.error)
+      break
+    case 'request/retry':
+      request.phase = 'new'
+      request.notBefore = time + data.delayMs
+  }
+}
+
+function foldStep(step: Step, event: LogEvent): void {
+  if (event.type === 'assistant/message') {
+    step.request = undefined
+    step.calls = callsOf(event.data.message.content).map((call) => ({ ...call, phase: 'new' }))
+  } else if (event.type === 'tool/output') {
+    step.concluded ||= event.data.concludes ?? false
+  } else if ('callId' in event.data) {
+    const { callId } = event.data
+    const call = step.calls.find(({ id }) => id === callId)
+    if (call) foldCall(call, event)
+  }
+}
+
+function foldCall(call: Call, { type, data }: LogEvent): void {
+  switch (type) {
+    case 'tool/call':
+      call.phase = 'announced'
+      break
+    case 'tool/edit':
+      call.arguments = data.arguments
+      call.decision = undefined
+      if (call.phase === 'decided') call.phase = 'announced'
+      break
+    case 'tool/decision':
+      call.phase = 'decided'
+      call.decision = data.decision
+      break
+    case 'approval/answer':
+      if (call.decision?.kind !== 'ask') break
+      call.decision = data.approved
+        ? { ...call.decision, kind: 'allow' }
+        : { kind: 'deny', reason: 'The user denied this call.' }
+      break
+    case 'tool/start':
+      call.phase = 'started'
+      break
+    case 'tool/result':
+      call.phase = 'answered'
+  }
+}
+
+function owesRequest(step: Step | undefined): boolean {
+  return step !== undefined && step.calls.length > 0 && !step.final && !step.concluded
+}
+
+function cancelReason(cause: string): Turn['closing'] {
+  return cause === 'interrupted' ? { kind: 'interrupted' } : { kind: 'aborted', message: cause }
+}
+
+function newTurn(number: number): Turn {
+  return {
+    number,
+    steps: 0,
+    claims: 0,
+    step: undefined,
+    side: undefined,
+    entering: [],
+    owed: 'none',
+    claimed: false,
+    stopping: false,
+    truncated: false,
+    concluded: false,
+    closing: undefined,
+    usage: { inputTokens: 0, outputTokens: 0 },
+  }
+}
+
+function newStep(number: number, final: boolean): Step {
+  return { number, final, request: newRequest(), calls: [], concluded: false }
+}
+
+function newRequest(side?: EventData['request/open']): OpenRequest {
+  return { side, phase: 'new', stale: false, startSeq: 0, failures: [], notBefore: 0 }
+}

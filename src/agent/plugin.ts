@@ -1,0 +1,86 @@
+import type { Chunk } from '../log/chunks'
+import type { Draft } from '../log/events'
+import type { Log } from '../log/log'
+import type { HookRunner, Listeners, Observers } from './hooks'
+import type { Provider } from './provider'
+import type { Slice } from './slice'
+import type { InboxItem, State } from './state'
+import type { Tool } from './tool'
+
+/** What the loop needs from the world around it. */
+export interface Host {
+  provider(api: string): Provider
+  now(): number
+  sleep(ms: number, signal: AbortSignal): Promise<void>
+  /** Resolves once everything logged so far is stored. */
+  commit(): Promise<void>
+}
+
+export interface ActionContext {
+  readonly state: State
+  readonly log: Log
+  readonly plugins: readonly Plugin[]
+  readonly host: Host
+  readonly signal: AbortSignal
+  readonly hooks: HookRunner
+  /** The log's length when this agent opened it. */
+  readonly openedAt: number
+  /** Logs at once, ahead of the events that the action returns. */
+  progress(...drafts: Draft[]): void
+  emit(chunks: readonly Chunk[]): void
+}
+
+/** The smallest thing that the driver does. It returns at least one event. */
+export interface Action<Name extends string = string> {
+  readonly name: Name
+  perform(context: ActionContext): Draft[] | Promise<Draft[]>
+}
+
+export type CoreActionName =
+  | 'claim'
+  | 'enter'
+  | 'prepare'
+  | 'send'
+  | 'recover'
+  | 'announce'
+  | 'check'
+  | 'run'
+  | 'finish'
+  | 'stopping'
+  | 'close'
+
+/** A plugin is data: the loop asks it, and it keeps its own state only in its slice. */
+export interface Plugin {
+  readonly name: string
+  readonly slice?: Slice<unknown>
+  readonly hooks?: Listeners
+  readonly observers?: Observers
+  readonly children?: readonly Plugin[]
+  /** The named stop that follows each of its actions. */
+  readonly stops?: Readonly<Record<string, string>>
+  /** Text to go after the agent's system prompt. */
+  sections?(state: State): string[]
+  tools?(state: State): readonly Tool[]
+  /** An action to put before the core's. `core` is absent when the core is idle. */
+  owes?(state: State, core: CoreActionName | undefined): Action | undefined
+  /** Keeps next-step input in the inbox for now. */
+  holds?(state: State, item: InboxItem): boolean
+  /** Events that close what the plugin has open, when a turn ends. */
+  closes?(state: State): Draft[]
+  /** Events to log when a stored, imported or forked log is opened. */
+  opens?(state: State): Draft[]
+}
+
+export function withChildren(plugins: readonly Plugin[]): Plugin[] {
+  return plugins.flatMap((plugin) => [plugin, ...withChildren(plugin.children ?? [])])
+}
+
+/** The tools on offer, in registration order. The first to take a name keeps it. */
+export function toolsOf(state: State, plugins: readonly Plugin[]): Map<string, Tool> {
+  const tools = new Map<string, Tool>()
+
+  for (const tool of plugins.flatMap((plugin) => plugin.tools?.(state) ?? [])) {
+    if (!tools.has(tool.name)) tools.set(tool.name, tool)
+  }
+  return tools
+}

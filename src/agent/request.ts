@@ -1,0 +1,36 @@
+import type { Draft, SideRequest } from '../log/events'
+import { pairCalls } from '../log/surface'
+import type { ActionContext } from './plugin'
+import type { ModelRequest } from './provider'
+import type { State } from './state'
+
+/** The request that is open in `state`. The loop sends this, and the inspector rebuilds it. */
+export function buildRequest({ turn, header, surface }: State): ModelRequest | undefined {
+  const side = turn?.side?.side
+
+  if (side) {
+    const ids = new Set(side.history)
+    const history = surface.items.filter(({ id }) => ids.has(id)).map(({ message }) => message)
+    const messages = pairCalls([...history, ...side.messages])
+    return { purpose: side.purpose, system: side.system, config: side.config, tools: [], messages }
+  }
+
+  if (!header || !turn?.step?.request) return undefined
+  const messages = pairCalls(surface.items.map(({ message }) => message))
+  return { ...header, purpose: 'main', messages, toolChoice: turn.step.final ? 'none' : undefined }
+}
+
+/** The event with which a plugin makes a side request. */
+export function openSideRequest(
+  { state, host }: ActionContext,
+  request: Omit<SideRequest, 'config'>,
+): Draft {
+  const model = state.config.sideModel ?? state.config.model
+  const config = host.provider(model.api).complete(model)
+  return { type: 'request/open', data: { ...request, config } }
+}
+
+export async function hashBody(body: Uint8Array<ArrayBuffer>): Promise<string> {
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', body))
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('')
+}

@@ -1,0 +1,35 @@
+import type * as z from 'zod'
+import type { Config, LogEvent } from '../log/events'
+import type { State } from './state'
+
+/** A plugin's own part of the state. */
+export interface Slice<T> {
+  of(state: State): T
+  apply(state: State, event: LogEvent): void
+}
+
+/** `reduce` updates the value in place, after the core has folded the same event. */
+export function defineSlice<T>(
+  initial: () => T,
+  reduce: (value: T, event: LogEvent, state: State) => void,
+): Slice<T> {
+  const of = memoize<State, T>(initial)
+  return { of, apply: (state, event) => reduce(of(state), event, state) }
+}
+
+/** A plugin's settings: one key of the agent file, parsed once for each change of the agent. */
+export function defineSettings<T>(key: string, schema: z.ZodType<T>): (state: State) => T {
+  const parse = memoize((config: Config) => schema.parse(config[key]))
+  return (state) => parse(state.config)
+}
+
+/** Computes once for each object, and forgets when the object goes. */
+export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const values = new WeakMap<K, V>()
+
+  return (key) => {
+    const value = values.get(key) ?? compute(key)
+    values.set(key, value)
+    return value
+  }
+}

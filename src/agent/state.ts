@@ -1,0 +1,115 @@
+import type { Config, Decision, EndReason, EventType, SideRequest } from '../log/events'
+import type { InputKind, UserMessage } from '../log/message'
+import type { Failure, Header, Usage } from '../log/request'
+import { emptySurface, type Surface } from '../log/surface'
+
+export interface InboxItem {
+  readonly id: number
+  readonly kind: InputKind
+  readonly message: UserMessage
+}
+
+export interface Inbox {
+  items: InboxItem[]
+  nextId: number
+  /** False while the items are parked. */
+  awake: boolean
+}
+
+/** A request that has no reply yet. */
+export interface OpenRequest {
+  /** Absent from a step's main request. */
+  readonly side?: SideRequest
+  phase: 'new' | 'ready' | 'sending' | 'failed'
+  /** The agent has changed since the request was put together. */
+  stale: boolean
+  /** Where the latest attempt begins in the log. */
+  startSeq: number
+  failures: Failure[]
+  /** The time at which a retry's wait is over. */
+  notBefore: number
+}
+
+export interface Call {
+  readonly id: string
+  readonly name: string
+  arguments: string
+  phase: 'new' | 'announced' | 'decided' | 'started' | 'answered'
+  decision?: Decision
+}
+
+export interface Step {
+  readonly number: number
+  readonly final: boolean
+  request: OpenRequest | undefined
+  calls: Call[]
+  concluded: boolean
+}
+
+export interface Turn {
+  readonly number: number
+  steps: number
+  claims: number
+  step: Step | undefined
+  side: OpenRequest | undefined
+  /** The messages that the next step opens with: admitted from the inbox, or owed by a plugin. */
+  entering: { readonly message: UserMessage; readonly admitted: boolean }[]
+  /** A step is owed, even if no message enters. */
+  owed: 'none' | 'step' | 'final'
+  /** The inbox has been claimed for the next step. */
+  claimed: boolean
+  /** `agent/turn-stopping` has run since the last step. */
+  stopping: boolean
+  /** A reply was cut off by the token limit. */
+  truncated: boolean
+  /** A tool concluded the last step. */
+  concluded: boolean
+  closing: EndReason | undefined
+  usage: Usage
+}
+
+/** Everything that a log says. Only the fold writes to it. */
+export interface State {
+  config: Config
+  surface: Surface
+  inbox: Inbox
+  files: Map<string, string>
+  header: Header | undefined
+  /** Where the header was last logged. */
+  headerSeq: number
+  turn: Turn | undefined
+  turns: number
+  callIds: Set<string>
+  usage: Usage
+  lastAction: { readonly name: string; readonly endedWith: EventType } | undefined
+}
+
+export function initialState(): State {
+  return {
+    config: { system: '', variables: {}, files: {}, model: { api: '', id: '', params: {} } },
+    surface: emptySurface(),
+    inbox: { items: [], nextId: 1, awake: false },
+    files: new Map(),
+    header: undefined,
+    headerSeq: 0,
+    turn: undefined,
+    turns: 0,
+    callIds: new Set(),
+    usage: { inputTokens: 0, outputTokens: 0 },
+    lastAction: undefined,
+  }
+}
+
+/** The request being worked on. A side request goes before the step that it interrupts. */
+export function openRequest({ turn }: State): OpenRequest | undefined {
+  return turn?.side ?? turn?.step?.request
+}
+
+/** The calls that are announced and not yet answered: one barrier, or one parallel batch. */
+export function batchOf({ turn }: State): Call[] {
+  return turn?.step?.calls.filter(({ phase }) => phase !== 'new' && phase !== 'answered') ?? []
+}
+
+export function awaitingApproval(state: State): Call[] {
+  return batchOf(state).filter((call) => call.decision?.kind === 'ask')
+}

@@ -1,0 +1,66 @@
+import { Validator } from '@cfworker/json-schema'
+import * as z from 'zod'
+import type { Draft, ToolOutput } from '../log/events'
+import { messageOf, parseArguments } from '../log/json'
+import { textContent } from '../log/message'
+import type { ToolSchema } from '../log/request'
+import { memoize } from './slice'
+import type { State } from './state'
+
+export interface ToolContext {
+  readonly state: State
+  readonly signal: AbortSignal
+  /** Logs a plugin's own event along with the call's result. */
+  readonly note: (draft: Draft) => void
+}
+
+export interface Tool extends ToolSchema {
+  /** May run at the same time as the parallel-safe calls next to it. */
+  readonly parallel?: boolean
+  /** The user approves each call. */
+  readonly ask?: boolean
+  /** Has effects outside the log, so the call is stored before it runs. */
+  readonly external?: boolean
+  /** A plugin's control over the loop, rather than a tool of the user's agent. */
+  readonly control?: boolean
+  readonly timeoutMs?: number
+  /** `input` has passed the check against `parameters`. */
+  run(input: unknown, context: ToolContext): ToolOutput | Promise<ToolOutput>
+}
+
+interface ToolDefinition<T> extends Omit<Tool, 'parameters' | 'run'> {
+  readonly input: z.ZodType<T>
+  run(input: T, context: ToolContext): ToolOutput | Promise<ToolOutput>
+}
+
+/** A tool whose JSON Schema and argument type both come from `input`. */
+export function defineTool<T>({ input, run, ...tool }: ToolDefinition<T>): Tool {
+  const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: 'input' })
+  return { ...tool, parameters, run: (value, context) => run(input.parse(value), context) }
+}
+
+export function success(text: string): ToolOutput {
+  return { content: textContent(text), isError: false }
+}
+
+export function failure(text: string): ToolOutput {
+  return { content: textContent(text), isError: true }
+}
+
+// The validator marks the schema that it is given, so it gets a copy.
+const validatorOf = memoize(
+  (schema: ToolSchema['parameters']) => new Validator(structuredClone(schema), '2020-12'),
+)
+
+/** What is wrong with a call's arguments, in words for the model, if anything is. */
+export function checkArguments(tool: ToolSchema, text: string): string | undefined {
+  const input = parseArguments(text)
+  if (input === undefined) return `The arguments for ${tool.name} are not valid JSON.`
+
+  try {
+    const miss = validatorOf(tool.parameters).validate(input).errors.at(-1)
+    return miss && `Invalid arguments for ${tool.name} at ${miss.instanceLocation}: ${miss.error}`
+  } catch (error) {
+    return `The schema of ${tool.name} cannot be used: ${messageOf(error)}`
+  }
+}

@@ -1,0 +1,119 @@
+import * as z from 'zod'
+import type { Block, Content, ToolCall } from './message'
+
+/** `index` tells parallel calls apart. A call's `id` and `name` come once. */
+const headSchema = z.object({
+  kind: z.enum(['text', 'reasoning', 'tool-call']),
+  index: z.int().optional(),
+  id: z.string().optional(),
+  name: z.string().optional(),
+})
+
+export const chunkSchema = headSchema.extend({ text: z.string() })
+
+/** Consecutive chunks of one block. Chunks are most of a log, so they are only ever held packed. */
+export const chunkRunSchema = z.object({
+  type: z.literal('assistant/chunks'),
+  seq: z.int(),
+  time: z.number(),
+  head: headSchema,
+  texts: z.array(z.string()),
+  /** Milliseconds from `time` to each chunk. */
+  offsets: z.array(z.number()),
+})
+
+export type Chunk = z.infer<typeof chunkSchema>
+export type ChunkRun = z.infer<typeof chunkRunSchema>
+type Head = z.infer<typeof headSchema>
+
+export interface ChunkEvent {
+  readonly type: 'assistant/chunk'
+  readonly seq: number
+  readonly time: number
+  readonly data: Chunk
+}
+
+export function runEnd(run: ChunkRun): number {
+  return run.seq + run.texts.length
+}
+
+/** Adds a chunk to the last of `runs` if it carries that run on, and otherwise opens a run. */
+export function pack(runs: ChunkRun[], chunk: Chunk, seq: number, time: number): void {
+  const last = runs.at(-1)
+
+  if (last && runEnd(last) === seq && continues(last.head, chunk)) {
+    last.texts.push(chunk.text)
+    last.offsets.push(time - last.time)
+  } else {
+    const { text, ...head } = chunk
+    runs.push({ type: 'assistant/chunks', seq, time, head, texts: [text], offsets: [0] })
+  }
+}
+
+function continues(head: Head, chunk: Chunk): boolean {
+  const opens = chunk.id !== undefined || chunk.name !== undefined
+  return !opens && chunk.kind === head.kind && chunk.index === head.index
+}
+
+function restOf({ kind, index }: Head): Head {
+  return index === undefined ? { kind } : { kind, index }
+}
+
+export function unpack(run: ChunkRun): ChunkEvent[] {
+  const rest = restOf(run.head)
+
+  return run.texts.map((text, i) => ({
+    type: 'assistant/chunk',
+    seq: run.seq + i,
+    time: run.time + (run.offsets[i] ?? 0),
+    data: { ...(i === 0 ? run.head : rest), text },
+  }))
+}
+
+/** A copy of the part of `run` from seq `from` up to `to`. */
+export function cutRun(run: ChunkRun, from: number, to: number): ChunkRun {
+  const start = Math.max(0, from - run.seq)
+  const end = to - run.seq
+
+  return {
+    ...run,
+    seq: run.seq + start,
+    head: start === 0 ? run.head : restOf(run.head),
+    texts: run.texts.slice(start, end),
+    offsets: run.offsets.slice(start, end),
+  }
+}
+
+/** The blocks that one attempt's chunks add up to. */
+export function assemble(runs: readonly ChunkRun[]): Content {
+  const blocks: Block[] = []
+  const calls = new Map<number | undefined, ToolCall>()
+
+  for (const { head, texts } of runs) {
+    const text = texts.join('')
+    const last = blocks.at(-1)
+
+    if (head.kind === 'tool-call') {
+      const call = calls.get(head.index) ?? { type: 'tool-call', id: '', name: '', arguments: '' }
+      if (!calls.has(head.index)) blocks.push(call)
+      calls.set(head.index, call)
+
+      call.id ||= head.id ?? ''
+      call.name ||= head.name ?? ''
+      call.arguments += text
+    } else if (last?.type === head.kind) {
+      last.text += text
+    } else {
+      blocks.push({ type: head.kind, text })
+    }
+  }
+  return blocks
+}
+
+export function seqsOf(runs: readonly ChunkRun[]): number[] {
+  const seqs: number[] = []
+  for (const run of runs) {
+    for (let seq = run.seq; seq < runEnd(run); seq++) seqs.push(seq)
+  }
+  return seqs
+}

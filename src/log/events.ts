@@ -1,0 +1,132 @@
+import * as z from 'zod'
+import { contentSchema, inputKindSchema, messageSchema, userMessageSchema } from './message'
+import { failureSchema, finishSchema, headerSchema, modelSchema, usageSchema } from './request'
+
+const textsSchema = z.record(z.string(), z.string())
+
+/** The part of an agent file that the core reads. Every other key belongs to a plugin. */
+const configSchema = z.looseObject({
+  name: z.string().optional(),
+  system: z.string(),
+  variables: textsSchema,
+  files: textsSchema,
+  model: modelSchema,
+  sideModel: modelSchema.nullish(),
+})
+
+const reasonSchema = z.object({
+  kind: z.enum(['completed', 'aborted', 'blocked', 'error', 'max-tokens', 'interrupted']),
+  message: z.string().optional(),
+  plugin: z.string().optional(),
+})
+
+const decisionSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['allow', 'ask']), arguments: z.string() }),
+  z.object({ kind: z.literal('deny'), reason: z.string() }),
+])
+
+const outputSchema = z.object({
+  content: contentSchema,
+  isError: z.boolean(),
+  /** The turn owes no further request. */
+  concludes: z.boolean().optional(),
+  writes: z.array(z.object({ path: z.string(), text: z.string() })).optional(),
+})
+
+const sideRequestSchema = z.object({
+  purpose: z.string(),
+  system: z.string(),
+  config: modelSchema,
+  /** Surface ids of the messages that go before `messages`. */
+  history: z.array(z.int()),
+  messages: z.array(messageSchema),
+})
+
+const callId = z.string()
+const usage = usageSchema.optional()
+const step = z.object({ turn: z.int(), step: z.int() })
+const reply = z.object({
+  message: z.object({ content: contentSchema }),
+  usage,
+  finish: finishSchema,
+  sourceEventSeqs: z.array(z.int()),
+})
+
+export const coreEvents = {
+  /** The keys given replace those of the agent so far. */
+  'session/config': z.object({ changes: configSchema.partial() }),
+  'agent/cancel': z.object({ cause: z.string(), keepInbox: z.boolean() }),
+  'hook/change': z.object({ plugin: z.string(), hook: z.string(), fields: z.array(z.string()) }),
+
+  'inbox/add': z.object({ kind: inputKindSchema, message: userMessageSchema }),
+  'inbox/remove': z.object({ id: z.int() }),
+  'inbox/wake': z.object({}),
+  'inbox/claim': z.object({ ids: z.array(z.int()), admitted: z.array(userMessageSchema) }),
+
+  'turn/start': z.object({ turn: z.int() }),
+  'turn/stopping': z.object({}),
+  'turn/halt': z.object({ reason: reasonSchema }),
+  'turn/end': z.object({ turn: z.int(), reason: reasonSchema }),
+  'step/owe': z.object({ messages: z.array(userMessageSchema), final: z.boolean() }),
+  'step/start': step.extend({ final: z.boolean().optional() }),
+  'step/end': step,
+
+  'user/message': z.object({ message: userMessageSchema }),
+  'assistant/message': reply,
+  /** A replacement that gives an id stands for the message that had it. */
+  'surface/replace': z.object({
+    first: z.int(),
+    last: z.int(),
+    messages: z.array(z.object({ id: z.int().optional(), message: messageSchema })),
+    reason: z.string(),
+  }),
+
+  'request/open': sideRequestSchema,
+  'request/withdraw': z.object({}),
+  'request/header': headerSchema.extend({ reason: z.enum(['initial', 'change', 'resume']) }),
+  'request/ready': z.object({}),
+  'request/start': z.object({ purpose: z.string(), bodyHash: z.string() }),
+  'request/error': z.object({ error: failureSchema, usage }),
+  'request/retry': z.object({ attempt: z.int(), delayMs: z.number() }),
+  'request/reply': reply.partial().extend({ purpose: z.string(), error: failureSchema.optional() }),
+
+  'tool/call': z.object({ callId, name: z.string(), arguments: z.string() }),
+  'tool/edit': z.object({ callId, arguments: z.string() }),
+  'tool/decision': z.object({ callId, decision: decisionSchema }),
+  'approval/answer': z.object({ callId, approved: z.boolean() }),
+  'tool/start': z.object({ callId }),
+  'tool/output': outputSchema.extend({ callId }),
+  'tool/result': z.object({ callId, content: contentSchema, isError: z.boolean() }),
+}
+
+export type EventSchemas = Record<string, z.ZodType>
+export type DataOf<S extends EventSchemas> = { [T in keyof S]: z.infer<S[T]> }
+
+/** The data of each event type. A plugin merges its own types in with `declare module`. */
+export interface EventData extends DataOf<typeof coreEvents> {}
+
+export type EventType = keyof EventData
+
+/** An event before the log numbers it. */
+export type Draft<T extends EventType = EventType> = {
+  [K in T]: { readonly type: K; readonly data: EventData[K] }
+}[T]
+
+export const envelopeSchema = z.object({
+  type: z.string(),
+  seq: z.int().nonnegative(),
+  time: z.number(),
+  /** The event came from outside, and may have landed in the middle of an action. */
+  input: z.literal(true).optional(),
+  /** The event ends an action, which began when the log was `from` long. */
+  end: z.object({ action: z.string(), from: z.int() }).optional(),
+})
+
+export type LogEvent<T extends EventType = EventType> = Draft<T> &
+  Readonly<Omit<z.infer<typeof envelopeSchema>, 'type'>>
+
+export type Config = z.infer<typeof configSchema>
+export type EndReason = z.infer<typeof reasonSchema>
+export type Decision = z.infer<typeof decisionSchema>
+export type ToolOutput = z.infer<typeof outputSchema>
+export type SideRequest = z.infer<typeof sideRequestSchema>

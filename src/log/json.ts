@@ -1,0 +1,29 @@
+import type * as z from 'zod'
+
+/** The value of a JSON text, or `undefined` if it is not JSON. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** Models send nothing at all for a call without arguments. */
+export function parseArguments(text: string): unknown {
+  return text.trim() === '' ? {} : tryJson(text)
+}
+
+export function sameJson(a: unknown, b: unknown): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b)
+}
+
+/** A schema's first complaint, with the path of the value that it is about. */
+export function firstIssue({ issues: [issue] }: z.ZodError): string {
+  const path = issue?.path.join('.')
+  return `${path ? `${path}: ` : ''}${issue?.message}`
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

@@ -1,0 +1,73 @@
+import * as z from 'zod'
+
+/** A provider's signature, handed back untouched to the wire format that made it. */
+const opaque = z.object({ api: z.string(), data: z.unknown() }).optional()
+
+const toolCallSchema = z.object({
+  type: z.literal('tool-call'),
+  id: z.string(),
+  name: z.string(),
+  arguments: z.string(),
+  opaque,
+})
+
+export const contentSchema = z.array(
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('text'), text: z.string(), opaque }),
+    z.object({ type: z.literal('reasoning'), text: z.string(), opaque }),
+    z.object({ type: z.literal('image'), mediaType: z.string(), data: z.string(), opaque }),
+    toolCallSchema,
+  ]),
+)
+
+export const inputKindSchema = z.enum(['followup', 'steer', 'inject', 'peer'])
+
+/** Who put a user-role message in front of the model, and through which kind of input. */
+const sourceSchema = z.object({
+  kind: z.enum(['user', 'plugin']),
+  plugin: z.string().optional(),
+  label: z.string().optional(),
+  via: inputKindSchema.optional(),
+})
+
+export const userMessageSchema = z.object({ content: contentSchema, source: sourceSchema })
+
+export const messageSchema = z.discriminatedUnion('role', [
+  userMessageSchema.extend({ role: z.literal('user') }),
+  z.object({ role: z.literal('assistant'), content: contentSchema }),
+  z.object({
+    role: z.literal('tool'),
+    callId: z.string(),
+    content: contentSchema,
+    isError: z.boolean(),
+  }),
+])
+
+export type Content = z.infer<typeof contentSchema>
+export type Block = Content[number]
+export type ToolCall = z.infer<typeof toolCallSchema>
+export type InputKind = z.infer<typeof inputKindSchema>
+export type Source = z.infer<typeof sourceSchema>
+export type UserMessage = z.infer<typeof userMessageSchema>
+export type Message = z.infer<typeof messageSchema>
+
+export function textContent(text: string): Content {
+  return [{ type: 'text', text }]
+}
+
+export function pluginMessage(plugin: string, label: string, text: string): UserMessage {
+  return { content: textContent(text), source: { kind: 'plugin', plugin, label } }
+}
+
+export function textOf(content: Content, type: 'text' | 'reasoning' = 'text'): string {
+  return content.map((block) => (block.type === type ? block.text : '')).join('')
+}
+
+export function callsOf(content: Content): ToolCall[] {
+  return content.filter((block) => block.type === 'tool-call')
+}
+
+/** Reasoning alone counts as empty: providers refuse a message with no text and no call. */
+export function isEmpty(content: Content): boolean {
+  return callsOf(content).length === 0 && textOf(content).trim() === ''
+}
