@@ -1,0 +1,32 @@
+import { tryJson } from '../../log/json'
+
+/** Bounds the work on a reply that is full of braces which never close. */
+const MAX_TRIES = 100
+
+const TOKEN = /"(?:[^"\\]|\\.)*"|[{}]/g
+
+/** The last JSON object in `text` that has `key`, whatever fences or prose surround it. */
+export function findJson(text: string, key: string): unknown {
+  let found: unknown
+  let start = text.indexOf('{')
+
+  for (let tries = 0; start >= 0 && tries < MAX_TRIES; tries++) {
+    const candidate = balancedPrefix(text.slice(start))
+    const value = tryJson(candidate)
+    const matches = value instanceof Object && key in value
+
+    if (matches) found = value
+    start = text.indexOf('{', start + (matches ? candidate.length : 1))
+  }
+  return found
+}
+
+function balancedPrefix(text: string): string {
+  let depth = 0
+
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (token === '{') depth++
+    if (token === '}' && --depth === 0) return text.slice(0, index + 1)
+  }
+  return ''
+}

@@ -1,0 +1,139 @@
+import * as z from 'zod'
+import type { Action, Plugin } from '../agent/plugin'
+import { fillPrompt } from '../agent/prompt'
+import { defineSettings, defineSlice } from '../agent/slice'
+import { batchOf, type Call, type State } from '../agent/state'
+import type { DataOf, Draft, LogEvent } from '../log/events'
+import { parseArguments } from '../log/json'
+import { pluginMessage } from '../log/message'
+import { planSlice } from './plan/state'
+
+const CANCELLED = 'Cancelled: Reach the max limit of repeatly calling tool.'
+
+const GIVE_UP = `You have made the same call again and again, with the same result: {{calls}}
+Give up on it. Say what you found and what you could not do.`
+
+export const stallSchema = z
+  .strictObject({
+    enabled: z.boolean().default(true),
+    /** The call with this number, of those with one signature, does not run. */
+    repeats: z.int().min(2).default(5),
+    exempt: z.array(z.string()).default([]),
+    giveUpPrompt: z.string().default(GIVE_UP),
+  })
+  .prefault({})
+
+export const stallEvents = {
+  'plan/stall': z.object({ signatures: z.array(z.string()), injected: z.boolean() }),
+}
+
+declare module '../log/events' {
+  interface EventData extends DataOf<typeof stallEvents> {}
+}
+
+/** The calls of the running node, or of the turn when there is no plan. */
+interface Window {
+  calls: Map<string, { count: number; result: string; varied: boolean }>
+  /** Signatures that were cancelled in the last step. */
+  cancelled: Set<string>
+  injected: boolean
+}
+
+const settingsOf = defineSettings('stall', stallSchema)
+
+export const stallSlice = defineSlice<Window>(
+  () => ({ calls: new Map(), cancelled: new Set(), injected: false }),
+  (window, event, state) => {
+    switch (event.type) {
+      case 'turn/start':
+      case 'plan/leave':
+        window.calls.clear()
+        window.cancelled.clear()
+        window.injected = false
+        break
+      case 'tool/result':
+        count(window, event, state)
+        break
+      case 'plan/stall':
+        window.cancelled.clear()
+        window.injected = true
+    }
+  },
+)
+
+const giveUp: Action = {
+  name: 'stall',
+
+  perform({ state }) {
+    const { cancelled, injected } = stallSlice.of(state)
+    const signatures = [...cancelled]
+    const text = fillPrompt(settingsOf(state).giveUpPrompt, state, { calls: signatures.join(', ') })
+    const messages = injected ? [] : [pluginMessage('stall', 'give up', text)]
+    const finish: Draft = { type: 'plan/finish', data: { outcome: 'stalled' } }
+
+    // If the plan has another node, its intro makes the owed step an ordinary one again.
+    return [
+      { type: 'plan/stall', data: { signatures, injected: !injected } },
+      ...(planSlice.of(state).current ? [finish] : []),
+      { type: 'step/owe', data: { messages, final: true } },
+    ]
+  },
+}
+
+/** Stops an agent that keeps making one call and getting one result. */
+export const stallPlugin: Plugin = {
+  name: 'stall',
+  slice: stallSlice,
+  stops: { stall: 'on stall' },
+
+  hooks: {
+    'tools/pre-execute'({ callId }, next, { state }) {
+      return isStalled(state, callId) ? { kind: 'deny', reason: CANCELLED } : next()
+    },
+  },
+
+  owes(state) {
+    const betweenSteps = state.turn && !state.turn.step
+    return betweenSteps && stallSlice.of(state).cancelled.size > 0 ? giveUp : undefined
+  },
+}
+
+function isStalled(state: State, callId: string): boolean {
+  const { enabled, repeats, exempt } = settingsOf(state)
+  const batch = batchOf(state)
+  const call = batch.find(({ id }) => id === callId)
+  if (!enabled || !call || exempt.includes(call.name)) return false
+
+  const signature = signatureOf(call)
+  const seen = stallSlice.of(state).calls.get(signature)
+  if (!seen || seen.varied) return false
+
+  const alongside = batch.slice(0, batch.indexOf(call)).filter((c) => signatureOf(c) === signature)
+  return seen.count + alongside.length + 1 >= repeats
+}
+
+function count(window: Window, { data }: LogEvent<'tool/result'>, { turn }: State): void {
+  const call = turn?.step?.calls.find(({ id }) => id === data.callId)
+  if (!call || turn?.step?.final) return
+
+  const signature = signatureOf(call)
+  if (call.decision?.kind === 'deny' && call.decision.reason === CANCELLED) {
+    window.cancelled.add(signature)
+    return
+  }
+
+  const result = JSON.stringify(data.content)
+  const seen = window.calls.get(signature) ?? { count: 0, result, varied: false }
+  seen.count++
+  seen.varied ||= seen.result !== result
+  window.calls.set(signature, seen)
+}
+
+function signatureOf({ name, arguments: text }: Call): string {
+  return `${name} ${JSON.stringify(parseArguments(text), sortKeys) ?? text}`
+}
+
+function sortKeys(_: string, value: unknown): unknown {
+  if (!(value instanceof Object) || Array.isArray(value)) return value
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+}
