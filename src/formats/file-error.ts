@@ -1,0 +1,16 @@
+/** A file that cannot be read. The message names the place and the cause. */
+export class FileError extends Error {}
+
+const MAX_FILE_BYTES = 400_000_000
+
+export function checkFileSize(bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return
+  throw new FileError(`The file is over the limit of ${MAX_FILE_BYTES / 1e6} MB.`)
+}
+
+export function checkVersion(found: number, known: number): void {
+  if (found <= known) return
+  throw new FileError(
+    `The file has format version ${found}, and this Stepwell reads up to ${known}. Update Stepwell.`,
+  )
+}

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { addInput } from '../../agent/inbox'
+import { readAgentFile } from '../../formats/agent-file'
+import { textOf } from '../../log/message'
+import { beginRounds } from '../../plugins/rounds/state'
+import { newLog, openAgent } from '../../runtime/open-agent'
+import { createProviders } from '..'
+
+const load = (name) => readAgentFile(readFileSync(`public/examples/${name}.json`, 'utf8'))
+
+async function run(file, prompt = file.example.prompt) {
+  const sleep = async () => {}
+  const host = { provider: createProviders(() => undefined, sleep), now: () => 0, sleep }
+  const agent = openAgent(newLog(file, 0), { host })
+
+  agent.input(file.example.as ? beginRounds(file.example.as, prompt) : addInput('followup', prompt))
+  await agent.settled()
+
+  const { events } = agent.log
+  const answer = textOf(
+    events.findLast(({ type }) => type === 'assistant/message').data.message.content,
+  )
+  return { answer, events, files: agent.state.files }
+}
+
+const EXAMPLES = {
+  trip: ['**Prague** is cheaper by €61', 'plan/leave', 4],
+  weather: ['69.8 °F', 'tool/result', 2],
+  replan: ['€1380', 'plan/revise', 1],
+  stuck: ['could not find order 4711', 'plan/stall', 1],
+  overflow: ['€10008', 'request/reply', 1],
+  'rate-limit': ['4 °C', 'request/retry', 2],
+  goal: ['Every item', 'round/start', 3],
+}
+
+test.each(readdirSync('public/examples').map((file) => file.replace('.json', '')))(
+  'the example %s shows what it promises',
+  async (name) => {
+    const [words, type, times] = EXAMPLES[name]
+    const { answer, events } = await run(load(name))
+
+    expect(answer).toContain(words)
+    expect(events.filter((event) => event.type === type)).toHaveLength(times)
+  },
+)
+
+test('the answer follows the tool results, under either strategy', async () => {
+  const trip = load('trip')
+  const files = { ...trip.files, 'prague.csv': 'hotel night,200\nreturn flight,175' }
+
+  for (const strategy of ['plan', 'react']) {
+    const changed = await run({ ...trip, files, strategy })
+    expect(changed.answer).toContain('**Lisbon** is cheaper by €281, and over the budget')
+    expect(changed.files.get('trip.md')).toContain('Lisbon')
+  }
+})
+
+test('a result that makes no sense is reported, not papered over', async () => {
+  const weather = load('weather')
+  const { answer } = await run({ ...weather, tools: [{ ...weather.tools[0], result: 'Foggy' }] })
+  expect(answer).toBe('I expected a number in this result: Foggy')
+})
+
+test('asked anything else, it says that it is scripted and points to a connection', async () => {
+  expect((await run(load('trip'), 'Write a poem')).answer).toMatch(/scripted.*Add connection/)
+})

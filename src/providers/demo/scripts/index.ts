@@ -1,0 +1,10 @@
+import type { Script } from '../script'
+import { goal } from './goal'
+import { overflow } from './overflow'
+import { replan } from './replan'
+import { stuck } from './stuck'
+import { trip } from './trip'
+import { rateLimit, weather } from './weather'
+
+/** One for each agent file in `public/examples`. */
+export const scripts: readonly Script[] = [trip, weather, replan, stuck, overflow, rateLimit, goal]

@@ -1,0 +1,103 @@
+import * as z from 'zod'
+import { ProviderError } from '../agent/provider'
+import { tryJson } from '../log/json'
+import type { Failure } from '../log/request'
+
+type Kind = Failure['kind']
+
+const CHECK_URL = 'Check the model and the base URL, which often ends in /v1.'
+
+const MAX_MESSAGE_CHARS = 1000
+
+/** Anything shorter is a placeholder, such as `x`, and would match ordinary words. */
+const MIN_KEY_CHARS = 6
+
+/** Wording that says more than the status does. The first match wins. */
+const WORDINGS: readonly [Kind, RegExp][] = [
+  ['quota', /insufficient_quota|exceeded_current_quota|arrearage|credit balance/i],
+  ['overflow', /context[_ ](length|size|window)|prompt is too long|maximum prompt length/i],
+  ['overflow', /input token count.*exceeds|reduce the length of the messages/i],
+  ['overflow', /range of input length|exceeded model token limit/i],
+  ['key', /(invalid|incorrect)[_ ]api[_ ]key|api key not valid/i],
+]
+
+const STATUSES = new Map<number, Kind>([
+  [401, 'key'],
+  [402, 'quota'],
+  [403, 'key'],
+  [408, 'timeout'],
+  [429, 'rate-limit'],
+])
+
+const LEADS: Partial<Record<Kind, string>> = {
+  key: 'The server refused the API key',
+  quota: 'The account is out of quota',
+  'rate-limit': 'The server is limiting the rate of requests',
+  overflow: "The request is too long for the model's context window",
+  timeout: 'The server timed out',
+  server: 'The server failed',
+}
+
+const detailSchema = z.object({ message: z.string(), code: z.unknown().optional() })
+
+/** Every envelope that providers put around their words, reduced to those words. */
+const wordsSchema = z.union([
+  z.object({ error: detailSchema }).transform(({ error }) => error),
+  z.tuple([z.object({ error: detailSchema })]).transform(([{ error }]) => error),
+  z.object({ error: z.string() }).transform(({ error }) => ({ message: error, code: undefined })),
+  z
+    .object({ detail: z.string() })
+    .transform(({ detail }) => ({ message: detail, code: undefined })),
+  detailSchema,
+])
+
+export function fail(kind: Kind, message: string): ProviderError {
+  return new ProviderError({ kind, message })
+}
+
+export function htmlPage(): ProviderError {
+  return fail('bad-request', `The server sent an HTML page, not a model's reply. ${CHECK_URL}`)
+}
+
+export function isHtml(text: string): boolean {
+  return /^\s*<(!doctype|html|head|body)/i.test(text)
+}
+
+/** An error body, from an HTTP error or from inside a stream, as a classed failure. */
+export function refusal(body: string, response?: Response): ProviderError {
+  const words = wordsSchema.safeParse(tryJson(body)).data
+  const status = response?.status ?? z.int().min(400).max(599).safeParse(words?.code).data
+  const kind = kindOf(body, status)
+
+  const lead = LEADS[kind] ?? 'The server refused the request'
+  const quoted = isHtml(body) ? 'it sent an HTML page' : (words?.message ?? body.trim())
+  const said = quoted ? `: ${quoted}` : ''
+  const hint = status === 404 ? `\n${CHECK_URL}` : ''
+  const message = `${lead}${status ? ` (HTTP ${status})` : ''}${said}${hint}`
+
+  return new ProviderError({ kind, message, status, retryAfterMs: retryAfter(body, response) })
+}
+
+/** The key goes first, so that the cut cannot leave a part of it. */
+export function fitForLog({ failure }: ProviderError, key = ''): ProviderError {
+  const { message } = failure
+  const safe = key.length >= MIN_KEY_CHARS ? message.replaceAll(key, '[key]') : message
+  return new ProviderError({ ...failure, message: safe.slice(0, MAX_MESSAGE_CHARS) })
+}
+
+function kindOf(body: string, status: number | undefined): Kind {
+  const worded = WORDINGS.find(([, wording]) => wording.test(body))?.[0]
+  if (worded) return worded
+  if (status === undefined) return /invalid_request/.test(body) ? 'bad-request' : 'server'
+  return STATUSES.get(status) ?? (status >= 500 ? 'server' : 'bad-request')
+}
+
+/** From `Retry-After`, in seconds or as a date, or from the `retryDelay` in Gemini's body. */
+function retryAfter(body: string, response: Response | undefined): number | undefined {
+  const value =
+    response?.headers.get('retry-after') ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]
+  if (!value) return undefined
+
+  const ms = Number.isFinite(Number(value)) ? Number(value) * 1000 : Date.parse(value) - Date.now()
+  return Number.isNaN(ms) ? undefined : Math.max(0, Math.round(ms))
+}

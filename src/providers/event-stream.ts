@@ -1,0 +1,66 @@
+import { createParser } from 'eventsource-parser'
+import { unlessAborted } from '../agent/abort'
+import type { Exchange, StreamEnd } from '../agent/provider'
+import type { Chunk } from '../log/chunks'
+import { fail, htmlPage, isHtml } from './errors'
+
+const LINGER_MS = 1000
+
+/** Turns one wire format's events into chunks. Pure but for its own running state. */
+export interface Decoder {
+  /** The end marker has come, and nothing more need be read. */
+  readonly done: boolean
+  /** How the reply ended, once the stream has said so. */
+  readonly end: StreamEnd | undefined
+  /** Adds to `chunks` what one event's data holds. Throws the error that an event reports. */
+  read(data: string, chunks: Chunk[]): void
+}
+
+interface Reading {
+  readonly decoder: Decoder
+  readonly emit: Exchange['emit']
+  /** Called on any bytes, keep-alive comments included. */
+  readonly onBytes: () => void
+}
+
+/** Reads a reply of server-sent events to its end marker. Without one, it is a failure. */
+export async function readEvents(
+  body: ReadableStream<Uint8Array>,
+  { decoder, emit, onBytes }: Reading,
+): Promise<StreamEnd> {
+  const reader = body.getReader()
+  const utf8 = new TextDecoder()
+  let isFirst = true
+  let chunks: Chunk[] = []
+  const parser = createParser({ onEvent: ({ data }) => decoder.read(data, chunks) })
+
+  while (!decoder.done) {
+    const { done, value } = await reader.read().catch(() => {
+      throw fail('dropped', 'The connection dropped in the middle of the reply.')
+    })
+    onBytes()
+
+    // A last event may lack the blank line that ends it.
+    const text = done ? '\n\n' : utf8.decode(value, { stream: true })
+    if (isFirst && isHtml(text)) throw htmlPage()
+    isFirst = false
+
+    try {
+      parser.feed(text)
+    } catch (error) {
+      if (!done) throw error
+    } finally {
+      if (chunks.length > 0) emit(chunks)
+      chunks = []
+    }
+    if (done) break
+  }
+
+  // Reading the close that follows the marker keeps the connection for the next request.
+  unlessAborted(reader.read(), AbortSignal.timeout(LINGER_MS))
+    .finally(() => reader.cancel())
+    .catch(() => {})
+
+  if (decoder.end) return decoder.end
+  throw fail('dropped', 'The stream ended before the reply was complete.')
+}

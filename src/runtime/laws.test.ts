@@ -1,0 +1,122 @@
+import { createHash } from 'node:crypto'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { apply, fold } from '../agent/fold'
+import { addInput } from '../agent/inbox'
+import { buildRequest } from '../agent/request'
+import { initialState } from '../agent/state'
+import { forkLog } from '../debugger/fork'
+import { controls, debugSlice } from '../debugger/gate'
+import { readLogFile, writeEntry, writeHeader } from '../formats/log-file'
+import { Log } from '../log/log'
+import { pairCalls } from '../log/surface'
+import { roundsSlice } from '../plugins/rounds/state'
+import { openAiChatFormat } from '../providers/openai-chat/encode'
+import { playScript, scriptArbitrary } from '../testing/random-run'
+
+const numRuns = Number(process.env.PROPERTY_RUNS ?? 150)
+const seed = Number(process.env.PROPERTY_SEED ?? 4747)
+
+function law(title, check) {
+  const property = fc.asyncProperty(scriptArbitrary, async (script) => {
+    const run = playScript(script)
+    await run.input(script.opening)
+    await check(run, script)
+  })
+  test(title, { timeout: 60_000 + numRuns * 200 }, () => fc.assert(property, { numRuns, seed }))
+}
+
+/** Rebuilds every body from the exported file alone. The surface must need no mending. */
+function rebuildBodies({ log, plugins }) {
+  const file = writeHeader({ id: 'x' }) + log.entries().map(writeEntry).join('')
+  const state = initialState()
+  const bodies = []
+
+  for (const event of readLogFile(file).log.events) {
+    if (event.type === 'request/start') {
+      const body = openAiChatFormat.encode(buildRequest(state))
+      expect(createHash('sha256').update(body).digest('hex')).toBe(event.data.bodyHash)
+      bodies.push(body)
+
+      const messages = state.surface.items.map(({ message }) => message)
+      expect(pairCalls(messages)).toEqual(messages)
+    }
+    apply(state, event, plugins)
+  }
+  return bodies
+}
+
+function expectPaired(body) {
+  const open = []
+
+  for (const { role, tool_calls = [], tool_call_id } of JSON.parse(body).messages) {
+    expect(open.shift()).toBe(role === 'tool' ? tool_call_id : undefined)
+    open.push(...tool_calls.map(({ id }) => id))
+  }
+  expect(open).toEqual([])
+}
+
+function expectBalanced(run) {
+  const pairs = [
+    'turn/start turn/end',
+    'step/start step/end',
+    'plan/intro plan/leave',
+    'tool/call tool/result',
+  ]
+  for (const [opens, closes] of pairs.map((pair) => pair.split(' '))) {
+    expect(run.data(closes).length, closes).toBe(run.data(opens).length)
+  }
+}
+
+law(
+  'L3 and X4: every body is rebuilt from the log, with each call followed by its result',
+  (run) => {
+    expect(rebuildBodies(run.agent)).toEqual(run.bodies)
+    run.bodies.forEach(expectPaired)
+    expectBalanced(run)
+  },
+)
+
+law(
+  'E5 and E6: a crash after any event is closed, and the session goes on',
+  async (run, script) => {
+    for (const pick of script.picks) {
+      const log = new Log(run.agent.log.entries(0, 1 + (pick % run.agent.log.length)))
+      const reopened = playScript(script, { log, fed: Infinity })
+      await reopened.input()
+      expect(reopened.bodies).toEqual([])
+
+      await reopened.input(addInput('followup', 'After the crash'))
+      rebuildBodies(reopened.agent).forEach(expectPaired)
+      expectBalanced(reopened)
+    }
+  },
+)
+
+law('D5: a fork from any stop sends the bodies that its parent sent', async (run, script) => {
+  const { log, plugins } = run.agent
+  const ends = log.events.filter(({ end }) => end)
+
+  for (const pick of ends.length > 0 ? script.picks : []) {
+    const actions = pick % ends.length
+    const { from } = ends[actions].end
+    const state = fold(log.eventsIn(0, from), plugins)
+    // Between turns a fork is idle, like any log that is opened, so there is nothing to compare.
+    if (!state.turn) continue
+
+    const fork = playScript(script, { log: forkLog(log, from, 0), fed: actions })
+    const isActive = roundsSlice.of(state).policy?.paused === false
+    await fork.input(...(isActive ? [{ type: 'round/resume', data: {} }] : []), controls.continue)
+
+    const sentBefore = run.events('request/start').filter(({ seq }) => seq < from).length
+    expect(fork.bodies).toEqual(run.bodies.slice(sentBefore))
+  }
+})
+
+law('D5: a single-stepped run sends the bodies of an uninterrupted one', async (run, script) => {
+  const stepped = playScript(script)
+  await stepped.input(controls.pause, script.opening)
+  while (debugSlice.of(stepped.agent.state).pausedAt) await stepped.input(controls.step)
+
+  expect(stepped.bodies).toEqual(run.bodies)
+})

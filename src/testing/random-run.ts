@@ -1,0 +1,154 @@
+import fc from 'fast-check'
+import { addInput, cancel } from '../agent/inbox'
+import { defineSlice } from '../agent/slice'
+import { success } from '../agent/tool'
+import { debugGate } from '../debugger/gate'
+import { configure } from '../formats/agent-file'
+import { textContent } from '../log/message'
+import { StepAbortError } from '../plugins/plan/hooks'
+import { beginRounds } from '../plugins/rounds/state'
+import { calls, dag, error, MODEL, node, rig, SIMPLE, tool } from './rig'
+
+const call = fc.constantFrom(
+  ['safe', { n: 1 }],
+  ['safe', { n: 1 }, 'same'],
+  ['safe', { n: 2 }],
+  ['long'],
+  ['broken'],
+  ['safe', '{"n'],
+  ['unknown'],
+  ['end'],
+  ['write_file', { path: 'a', content: 'b' }],
+  ['agent_stop'],
+  ['update_step', { action: 'add_step', id: 'd', description: 'D' }],
+  ['update_step', { action: 'mark_done' }],
+  ['update_step', { action: 'remove_step', id: 'c' }],
+  ['report_goal', { status: 'complete' }],
+)
+
+const input = fc.constantFrom(
+  ...['followup', 'steer', 'inject', 'peer'].map((kind) => addInput(kind, `A ${kind}`)),
+  cancel('Stop'),
+  cancel('Stop', { keepInbox: true }),
+  configure({ system: 'Changed' }),
+  { type: 'round/resume', data: {} },
+)
+
+const failure = fc
+  .constantFrom('server', 'dropped', 'overflow', 'overflow', 'key')
+  .map((kind) => error(kind))
+
+const mainReply = fc.oneof(
+  {
+    weight: 8,
+    arbitrary: fc.array(call, { minLength: 1, maxLength: 4 }).map((list) => calls(...list)),
+  },
+  { weight: 4, arbitrary: fc.constantFrom({ text: 'Some words' }, { text: 'More words' }, {}) },
+  { weight: 3, arbitrary: failure.map((reply) => ({ text: 'Half', ...reply })) },
+  { weight: 1, arbitrary: fc.constant({ text: 'Cut', ...calls(['safe']), finish: 'length' }) },
+)
+
+const sideReply = (...texts) =>
+  fc.oneof({ weight: 5, arbitrary: fc.constantFrom(...texts).map((text) => ({ text })) }, failure)
+
+/** Each reply may come with input that lands while it streams. */
+const replies = (reply) =>
+  fc.array(
+    fc.tuple(
+      reply,
+      fc.oneof({ weight: 7, arbitrary: fc.constant(undefined) }, input),
+      fc.nat(1000),
+    ),
+    {
+      maxLength: 20,
+      size: 'max',
+    },
+  )
+
+const DIAMOND = dag(node('a'), node('b', 'a'), node('c', 'a'))
+
+export const scriptArbitrary = fc.record({
+  strategy: fc.constantFrom('react', 'plan'),
+  opening: fc.constantFrom(
+    addInput('followup', 'Go'),
+    addInput('followup', 'Go'),
+    beginRounds('goal', 'Win'),
+    beginRounds('ralph', 'Win'),
+  ),
+  hooked: fc.boolean(),
+  main: replies(mainReply),
+  decompose: replies(sideReply(DIAMOND, DIAMOND, DIAMOND, SIMPLE, 'No JSON')),
+  summary: replies(sideReply('{"verb": "Did", "object": "it"}', 'No JSON')),
+  compaction: replies(sideReply('Short.', '')),
+  /** Input by the number of actions that come before it. */
+  inputs: fc.array(fc.tuple(fc.nat(80), input), { maxLength: 5 }),
+  picks: fc.array(fc.nat(), { minLength: 3, maxLength: 3 }),
+})
+
+const tools = [
+  tool('safe', { parallel: true }),
+  tool('long', { parallel: true, run: () => success('x'.repeat(500)) }),
+  tool('broken', { run: () => Promise.reject(new Error('Boom')) }),
+  tool('end', { run: () => ({ ...success('Bye'), concludes: true }) }),
+]
+
+const meddler = {
+  name: 'meddler',
+  hooks: {
+    'tools/post-execute'({ name }, next, agent) {
+      if (name === 'long') agent.inject('That was long')
+      return name === 'safe' ? { content: textContent('Replaced'), isError: false } : next()
+    },
+    'agent/turn-stopping'(_, agent) {
+      if (agent.state.turn.steps === 1) agent.steer('Check it')
+    },
+    'agent.step_intro'({ nodeId }) {
+      if (nodeId === 'b') throw new StepAbortError()
+    },
+  },
+}
+
+/** Counts from the log, so that a fork goes on in the script where its parent stood. */
+const counts = defineSlice(
+  () => ({ actions: 0, main: 0, decompose: 0, summary: 0, compaction: 0 }),
+  (count, { type, data, end }) => {
+    if (end) count.actions++
+    if (type === 'request/start') count[data.purpose]++
+  },
+)
+
+/** An agent that plays `script`. `fed` is the last stop whose input the log already holds. */
+export function playScript(script, { log, fed = -1, plugins = [] } = {}) {
+  const reply = ({ purpose }, agent) => {
+    const [scripted, during, inputTokens] =
+      script[purpose][counts.of(agent.state)[purpose] - 1] ?? []
+    const usage = { inputTokens, outputTokens: 1 }
+    return scripted && { ...scripted, usage, during: () => during && agent.input(during) }
+  }
+
+  const gate = (agent) => {
+    const { actions } = counts.of(agent.state)
+    if (actions > fed) {
+      fed = actions
+      agent.input(...script.inputs.filter(([at]) => at === actions).map(([, draft]) => draft))
+    }
+    return debugGate(agent)
+  }
+
+  return rig({
+    log,
+    gate,
+    tools,
+    plugins: [{ name: 'counts', slice: counts }, ...(script.hooked ? [meddler] : []), ...plugins],
+    file: {
+      strategy: script.strategy,
+      model: { ...MODEL, contextWindow: 1000 },
+      tools: [{ kind: 'builtin', name: 'write_file' }],
+      limits: { maxSteps: 8 },
+      stall: { repeats: 3 },
+      compaction: { maxResultChars: 300 },
+      rounds: { maxRounds: 3 },
+    },
+    ...{ main: reply, decompose: reply, summary: reply, compaction: reply },
+  })
+}

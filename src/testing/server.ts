@@ -1,0 +1,51 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { text } from 'node:stream/consumers'
+
+/** A loopback server that browsers may call. `handle` gets the response and the parsed request. */
+export async function serve(handle) {
+  const requests = []
+
+  const server = createServer(async (request, response) => {
+    response.setHeader('access-control-allow-origin', '*')
+    response.setHeader('access-control-allow-headers', 'content-type, authorization')
+    if (request.method === 'OPTIONS') return response.end()
+
+    const body = await text(request)
+    requests.push({ url: request.url, headers: request.headers, body })
+    await handle(response, JSON.parse(body), requests.length)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+
+  function close() {
+    server.closeAllConnections()
+    return new Promise((resolve) => server.close(resolve))
+  }
+  return { baseUrl: `http://127.0.0.1:${server.address().port}/v1`, requests, close }
+}
+
+export const event = (data) => `data: ${JSON.stringify(data)}\n\n`
+
+export const delta = (fields, finish_reason = null) =>
+  event({ choices: [{ delta: fields, finish_reason }] })
+
+export const DONE = `${delta({}, 'stop')}data: [DONE]\n\n`
+
+export function stream(response) {
+  return response.writeHead(200, { 'content-type': 'text/event-stream' })
+}
+
+export function say(response, content) {
+  stream(response).end(delta({ content }) + DONE)
+}
+
+export function callTool(response, name, input) {
+  const call = { index: 0, id: '', function: { name, arguments: JSON.stringify(input) } }
+  stream(response).end(delta({ tool_calls: [call] }) + DONE)
+}
+
+export function refuse(response, status, body, headers = {}) {
+  response
+    .writeHead(status, { 'content-type': 'application/json', ...headers })
+    .end(JSON.stringify(body))
+}
