@@ -1,0 +1,70 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { posix } from 'node:path'
+import { expect, test } from 'vitest'
+
+/** A folder may import only from those before it. */
+const FOLDERS =
+  'log agent sandbox plugins debugger providers tools formats runtime storage worker ui cli'.split(
+    ' ',
+  )
+
+const sources = readdirSync('src', { recursive: true })
+  .map((path) => path.replaceAll('\\', '/'))
+  .filter((path) => /\.tsx?$/.test(path) && !/\.test\.|^testing\//.test(path))
+  .map((path) => ({ path, folder: path.split('/')[0], text: readFileSync(`src/${path}`, 'utf8') }))
+
+const imports = sources.flatMap(({ path, folder, text }) =>
+  Array.from(
+    text.matchAll(/(?:^(?:import|export) (type )?(?:[^']*? from )?|import\()'([^']+)'/gm),
+    (match) => {
+      const [, typeOnly, name] = match
+      const target = name.startsWith('.') ? posix.join(posix.dirname(path), name) : undefined
+      return { path, folder, typeOnly, name, target, to: target?.split('/')[0] }
+    },
+  ),
+)
+
+const offenders = (breaks) =>
+  imports.filter(breaks).map(({ path, name }) => `${path} imports ${name}`)
+const isPortable = (folder) => FOLDERS.indexOf(folder) < FOLDERS.indexOf('storage')
+
+test('every source file is in a known folder, and its imports are seen', () => {
+  expect(sources.filter(({ folder }) => !FOLDERS.includes(folder))).toEqual([])
+  expect(imports).toContainEqual(expect.objectContaining({ folder: 'agent', to: 'log' }))
+})
+
+test('imports point one way', () => {
+  expect(
+    offenders(
+      ({ folder, to }) => to === 'testing' || FOLDERS.indexOf(to) > FOLDERS.indexOf(folder),
+    ),
+  ).toEqual([])
+})
+
+test('everything before storage runs both in a Worker and in Node', () => {
+  const bound = /^(node:|react|dexie|zustand|comlink|@xyflow)/
+  const globals = /\b(document|localStorage|sessionStorage|navigator|process)\.\w/
+
+  expect(offenders(({ folder, name }) => isPortable(folder) && bound.test(name))).toEqual([])
+  expect(sources.filter(({ folder, text }) => isPortable(folder) && globals.test(text))).toEqual([])
+})
+
+test("the page reaches the running agent only through the worker's API", () => {
+  const live = /^(runtime|storage|worker|sandbox|agent\/agent$|providers(\/(demo|openai-chat))?$)/
+  expect(
+    offenders(({ folder, target, typeOnly }) => folder === 'ui' && !typeOnly && live.test(target)),
+  ).toEqual([])
+})
+
+test('the command line uses nothing of the browser', () => {
+  expect(
+    offenders(({ folder, to }) => folder === 'cli' && ['storage', 'worker', 'ui'].includes(to)),
+  ).toEqual([])
+})
+
+test('the core never names a plugin', () => {
+  const names = /\b(plan|stall|compaction|limits|rounds)\b|retryPlugin/i
+  const core = sources.filter(({ folder }) => folder === 'log' || folder === 'agent')
+
+  expect(core.filter(({ text }) => names.test(text)).map(({ path }) => path)).toEqual([])
+})

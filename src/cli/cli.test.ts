@@ -1,0 +1,179 @@
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { get } from 'node:http'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { readLogFile } from '../formats/log-file'
+import { callTool, delta, refuse, say, serve, stream } from '../testing/server'
+
+const BIN = 'dist/cli/main.js'
+const KEY = 'sk-planted-123456'
+const folder = mkdtempSync(join(tmpdir(), 'stepwell-'))
+const out = join(folder, 'out.jsonl')
+afterAll(() => rmSync(folder, { recursive: true }))
+
+function stepwell(...args) {
+  const env = { ...process.env, STEPWELL_API_KEY: KEY, OPENAI_API_KEY: 'sk-other' }
+  return new Promise((resolve) => {
+    execFile('node', [BIN, ...args], { env }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    )
+  })
+}
+
+function agentFile(content) {
+  const path = join(folder, 'agent.json')
+  writeFileSync(path, content)
+  return path
+}
+
+async function model(handle) {
+  const server = await serve(handle)
+  onTestFinished(server.close)
+  return { ...server, flags: ['--base-url', server.baseUrl, '--model', 'm', '--out', out] }
+}
+
+const logged = (type) =>
+  readLogFile(readFileSync(out, 'utf8'))
+    .log.events.filter((event) => event.type === type)
+    .map(({ data }) => data)
+
+test('an example runs on the demo model, which is labelled as scripted', async () => {
+  expect(
+    await stepwell('run', 'public/examples/weather.json', '--prompt', 'Graz in Fahrenheit?'),
+  ).toEqual({
+    code: 0,
+    stdout: expect.stringContaining('69.8 °F'),
+    stderr: 'Model: Demo model (scripted)\n',
+  })
+})
+
+test('each prompt is a turn, and a failed one gives exit code 1 and a log with no key', async () => {
+  const { flags, requests } = await model((response, _, nth) =>
+    nth === 1
+      ? refuse(response, 401, { error: { message: `Bad key ${KEY}` } })
+      : say(response, 'Two'),
+  )
+  const { code, stdout, stderr } = await stepwell('run', '--prompt', 'A', '--prompt', 'B', ...flags)
+
+  expect([code, stdout]).toEqual([1, 'Two\n'])
+  expect(stderr).toContain('refused the API key (HTTP 401): Bad key [key]')
+  expect(requests[0].headers.authorization).toBe(`Bearer ${KEY}`)
+  expect(logged('turn/end').map(({ reason }) => reason.kind)).toEqual(['error', 'completed'])
+  expect(readFileSync(out, 'utf8')).not.toContain(KEY)
+})
+
+test('no key goes to a URL that only a file names', async () => {
+  const { baseUrl, requests } = await model((response) => say(response, 'Hi'))
+  const file = agentFile(`\ufeff${JSON.stringify({ model: { baseUrl, id: 'm' } })}`)
+
+  expect((await stepwell('run', file, '--prompt', 'A')).code).toBe(0)
+  expect(requests[0].headers.authorization).toBeUndefined()
+})
+
+test('a call that asks first is denied', async () => {
+  const { flags } = await model((response, _, nth) =>
+    nth === 1 ? callTool(response, 't', {}) : say(response, 'OK'),
+  )
+  await stepwell(
+    'run',
+    agentFile('{"tools": [{"kind": "mock", "name": "t", "ask": true}]}'),
+    '--prompt',
+    'A',
+    ...flags,
+  )
+
+  expect(logged('tool/result')).toMatchObject([{ isError: true }])
+})
+
+test('a goal that hits its cap gives exit code 1', async () => {
+  const { flags, requests } = await model((response) => say(response, 'Working'))
+  const { code } = await stepwell(
+    'run',
+    agentFile('{"rounds": {"maxRounds": 2}}'),
+    '--goal',
+    'Win',
+    ...flags,
+  )
+
+  expect([code, requests.length]).toEqual([1, 2])
+})
+
+test('an interrupt closes the turn and writes the log', async () => {
+  const { flags } = await model((response) =>
+    stream(response).write(delta({}), () => child.kill('SIGINT')),
+  )
+  const child = spawn('node', [BIN, 'run', '--prompt', 'A', '--prompt', 'B', ...flags])
+
+  expect((await once(child, 'exit'))[0]).toBe(1)
+  expect(logged('turn/end')).toMatchObject([{ reason: { kind: 'aborted' } }])
+})
+
+test('a 200-step task finishes against a server with a small context window', async () => {
+  let steps = 0
+  const { flags } = await model((response, body) => {
+    if (JSON.stringify(body).length > 6000) {
+      return refuse(response, 400, {
+        error: { message: 'Too long', code: 'context_length_exceeded' },
+      })
+    }
+    if (!body.tools) return say(response, `Steps so far: ${steps}.`)
+    return ++steps < 200
+      ? callTool(response, 't', { steps })
+      : say(response, body.messages[0].content)
+  })
+  const agent = {
+    limits: { maxSteps: 200 },
+    tools: [{ kind: 'mock', name: 't', result: 'x'.repeat(300) }],
+  }
+  const { code, stdout } = await stepwell(
+    'run',
+    agentFile(JSON.stringify(agent)),
+    '--prompt',
+    'The task',
+    ...flags,
+  )
+
+  expect([code, stdout, logged('step/end').length]).toEqual([0, 'The task\n', 200])
+  expect(logged('plan/compress').length).toBeGreaterThan(10)
+})
+
+test.each([
+  [['run'], 'Give a message with --prompt'],
+  [['run', 'nope.json', '--prompt', 'A'], 'nope.json: ENOENT'],
+  [['run', 'README.md', '--prompt', 'A'], 'README.md: Not valid JSON'],
+  [['run', '--prompt', 'A', '--model', 'm'], '--base-url'],
+  [['run', '--prompt', 'A', '--base-url', 'localhost:1'], '--model'],
+  [['run', '--prompt', 'A', '--api', 'nope'], 'Unknown --api'],
+  [['run', '--prompt', 'A', '--out', 'no/such/folder.jsonl'], 'no/such/folder.jsonl'],
+  [['--port', 'x'], 'Expected a number'],
+  [['fly'], 'too many arguments'],
+])('%j is a wrong call: exit code 2', async (args, message) => {
+  expect(await stepwell(...args)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  })
+})
+
+test('the server gives the app to localhost only, and never moves to another port', async () => {
+  const child = spawn('node', [BIN, '--port', '0'])
+  onTestFinished(() => child.kill())
+  const port = /:(\d+)/.exec(await once(child.stdout, 'data'))[1]
+
+  const status = async (path, host) => {
+    const [response] = await once(
+      get({ host: '127.0.0.1', port, path, headers: { host } }),
+      'response',
+    )
+    return response.resume().statusCode
+  }
+  expect(await status('/', `localhost:${port}`)).toBe(200)
+  expect(await status('/', 'example.com')).toBe(403)
+  expect(await status('/../cli/main.js', 'localhost')).toBe(404)
+  expect(await stepwell('--port', port)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('in use'),
+  })
+})

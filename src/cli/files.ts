@@ -1,0 +1,43 @@
+import { closeSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import type { Agent } from '../agent/agent'
+import { checkFileSize, FileError } from '../formats/file-error'
+import { type SessionInfo, writeEntry, writeHeader } from '../formats/log-file'
+import { messageOf } from '../log/json'
+
+const WRITE_EVERY_MS = 50
+
+/** Reads and parses a file, and puts its name on whatever goes wrong. */
+export function readInput<T>(path: string, parse: (text: string) => T): T {
+  return naming(path, () => {
+    checkFileSize(statSync(path).size)
+    return parse(new TextDecoder().decode(readFileSync(path)))
+  })
+}
+
+/** Writes the agent's log as it grows. The function returned writes the rest and closes the file. */
+export function recordTo(path: string, info: SessionInfo, { log }: Agent): () => void {
+  const file = naming(path, () => openSync(path, 'w'))
+  let written = 0
+
+  const write = (): void => {
+    writeFileSync(file, log.entries(written).map(writeEntry).join(''))
+    written = log.length
+  }
+
+  writeFileSync(file, writeHeader(info))
+  const timer = setInterval(write, WRITE_EVERY_MS)
+
+  return () => {
+    clearInterval(timer)
+    write()
+    closeSync(file)
+  }
+}
+
+function naming<T>(path: string, work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    throw new FileError(`${path}: ${messageOf(error)}`)
+  }
+}

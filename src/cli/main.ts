@@ -1,0 +1,49 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from 'commander'
+import { version } from '../../package.json'
+import { FileError } from '../formats/file-error'
+import { messageOf } from '../log/json'
+import { run } from './run'
+import { UsageError } from './usage-error'
+
+const program = new Command('stepwell')
+  .description('A playground and step debugger for LLM agents')
+  .version(version)
+  .exitOverride()
+  .enablePositionalOptions()
+  .option('--port <number>', 'port to serve the app on', parsePort, 4747)
+  .option('--no-open', 'do not open the browser')
+  .action(async (options) => (await import('./serve')).serve(options))
+
+program
+  .command('run')
+  .description('run an agent, one turn for each prompt')
+  .argument('[agent]', 'agent file')
+  .option('--prompt <text>', 'a message to send; repeat it for more turns', collect)
+  .option('--goal <text>', 'after the prompts, work toward this in rounds')
+  .option('--ralph <text>', 'as --goal, but each round starts afresh')
+  .option('--base-url <url>', 'OpenAI-compatible endpoint; its key is read from STEPWELL_API_KEY')
+  .option('--api <name>', 'wire format: openai-chat')
+  .option('--model <id>', 'model to ask (default: the scripted demo model)')
+  .option('--out <log>', 'write the session log to this file')
+  .action(run)
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text)
+  throw new InvalidArgumentError('Expected a number from 0 to 65535.')
+}
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2
+  } else {
+    console.error(`stepwell: ${messageOf(error)}`)
+    process.exitCode = error instanceof UsageError || error instanceof FileError ? 2 : 1
+  }
+}

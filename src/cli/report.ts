@@ -1,0 +1,47 @@
+import { stripVTControlCharacters } from 'node:util'
+import type { Agent } from '../agent/agent'
+import { describeEvent } from '../formats/describe'
+import type { EventType, LogEvent } from '../log/events'
+import { textOf } from '../log/message'
+
+/** Shown as progress on a terminal. */
+const PROGRESS: readonly EventType[] = ['plan/intro', 'plan/revise', 'tool/call', 'round/start']
+
+/** Shown wherever standard error goes. */
+const NOTICES: readonly EventType[] = [
+  'request/retry',
+  'approval/answer',
+  'plan/stall',
+  'plan/compress',
+  'round/pause',
+  'round/end',
+]
+
+/** Prints each turn's answer to standard output, and what happens on the way to standard error. */
+export function report(agent: Agent): void {
+  let seen = agent.log.events.length
+  let answer = ''
+
+  agent.subscribe(() => {
+    const { events } = agent.log
+
+    for (const event of events.slice(seen)) {
+      if (event.type === 'turn/start') answer = ''
+      if (event.type === 'assistant/message') answer = textOf(event.data.message.content)
+      if (event.type === 'turn/end' && answer) print(process.stdout, answer)
+      if (isWorthTelling(event)) print(process.stderr, describeEvent(event))
+    }
+    seen = events.length
+  })
+}
+
+function isWorthTelling({ type, data }: LogEvent): boolean {
+  if (type === 'turn/end') return data.reason.kind !== 'completed'
+  if (type === 'plan/decompose') return data.decision === 'fallback' || process.stderr.isTTY
+  return NOTICES.includes(type) || (process.stderr.isTTY && PROGRESS.includes(type))
+}
+
+/** A model's text must not drive the user's terminal. */
+export function print(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(`${stream.isTTY ? stripVTControlCharacters(text) : text}\n`)
+}

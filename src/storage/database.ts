@@ -1,0 +1,28 @@
+import { Dexie, type Table } from 'dexie'
+import type { SessionInfo } from '../formats/log-file'
+
+export interface SessionRecord extends SessionInfo {
+  /** When it was made or imported here. The list is in this order. */
+  readonly addedAt: number
+  /** Set while a deletion can still be undone. */
+  readonly deletedAt?: number
+}
+
+/** Many entries to a row, one JSON text a line. A row for each is 30 times slower to write. */
+export interface Page {
+  readonly session: string
+  /** The seq of its first event. */
+  readonly from: number
+  readonly lines: string
+}
+
+export class Database extends Dexie {
+  declare readonly sessions: Table<SessionRecord, string>
+  declare readonly pages: Table<Page, [string, number]>
+
+  constructor(name = 'stepwell') {
+    // A relaxed commit still survives a killed browser, and does not wait for the disk.
+    super(name, { chromeTransactionDurability: 'relaxed' })
+    this.version(1).stores({ sessions: 'id, addedAt, deletedAt', pages: '[session+from]' })
+  }
+}

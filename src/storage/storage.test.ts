@@ -1,0 +1,61 @@
+import 'fake-indexeddb/auto'
+import { Dexie } from 'dexie'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { rig } from '../testing/rig'
+import { Database } from './database'
+import { LogWriter } from './log-writer'
+import { readLog } from './pages'
+import { addSession, listSessions, purgeDeleted } from './sessions'
+
+Object.assign(Dexie.dependencies, { indexedDB, IDBKeyRange })
+
+async function stored() {
+  const db = new Database(crypto.randomUUID())
+  onTestFinished(() => db.delete())
+
+  const r = rig({ main: () => 'word '.repeat(500) })
+  await addSession(db, { id: 'a' }, r.agent.log)
+  return { db, r, writer: new LogWriter(db, 'a', r.agent.log) }
+}
+
+test('a log written bit by bit reads back whole, from a few pages', async () => {
+  const { db, r, writer } = await stored()
+  r.agent.subscribe(() => void writer.flush())
+  for (let turn = 0; turn < 20; turn++) await r.send()
+  await writer.flush()
+
+  expect((await readLog(db, 'a')).entries()).toEqual(r.agent.log.entries())
+  expect(r.agent.log.length).toBeGreaterThan(10_000)
+  expect(await db.pages.count()).toBeLessThan(10)
+})
+
+test('what a failed write held is stored by the next', async () => {
+  const { db, r, writer } = await stored()
+  vi.spyOn(db, 'transaction').mockRejectedValueOnce(new Error('Quota'))
+  await r.send()
+
+  await expect(writer.flush()).rejects.toThrow('Quota')
+  expect(writer.saved).toBe(false)
+
+  await writer.flush()
+  expect((await readLog(db, 'a')).length).toBe(r.agent.log.length)
+})
+
+test('purging a deleted session leaves its fork whole', async () => {
+  const { db, r } = await stored()
+  await addSession(db, { id: 'b', parent: { id: 'a', length: 1 } }, r.agent.log)
+  await db.sessions.update('a', { deletedAt: 5 })
+
+  await purgeDeleted(db, 5)
+  expect([await db.sessions.count(), (await listSessions(db)).length]).toEqual([2, 1])
+
+  await purgeDeleted(db, 6)
+  expect([(await readLog(db, 'a')).length, (await readLog(db, 'b')).length]).toEqual([0, 1])
+})
+
+test('a damaged page is reported with its place', async () => {
+  const { db } = await stored()
+  await db.pages.put({ session: 'a', from: 1, lines: '{"type":"turn/start"}' })
+
+  await expect(readLog(db, 'a')).rejects.toThrow('damaged at event 1')
+})

@@ -1,0 +1,123 @@
+import { liveQuery } from 'dexie'
+import { cancel } from '../agent/inbox'
+import { forkLog } from '../debugger/fork'
+import { type AgentFile, readAgentFile } from '../formats/agent-file'
+import { checkFileSize } from '../formats/file-error'
+import {
+  looksLikeLog,
+  readLogFile,
+  type SessionInfo,
+  writeEntry,
+  writeHeader,
+} from '../formats/log-file'
+import type { Draft } from '../log/events'
+import type { Log } from '../log/log'
+import { newLog } from '../runtime/open-agent'
+import { Database, type SessionRecord } from '../storage/database'
+import { addSession, listSessions, purgeDeleted } from '../storage/sessions'
+import type { Watcher } from './live-session'
+import { isLocked } from './lock'
+import { OpenSessions } from './open-sessions'
+
+export type { SessionRecord } from '../storage/database'
+export type { Saving, Update } from './live-session'
+
+/** Longer than the page offers to undo a deletion. */
+const PURGE_AFTER_MS = 60_000
+
+type Imported =
+  | { readonly kind: 'log'; readonly id: string; readonly warning?: string }
+  | { readonly kind: 'agent'; readonly agent: AgentFile }
+
+/** All that the page can ask of the worker. */
+export class WorkerApi {
+  readonly #db = new Database()
+  readonly #open = new OpenSessions(this.#db, (origin) => this.#keys.get(origin))
+  #keys: ReadonlyMap<string, string> = new Map()
+
+  /** Keys by origin. They stay in memory here, and reach only a request's header. */
+  setKeys(keys: ReadonlyMap<string, string>): void {
+    this.#keys = keys
+  }
+
+  watchList(watcher: (sessions: SessionRecord[]) => void): Promise<void> {
+    liveQuery(() => listSessions(this.#db)).subscribe((sessions) => watcher(sessions))
+    return this.#purge()
+  }
+
+  async watch(id: string, watcher: Watcher): Promise<void> {
+    await this.#record(id)
+    await this.#open.watch(id, watcher)
+  }
+
+  /** The newest session, unless another tab has it open. */
+  async latest(): Promise<string | undefined> {
+    const [newest] = await listSessions(this.#db)
+    return newest && !(await isLocked(newest.id)) ? newest.id : undefined
+  }
+
+  create(agent: AgentFile): Promise<string> {
+    return this.#add({ name: agent.name }, newLog(agent, Date.now()))
+  }
+
+  input(id: string, drafts: Draft[]): void {
+    const agent = this.#open.agent(id)
+    if (!agent) throw new Error('This session is open in another tab. Close it there, or fork it.')
+    agent.input(...drafts)
+  }
+
+  async fork(id: string, length: number, name: string): Promise<string> {
+    const log = forkLog(await this.#open.log(id), length, Date.now())
+    return this.#add({ name, parent: { id, length } }, log)
+  }
+
+  async rename(id: string, name: string): Promise<void> {
+    await this.#db.sessions.update(id, { name })
+  }
+
+  async remove(id: string): Promise<void> {
+    const agent = this.#open.agent(id)
+    if (agent?.running) agent.input(cancel('Stopped by deleting the session.', { keepInbox: true }))
+
+    await this.#db.sessions.update(id, { deletedAt: Date.now() })
+    setTimeout(() => this.#purge(), PURGE_AFTER_MS + 1000)
+  }
+
+  async restore(id: string): Promise<void> {
+    await this.#db.sessions.update(id, { deletedAt: undefined })
+  }
+
+  async exportLog(id: string): Promise<Blob> {
+    const [record, log] = await Promise.all([this.#record(id), this.#open.log(id)])
+    const lines = [writeHeader(record), ...log.entries().map(writeEntry)]
+    return new Blob(lines, { type: 'application/jsonl' })
+  }
+
+  async importFile(file: File): Promise<Imported> {
+    checkFileSize(file.size)
+    const text = await file.text()
+    if (!looksLikeLog(text)) return { kind: 'agent', agent: readAgentFile(text) }
+
+    // A session that is here already may have moved on since, so the import goes beside it.
+    const { info, log, warning } = readLogFile(text)
+    const id = (await this.#db.sessions.get(info.id)) ? crypto.randomUUID() : info.id
+    await addSession(this.#db, { ...info, id }, log)
+    return { kind: 'log', id, warning }
+  }
+
+  async #add(info: Omit<SessionInfo, 'id'>, log: Log): Promise<string> {
+    const id = crypto.randomUUID()
+    await addSession(this.#db, { ...info, id, createdAt: Date.now() }, log)
+    return id
+  }
+
+  async #record(id: string): Promise<SessionRecord> {
+    const record = await this.#db.sessions.get(id)
+    if (record && record.deletedAt === undefined) return record
+    throw new Error('That session is not in this browser. It may have been deleted.')
+  }
+
+  #purge(): Promise<void> {
+    return purgeDeleted(this.#db, Date.now() - PURGE_AFTER_MS)
+  }
+}

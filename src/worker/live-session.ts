@@ -1,0 +1,108 @@
+import type { Agent } from '../agent/agent'
+import { controls } from '../debugger/gate'
+import { messageOf } from '../log/json'
+import type { Entry, Log } from '../log/log'
+import type { KeyLookup } from '../providers/openai-chat'
+import { createHost, openAgent } from '../runtime/open-agent'
+import type { Database } from '../storage/database'
+import { LogWriter } from '../storage/log-writer'
+
+const FRAME_MS = 16
+const FLUSH_MS = 40
+
+export type Saving =
+  | { readonly kind: 'saved' | 'saving' | 'elsewhere' }
+  | { readonly kind: 'failed'; readonly message: string }
+
+export interface Update {
+  /** The events since the last update, or all of them again when the first has seq 0. */
+  readonly entries: Entry[]
+  readonly saving: Saving
+}
+
+export type Watcher = (update: Update) => void
+
+interface LiveOptions {
+  readonly db: Database
+  readonly id: string
+  readonly log: Log
+  readonly keyFor: KeyLookup
+  /** Called when it is saved, and nobody watches and nothing runs. */
+  readonly onUnused: () => void
+}
+
+/** A session that this tab runs: its agent, storage behind it, and the page in front of it. */
+export class LiveSession {
+  readonly agent: Agent
+  readonly #writer: LogWriter
+  readonly #onUnused: () => void
+  #watcher: Watcher | undefined
+  #sent = 0
+  #failure: string | undefined
+
+  readonly #sendSoon = throttle(() => this.agent.running && this.#send(), FRAME_MS)
+  readonly #flushSoon = throttle(() => this.#flush(), FLUSH_MS)
+
+  constructor({ db, id, log, keyFor, onUnused }: LiveOptions) {
+    this.#onUnused = onUnused
+    this.#writer = new LogWriter(db, id, log)
+    this.agent = openAgent(log, { host: createHost(keyFor, () => this.#writer.flush()) })
+
+    this.agent.subscribe(() => {
+      if (!this.agent.running) return void this.#rest()
+      this.#sendSoon()
+      this.#flushSoon()
+    })
+  }
+
+  watch(watcher: Watcher | undefined): void {
+    this.#watcher = watcher
+    this.#sent = 0
+
+    if (this.agent.running) this.#sendSoon()
+    else void this.#rest()
+  }
+
+  /** The page hears of a pause or a turn's end only once it is stored, so a reload keeps it. */
+  async #rest(): Promise<void> {
+    await this.#flush()
+    this.#send()
+    if (!this.#watcher && !this.agent.running && this.#writer.saved) this.#onUnused()
+  }
+
+  async #flush(): Promise<void> {
+    try {
+      await this.#writer.flush()
+      this.#failure = undefined
+    } catch (error) {
+      const isNew = this.#failure === undefined
+      this.#failure = messageOf(error)
+      if (isNew && this.agent.running) this.agent.input(controls.pause)
+    }
+  }
+
+  #send(): void {
+    const { log } = this.agent
+    this.#watcher?.({ entries: log.entries(this.#sent), saving: this.#saving() })
+    this.#sent = log.length
+  }
+
+  #saving(): Saving {
+    if (this.#failure !== undefined) return { kind: 'failed', message: this.#failure }
+    return { kind: this.#writer.saved && !this.agent.running ? 'saved' : 'saving' }
+  }
+}
+
+/** Runs `work` once, `ms` after the first of any number of calls. */
+function throttle(work: () => unknown, ms: number): () => void {
+  let waiting = false
+
+  return () => {
+    if (waiting) return
+    waiting = true
+    setTimeout(() => {
+      waiting = false
+      work()
+    }, ms)
+  }
+}

@@ -1,0 +1,16 @@
+/** Two tabs writing one log would corrupt it, so a session is run by the tab that has its lock. */
+const lockName = (id: string): string => `stepwell:${id}`
+
+/** Waits for a session's lock until `signal` aborts. Gives the function that releases it. */
+export function acquire(id: string, signal: AbortSignal): Promise<(() => void) | undefined> {
+  return new Promise((granted) => {
+    navigator.locks
+      .request(lockName(id), { signal }, () => new Promise<void>((release) => granted(release)))
+      .catch(() => granted(undefined))
+  })
+}
+
+export async function isLocked(id: string): Promise<boolean> {
+  const { held = [] } = await navigator.locks.query()
+  return held.some(({ name }) => name === lockName(id))
+}

@@ -1,0 +1,5 @@
+import '../log/jitless'
+import { expose } from 'comlink'
+import { WorkerApi } from './api'
+
+expose(new WorkerApi())

@@ -1,0 +1,70 @@
+import type { Agent } from '../agent/agent'
+import type { Log } from '../log/log'
+import type { KeyLookup } from '../providers/openai-chat'
+import type { Database } from '../storage/database'
+import { readLog } from '../storage/pages'
+import { LiveSession, type Watcher } from './live-session'
+import { acquire } from './lock'
+
+/** After a reload, the page that is going away holds its lock a moment longer. */
+const HANDOVER_MS = 500
+
+/** The sessions in memory: the one that the page shows, and any that are still running. */
+export class OpenSessions {
+  readonly #live = new Map<string, LiveSession>()
+  #watching = new AbortController()
+
+  constructor(
+    private readonly db: Database,
+    private readonly keyFor: KeyLookup,
+  ) {}
+
+  /** Replaces the last watch. A session that another tab runs is shown until it can be taken over. */
+  async watch(id: string, watcher: Watcher): Promise<void> {
+    this.#watching.abort()
+    this.#watching = new AbortController()
+    const { signal } = this.#watching
+
+    const attach = (session: LiveSession | undefined): void => {
+      session?.watch(signal.aborted ? undefined : watcher)
+      signal.addEventListener('abort', () => session?.watch(undefined))
+    }
+
+    const soon = AbortSignal.any([signal, AbortSignal.timeout(HANDOVER_MS)])
+    const session = this.#live.get(id) ?? (await this.#open(id, soon))
+    if (session) return attach(session)
+
+    const entries = (await readLog(this.db, id)).entries()
+    watcher({ entries, saving: { kind: 'elsewhere' } })
+    void this.#open(id, signal).then(attach)
+  }
+
+  agent(id: string): Agent | undefined {
+    return this.#live.get(id)?.agent
+  }
+
+  /** From memory if it is open, which also covers events that could not be stored. */
+  async log(id: string): Promise<Log> {
+    return this.agent(id)?.log ?? readLog(this.db, id)
+  }
+
+  async #open(id: string, signal: AbortSignal): Promise<LiveSession | undefined> {
+    const release = await acquire(id, signal)
+    if (!release) return undefined
+
+    try {
+      const log = await readLog(this.db, id)
+      const onUnused = (): void => {
+        if (this.#live.get(id) === session) this.#live.delete(id)
+        release()
+      }
+
+      const session = new LiveSession({ db: this.db, id, log, keyFor: this.keyFor, onUnused })
+      this.#live.set(id, session)
+      return session
+    } catch (error) {
+      release()
+      throw error
+    }
+  }
+}
