@@ -1,7 +1,7 @@
 import type { EventData, LogEvent } from '../log/events'
-import { callsOf, isEmpty } from '../log/message'
+import { type Content, callsOf, isEmpty } from '../log/message'
 import { addUsage, type Usage } from '../log/request'
-import { appendMessage, replaceRange } from '../log/surface'
+import { appendMessage, replaceRange, type Surface } from '../log/surface'
 import { foldInbox } from './inbox'
 import type { Plugin } from './plugin'
 import {
@@ -27,7 +27,7 @@ export function apply(state: State, event: LogEvent, plugins: readonly Plugin[])
 
   const request = openRequest(state)
   if (request) foldRequest(request, event)
-  if (state.turn?.step) foldStep(state.turn.step, event)
+  if (state.turn?.step) foldStep(state.turn.step, event, state.surface)
   if (state.turn) foldTurn(state.turn, event)
 
   if (event.end) state.lastAction = { name: event.end.action, endedWith: event.type }
@@ -63,21 +63,24 @@ function foldSession(state: State, event: LogEvent): void {
       state.headerSeq = event.seq
       break
     case 'user/message':
-      appendMessage(state.surface, { role: 'user', ...data.message })
+      appendMessage(state.surface, { role: 'user', ...data.message }, event.seq)
       break
     case 'assistant/message':
       if (isEmpty(data.message.content)) break
-      appendMessage(state.surface, { role: 'assistant', ...data.message })
+      appendMessage(state.surface, { role: 'assistant', ...data.message }, event.seq)
       for (const call of callsOf(data.message.content)) state.callIds.add(call.id)
       break
     case 'tool/output':
       for (const { path, text } of data.writes ?? []) state.files.set(path, text)
       break
     case 'tool/result':
-      appendMessage(state.surface, { role: 'tool', ...data })
+      appendMessage(state.surface, { role: 'tool', ...data }, event.seq)
       break
     case 'surface/replace':
-      replaceRange(state.surface, data)
+      replaceRange(state.surface, event)
+      for (const call of data.messages.flatMap(({ message }) => callsOf(message.content))) {
+        state.callIds.add(call.id)
+      }
   }
 }
 
@@ -158,10 +161,15 @@ function foldRequest(request: OpenRequest, { type, data, seq, time }: LogEvent):
   }
 }
 
-function foldStep(step: Step, event: LogEvent): void {
+function foldStep(step: Step, event: LogEvent, { items }: Surface): void {
   if (event.type === 'assistant/message') {
     step.request = undefined
-    step.calls = callsOf(event.data.message.content).map((call) => ({ ...call, phase: 'new' }))
+    step.replyId = isEmpty(event.data.message.content) ? undefined : items.at(-1)?.id
+    step.calls = newCalls(event.data.message.content)
+  } else if (event.type === 'surface/replace') {
+    // Until its first call is announced, a reply can be edited into other calls.
+    if (step.calls.some(({ phase }) => phase !== 'new')) return
+    step.calls = newCalls(items.findLast(({ id }) => id === step.replyId)?.message.content ?? [])
   } else if (event.type === 'tool/output') {
     step.concluded ||= event.data.concludes ?? false
   } else if ('callId' in event.data) {
@@ -199,6 +207,10 @@ function foldCall(call: Call, { type, data }: LogEvent): void {
   }
 }
 
+function newCalls(content: Content): Call[] {
+  return callsOf(content).map((call) => ({ ...call, phase: 'new' }))
+}
+
 function owesRequest(step: Step | undefined): boolean {
   return step !== undefined && step.calls.length > 0 && !step.final && !step.concluded
 }
@@ -226,7 +238,7 @@ function newTurn(number: number): Turn {
 }
 
 function newStep(number: number, final: boolean): Step {
-  return { number, final, request: newRequest(), calls: [], concluded: false }
+  return { number, final, request: newRequest(), replyId: undefined, calls: [], concluded: false }
 }
 
 function newRequest(side?: EventData['request/open']): OpenRequest {

@@ -42,6 +42,8 @@ export interface Step {
   readonly number: number
   readonly final: boolean
   request: OpenRequest | undefined
+  /** The surface id of its reply. */
+  replyId: number | undefined
   calls: Call[]
   concluded: boolean
 }

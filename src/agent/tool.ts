@@ -1,7 +1,7 @@
 import { Validator } from '@cfworker/json-schema'
 import * as z from 'zod'
 import type { Draft, ToolOutput } from '../log/events'
-import { messageOf, parseArguments } from '../log/json'
+import { canonicalJson, messageOf, parseArguments } from '../log/json'
 import { textContent } from '../log/message'
 import type { ToolSchema } from '../log/request'
 import { memoize } from './slice'
@@ -63,4 +63,9 @@ export function checkArguments(tool: ToolSchema, text: string): string | undefin
   } catch (error) {
     return `The schema of ${tool.name} cannot be used: ${messageOf(error)}`
   }
+}
+
+/** What makes two calls the same: the tool's name, and its arguments as canonical JSON. */
+export function signatureOf(call: { readonly name: string; readonly arguments: string }): string {
+  return `${call.name} ${canonicalJson(parseArguments(call.arguments)) ?? call.arguments}`
 }

@@ -140,7 +140,33 @@ test('a 200-step task finishes against a server with a small context window', as
   expect(logged('plan/compress').length).toBeGreaterThan(10)
 })
 
+test('replay passes a log as written, and shows the first difference in a changed one', async () => {
+  await stepwell(
+    'run',
+    'public/examples/weather.json',
+    '--prompt',
+    'Graz in Fahrenheit?',
+    '--out',
+    out,
+  )
+  expect(await stepwell('replay', out)).toMatchObject({
+    code: 0,
+    stdout: 'Reproduced 3 requests.\n',
+  })
+
+  const otherAgent = await stepwell('replay', out, '--agent', agentFile('{"system": "Be terse."}'))
+  expect(otherAgent).toMatchObject({ code: 1, stdout: expect.stringMatching(/^\+.*Be terse/m) })
+
+  writeFileSync(out, readFileSync(out, 'utf8').replace(/("tool\/result".*)21 °C/, '$15 °C'))
+  const { code, stdout } = await stepwell('replay', out)
+  expect(code).toBe(1)
+  expect(stdout).toMatch(
+    /First difference at event \d+ \(tool\/result\).*^-[^\n]*5 °C.*^\+[^\n]*21 °C/ms,
+  )
+})
+
 test.each([
+  [['replay', 'README.md'], 'Not a Stepwell log'],
   [['run'], 'Give a message with --prompt'],
   [['run', 'nope.json', '--prompt', 'A'], 'nope.json: ENOENT'],
   [['run', 'README.md', '--prompt', 'A'], 'README.md: Not valid JSON'],

@@ -28,6 +28,13 @@ program
   .option('--out <log>', 'write the session log to this file')
   .action(run)
 
+program
+  .command('replay')
+  .description('check, with no network, that the loop reproduces every request in a log')
+  .argument('<log>', 'session log')
+  .option('--agent <file>', 'check this agent file against the log, in place of the recorded agent')
+  .action(async (path, options) => (await import('./replay')).replayFile(path, options))
+
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
 }

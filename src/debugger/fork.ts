@@ -1,24 +1,27 @@
 import { fold } from '../agent/fold'
+import type { State } from '../agent/state'
 import type { Draft } from '../log/events'
 import { Log } from '../log/log'
-import { controls, debugSlice } from './gate'
+import { type Edit, editEvent } from './edits'
 import { standardPlugins } from './history'
+import { controls, debugSlice } from './state'
 import { stopAt } from './stops'
 
 /** A new log that starts with the first `length` events of `parent`, paused if a turn is open. */
-export function forkLog(parent: Log, length: number, time: number): Log {
+export function forkLog(parent: Log, length: number, time: number, edit?: Edit): Log {
   const log = new Log(parent.entries(0, length))
-  const draft = openingEvent(log)
+  const state = fold(log.events, standardPlugins)
 
-  if (draft) log.add({ ...draft, seq: log.length, time, input: true })
+  for (const draft of [openingEvent(state), edit && editEvent(state, edit)]) {
+    if (draft) log.add({ ...draft, seq: log.length, time, input: true })
+  }
   return log
 }
 
-function openingEvent(log: Log): Draft | undefined {
-  const state = fold(log.events, standardPlugins)
-  const { pausedAt, armed } = debugSlice.of(state)
+function openingEvent(state: State): Draft | undefined {
+  const { pausedAt, armed, until } = debugSlice.of(state)
 
   if (pausedAt) return undefined
-  if (!state.turn) return armed && controls.continue
+  if (!state.turn) return armed || until ? controls.continue : undefined
   return { type: 'debug/pause', data: stopAt(state, standardPlugins) ?? { name: 'at the fork' } }
 }

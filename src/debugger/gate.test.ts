@@ -5,9 +5,9 @@ import { configure } from '../formats/agent-file'
 import { Log } from '../log/log'
 import { calls, dag, error, node, rig, tool } from '../testing/rig'
 import { forkLog } from './fork'
-import { controls, debugSlice } from './gate'
 import { History } from './history'
 import { runStateOf } from './run-state'
+import { controls, debugSlice } from './state'
 
 const pausedAt = (r) => debugSlice.of(r.agent.state).pausedAt?.name
 
@@ -39,11 +39,12 @@ test('D1: the plan adds its stops, and the history lists the same ones', async (
   const r = rig({ file: { strategy: 'plan' }, decompose: [dag(node('a'))] })
   const names = await stepThrough(r)
 
-  const history = new History()
+  const stops = []
+  const history = new History((stop) => stops.push(stop))
   for (const event of r.agent.log.events) history.add(event)
 
   expect(names).toEqual(expect.arrayContaining(['after decompose', 'node intro', 'node leave']))
-  expect(history.stops.map(({ name }) => name)).toEqual(names)
+  expect(stops.map(({ name }) => name)).toEqual(names)
 })
 
 test('D2: a paused session reopens at the same stop, with nothing added or sent', async () => {
@@ -90,9 +91,10 @@ test('D4: a fork from the stop where a turn was cancelled is paused, and can go 
   await stepThrough(parent, 'before request')
   await parent.input(cancel('Stop'))
 
-  const history = new History()
+  const stops = []
+  const history = new History((stop) => stops.push(stop))
   for (const event of parent.agent.log.events) history.add(event)
-  const r = rig({ log: forkLog(parent.agent.log, history.stops.at(-1).seq, 0) })
+  const r = rig({ log: forkLog(parent.agent.log, stops.at(-1).seq, 0) })
   expect(pausedAt(r)).toBe('before request')
 
   await r.input(controls.continue)

@@ -1,72 +1,73 @@
-import * as z from 'zod'
 import type { Gate } from '../agent/agent'
-import type { Plugin } from '../agent/plugin'
-import { defineSlice } from '../agent/slice'
-import type { DataOf, Draft } from '../log/events'
+import type { State } from '../agent/state'
+import { messageOf } from '../log/json'
+import { planSlice } from '../plugins/plan/state'
+import type { Sandbox } from '../sandbox/sandbox'
+import { testCondition } from './condition'
+import { type Facts, factsAt } from './facts'
+import { type Breakpoint, debugSlice, type Target } from './state'
 import { type Stop, stopAt } from './stops'
 
-export const debugEvents = {
-  /** The user asks for a pause at the next named stop. */
-  'debug/break': z.object({}),
-  'debug/pause': z.object({ name: z.string(), subject: z.string().optional() }),
-  'debug/resume': z.object({ step: z.boolean() }),
+type Caller = Pick<Sandbox, 'call'>
+
+const noSandbox: Caller = { call: () => Promise.reject(new Error('There is no sandbox here.')) }
+
+/** Holds the agent while it is paused, and pauses it where the user has asked. */
+export function debugGate(sandbox: Caller = noSandbox): Gate {
+  return async function gate(agent) {
+    const { state, log } = agent
+    const { pausedAt, armed, until, leaving, breakpoints } = debugSlice.of(state)
+    if (pausedAt) return false
+
+    const watching = armed || until || breakpoints.length > 0
+    const stop = watching && !leaving ? stopAt(state, agent.plugins) : undefined
+    if (!stop) return true
+
+    const { length } = log
+    const asked = armed || (until !== undefined && isReached(until, stop, state))
+    const because = asked
+      ? undefined
+      : await breakpointHit(sandbox, breakpoints, factsAt(state, stop))
+
+    // Input that landed while a condition ran may have changed the stop.
+    if (log.length !== length) return gate(agent)
+    if (!asked && !because) return true
+
+    agent.input({ type: 'debug/pause', data: { ...stop, because } })
+    return false
+  }
 }
 
-declare module '../log/events' {
-  interface EventData extends DataOf<typeof debugEvents> {}
+function isReached(until: Target, { name }: Stop, state: State): boolean {
+  if (until === 'stop') return true
+  if (until === 'step') return name === 'after step' || name === 'turn stopping'
+  if (until === 'out') return name === 'node leave' || name === 'turn stopping'
+  return name === 'node intro' && planSlice.of(state).current?.nodeId === until.node
 }
 
-export const controls = {
-  pause: { type: 'debug/break', data: {} },
-  continue: { type: 'debug/resume', data: { step: false } },
-  step: { type: 'debug/resume', data: { step: true } },
-} satisfies Record<string, Draft>
+/** Why the agent should pause, if a breakpoint says so. A condition that fails pauses it too. */
+async function breakpointHit(
+  sandbox: Caller,
+  breakpoints: readonly Breakpoint[],
+  facts: Facts[],
+): Promise<string | undefined> {
+  for (const breakpoint of breakpoints.filter(({ enabled }) => enabled)) {
+    const { kind, value } = breakpoint
 
-interface DebugState {
-  pausedAt: Stop | undefined
-  /** Why the next named stop will hold. */
-  armed: 'pause' | 'step' | undefined
-  /** The agent was resumed and has not left the stop yet. */
-  leaving: boolean
-}
-
-export const debugSlice = defineSlice<DebugState>(
-  () => ({ pausedAt: undefined, armed: undefined, leaving: false }),
-  (debug, event, state) => {
-    if (event.end) debug.leaving = false
-
-    switch (event.type) {
-      case 'debug/break':
-        debug.armed = 'pause'
-        break
-      case 'debug/pause':
-        debug.pausedAt = event.data
-        debug.armed = undefined
-        break
-      case 'debug/resume':
-        debug.leaving = debug.pausedAt !== undefined
-        debug.pausedAt = undefined
-        debug.armed = event.data.step ? 'step' : undefined
-        break
-      case 'agent/cancel':
-        debug.pausedAt = undefined
-        debug.armed = undefined
-        break
-      case 'inbox/add':
-      case 'round/begin':
-        // Stepping off the end of one turn does not hold the user's next.
-        if (event.input && !state.turn && debug.armed === 'step') debug.armed = undefined
+    try {
+      const verdicts =
+        kind === 'condition'
+          ? await testCondition(sandbox, value, facts)
+          : facts.map((some) => matches(breakpoint, some))
+      if (verdicts.includes(true)) return `Breakpoint: ${value}`
+    } catch (error) {
+      return `The condition ${value} failed. ${messageOf(error)}`
     }
-  },
-)
+  }
+  return undefined
+}
 
-export const debuggerPlugin: Plugin = { name: 'debugger', slice: debugSlice }
-
-export const debugGate: Gate = (agent) => {
-  const { pausedAt, armed, leaving } = debugSlice.of(agent.state)
-  if (pausedAt) return false
-
-  const stop = armed && !leaving ? stopAt(agent.state, agent.plugins) : undefined
-  if (stop) agent.input({ type: 'debug/pause', data: stop })
-  return !stop
+function matches({ kind, value }: Breakpoint, { stop, tool, node }: Facts): boolean {
+  if (kind === 'tool') return stop === 'before tool' && tool === value
+  return kind === 'node' ? stop === 'node intro' && node === value : stop === value
 }

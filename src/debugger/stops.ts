@@ -18,6 +18,11 @@ const AFTER = new Map([
   ['stopping', 'turn stopping'],
 ])
 
+export function stopNames(plugins: readonly Plugin[]): string[] {
+  const added = plugins.flatMap((plugin) => Object.values(plugin.stops ?? {}))
+  return [...new Set([...BEFORE.values(), ...AFTER.values(), 'on error', ...added])]
+}
+
 export interface Stop {
   readonly name: string
   /** The tools, side request or node that the stop is about. */

@@ -18,6 +18,8 @@ const REPLACEMENTS = new Map([
   ['round', 'Cleared the messages for a fresh round'],
 ])
 
+const RESUMES = { stop: 'Step', step: 'Step over', out: 'Step out', end: 'Continue' }
+
 export const INPUT_NAMES = {
   followup: 'follow-up',
   steer: 'steering',
@@ -96,7 +98,13 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
 
   'debug/break': () => 'Pause at the next stop',
   'debug/pause': describeStop,
-  'debug/resume': ({ step }) => (step ? 'Step' : 'Continue'),
+  'debug/resume': ({ until }) =>
+    typeof until === 'object' ? `Run to ${until.node}` : RESUMES[until ?? 'end'],
+  'debug/breakpoints': ({ list }) => count(list.length, 'breakpoint'),
+
+  'replay/diverge': () =>
+    'The changed agent leaves the recording here. Matching calls are still answered from it.',
+  'replay/reuse': ({ signature }) => `Answered from the recording: ${signature}`,
 }
 
 /** An event in plain words. One of a type that this version does not know is shown as JSON. */

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { debugEvents } from '../debugger/gate'
+import { recordingEvents } from '../debugger/replay/recording'
+import { debugEvents } from '../debugger/state'
 import { type ChunkEvent, chunkRunSchema, chunkSchema } from '../log/chunks'
 import { coreEvents, type EventSchemas, envelopeSchema } from '../log/events'
 import { firstIssue } from '../log/json'
@@ -13,6 +14,7 @@ const eventSchemas: EventSchemas = {
   ...coreEvents,
   ...pluginEvents,
   ...debugEvents,
+  ...recordingEvents,
   'assistant/chunk': chunkSchema,
   // Both the core and the plugins must be able to read it.
   'session/config': coreEvents['session/config'].check(checkSettings),

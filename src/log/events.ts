@@ -23,9 +23,11 @@ const reasonSchema = z.object({
 const decisionSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['allow', 'ask']), arguments: z.string() }),
   z.object({ kind: z.literal('deny'), reason: z.string() }),
+  /** The call does not run, and this is its result. */
+  z.object({ kind: z.literal('answer'), content: contentSchema, isError: z.boolean() }),
 ])
 
-const outputSchema = z.object({
+export const outputSchema = z.object({
   content: contentSchema,
   isError: z.boolean(),
   /** The turn owes no further request. */

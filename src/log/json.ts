@@ -14,6 +14,16 @@ export function parseArguments(text: string): unknown {
   return text.trim() === '' ? {} : tryJson(text)
 }
 
+/** JSON with every object's keys in order. */
+export function canonicalJson(value: unknown, indent?: number): string | undefined {
+  return JSON.stringify(value, sortKeys, indent)
+}
+
+function sortKeys(_: string, value: unknown): unknown {
+  if (!(value instanceof Object) || Array.isArray(value)) return value
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+}
+
 export function sameJson(a: unknown, b: unknown): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b)
 }

@@ -1,9 +1,11 @@
-import type { EventData } from './events'
+import type { LogEvent } from './events'
 import { callsOf, type Message, textContent } from './message'
 
 export interface SurfaceItem {
   readonly id: number
   readonly message: Message
+  /** The event that put it there as it now stands. */
+  readonly seq: number
 }
 
 /** The ordered messages that the model sees. Ids count up from 1, in order of arrival. */
@@ -18,17 +20,22 @@ export function emptySurface(): Surface {
   return { items: [], nextId: 1, generation: 0 }
 }
 
-export function appendMessage(surface: Surface, message: Message): void {
-  surface.items.push({ id: surface.nextId++, message })
+export function appendMessage(surface: Surface, message: Message, seq: number): void {
+  surface.items.push({ id: surface.nextId++, message, seq })
 }
 
-export function replaceRange(surface: Surface, range: EventData['surface/replace']): void {
+export function replaceRange(surface: Surface, event: LogEvent<'surface/replace'>): void {
+  const { data: range, seq } = event
   const { items } = surface
   const first = items.findIndex(({ id }) => id === range.first)
   const last = items.findIndex(({ id }) => id === range.last)
   if (first < 0 || last < first) return
 
-  const added = range.messages.map(({ id, message }) => ({ id: id ?? surface.nextId++, message }))
+  const added = range.messages.map(({ id, message }) => ({
+    id: id ?? surface.nextId++,
+    message,
+    seq,
+  }))
   surface.items = items.slice(0, first).concat(added, items.slice(last + 1))
   surface.generation++
 }
@@ -38,25 +45,21 @@ export function replaceRange(surface: Surface, range: EventData['surface/replace
  * leaves neither, but a deleted message or a log changed by hand can.
  */
 export function pairCalls(messages: readonly Message[]): Message[] {
+  const results = new Map<string, Message>()
   const paired: Message[] = []
-  let open: string[] = []
-
-  const answerOpenCalls = (): void => {
-    for (const callId of open) {
-      paired.push({ role: 'tool', callId, content: textContent('No result.'), isError: true })
-    }
-  }
 
   for (const message of messages) {
-    if (message.role !== 'tool') {
-      answerOpenCalls()
-      open = callsOf(message.content).map((call) => call.id)
-      paired.push(message)
-    } else if (open.includes(message.callId)) {
-      open = open.filter((id) => id !== message.callId)
-      paired.push(message)
-    }
+    if (message.role === 'tool') results.set(message.callId, message)
   }
-  answerOpenCalls()
+  for (const message of messages) {
+    if (message.role === 'tool') continue
+
+    paired.push(message)
+    for (const { id } of callsOf(message.content)) paired.push(results.get(id) ?? noResult(id))
+  }
   return paired
+}
+
+function noResult(callId: string): Message {
+  return { role: 'tool', callId, content: textContent('No result.'), isError: true }
 }

@@ -2,9 +2,9 @@ import * as z from 'zod'
 import type { Action, Plugin } from '../agent/plugin'
 import { fillPrompt } from '../agent/prompt'
 import { defineSettings, defineSlice } from '../agent/slice'
-import { batchOf, type Call, type State } from '../agent/state'
+import { batchOf, type State } from '../agent/state'
+import { signatureOf } from '../agent/tool'
 import type { DataOf, Draft, LogEvent } from '../log/events'
-import { parseArguments } from '../log/json'
 import { pluginMessage } from '../log/message'
 import { planSlice } from './plan/state'
 
@@ -127,13 +127,4 @@ function count(window: Window, { data }: LogEvent<'tool/result'>, { turn }: Stat
   seen.count++
   seen.varied ||= seen.result !== result
   window.calls.set(signature, seen)
-}
-
-function signatureOf({ name, arguments: text }: Call): string {
-  return `${name} ${JSON.stringify(parseArguments(text), sortKeys) ?? text}`
-}
-
-function sortKeys(_: string, value: unknown): unknown {
-  if (!(value instanceof Object) || Array.isArray(value)) return value
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
 }

@@ -2,7 +2,7 @@ import type { Host } from '../agent/plugin'
 import type { Provider } from '../agent/provider'
 import { demoProvider } from './demo'
 import { type KeyLookup, openAiChat } from './openai-chat'
-import { type Api, isApi } from './wire-formats'
+import { type Api, knownApi } from './wire-formats'
 
 export function createProviders(keyFor: KeyLookup, sleep: Host['sleep']): Host['provider'] {
   const providers: Record<Api, Provider> = {
@@ -10,8 +10,5 @@ export function createProviders(keyFor: KeyLookup, sleep: Host['sleep']): Host['
     demo: demoProvider(sleep),
   }
 
-  return (api) => {
-    if (isApi(api)) return providers[api]
-    throw new Error(`This version of Stepwell does not speak the API "${api}".`)
-  }
+  return (api) => providers[knownApi(api)]
 }

@@ -16,6 +16,15 @@ export function isApi(api: string): api is Api {
   return Object.hasOwn(wireFormats, api)
 }
 
+export function knownApi(api: string): Api {
+  if (isApi(api)) return api
+  throw new Error(`This version of Stepwell does not speak the API "${api}".`)
+}
+
+export function wireFormatOf(api: string): WireFormat {
+  return wireFormats[knownApi(api)]
+}
+
 export function describeModel({ api, id }: Model): string {
   return api === 'demo' ? 'Demo model (scripted)' : id
 }

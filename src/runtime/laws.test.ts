@@ -6,12 +6,14 @@ import { addInput } from '../agent/inbox'
 import { buildRequest } from '../agent/request'
 import { initialState } from '../agent/state'
 import { forkLog } from '../debugger/fork'
-import { controls, debugSlice } from '../debugger/gate'
+import { replay } from '../debugger/replay'
+import { controls, debugSlice } from '../debugger/state'
 import { readLogFile, writeEntry, writeHeader } from '../formats/log-file'
 import { Log } from '../log/log'
 import { pairCalls } from '../log/surface'
 import { roundsSlice } from '../plugins/rounds/state'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
+import { expectPaired } from '../testing/paired'
 import { playScript, scriptArbitrary } from '../testing/random-run'
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 150)
@@ -46,14 +48,12 @@ function rebuildBodies({ log, plugins }) {
   return bodies
 }
 
-function expectPaired(body) {
-  const open = []
-
-  for (const { role, tool_calls = [], tool_call_id } of JSON.parse(body).messages) {
-    expect(open.shift()).toBe(role === 'tool' ? tool_call_id : undefined)
-    open.push(...tool_calls.map(({ id }) => id))
-  }
-  expect(open).toEqual([])
+/** A length at which storage can leave a log: an action's closing events are stored together. */
+function stoppingPlace({ agent }, pick) {
+  const places = agent.log.events.filter(
+    ({ type, end, input }) => end || input || type === 'request/start',
+  )
+  return places[pick % places.length].seq + 1
 }
 
 function expectBalanced(run) {
@@ -110,6 +110,21 @@ law('D5: a fork from any stop sends the bodies that its parent sent', async (run
 
     const sentBefore = run.events('request/start').filter(({ seq }) => seq < from).length
     expect(fork.bodies).toEqual(run.bodies.slice(sentBefore))
+  }
+})
+
+law('D6: a run replays from its log, also after a crash', async (run, script) => {
+  const log = new Log(run.agent.log.entries(0, stoppingPlace(run, script.picks[0])))
+  const reopened = playScript(script, { log, fed: Infinity })
+  await reopened.input()
+  await reopened.input(addInput('followup', 'After the crash'))
+
+  for (const { agent, data } of [run, reopened]) {
+    const result = await replay(agent.log, {
+      plugins: agent.plugins,
+      format: () => openAiChatFormat,
+    })
+    expect(result).toEqual({ requests: data('request/start').length })
   }
 })
 

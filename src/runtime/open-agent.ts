@@ -3,12 +3,15 @@ import { Agent, type Gate } from '../agent/agent'
 import { cancel } from '../agent/inbox'
 import { next } from '../agent/next'
 import type { Host, Plugin } from '../agent/plugin'
-import { debugGate, debugSlice } from '../debugger/gate'
+import { debugGate } from '../debugger/gate'
 import { standardPlugins } from '../debugger/history'
+import type { ReplayOptions } from '../debugger/replay'
+import { debugSlice } from '../debugger/state'
 import { type AgentFile, configure } from '../formats/agent-file'
 import { Log } from '../log/log'
 import { createProviders } from '../providers'
 import type { KeyLookup } from '../providers/openai-chat'
+import { wireFormatOf } from '../providers/wire-formats'
 import { toolsPlugin } from '../tools'
 
 interface OpenOptions {
@@ -17,6 +20,10 @@ interface OpenOptions {
   readonly plugins?: readonly Plugin[]
   readonly gate?: Gate
 }
+
+const agentPlugins = [...standardPlugins, toolsPlugin]
+
+export const replayOptions: ReplayOptions = { plugins: agentPlugins, format: wireFormatOf }
 
 export function createHost(keyFor: KeyLookup, commit: Host['commit']): Host {
   return { provider: createProviders(keyFor, sleep), now: Date.now, sleep, commit }
@@ -27,12 +34,15 @@ export function newLog(agent: AgentFile, time: number): Log {
 }
 
 /** An agent for a log, new or old. Nothing runs by itself: work that was cut off is closed. */
-export function openAgent(log: Log, { host, plugins = [], gate = debugGate }: OpenOptions): Agent {
+export function openAgent(
+  log: Log,
+  { host, plugins = [], gate = debugGate() }: OpenOptions,
+): Agent {
   const agent = new Agent({
     log,
     host,
     gate,
-    plugins: [...standardPlugins, toolsPlugin, ...plugins],
+    plugins: [...agentPlugins, ...plugins],
   })
   const { state } = agent
 

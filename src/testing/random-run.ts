@@ -132,7 +132,7 @@ export function playScript(script, { log, fed = -1, plugins = [] } = {}) {
       fed = actions
       agent.input(...script.inputs.filter(([at]) => at === actions).map(([, draft]) => draft))
     }
-    return debugGate(agent)
+    return debugGate()(agent)
   }
 
   return rig({

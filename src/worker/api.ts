@@ -1,6 +1,12 @@
 import { liveQuery } from 'dexie'
+import type { Agent } from '../agent/agent'
 import { cancel } from '../agent/inbox'
+import { searchStops, testCondition } from '../debugger/condition'
+import { type Edit, editEvent } from '../debugger/edits'
 import { forkLog } from '../debugger/fork'
+import { debugGate } from '../debugger/gate'
+import type { PastStop } from '../debugger/history'
+import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
 import { type AgentFile, readAgentFile } from '../formats/agent-file'
 import { checkFileSize } from '../formats/file-error'
 import {
@@ -10,20 +16,28 @@ import {
   writeEntry,
   writeHeader,
 } from '../formats/log-file'
-import type { Draft } from '../log/events'
+import type { Draft, LogEvent } from '../log/events'
 import type { Log } from '../log/log'
-import { newLog } from '../runtime/open-agent'
+import { newLog, replayOptions } from '../runtime/open-agent'
+import { Sandbox } from '../sandbox/sandbox'
 import { Database, type SessionRecord } from '../storage/database'
 import { addSession, listSessions, purgeDeleted } from '../storage/sessions'
 import type { Watcher } from './live-session'
 import { isLocked } from './lock'
 import { OpenSessions } from './open-sessions'
+import { startEngine } from './start-engine'
 
 export type { SessionRecord } from '../storage/database'
 export type { Saving, Update } from './live-session'
 
 /** Longer than the page offers to undo a deletion. */
 const PURGE_AFTER_MS = 60_000
+
+interface ForkOptions {
+  readonly length: number
+  readonly name: string
+  readonly edit?: Edit
+}
 
 type Imported =
   | { readonly kind: 'log'; readonly id: string; readonly warning?: string }
@@ -32,7 +46,12 @@ type Imported =
 /** All that the page can ask of the worker. */
 export class WorkerApi {
   readonly #db = new Database()
-  readonly #open = new OpenSessions(this.#db, (origin) => this.#keys.get(origin))
+  readonly #sandbox = new Sandbox(startEngine)
+  readonly #open = new OpenSessions(
+    this.#db,
+    (origin) => this.#keys.get(origin),
+    debugGate(this.#sandbox),
+  )
   #keys: ReadonlyMap<string, string> = new Map()
 
   /** Keys by origin. They stay in memory here, and reach only a request's header. */
@@ -61,14 +80,47 @@ export class WorkerApi {
   }
 
   input(id: string, drafts: Draft[]): void {
-    const agent = this.#open.agent(id)
-    if (!agent) throw new Error('This session is open in another tab. Close it there, or fork it.')
-    agent.input(...drafts)
+    this.#agent(id).input(...drafts)
   }
 
-  async fork(id: string, length: number, name: string): Promise<string> {
-    const log = forkLog(await this.#open.log(id), length, Date.now())
+  /** The edit is checked here, against the stop that the agent really stands at. */
+  edit(id: string, edit: Edit): void {
+    const agent = this.#agent(id)
+    if (agent.running) throw new Error('Pause the agent before you edit.')
+    agent.input(editEvent(agent.state, edit))
+  }
+
+  /** A fork with an edit is made whole or not at all. */
+  async fork(id: string, { length, name, edit }: ForkOptions): Promise<string> {
+    const log = forkLog(await this.#open.log(id), length, Date.now(), edit)
     return this.#add({ name, parent: { id, length } }, log)
+  }
+
+  async checkCondition(condition: string): Promise<void> {
+    await testCondition(this.#sandbox, condition, [])
+  }
+
+  async search(id: string, condition: string): Promise<PastStop[]> {
+    return searchStops(this.#sandbox, condition, (await this.#open.log(id)).events)
+  }
+
+  /** A session's events as they are now, to compare with another's. */
+  async read(id: string): Promise<LogEvent[]> {
+    return [...(await this.#open.log(id)).events]
+  }
+
+  async replay(id: string): Promise<ReplayResult> {
+    return replay(await this.#open.log(id), replayOptions)
+  }
+
+  /** Stores the replay as a session of its own, under the recording. */
+  async replayChanged(
+    id: string,
+    agent: AgentFile,
+    name: string,
+  ): Promise<ReplayResult & { id: string }> {
+    const { log, ...result } = await replayChanged(await this.#open.log(id), agent, replayOptions)
+    return { ...result, id: await this.#add({ name, parent: { id, length: 0 } }, log) }
   }
 
   async rename(id: string, name: string): Promise<void> {
@@ -103,6 +155,12 @@ export class WorkerApi {
     const id = (await this.#db.sessions.get(info.id)) ? crypto.randomUUID() : info.id
     await addSession(this.#db, { ...info, id }, log)
     return { kind: 'log', id, warning }
+  }
+
+  #agent(id: string): Agent {
+    const agent = this.#open.agent(id)
+    if (agent) return agent
+    throw new Error('This session is open in another tab. Close it there, or fork it.')
   }
 
   async #add(info: Omit<SessionInfo, 'id'>, log: Log): Promise<string> {

@@ -1,5 +1,5 @@
-import type { Agent } from '../agent/agent'
-import { controls } from '../debugger/gate'
+import type { Agent, Gate } from '../agent/agent'
+import { controls } from '../debugger/state'
 import { messageOf } from '../log/json'
 import type { Entry, Log } from '../log/log'
 import type { KeyLookup } from '../providers/openai-chat'
@@ -27,6 +27,7 @@ interface LiveOptions {
   readonly id: string
   readonly log: Log
   readonly keyFor: KeyLookup
+  readonly gate: Gate
   /** Called when it is saved, and nobody watches and nothing runs. */
   readonly onUnused: () => void
 }
@@ -43,10 +44,10 @@ export class LiveSession {
   readonly #sendSoon = throttle(() => this.agent.running && this.#send(), FRAME_MS)
   readonly #flushSoon = throttle(() => this.#flush(), FLUSH_MS)
 
-  constructor({ db, id, log, keyFor, onUnused }: LiveOptions) {
+  constructor({ db, id, log, keyFor, gate, onUnused }: LiveOptions) {
     this.#onUnused = onUnused
     this.#writer = new LogWriter(db, id, log)
-    this.agent = openAgent(log, { host: createHost(keyFor, () => this.#writer.flush()) })
+    this.agent = openAgent(log, { host: createHost(keyFor, () => this.#writer.flush()), gate })
 
     this.agent.subscribe(() => {
       if (!this.agent.running) return void this.#rest()

@@ -1,4 +1,4 @@
-import type { Agent } from '../agent/agent'
+import type { Agent, Gate } from '../agent/agent'
 import type { Log } from '../log/log'
 import type { KeyLookup } from '../providers/openai-chat'
 import type { Database } from '../storage/database'
@@ -17,6 +17,7 @@ export class OpenSessions {
   constructor(
     private readonly db: Database,
     private readonly keyFor: KeyLookup,
+    private readonly gate: Gate,
   ) {}
 
   /** Replaces the last watch. A session that another tab runs is shown until it can be taken over. */
@@ -59,7 +60,8 @@ export class OpenSessions {
         release()
       }
 
-      const session = new LiveSession({ db: this.db, id, log, keyFor: this.keyFor, onUnused })
+      const { db, keyFor, gate } = this
+      const session = new LiveSession({ db, id, log, keyFor, gate, onUnused })
       this.#live.set(id, session)
       return session
     } catch (error) {

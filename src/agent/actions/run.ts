@@ -43,6 +43,7 @@ async function settle(
 ): Promise<Draft[]> {
   const { id: callId, name, decision } = call
   if (decision?.kind === 'deny') return [result(callId, failure(decision.reason))]
+  if (decision?.kind === 'answer') return [result(callId, decision)]
 
   // Each call has its own signal and runner, so its events stay together whichever finishes first.
   const signal = AbortSignal.any([cancelled])

@@ -63,7 +63,7 @@ export function withoutCalls(content: Content): Content {
   return content.filter((block) => block.type !== 'tool-call')
 }
 
-function withUniqueIds(content: Content, used: ReadonlySet<string>): Content {
+export function withUniqueIds(content: Content, used: ReadonlySet<string>): Content {
   const added = new Set<string>()
 
   return content.map((block) => {

@@ -61,7 +61,7 @@ async function decide(
       signal.throwIfAborted()
       return deny(messageOf(error))
     })
-  if (decision.kind === 'deny') return decision
+  if (decision.kind === 'deny' || decision.kind === 'answer') return decision
 
   if (!use.tool) {
     const known = [...tools.keys()].join(', ') || 'none'

@@ -105,7 +105,7 @@ function applySummary({ message, error }: EventData['request/reply'], cut: Cut):
   if (sizeOf(summary) >= cut.size) return discard('it was no shorter than what it sums up')
 
   const [first, last] = [cut.items[0]?.id ?? 0, cut.items.at(-1)?.id ?? 0]
-  const messages = [...cut.kept, { message: summary }]
+  const messages = [...cut.kept.map(({ id, message }) => ({ id, message })), { message: summary }]
   return { type: 'surface/replace', data: { first, last, messages, reason: 'summary' } }
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { addInput, cancel } from '../../agent/inbox'
 import { success } from '../../agent/tool'
-import { controls } from '../../debugger/gate'
+import { controls } from '../../debugger/state'
 import { configure } from '../../formats/agent-file'
 import { calls, dag, error, hook, node, rig, SIMPLE, tool } from '../../testing/rig'
 import { StepAbortError } from './hooks'

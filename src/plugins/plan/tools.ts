@@ -42,7 +42,7 @@ const UPDATES: Record<Update['action'], (update: Update, plan: Plan) => PlanNode
   },
 }
 
-function dropsRunning(nodes: PlanNode[], { nodeId }: NodeRun): string | undefined {
+export function dropsRunning(nodes: PlanNode[], { nodeId }: NodeRun): string | undefined {
   const kept = nodes.some(({ id }) => id === nodeId)
   return kept ? undefined : `the running node "${nodeId}" must stay in the plan`
 }

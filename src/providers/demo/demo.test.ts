@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { addInput } from '../../agent/inbox'
+import { replay } from '../../debugger/replay'
 import { readAgentFile } from '../../formats/agent-file'
 import { textOf } from '../../log/message'
 import { beginRounds } from '../../plugins/rounds/state'
-import { newLog, openAgent } from '../../runtime/open-agent'
+import { newLog, openAgent, replayOptions } from '../../runtime/open-agent'
 import { createProviders } from '..'
 
 const load = (name) => readAgentFile(readFileSync(`public/examples/${name}.json`, 'utf8'))
@@ -21,7 +22,7 @@ async function run(file, prompt = file.example.prompt) {
   const answer = textOf(
     events.findLast(({ type }) => type === 'assistant/message').data.message.content,
   )
-  return { answer, events, files: agent.state.files }
+  return { answer, events, files: agent.state.files, log: agent.log }
 }
 
 const EXAMPLES = {
@@ -35,13 +36,14 @@ const EXAMPLES = {
 }
 
 test.each(readdirSync('public/examples').map((file) => file.replace('.json', '')))(
-  'the example %s shows what it promises',
+  'the example %s shows what it promises, and replays',
   async (name) => {
     const [words, type, times] = EXAMPLES[name]
-    const { answer, events } = await run(load(name))
+    const { answer, events, log } = await run(load(name))
 
     expect(answer).toContain(words)
     expect(events.filter((event) => event.type === type)).toHaveLength(times)
+    expect((await replay(log, replayOptions)).difference).toBeUndefined()
   },
 )
 

@@ -1,0 +1,37 @@
+import { createTwoFilesPatch } from 'diff'
+import { fold } from '../agent/fold'
+import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
+import { readAgentFile } from '../formats/agent-file'
+import { count } from '../formats/describe'
+import { readLogFile } from '../formats/log-file'
+import type { Log } from '../log/log'
+import { replayOptions } from '../runtime/open-agent'
+import { readInput } from './files'
+import { print } from './report'
+
+export async function replayFile(path: string, options: { agent?: string }): Promise<void> {
+  const { log, warning } = readInput(path, readLogFile)
+  if (warning) print(process.stderr, warning)
+
+  const { requests, difference } = await (options.agent === undefined
+    ? replay(log, replayOptions)
+    : replayAgent(log, options.agent))
+
+  print(process.stdout, `Reproduced ${count(requests, 'request')}.`)
+  if (!difference) return
+
+  const { seq, type, recorded, replayed } = difference
+  print(process.stdout, `First difference at event ${seq} (${type}):`)
+  print(
+    process.stdout,
+    createTwoFilesPatch('recorded', 'replayed', `${recorded}\n`, `${replayed}\n`),
+  )
+  process.exitCode = 1
+}
+
+/** An agent file that names no model of its own is checked on the recorded one. */
+function replayAgent(log: Log, path: string): Promise<ReplayResult> {
+  const agent = readInput(path, readAgentFile)
+  const { model } = agent.model.api === 'demo' ? fold(log.events.slice(0, 1), []).config : agent
+  return replayChanged(log, { ...agent, model }, replayOptions)
+}

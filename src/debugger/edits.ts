@@ -1,0 +1,140 @@
+import { withUniqueIds } from '../agent/actions/send'
+import { openRequest, type State } from '../agent/state'
+import type { Draft } from '../log/events'
+import { type Content, callsOf, isEmpty, type Message, textContent } from '../log/message'
+import { dagProblem, type PlanNode } from '../plugins/plan/dag'
+import { planSettingsOf } from '../plugins/plan/settings'
+import { planSlice } from '../plugins/plan/state'
+import { dropsRunning } from '../plugins/plan/tools'
+
+/** What a user can change at a stop, beside the agent itself. */
+export type Edit =
+  | {
+      readonly kind: 'message'
+      readonly id: number
+      readonly content: Content
+      readonly isError?: boolean
+    }
+  | { readonly kind: 'delete'; readonly id: number }
+  | { readonly kind: 'reply'; readonly content: Content }
+  | { readonly kind: 'arguments'; readonly callId: string; readonly text: string }
+  | {
+      readonly kind: 'result'
+      readonly callId: string
+      readonly text: string
+      readonly isError: boolean
+    }
+  | { readonly kind: 'skip'; readonly callId: string }
+  | { readonly kind: 'plan'; readonly dag: PlanNode[] }
+
+/** The event for an edit at the stop where `state` stands. Throws if the edit cannot be made there. */
+export function editEvent(state: State, edit: Edit): Draft {
+  switch (edit.kind) {
+    case 'message':
+      return replace(edit.id, edit.id, [{ id: edit.id, message: reworded(state, edit) }])
+    case 'delete':
+      return replace(edit.id, lastOfGroup(state, edit.id), [])
+    case 'reply':
+      return answerForModel(state, edit.content)
+    case 'plan':
+      return revisePlan(state, edit.dag)
+    default:
+      return editCall(state, edit)
+  }
+}
+
+/** The calls of a message can change only until the first of them is announced. */
+export function canEditCalls({ turn }: State, id: number): boolean {
+  return turn?.step?.replyId === id && turn.step.calls.every(({ phase }) => phase === 'new')
+}
+
+function replace(first: number, last: number, messages: { id: number; message: Message }[]): Draft {
+  return { type: 'surface/replace', data: { first, last, messages, reason: 'edit' } }
+}
+
+function indexOf({ surface }: State, id: number): number {
+  const index = surface.items.findIndex((item) => item.id === id)
+  if (index < 0)
+    throw new Error('The model no longer sees this message. Edit it at an earlier stop.')
+  return index
+}
+
+function reworded(state: State, edit: Extract<Edit, { kind: 'message' }>): Message {
+  const old = state.surface.items[indexOf(state, edit.id)]?.message
+  if (old?.role !== 'assistant' && callsOf(edit.content).length > 0) {
+    throw new Error('Only a reply can hold calls.')
+  }
+  if (old?.role === 'tool')
+    return { ...old, content: edit.content, isError: edit.isError ?? old.isError }
+  if (!old || isEmpty(edit.content))
+    throw new Error('A message cannot be empty. Delete it instead.')
+
+  const ids = (content: Content): string =>
+    callsOf(content)
+      .map(({ id }) => id)
+      .join()
+  if (ids(old.content) === ids(edit.content)) return { ...old, content: edit.content }
+  if (!canEditCalls(state, edit.id))
+    throw new Error('These calls have begun. Edit them at an earlier stop.')
+
+  const taken = new Set(state.callIds)
+  for (const { id } of callsOf(old.content)) taken.delete(id)
+  return { ...old, content: withUniqueIds(edit.content, taken) }
+}
+
+/** A deleted reply takes the results of its calls with it. */
+function lastOfGroup(state: State, id: number): number {
+  const [first, ...rest] = state.surface.items.slice(indexOf(state, id))
+  const { step } = state.turn ?? {}
+  if (
+    step?.replyId === id &&
+    !canEditCalls(state, id) &&
+    step.calls.some((c) => c.phase !== 'answered')
+  ) {
+    throw new Error('This reply has calls in progress. Skip them, or delete it at an earlier stop.')
+  }
+  if (first?.message.role !== 'assistant') return id
+
+  const end = rest.findIndex(({ message }) => message.role !== 'tool')
+  return (end < 0 ? rest : rest.slice(0, end)).at(-1)?.id ?? id
+}
+
+function answerForModel(state: State, written: Content): Draft {
+  const request = openRequest(state)
+  if (!request) throw new Error('No request is waiting for a reply at this stop.')
+  if (isEmpty(written)) throw new Error('Write a reply or add a call.')
+
+  const content = withUniqueIds(written, state.callIds)
+  const reply = { message: { content }, finish: 'stop' as const, sourceEventSeqs: [] }
+
+  return request.side
+    ? { type: 'request/reply', data: { purpose: request.side.purpose, ...reply } }
+    : { type: 'assistant/message', data: reply }
+}
+
+function editCall({ turn }: State, edit: Extract<Edit, { callId: string }>): Draft {
+  const { callId } = edit
+  const phase = turn?.step?.calls.find(({ id }) => id === callId)?.phase
+  if (phase !== 'announced' && phase !== 'decided')
+    throw new Error('This call is not waiting to run.')
+
+  if (edit.kind === 'arguments')
+    return { type: 'tool/edit', data: { callId, arguments: edit.text } }
+
+  const decision =
+    edit.kind === 'skip'
+      ? ({ kind: 'deny', reason: 'The user skipped this call.' } as const)
+      : ({ kind: 'answer', content: textContent(edit.text), isError: edit.isError } as const)
+  return { type: 'tool/decision', data: { callId, decision } }
+}
+
+function revisePlan(state: State, dag: PlanNode[]): Draft {
+  const { active, plan, current } = planSlice.of(state)
+  if (!active || !plan) throw new Error('No plan is being walked at this stop.')
+
+  const problem =
+    (current && dropsRunning(dag, current)) ?? dagProblem(dag, planSettingsOf(state).maxNodes)
+  if (problem) throw new Error(`The plan is unchanged: ${problem}.`)
+
+  return { type: 'plan/revise', data: { action: 'edit', revision: plan.revision + 1, dag } }
+}

@@ -1,0 +1,138 @@
+import { fold } from '../../agent/fold'
+import { buildRequest } from '../../agent/request'
+import { signatureOf } from '../../agent/tool'
+import type { Config, Draft, LogEvent } from '../../log/events'
+import { canonicalJson } from '../../log/json'
+import { Log } from '../../log/log'
+import { forkLog } from '../fork'
+import { type Difference, Player, type PlayOptions } from './player'
+import type { RecordedCall } from './recording'
+import { Tape } from './tape'
+
+export type ReplayOptions = Omit<PlayOptions, 'agrees'>
+
+export interface ReplayResult {
+  /** How many requests were reproduced. */
+  readonly requests: number
+  readonly difference?: {
+    /** Of the recorded event that was not reproduced. */
+    readonly seq: number
+    readonly type: string
+    /** The two sides, laid out for a diff. */
+    readonly recorded: string
+    readonly replayed: string
+  }
+}
+
+/** Checks that the loop, given the recorded input, replies and outputs, logs the same events. */
+export async function replay(recorded: Log, options: ReplayOptions): Promise<ReplayResult> {
+  const tape = new Tape(recorded, isInputOfRun)
+  const player = new Player(tape, { ...options, agrees: (a, b) => shapeOf(a) === shapeOf(b) })
+
+  return resultOf(await player.play(), recorded, player.agent.log, options)
+}
+
+/**
+ * Runs a changed agent against a recording. The log returned has all that could be reused, and is
+ * paused before the first request that differs.
+ */
+export async function replayChanged(
+  recorded: Log,
+  agent: Config,
+  options: ReplayOptions,
+): Promise<ReplayResult & { readonly log: Log }> {
+  const tape = new Tape(recorded, (input) => isInputOfRun(input) && input.type !== 'session/config')
+  const player = new Player(tape, { ...options, agrees: sendsTheSame })
+  const difference = await player.play({ type: 'session/config', data: { changes: agent } })
+
+  const played = player.agent.log
+  const result = resultOf(difference, recorded, played, options)
+  if (!difference) return { ...result, log: forkLog(played, played.length, Date.now()) }
+
+  const { seq } = difference.recorded
+  const data = {
+    recordedBody: bodyAt(recorded, difference.recorded, options),
+    calls: callsFrom(recorded, seq),
+  }
+  const diverge: Draft = { type: 'replay/diverge', data }
+
+  const log = new Log(played.entries(0, difference.stop))
+  log.add({ ...diverge, seq: log.length, time: Date.now(), input: true })
+  return { ...result, log: forkLog(log, log.length, Date.now()) }
+}
+
+function isInputOfRun({ type }: LogEvent): boolean {
+  return !type.startsWith('debug/')
+}
+
+/** An event without what depends on its place in a log. */
+function shapeOf({ type, data }: LogEvent): string {
+  const chunks = 'sourceEventSeqs' in data ? { sourceEventSeqs: data.sourceEventSeqs?.length } : {}
+  return canonicalJson({ type, data: { ...data, ...chunks } }, 2) ?? ''
+}
+
+function sendsTheSame(recorded: LogEvent, replayed: LogEvent): boolean {
+  if (recorded.type === 'request/start') return shapeOf(recorded) === shapeOf(replayed)
+  return recorded.type === replayed.type
+}
+
+function resultOf(
+  difference: Difference | undefined,
+  recorded: Log,
+  played: Log,
+  options: ReplayOptions,
+): ReplayResult {
+  const matched = recorded.eventsIn(0, difference?.recorded.seq ?? recorded.length)
+  const requests = matched.filter(({ type }) => type === 'request/start').length
+  if (!difference) return { requests }
+
+  const bodies = [
+    bodyAt(recorded, difference.recorded, options),
+    bodyAt(played, difference.replayed, options),
+  ]
+  const [before, after] =
+    bodies[0] && bodies[1] && bodies[0] !== bodies[1]
+      ? bodies.map((body) => JSON.stringify(JSON.parse(body ?? ''), null, 2))
+      : [difference.recorded, difference.replayed].map((event) => event && shapeOf(event))
+
+  const { seq, type } = difference.recorded
+  return {
+    requests,
+    difference: { seq, type, recorded: before ?? '', replayed: after ?? 'Nothing.' },
+  }
+}
+
+function bodyAt(
+  log: Log,
+  event: LogEvent | undefined,
+  { format }: ReplayOptions,
+): string | undefined {
+  const request =
+    event?.type === 'request/start' && buildRequest(fold(log.eventsIn(0, event.seq), []))
+  return request ? format(request.config.api).encode(request) : undefined
+}
+
+/** The recorded calls from `seq` on, each with the arguments that it ran with. */
+function callsFrom(recorded: Log, seq: number): RecordedCall[] {
+  const names = new Map<string, string>()
+  const signatures = new Map<string, string>()
+  const calls: RecordedCall[] = []
+
+  for (const event of recorded.events) {
+    if (event.type === 'tool/call') names.set(event.data.callId, event.data.name)
+
+    if (event.type === 'tool/decision' && 'arguments' in event.data.decision) {
+      const { callId, decision } = event.data
+      signatures.set(
+        callId,
+        signatureOf({ name: names.get(callId) ?? '', arguments: decision.arguments }),
+      )
+    }
+
+    if (event.type === 'tool/output' && event.seq >= seq) {
+      const { callId, ...output } = event.data
+      calls.push({ signature: signatures.get(callId) ?? '', output })
+    }
+  }
+  return calls
+}

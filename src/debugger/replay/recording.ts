@@ -1,0 +1,65 @@
+import * as z from 'zod'
+import type { Plugin } from '../../agent/plugin'
+import { defineSlice } from '../../agent/slice'
+import { signatureOf } from '../../agent/tool'
+import { type DataOf, outputSchema, type ToolOutput } from '../../log/events'
+
+const recordedCallSchema = z.object({ signature: z.string(), output: outputSchema })
+
+export const recordingEvents = {
+  /** A changed agent left a recording here. The session keeps what it still needs of it. */
+  'replay/diverge': z.object({
+    /** The request that the recording has next, if it has one. */
+    recordedBody: z.string().optional(),
+    calls: z.array(recordedCallSchema),
+  }),
+  'replay/reuse': z.object({ signature: z.string() }),
+}
+
+declare module '../../log/events' {
+  interface EventData extends DataOf<typeof recordingEvents> {}
+}
+
+export type RecordedCall = z.infer<typeof recordedCallSchema>
+
+interface Recording {
+  /** The outputs not yet reused, in their recorded order, by signature. */
+  outputs: Map<string, ToolOutput[]>
+  /** Until the next request is sent. */
+  recordedBody: string | undefined
+}
+
+export const recordingSlice = defineSlice<Recording>(
+  () => ({ outputs: new Map(), recordedBody: undefined }),
+  (recording, { type, data }) => {
+    if (type === 'request/start') recording.recordedBody = undefined
+    if (type === 'replay/reuse') recording.outputs.get(data.signature)?.shift()
+    if (type !== 'replay/diverge') return
+
+    recording.recordedBody = data.recordedBody
+    recording.outputs.clear()
+    for (const { signature, output } of data.calls) {
+      recording.outputs.set(signature, [...(recording.outputs.get(signature) ?? []), output])
+    }
+  },
+)
+
+/** Answers a call that the recording has too, so that its effects are not repeated. */
+export const recordingPlugin: Plugin = {
+  name: 'recording',
+  slice: recordingSlice,
+
+  hooks: {
+    'tools/execute'(use, next, { state, note }) {
+      const { outputs } = recordingSlice.of(state)
+      if (outputs.size === 0 || use.tool?.control) return next()
+
+      const signature = signatureOf(use)
+      const output = outputs.get(signature)?.[0]
+      if (!output) return next()
+
+      note({ type: 'replay/reuse', data: { signature } })
+      return output
+    },
+  },
+}
