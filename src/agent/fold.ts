@@ -70,6 +70,9 @@ function foldSession(state: State, event: LogEvent): void {
       appendMessage(state.surface, { role: 'assistant', ...data.message }, event.seq)
       for (const call of callsOf(data.message.content)) state.callIds.add(call.id)
       break
+    case 'file/write':
+      state.files.set(data.path, data.text)
+      break
     case 'tool/output':
       for (const { path, text } of data.writes ?? []) state.files.set(path, text)
       break

@@ -55,7 +55,7 @@ test.each([
   ['before tool', { kind: 'arguments', callId: 'call_1', text: '{"n":4}' }, ['Hi', '', '{"n":4}']],
   [
     'before tool',
-    { kind: 'result', callId: 'call_1', text: 'Mine', isError: false },
+    { kind: 'result', callId: 'call_1', content: textContent('Mine'), isError: false },
     ['Hi', '', 'Mine'],
   ],
   ['before tool', { kind: 'skip', callId: 'call_1' }, ['Hi', '', 'The user skipped this call.']],

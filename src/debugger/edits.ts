@@ -1,7 +1,7 @@
 import { withUniqueIds } from '../agent/actions/send'
 import { openRequest, type State } from '../agent/state'
 import type { Draft } from '../log/events'
-import { type Content, callsOf, isEmpty, type Message, textContent } from '../log/message'
+import { type Content, callsOf, isEmpty, type Message } from '../log/message'
 import { dagProblem, type PlanNode } from '../plugins/plan/dag'
 import { planSettingsOf } from '../plugins/plan/settings'
 import { planSlice } from '../plugins/plan/state'
@@ -21,7 +21,7 @@ export type Edit =
   | {
       readonly kind: 'result'
       readonly callId: string
-      readonly text: string
+      readonly content: Content
       readonly isError: boolean
     }
   | { readonly kind: 'skip'; readonly callId: string }
@@ -124,7 +124,7 @@ function editCall({ turn }: State, edit: Extract<Edit, { callId: string }>): Dra
   const decision =
     edit.kind === 'skip'
       ? ({ kind: 'deny', reason: 'The user skipped this call.' } as const)
-      : ({ kind: 'answer', content: textContent(edit.text), isError: edit.isError } as const)
+      : ({ kind: 'answer', content: edit.content, isError: edit.isError } as const)
   return { type: 'tool/decision', data: { callId, decision } }
 }
 

@@ -34,6 +34,7 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
       ? `Agent set, on ${describeModel(changes.model)}`
       : `Agent changed: ${Object.keys(changes).join(', ')}`,
   'agent/cancel': ({ cause }) => `Cancelled: ${cause}`,
+  'file/write': ({ path }) => `You wrote ${path}`,
   'hook/change': ({ plugin, hook, fields }) => `${plugin} set ${fields.join(', ')} in ${hook}`,
 
   'inbox/add': ({ kind, message }) => `${INPUT_NAMES[kind]}: ${textOf(message.content)}`,

@@ -27,12 +27,14 @@ const decisionSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('answer'), content: contentSchema, isError: z.boolean() }),
 ])
 
+const writeSchema = z.object({ path: z.string(), text: z.string() })
+
 export const outputSchema = z.object({
   content: contentSchema,
   isError: z.boolean(),
   /** The turn owes no further request. */
   concludes: z.boolean().optional(),
-  writes: z.array(z.object({ path: z.string(), text: z.string() })).optional(),
+  writes: z.array(writeSchema).optional(),
 })
 
 const sideRequestSchema = z.object({
@@ -58,6 +60,7 @@ export const coreEvents = {
   /** The keys given replace those of the agent so far. */
   'session/config': z.object({ changes: configSchema.partial() }),
   'agent/cancel': z.object({ cause: z.string(), keepInbox: z.boolean() }),
+  'file/write': writeSchema,
   'hook/change': z.object({ plugin: z.string(), hook: z.string(), fields: z.array(z.string()) }),
 
   'inbox/add': z.object({ kind: inputKindSchema, message: userMessageSchema }),

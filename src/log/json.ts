@@ -29,7 +29,7 @@ export function sameJson(a: unknown, b: unknown): boolean {
 }
 
 /** A schema's first complaint, with the path of the value that it is about. */
-export function firstIssue({ issues: [issue] }: z.ZodError): string {
+export function firstIssue({ issues: [issue] }: z.core.$ZodError): string {
   const path = issue?.path.join('.')
   return `${path ? `${path}: ` : ''}${issue?.message}`
 }

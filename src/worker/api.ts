@@ -16,8 +16,8 @@ import {
   writeEntry,
   writeHeader,
 } from '../formats/log-file'
-import type { Draft, LogEvent } from '../log/events'
-import type { Log } from '../log/log'
+import type { Draft } from '../log/events'
+import type { Entry, Log } from '../log/log'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Sandbox } from '../sandbox/sandbox'
 import { Database, type SessionRecord } from '../storage/database'
@@ -105,8 +105,8 @@ export class WorkerApi {
   }
 
   /** A session's events as they are now, to compare with another's. */
-  async read(id: string): Promise<LogEvent[]> {
-    return [...(await this.#open.log(id)).events]
+  async read(id: string): Promise<Entry[]> {
+    return (await this.#open.log(id)).entries()
   }
 
   async replay(id: string): Promise<ReplayResult> {

@@ -1,0 +1,129 @@
+import './agent.css'
+import { ChevronDown } from 'lucide-react'
+import { memo, type ReactNode, useState } from 'react'
+import type { AgentFile } from '../../formats/agent-file'
+import { strategySchema } from '../../plugins/plan/settings'
+import { describeModel } from '../../providers/wire-formats'
+import { builtInTools } from '../../tools'
+import { useModelItems } from '../connections/model-menu'
+import { Button } from '../controls/button'
+import { Menu } from '../controls/menu'
+import { changeAgent } from '../stores/debugging'
+import { attempt } from '../stores/notices'
+import { useSession } from '../stores/session'
+import { agentOf } from '../stores/sessions'
+import { MODEL, SECTIONS, type Setting, SYSTEM, TOOLS, VARIABLES } from './sections'
+import { SettingField } from './setting-field'
+
+const SAME_MODEL = 'The same model'
+
+interface AgentProps {
+  readonly agent: AgentFile
+}
+
+export const AgentPanel = memo(function AgentPanel(): ReactNode {
+  const agent = useSession((store) => agentOf(store.view.state))
+
+  const fields = (settings: readonly Setting[]): ReactNode =>
+    settings.map((setting) => <SettingField key={setting.label} setting={setting} agent={agent} />)
+
+  return (
+    <section className="scroller agent" aria-label="Agent">
+      <div className="stack">
+        {fields([SYSTEM])}
+        <label className="heading">
+          <span>Strategy</span>
+          <select
+            value={agent.strategy}
+            onChange={(e) =>
+              attempt(changeAgent({ strategy: strategySchema.parse(e.target.value) }))
+            }
+          >
+            <option value="react">react: a plain tool loop</option>
+            <option value="plan">plan: decompose, then walk</option>
+          </select>
+        </label>
+        <small className="muted">
+          A change applies from the next request, and a strategy from the next turn.
+        </small>
+      </div>
+
+      <Section title="Variables">{fields([VARIABLES])}</Section>
+      <Section title="Model">
+        <ModelChoices agent={agent} />
+        {fields(MODEL)}
+      </Section>
+      <Section title="Tools">
+        <BuiltInTools agent={agent} />
+        {fields([TOOLS])}
+      </Section>
+      {Object.entries(SECTIONS).map(([title, settings]) => (
+        <Section key={title} title={title}>
+          {fields(settings)}
+        </Section>
+      ))}
+    </section>
+  )
+})
+
+/** Its fields are drawn only once it has been opened. */
+function Section({
+  title,
+  children,
+}: {
+  readonly title: string
+  readonly children: ReactNode
+}): ReactNode {
+  const [opened, setOpened] = useState(false)
+
+  return (
+    <details onToggle={() => setOpened(true)}>
+      <summary>{title}</summary>
+      {opened && <div className="stack">{children}</div>}
+    </details>
+  )
+}
+
+function ModelChoices({ agent: { model, sideModel } }: AgentProps): ReactNode {
+  const main = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
+  const side = useModelItems(sideModel ?? model, (chosen) => changeAgent({ sideModel: chosen }))
+  const same = { label: SAME_MODEL, run: () => attempt(changeAgent({ sideModel: null })) }
+
+  const choices = [
+    { label: 'Steps', items: main, chosen: describeModel(model) },
+    {
+      label: 'Side requests',
+      items: [same, ...side],
+      chosen: sideModel ? describeModel(sideModel) : SAME_MODEL,
+    },
+  ]
+
+  return choices.map(({ label, items, chosen }) => (
+    <div key={label} className="heading">
+      <span>{label}</span>
+      <Menu items={items}>
+        <Button aria-label={`${label}: ${chosen}`}>
+          <span className="clip">{chosen}</span> <ChevronDown aria-hidden />
+        </Button>
+      </Menu>
+    </div>
+  ))
+}
+
+function BuiltInTools({ agent: { tools } }: AgentProps): ReactNode {
+  const offer = (name: string, on: boolean): void => {
+    const others = tools.filter((tool) => tool.name !== name)
+    attempt(changeAgent({ tools: on ? [...others, { kind: 'builtin', name }] : others }))
+  }
+
+  return builtInTools.map(({ name, description }) => (
+    <label key={name} className="check" title={description}>
+      <input
+        type="checkbox"
+        checked={tools.some((tool) => tool.name === name)}
+        onChange={(e) => offer(name, e.target.checked)}
+      />
+      <code>{name}</code>
+    </label>
+  ))
+}

@@ -1,0 +1,31 @@
+import type { LucideIcon } from 'lucide-react'
+import type { ComponentProps, ReactNode } from 'react'
+
+interface ButtonProps extends ComponentProps<'button'> {
+  readonly icon?: LucideIcon
+  readonly look?: 'plain' | 'primary' | 'quiet'
+}
+
+export function Button({
+  icon: Icon,
+  look = 'plain',
+  children,
+  className = '',
+  ...rest
+}: ButtonProps): ReactNode {
+  return (
+    <button type="button" className={`button ${look} ${className}`} {...rest}>
+      {Icon && <Icon aria-hidden />}
+      {children}
+    </button>
+  )
+}
+
+interface IconButtonProps extends Omit<ButtonProps, 'children'> {
+  readonly icon: LucideIcon
+  readonly label: string
+}
+
+export function IconButton({ label, look = 'quiet', ...rest }: IconButtonProps): ReactNode {
+  return <Button className="icon" look={look} aria-label={label} title={label} {...rest} />
+}

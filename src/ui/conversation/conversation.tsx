@@ -1,0 +1,39 @@
+import './conversation.css'
+import { type ReactNode, useMemo } from 'react'
+import { VirtualList } from '../controls/virtual-list'
+import { useSession, useView } from '../stores/session'
+import { conversationRows } from '../trace/rows'
+import { Composer } from './composer'
+import { Row } from './row'
+import { Waiting } from './waiting'
+import { Welcome } from './welcome'
+
+export function Conversation(): ReactNode {
+  return (
+    <section className="conversation" aria-label="Conversation">
+      <Rows />
+      <Waiting />
+      <Composer />
+    </section>
+  )
+}
+
+function Rows(): ReactNode {
+  const view = useView()
+  const selected = useSession((store) => store.selection?.span)
+  const rows = useMemo(() => conversationRows(view.trace, view.at), [view])
+  if (view.trace.head.turns === 0 && rows.length === 0) return <Welcome />
+
+  const index = selected ? rows.indexOf(selected) : -1
+  return (
+    <VirtualList
+      count={rows.length}
+      rowHeight={44}
+      overscan={40}
+      reveal={index < 0 ? undefined : index}
+      className="talks"
+    >
+      {(place) => rows[place] && <Row key={rows[place].key} span={rows[place]} view={view} />}
+    </VirtualList>
+  )
+}

@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react'
+import { assemble } from '../../log/chunks'
+import { type Content, callsOf, isEmpty, textOf } from '../../log/message'
+import { oneLine } from '../format'
+import { useSession, type View } from '../stores/session'
+import { isOver, lastOf, type RequestSpan, replyIn, saidIn } from '../trace/span'
+import { Markdown } from './markdown'
+import { RowActions, Tags } from './row-parts'
+
+/** Streaming reasoning shows only its end, so that a long one stays cheap to draw. */
+const LIVE_REASONING_CHARS = 400
+
+const WORKING = new Map([
+  ['decompose', 'Planning…'],
+  ['summary', 'Summing up the node…'],
+  ['compaction', 'Summarising older messages…'],
+])
+
+interface ReplyProps {
+  readonly span: RequestSpan
+  readonly view: View
+}
+
+export function ReplyRow({ span, view }: ReplyProps): ReactNode {
+  const { at, trace } = view
+  const streaming = !isOver(span, at)
+  const end = useSession((store) => (streaming ? Math.min(at, store.length) : 0))
+
+  const error = lastOf(span, 'request/error', at)?.data.error
+  if (error) return <p className="failed">{error.message}</p>
+  if (span.purpose !== 'main')
+    return <p className="working">{WORKING.get(span.purpose) ?? 'Asking…'}</p>
+
+  const content = saidIn(span, at)?.content ?? assemble(trace.log.runs(span.seq, end))
+  const text = textOf(content)
+  const finish = replyIn(span, at)?.data.finish
+
+  return (
+    <div className="reply">
+      <Reasoning content={content} live={streaming && isEmpty(content)} />
+      {text && <Markdown text={text} />}
+      {streaming && <Streaming content={content} />}
+      {!streaming && isEmpty(content) && <p className="muted">Empty reply</p>}
+      {finish === 'interrupted' && <span className="tag">interrupted</span>}
+      <Tags span={span} at={at} />
+      {!streaming && <RowActions span={span} text={text} />}
+    </div>
+  )
+}
+
+function Reasoning({
+  content,
+  live,
+}: {
+  readonly content: Content
+  readonly live: boolean
+}): ReactNode {
+  const text = textOf(content, 'reasoning')
+  if (!text) return null
+  if (live) return <p className="working">{text.slice(-LIVE_REASONING_CHARS)}</p>
+
+  return (
+    <details className="folded">
+      <summary>Reasoning</summary>
+      <p dir="auto">{text}</p>
+    </details>
+  )
+}
+
+function Streaming({ content }: { readonly content: Content }): ReactNode {
+  if (content.length === 0) return <p className="working">Waiting for the model…</p>
+
+  return Array.from(callsOf(content).entries(), ([place, call]) => (
+    <div key={place} className="call" data-state="streaming">
+      <span className="clip">
+        <b>{call.name}</b> {oneLine(call.arguments)}
+      </span>
+    </div>
+  ))
+}

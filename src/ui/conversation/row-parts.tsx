@@ -1,0 +1,29 @@
+import { ScanSearch } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { IconButton } from '../controls/button'
+import { CopyButton } from '../controls/text-block'
+import { selectSpan } from '../stores/session'
+import { isEdited, lastOf, type Span, saidIn } from '../trace/span'
+
+export function RowActions({
+  span,
+  text,
+}: {
+  readonly span: Span
+  readonly text: string
+}): ReactNode {
+  return (
+    <span className="row-actions">
+      <CopyButton text={text} label="Copy" />
+      <IconButton icon={ScanSearch} label="Inspect" onClick={() => selectSpan(span)} />
+    </span>
+  )
+}
+
+export function Tags({ span, at }: { readonly span: Span; readonly at: number }): ReactNode {
+  const decided = lastOf(span, 'tool/decision', at)
+  if (saidIn(span, at)?.deleted) return <span className="tag">deleted</span>
+  if (decided?.input && decided.data.decision.kind === 'deny')
+    return <span className="tag">skipped</span>
+  return isEdited(span, at) && <span className="tag">edited</span>
+}

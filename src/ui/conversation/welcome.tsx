@@ -1,0 +1,59 @@
+import './welcome.css'
+import { type ReactNode, useEffect, useState } from 'react'
+import type { AgentFile } from '../../formats/agent-file'
+import { EXAMPLES, loadExample, runExample, sendExample } from '../stores/examples'
+import { attempt } from '../stores/notices'
+import { useView } from '../stores/session'
+import { agentOf } from '../stores/sessions'
+
+/** What an empty conversation shows: the agent's own example if it has one, or else ours. */
+export function Welcome(): ReactNode {
+  const agent = agentOf(useView().state)
+  const [examples, setExamples] = useState<AgentFile[]>([])
+
+  useEffect(() => attempt(Promise.all(EXAMPLES.map(loadExample)).then(setExamples)), [])
+
+  if (agent.example) {
+    return (
+      <div className="scroller welcome">
+        <h2>{agent.name ?? 'This agent'}</h2>
+        <p className="muted">{agent.description}</p>
+        <Card title="Try it" text={agent.example.prompt} onClick={() => sendExample(agent)} />
+      </div>
+    )
+  }
+
+  return (
+    <div className="scroller welcome">
+      <h2>Watch an agent work, step by step</h2>
+      <p className="muted">
+        The examples run on a scripted demo model, with no key. For a real model, add a connection.
+      </p>
+      <ul className="examples" aria-label="Examples">
+        {examples.map((example) => (
+          <li key={example.name}>
+            <Card
+              title={example.name}
+              text={example.description}
+              onClick={() => attempt(runExample(example))}
+            />
+          </li>
+        ))}
+      </ul>
+    </div>
+  )
+}
+
+interface CardProps {
+  readonly title?: string
+  readonly text?: string
+  readonly onClick: () => void
+}
+
+function Card({ title, text, onClick }: CardProps): ReactNode {
+  return (
+    <button type="button" className="card" onClick={onClick}>
+      <b>{title}</b> <span className="muted">{text}</span>
+    </button>
+  )
+}

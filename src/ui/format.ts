@@ -1,0 +1,26 @@
+import { tryJson } from '../log/json'
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
+
+export function formatTokens(tokens: number): string {
+  return compact.format(tokens).toLowerCase()
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`
+  return ms < 120_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.round(ms / 60_000)} min`
+}
+
+export function toJson(value: unknown): string {
+  return JSON.stringify(value, null, 2) ?? ''
+}
+
+/** JSON text laid out for reading. Anything else stays as it is. */
+export function indentJson(text: string): string {
+  return toJson(tryJson(text)) || text
+}
+
+/** The start of a text, on one line, for places that cut it off anyway. */
+export function oneLine(text: string, length = 300): string {
+  return text.slice(0, length).replace(/\s+/g, ' ').trim()
+}

@@ -1,0 +1,143 @@
+import { Pencil } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { batchOf, type State } from '../../agent/state'
+import { checkArguments } from '../../agent/tool'
+import type { Edit } from '../../debugger/edits'
+import { controls } from '../../debugger/state'
+import { parseArguments, sameJson } from '../../log/json'
+import { Button, IconButton } from '../controls/button'
+import { Editor } from '../controls/editor'
+import { useProblem } from '../controls/problem'
+import { TextBlock } from '../controls/text-block'
+import { indentJson } from '../format'
+import { isPast } from '../stores/cursor'
+import { editAtCursor, run } from '../stores/debugging'
+import { useView } from '../stores/session'
+import { statusOf } from '../stores/status'
+import { argumentsOf, type CallSpan, lastOf } from '../trace/span'
+import { ContentEditor } from './content-editor'
+import { EditForm } from './edit-form'
+import { SaidView } from './said-view'
+
+interface CallProps {
+  readonly span: CallSpan
+}
+
+export function CallSummary({ span }: CallProps): ReactNode {
+  const view = useView()
+  const { callId, arguments: original } = span.start.data
+  const call = batchOf(view.state).find(({ id }) => id === callId)
+  const isHeld = isPast(view) || statusOf(view.state).kind !== 'running'
+  const text = argumentsOf(span, view.at)
+
+  return (
+    <>
+      {call && call.phase !== 'started' && isHeld ? (
+        <WaitingCall key={text} span={span} />
+      ) : (
+        <RanCall span={span} />
+      )}
+      {text !== original && <TextBlock label="Original arguments" text={indentJson(original)} />}
+    </>
+  )
+}
+
+/** Throws unless the text is JSON that the tool's schema accepts. */
+function argumentsEdit({ header }: State, span: CallSpan, text: string): Edit {
+  const { callId, name } = span.start.data
+  const compact = JSON.stringify(JSON.parse(text))
+  const tool = header?.tools.find((schema) => schema.name === name)
+  const problem = tool && checkArguments(tool, compact)
+
+  if (problem) throw new Error(problem)
+  return { kind: 'arguments', callId, text: compact }
+}
+
+function WaitingCall({ span }: CallProps): ReactNode {
+  const { state, at } = useView()
+  const { callId } = span.start.data
+  const saved = argumentsOf(span, at)
+  const [text, setText] = useState(() => indentJson(saved))
+  const [answering, setAnswering] = useState(false)
+  const [problem, guard] = useProblem()
+
+  const decision = batchOf(state).find(({ id }) => id === callId)?.decision
+  const isChanged = text !== saved && !sameJson(parseArguments(text), parseArguments(saved))
+  const save = (): Promise<void> => editAtCursor(argumentsEdit(state, span, text))
+
+  const runCall = async (): Promise<void> => {
+    if (isChanged) await save()
+    run(controls.step)
+  }
+
+  if (answering) {
+    return (
+      <ContentEditor
+        label="Result"
+        said={{ content: [], isError: false }}
+        toEdit={({ content, isError }) => ({ kind: 'result', callId, content, isError })}
+        onDone={() => setAnswering(false)}
+      />
+    )
+  }
+
+  return (
+    <>
+      <p className="muted">{NOTES[decision?.kind ?? 'allow']}</p>
+      <h3>Arguments</h3>
+      <Editor
+        json
+        label="Arguments"
+        value={text}
+        onChange={setText}
+        onBlur={() => at === Infinity && isChanged && guard(save)}
+      />
+      <div className="row wrap">
+        <Button look="primary" onClick={() => guard(runCall)}>
+          {batchOf(state).length > 1 ? 'Run batch' : 'Run call'}
+        </Button>
+        <Button onClick={() => setAnswering(true)}>Answer myself</Button>
+        <Button onClick={() => guard(() => editAtCursor({ kind: 'skip', callId }))}>Skip</Button>
+      </div>
+      {problem}
+    </>
+  )
+}
+
+const NOTES = {
+  allow: 'Not run yet. Change the arguments, or answer in its place.',
+  ask: 'This tool asks before it runs. Approve or deny it in the conversation.',
+  deny: 'Skipped. The model will be told so.',
+  answer: 'Answered by you. The tool will not run.',
+}
+
+function RanCall({ span }: CallProps): ReactNode {
+  const { state, at } = useView()
+  const [text, setText] = useState<string>()
+  const decision = lastOf(span, 'tool/decision', at)?.data.decision
+  const used = decision && 'arguments' in decision ? decision.arguments : argumentsOf(span, at)
+
+  if (text !== undefined) {
+    return (
+      <EditForm
+        onlyRerun
+        after={span.seq}
+        toEdit={() => argumentsEdit(state, span, text)}
+        onDone={() => setText(undefined)}
+      >
+        <h3>Arguments</h3>
+        <Editor json label="Arguments" value={text} onChange={setText} />
+      </EditForm>
+    )
+  }
+
+  const edit = (
+    <IconButton icon={Pencil} label="Edit arguments" onClick={() => setText(indentJson(used))} />
+  )
+  return (
+    <>
+      <TextBlock label="Arguments" text={indentJson(used)} exact={used} tools={edit} />
+      <SaidView label="Result" span={span} />
+    </>
+  )
+}

@@ -1,0 +1,87 @@
+import { type ReactNode, useState } from 'react'
+import * as z from 'zod'
+import type { Edit } from '../../debugger/edits'
+import { parseArguments, sameJson } from '../../log/json'
+import { type Content, callsOf, type ToolCall, textContent, textOf } from '../../log/message'
+import { Editor } from '../controls/editor'
+import { toJson } from '../format'
+import type { Said } from '../trace/span'
+import { EditForm } from './edit-form'
+
+const callsSchema = z.array(
+  z.strictObject({
+    id: z.string().default(''),
+    name: z.string().min(1),
+    arguments: z.unknown().default({}),
+  }),
+)
+
+interface ContentEditorProps {
+  readonly label: 'Text' | 'Result' | 'Reply'
+  readonly said: Said
+  readonly toEdit: (said: Said) => Edit
+  readonly after?: number
+  readonly onDone: () => void
+}
+
+/** Edits a message's text, a result with its error flag, or a reply with its calls. */
+export function ContentEditor({
+  label,
+  said,
+  toEdit,
+  after,
+  onDone,
+}: ContentEditorProps): ReactNode {
+  const [text, setText] = useState(() => textOf(said.content))
+  const [calls, setCalls] = useState(() => writeCalls(said.content))
+  const [isError, setIsError] = useState(said.isError)
+
+  const build = (): Edit => {
+    const kept = said.content.filter(({ type }) => type === 'reasoning' || type === 'image')
+    const content = [...kept, ...(text ? textContent(text) : []), ...readCalls(calls, said.content)]
+    return toEdit({ content, isError })
+  }
+
+  return (
+    <EditForm toEdit={build} after={after} onDone={onDone}>
+      <h3>{label}</h3>
+      <Editor label={label} value={text} onChange={setText} />
+      {label === 'Result' && (
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={isError}
+            onChange={(event) => setIsError(event.target.checked)}
+          />
+          It is an error
+        </label>
+      )}
+      {label === 'Reply' && (
+        <>
+          <h3>Calls</h3>
+          <Editor json label="Calls" value={calls} onChange={setCalls} />
+          <small className="muted">{'Each is {"name": …, "arguments": {…}}.'}</small>
+        </>
+      )}
+    </EditForm>
+  )
+}
+
+function inputOf(call: ToolCall): unknown {
+  return parseArguments(call.arguments) ?? call.arguments
+}
+
+function writeCalls(content: Content): string {
+  return toJson(
+    callsOf(content).map((call) => ({ id: call.id, name: call.name, arguments: inputOf(call) })),
+  )
+}
+
+/** A call that was left alone keeps its bytes, so that the request changes only where it was edited. */
+function readCalls(text: string, original: Content): ToolCall[] {
+  return callsSchema.parse(JSON.parse(text || '[]')).map(({ id, name, arguments: input }) => {
+    const old = callsOf(original).find((call) => call.id === id && call.name === name)
+    if (old && sameJson(inputOf(old), input)) return old
+    return { type: 'tool-call', id, name, arguments: JSON.stringify(input) }
+  })
+}

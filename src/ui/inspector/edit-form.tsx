@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react'
+import type { Edit } from '../../debugger/edits'
+import { controls } from '../../debugger/state'
+import { Button } from '../controls/button'
+import { Form } from '../controls/form'
+import { isPast, stopAfter } from '../stores/cursor'
+import { editAtCursor, fork } from '../stores/debugging'
+import { useView } from '../stores/session'
+
+interface EditFormProps {
+  /** Throws if what was typed cannot be used. */
+  readonly toEdit: () => Edit
+  /** The event right after which the edit can be made in a fork, to run again from there. */
+  readonly after?: number
+  /** The edit cannot be made at the cursor, only in such a fork. */
+  readonly onlyRerun?: boolean
+  readonly onDone: () => void
+  readonly children: ReactNode
+}
+
+/** Editors, with the two things that can be done with an edit. */
+export function EditForm({ toEdit, after, onlyRerun, onDone, children }: EditFormProps): ReactNode {
+  const view = useView()
+  const stop = after === undefined ? undefined : stopAfter(view.trace, after)
+
+  const submit = async (fields: FormData): Promise<void> => {
+    const edit = toEdit()
+    await (fields.has('rerun')
+      ? fork({ at: stop?.seq, edit, inputs: [controls.continue] })
+      : editAtCursor(edit))
+    onDone()
+  }
+
+  return (
+    <Form onSubmit={submit}>
+      {children}
+      <div className="row wrap">
+        {stop && (
+          <Button
+            type="submit"
+            name="rerun"
+            look="primary"
+            title="Fork right after this, with the edit, and run on"
+          >
+            Rerun from here
+          </Button>
+        )}
+        {!onlyRerun && (
+          <Button
+            type="submit"
+            look={stop ? 'plain' : 'primary'}
+            title="The model sees the edit from its next request"
+          >
+            {isPast(view) ? 'Save in a fork' : 'Save'}
+          </Button>
+        )}
+        <Button look="quiet" onClick={onDone}>
+          Cancel
+        </Button>
+      </div>
+    </Form>
+  )
+}

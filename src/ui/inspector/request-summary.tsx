@@ -1,0 +1,105 @@
+import { ChevronDown, RotateCw } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { openRequest } from '../../agent/state'
+import { controls } from '../../debugger/state'
+import { configure } from '../../formats/agent-file'
+import type { Draft } from '../../log/events'
+import { useModelItems } from '../connections/model-menu'
+import { Button } from '../controls/button'
+import { Facts } from '../controls/facts'
+import { Menu } from '../controls/menu'
+import { TextBlock } from '../controls/text-block'
+import { formatDuration } from '../format'
+import { isPast } from '../stores/cursor'
+import { fork } from '../stores/debugging'
+import { attempt } from '../stores/notices'
+import { useView } from '../stores/session'
+import { agentOf } from '../stores/sessions'
+import { statusOf } from '../stores/status'
+import { lastOf, type RequestSpan, replyIn } from '../trace/span'
+import { ContentEditor } from './content-editor'
+import { SaidView } from './said-view'
+
+interface RequestProps {
+  readonly span: RequestSpan
+}
+
+export function RequestSummary({ span }: RequestProps): ReactNode {
+  const { state, trace, at } = useView()
+  const error = lastOf(span, 'request/error', Infinity)?.data.error
+  const isOpen = openRequest(state)?.phase === 'failed' && trace.lastBefore(at, 'request') === span
+
+  return (
+    <>
+      {error && <TextBlock label={`Error: ${error.kind}`} text={error.message} />}
+      <SaidView label="Reply" span={span} />
+      <RequestFacts span={span} />
+      <Retry span={span} />
+      {isOpen && <AnswerForModel />}
+    </>
+  )
+}
+
+export function RequestFacts({ span }: RequestProps): ReactNode {
+  const { log } = useView().trace
+  const reply = replyIn(span, Infinity)?.data
+  const [first] = log.runs(span.seq, Math.min(span.end?.seq ?? Infinity, span.seq + 8))
+  const usage = reply?.usage
+
+  return (
+    <Facts
+      facts={{
+        Model: span.model,
+        'First token':
+          first && formatDuration(first.time + (first.offsets[0] ?? 0) - span.start.time),
+        Duration: span.end && formatDuration(span.end.time - span.start.time),
+        Tokens:
+          usage &&
+          `${usage.inputTokens.toLocaleString('en')} in · ${usage.outputTokens.toLocaleString('en')} out`,
+        Cached: usage?.cachedTokens || undefined,
+        Ended: reply?.finish !== 'stop' && reply?.finish,
+      }}
+    />
+  )
+}
+
+function Retry({ span }: RequestProps): ReactNode {
+  const agent = agentOf(useView().state)
+  const key = span.purpose !== 'main' && agent.sideModel ? 'sideModel' : 'model'
+
+  const retry = (...changes: Draft[]): Promise<void> =>
+    fork({ at: span.seq, inputs: [...changes, controls.continue] })
+  const items = useModelItems(agent[key] ?? agent.model, (model) =>
+    retry(configure({ [key]: model })),
+  )
+  if (span.start.input) return null
+
+  return (
+    <div className="row wrap">
+      <Button icon={RotateCw} title="Send it again, in a fork" onClick={() => attempt(retry())}>
+        Retry from here
+      </Button>
+      <Menu items={items}>
+        <Button aria-label="Retry with another model">
+          Another model <ChevronDown aria-hidden />
+        </Button>
+      </Menu>
+    </div>
+  )
+}
+
+export function AnswerForModel(): ReactNode {
+  const view = useView()
+  const [answering, setAnswering] = useState(false)
+  if (!isPast(view) && statusOf(view.state).kind === 'running') return null
+
+  if (!answering) return <Button onClick={() => setAnswering(true)}>Answer for the model</Button>
+  return (
+    <ContentEditor
+      label="Reply"
+      said={{ content: [], isError: false }}
+      toEdit={({ content }) => ({ kind: 'reply', content })}
+      onDone={() => setAnswering(false)}
+    />
+  )
+}

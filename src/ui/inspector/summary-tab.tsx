@@ -1,0 +1,145 @@
+import { Crosshair } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { debugSlice } from '../../debugger/state'
+import { describeEvent } from '../../formats/describe'
+import { IconButton } from '../controls/button'
+import { Facts } from '../controls/facts'
+import { Empty } from '../controls/panel'
+import { formatDuration } from '../format'
+import { isPast, moveCursor, stopAfter, stopBy } from '../stores/cursor'
+import { useView } from '../stores/session'
+import { statusOf } from '../stores/status'
+import type { Span } from '../trace/span'
+import { titleOf } from '../trace/title'
+import { CallSummary } from './call-summary'
+import { ContextMeter } from './context-meter'
+import { MarkSummary } from './mark-summary'
+import { partsOf } from './parts'
+import { AnswerForModel, RequestFacts, RequestSummary } from './request-summary'
+import { SaidView } from './said-view'
+import { requestOf, type Subject, useSubject } from './subject'
+
+export function SummaryTab(): ReactNode {
+  const subject = useSubject()
+  const view = useView()
+  if (subject.kind === 'none')
+    return <Empty>Select anything in the conversation, plan, timeline or events.</Empty>
+
+  const because = debugSlice.of(view.state).pausedAt?.because
+  return (
+    <div className="scroller stack padded">
+      {because && <p className="because">{because}</p>}
+
+      {subject.kind === 'spans' &&
+        subject.spans.map((span) => <SpanSummary key={span.key} span={span} />)}
+
+      {subject.kind === 'event' && (
+        <>
+          <Title
+            title={subject.event.type}
+            place={`event ${subject.event.seq}`}
+            stop={stopBy(view.trace, subject.event.seq)?.seq}
+          />
+          <MarkSummary event={subject.event} />
+        </>
+      )}
+
+      {subject.kind === 'unsent' && (
+        <>
+          <Title title="Next request" place="not sent yet" />
+          <p className="muted">
+            Read its body under Request, change the agent or any message, or answer in the model's
+            place.
+          </p>
+          <AnswerForModel />
+        </>
+      )}
+
+      {(isPast(view) || statusOf(view.state).kind !== 'running') && <Context subject={subject} />}
+    </div>
+  )
+}
+
+function SpanSummary({ span }: { readonly span: Span }): ReactNode {
+  const { trace } = useView()
+  const place = [
+    span.kind !== 'step' && span.step && `step ${span.step}`,
+    span.kind !== 'node' && span.node && `node ${span.node}`,
+  ]
+  const stop = span.kind === 'request' ? stopBy(trace, span.seq) : stopAfter(trace, span.seq)
+
+  return (
+    <>
+      <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} stop={stop?.seq} />
+      <Details span={span} />
+    </>
+  )
+}
+
+function Details({ span }: { readonly span: Span }): ReactNode {
+  switch (span.kind) {
+    case 'call':
+      return <CallSummary span={span} />
+    case 'request':
+      return <RequestSummary span={span} />
+    case 'message':
+      return <SaidView label="Text" span={span} />
+    case 'mark':
+      return <MarkSummary event={span.start} />
+    default:
+      return (
+        <Facts
+          facts={{
+            Task: span.kind === 'node' && span.start.data.description,
+            Outcome: span.kind !== 'step' && (span.end ? describeEvent(span.end) : 'Not over yet'),
+            Began: new Date(span.start.time).toLocaleString(),
+            Duration: span.ended !== undefined && formatDuration(span.ended - span.began),
+          }}
+        />
+      )
+  }
+}
+
+/** Rebuilding a request folds the log, so this is left out while the agent runs. */
+function Context({ subject }: { readonly subject: Subject }): ReactNode {
+  const view = useView()
+  const span = subject.kind === 'spans' ? subject.spans[0] : undefined
+  const hasRequest = subject.kind === 'unsent' || span?.kind === 'request' || span?.kind === 'call'
+  const rebuilt = hasRequest ? requestOf(subject, view) : undefined
+  if (!rebuilt) return null
+
+  return (
+    <>
+      {span?.kind === 'call' && rebuilt.span && (
+        <>
+          <h3>The request that asked for it</h3>
+          <RequestFacts span={rebuilt.span} />
+        </>
+      )}
+      <ContextMeter rebuilt={rebuilt} parts={partsOf(rebuilt, view.trace)} />
+    </>
+  )
+}
+
+interface TitleProps {
+  readonly title: string
+  readonly place: string
+  readonly stop?: number
+}
+
+function Title({ title, place, stop }: TitleProps): ReactNode {
+  return (
+    <div className="heading inspector-title">
+      <span>
+        <b>{title}</b> <span className="muted">{place}</span>
+      </span>
+      {stop !== undefined && (
+        <IconButton
+          icon={Crosshair}
+          label="Move the cursor here"
+          onClick={() => moveCursor(stop)}
+        />
+      )}
+    </div>
+  )
+}

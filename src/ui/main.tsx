@@ -1,0 +1,26 @@
+import '../log/jitless'
+import '@fontsource-variable/inter/index.css'
+import '@fontsource-variable/jetbrains-mono/index.css'
+import '@xyflow/react/base.css'
+import './theme.css'
+import './controls/controls.css'
+import './controls/popups.css'
+import './controls/code.css'
+import { StrictMode } from 'react'
+import { createRoot } from 'react-dom/client'
+import { App } from './shell/app'
+import { sendKeys } from './stores/connections'
+import { followRoute } from './stores/navigation'
+import { attempt } from './stores/notices'
+import { watchSessionList } from './stores/sessions'
+
+attempt(sendKeys())
+attempt(followRoute())
+watchSessionList()
+addEventListener('popstate', () => attempt(followRoute()))
+
+createRoot(document.getElementById('root') ?? document.body).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+)

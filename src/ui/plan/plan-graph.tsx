@@ -1,0 +1,149 @@
+import {
+  Background,
+  Controls,
+  type Edge,
+  type NodeHandle,
+  Position,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+  type Viewport,
+  type XYPosition,
+} from '@xyflow/react'
+import { type ReactNode, useEffect, useMemo, useRef } from 'react'
+import { debugSlice } from '../../debugger/state'
+import { totalTokens } from '../../log/request'
+import { nodeState, type Plan, planSlice } from '../../plugins/plan/state'
+import { useSize } from '../controls/use-size'
+import { attempt } from '../stores/notices'
+import { useSession, useView } from '../stores/session'
+import { type Layout, layoutOf, NODE_SIZE } from './layout'
+import { type Card, NODE_TYPES } from './node-card'
+import { link } from './plan-edits'
+
+const MARGIN = 14
+const READABLE_ZOOM = 0.7
+const GLIDE_MS = 250
+
+/** Given in advance, so that edges are drawn without measuring any node. */
+const HANDLES: NodeHandle[] = [
+  { type: 'target', position: Position.Left, x: 0, y: NODE_SIZE.height / 2 },
+  { type: 'source', position: Position.Right, x: NODE_SIZE.width, y: NODE_SIZE.height / 2 },
+]
+
+interface GraphProps {
+  readonly plan: Plan
+  readonly isEditable: boolean
+}
+
+export function PlanGraph(props: GraphProps): ReactNode {
+  return (
+    <ReactFlowProvider>
+      <Graph {...props} />
+    </ReactFlowProvider>
+  )
+}
+
+function Graph({ plan, isEditable }: GraphProps): ReactNode {
+  const { state, trace } = useView()
+  const selected = useSession((store) => store.selection?.span?.node)
+  const layout = layoutOf(plan.nodes)
+  const { breakpoints } = debugSlice.of(trace.head)
+
+  const nodes = plan.nodes.map((node, index): Card => {
+    const run = plan.runs.get(node.id)
+    const data = {
+      node,
+      state: nodeState(plan, node),
+      summary: run?.summary,
+      steps: run?.steps ?? 0,
+      tokens: run ? totalTokens(run.usage) : 0,
+      seq: run?.seq,
+      revision: plan.revised.get(node.id),
+      hasBreakpoint: breakpoints.some((b) => b.enabled && b.kind === 'node' && b.value === node.id),
+      isSelected: run !== undefined && run.phase === selected,
+      isEditable,
+    }
+    const position = layout.positions[index] ?? { x: 0, y: 0 }
+    return {
+      id: node.id,
+      type: 'card',
+      position,
+      ...NODE_SIZE,
+      measured: NODE_SIZE,
+      handles: HANDLES,
+      data,
+    }
+  })
+
+  const edges = useMemo(
+    () =>
+      plan.nodes.flatMap(({ id: target, depends_on }) =>
+        depends_on.map(
+          (source): Edge => ({ id: JSON.stringify([source, target]), source, target }),
+        ),
+      ),
+    [plan.nodes],
+  )
+
+  const running = planSlice.of(state).current?.nodeId ?? [...plan.runs.keys()].at(-1)
+  const frame = useFraming(
+    layout,
+    layout.positions[plan.nodes.findIndex(({ id }) => id === running)],
+  )
+
+  return (
+    <div className="plan-graph" ref={frame}>
+      <ReactFlow
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        onConnect={({ source, target }) => attempt(link(source, target))}
+        onlyRenderVisibleElements={nodes.length > 30}
+        nodesDraggable={false}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        minZoom={0.05}
+        maxZoom={1.5}
+      >
+        <Background gap={18} />
+        <Controls showInteractive={false} orientation="horizontal" />
+      </ReactFlow>
+    </div>
+  )
+}
+
+/** Shows the whole plan if it stays readable, and otherwise follows the running node. */
+function useFraming(layout: Layout, focus: XYPosition | undefined): ReturnType<typeof useSize>[1] {
+  const [size, ref] = useSize()
+  const { setViewport } = useReactFlow()
+  const hasFramed = useRef(false)
+  const { x, y, zoom } = frameOf(layout, size, focus)
+
+  useEffect(() => {
+    if (size.width === 0) return
+    void setViewport({ x, y, zoom }, { duration: hasFramed.current ? GLIDE_MS : 0 })
+    hasFramed.current = true
+  }, [x, y, zoom, size.width, setViewport])
+
+  return ref
+}
+
+function frameOf(
+  layout: Layout,
+  size: typeof NODE_SIZE,
+  focus: XYPosition = { x: 0, y: 0 },
+): Viewport {
+  const fit = Math.min(
+    (size.width - 2 * MARGIN) / layout.width,
+    (size.height - 2 * MARGIN) / layout.height,
+  )
+  const zoom = Math.min(1, Math.max(READABLE_ZOOM, fit))
+
+  const place = (side: 'width' | 'height', start: number): number => {
+    const spare = size[side] - layout[side] * zoom
+    const centred = size[side] / 2 - (start + NODE_SIZE[side] / 2) * zoom
+    return spare >= 0 ? spare / 2 : Math.min(MARGIN, Math.max(spare - MARGIN, centred))
+  }
+  return { x: place('width', focus.x), y: place('height', focus.y), zoom }
+}

@@ -1,0 +1,71 @@
+import './plan.css'
+import { Plus } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { State } from '../../agent/state'
+import { strategyOf } from '../../plugins/plan/settings'
+import { planSlice } from '../../plugins/plan/state'
+import { Button, IconButton } from '../controls/button'
+import { Empty, Panel } from '../controls/panel'
+import { isPast } from '../stores/cursor'
+import { changeAgent } from '../stores/debugging'
+import { attempt } from '../stores/notices'
+import { useView } from '../stores/session'
+import { statusOf } from '../stores/status'
+import { NodeEditor } from './node-editor'
+import { editNode } from './plan-edits'
+import { PlanGraph } from './plan-graph'
+
+export function PlanPanel(): ReactNode {
+  const view = useView()
+  const { plan, active } = planSlice.of(view.state)
+
+  if (!plan) {
+    return (
+      <Panel name="Plan">
+        <NoPlan state={view.state} />
+      </Panel>
+    )
+  }
+
+  const isEditable = active && (isPast(view) || statusOf(view.state).kind !== 'running')
+  const done = [...plan.runs.values()].filter(({ outcome }) => outcome === 'done').length
+
+  const tools = (
+    <>
+      <span className="muted">
+        Revision {plan.revision} · {done} of {plan.nodes.length} done
+      </span>
+      {isEditable && (
+        <IconButton
+          icon={Plus}
+          label="Add node"
+          onClick={() => editNode({ id: '', description: '', depends_on: [] })}
+        />
+      )}
+    </>
+  )
+
+  return (
+    <Panel name="Plan" tools={tools}>
+      {plan.simple && (
+        <p className="plan-note" data-decision={plan.decision}>
+          <b>Simple mode.</b> {plan.reason}
+        </p>
+      )}
+      <PlanGraph plan={plan} isEditable={isEditable} />
+      <NodeEditor nodes={plan.nodes} />
+    </Panel>
+  )
+}
+
+function NoPlan({ state }: { readonly state: State }): ReactNode {
+  if (planSlice.of(state).active) return <Empty>The request is being decomposed.</Empty>
+  if (strategyOf(state) === 'plan') return <Empty>The next turn's plan will be drawn here.</Empty>
+
+  return (
+    <div className="empty">
+      <p>This agent runs a plain tool loop, with no plan.</p>
+      <Button onClick={() => attempt(changeAgent({ strategy: 'plan' }))}>Plan the next turn</Button>
+    </div>
+  )
+}

@@ -1,0 +1,107 @@
+import './sessions.css'
+import { Plug, Plus, SunMoon, Upload } from 'lucide-react'
+import { type ReactNode, useMemo, useRef, useState } from 'react'
+import { Button, IconButton } from '../controls/button'
+import { attempt } from '../stores/notices'
+import { showDialog, usePreferences } from '../stores/screen'
+import { importFile, nameOf, newSession, useSessionList } from '../stores/sessions'
+import { SessionRow } from './session-row'
+import { nestForks } from './tree'
+
+const PAGE = 100
+
+function switchTheme(): void {
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'
+  usePreferences.setState(({ theme = system }) => ({ theme: theme === 'dark' ? 'light' : 'dark' }))
+}
+
+export function Sidebar(): ReactNode {
+  const records = useSessionList((store) => store.records)
+  const [query, setQuery] = useState('')
+  const [shown, setShown] = useState(PAGE)
+
+  const rows = useMemo(() => {
+    const wanted = query.trim().toLowerCase()
+    return nestForks(records.filter((record) => nameOf(record).toLowerCase().includes(wanted)))
+  }, [records, query])
+
+  return (
+    <nav className="sidebar" aria-label="Sessions">
+      <div className="brand">
+        <img src="icon.svg" alt="" />
+        Stepwell
+        <IconButton icon={SunMoon} label="Switch theme" onClick={switchTheme} />
+      </div>
+
+      <Button icon={Plus} onClick={() => attempt(newSession())}>
+        New session
+      </Button>
+      <input
+        type="search"
+        aria-label="Search sessions"
+        placeholder="Search"
+        value={query}
+        onChange={(e) => setQuery(e.target.value)}
+      />
+
+      <ul className="scroller">
+        {rows.slice(0, shown).map((row) => (
+          <SessionRow key={row.record.id} {...row} />
+        ))}
+        {rows.length === 0 && query && <li className="empty">No session has that name.</li>}
+        {rows.length > shown && (
+          <li>
+            <Button look="quiet" onClick={() => setShown(shown + PAGE)}>
+              Show older
+            </Button>
+          </li>
+        )}
+      </ul>
+
+      <div className="sidebar-foot">
+        <Button look="quiet" icon={Plug} onClick={() => showDialog('connection')}>
+          Add connection
+        </Button>
+        <ImportButton />
+      </div>
+    </nav>
+  )
+}
+
+function ImportButton(): ReactNode {
+  const chooser = useRef<HTMLInputElement>(null)
+  const [busy, setBusy] = useState(false)
+
+  const importFrom = async (input: HTMLInputElement): Promise<void> => {
+    const files = [...(input.files ?? [])]
+    input.value = ''
+    setBusy(true)
+
+    try {
+      for (const file of files) await importFile(file)
+    } finally {
+      setBusy(false)
+    }
+  }
+
+  return (
+    <>
+      <Button
+        look="quiet"
+        icon={Upload}
+        disabled={busy}
+        title="A session log or an agent file"
+        onClick={() => chooser.current?.click()}
+      >
+        {busy ? 'Importing…' : 'Import'}
+      </Button>
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={(event) => attempt(importFrom(event.target))}
+      />
+    </>
+  )
+}

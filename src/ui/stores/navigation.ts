@@ -1,0 +1,31 @@
+import { messageOf } from '../../log/json'
+import { moveCursor } from './cursor'
+import { loadExample, runExample } from './examples'
+import { notify } from './notices'
+import { readRoute } from './route'
+import { showSession, useSession } from './session'
+import { newSession, openSession } from './sessions'
+import { worker } from './worker'
+
+/** Shows what the URL names. If that fails, says why and shows something else. */
+export async function followRoute(): Promise<void> {
+  try {
+    await showRoute()
+  } catch (error) {
+    notify({ tone: 'error', text: messageOf(error) })
+
+    const { id } = useSession.getState()
+    await (id ? openSession(id, 'replace') : newSession('replace'))
+  }
+}
+
+async function showRoute(): Promise<void> {
+  const { session, at = Infinity, example } = readRoute()
+
+  if (example) return runExample(await loadExample(example), 'replace')
+  if (session === useSession.getState().id) return moveCursor(at, 'replace')
+  if (session) return showSession(session, at)
+
+  const latest = useSession.getState().id || (await worker.latest())
+  return latest ? openSession(latest, 'replace') : newSession('replace')
+}

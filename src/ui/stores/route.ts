@@ -1,0 +1,30 @@
+/** What the URL holds, in its fragment, so that any static host can serve the app. */
+export interface Route {
+  readonly session?: string
+  readonly at?: number
+  readonly example?: string
+}
+
+export function readRoute(): Route {
+  const params = new URLSearchParams(location.hash.slice(1))
+  const at = params.get('at') ?? ''
+
+  return {
+    session: params.get('session') ?? undefined,
+    at: /^\d+$/.test(at) ? Number(at) : undefined,
+    example: params.get('example') ?? undefined,
+  }
+}
+
+export function hrefOf(route: Route): string {
+  const given = Object.entries(route).filter(([, value]) => value !== undefined)
+  return `#${new URLSearchParams(given)}`
+}
+
+export function writeRoute(route: Route, how: 'push' | 'replace'): void {
+  const href = hrefOf(route)
+  if (href === location.hash) return
+
+  if (how === 'push') history.pushState(null, '', href)
+  else history.replaceState(null, '', href)
+}

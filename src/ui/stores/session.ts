@@ -1,0 +1,112 @@
+import { proxy } from 'comlink'
+import { create } from 'zustand'
+import { apply } from '../../agent/fold'
+import { initialState, type State } from '../../agent/state'
+import { standardPlugins } from '../../debugger/history'
+import type { Draft } from '../../log/events'
+import type { Saving, Update } from '../../worker/api'
+import type { Span } from '../trace/span'
+import { Trace } from '../trace/trace'
+import { attempt } from './notices'
+import { worker } from './worker'
+
+/** The session as the cursor sees it. A new object stands for each change but streamed chunks. */
+export interface View {
+  readonly trace: Trace
+  readonly state: State
+  /** Events before this seq have happened. `Infinity` follows the end of the log. */
+  readonly at: number
+}
+
+/** An event by its seq, with the span that was clicked if there was one. */
+interface Selection {
+  readonly seq: number
+  readonly span?: Span
+}
+
+interface SessionStore {
+  /** Empty until the first session has loaded. */
+  readonly id: string
+  readonly view: View
+  /** The log's length, which changes with every chunk. */
+  readonly length: number
+  readonly saving: Saving
+  readonly selection: Selection | undefined
+}
+
+export const useSession = create<SessionStore>(() => {
+  const trace = new Trace()
+  const view = { trace, state: trace.head, at: Infinity }
+  return { id: '', view, length: 0, saving: { kind: 'saved' }, selection: undefined }
+})
+
+export const useView = (): View => useSession((store) => store.view)
+
+let wanted = ''
+
+/** Resolves once the session is on screen, or another has been asked for. */
+export function showSession(id: string, at = Infinity): Promise<void> {
+  wanted = id
+
+  return new Promise((resolve, reject) => {
+    const receive = (update: Update): void => {
+      if (wanted === id) receiveUpdate(id, at, update)
+      resolve()
+    }
+    worker.watch(id, proxy(receive)).catch(reject)
+  })
+}
+
+function receiveUpdate(id: string, firstAt: number, { entries, saving }: Update): void {
+  const store = useSession.getState()
+  const isWhole = entries[0]?.seq === 0
+  if (!isWhole && store.id !== id) return
+
+  const trace = isWhole ? new Trace() : store.view.trace
+  const before = trace.lines.length
+  for (const entry of entries) trace.add(entry)
+
+  const at = store.id === id ? store.view.at : firstAt
+  const hasChanged = trace.lines.length > before
+
+  useSession.setState({
+    id,
+    saving: saving.kind === store.saving.kind ? store.saving : saving,
+    length: trace.log.length,
+    view: hasChanged ? viewAt(trace, at, store.view) : store.view,
+    selection: isWhole ? undefined : store.selection,
+  })
+}
+
+/** A cursor that moves forward folds on from where it was. */
+function viewAt(trace: Trace, at: number, last: View): View {
+  if (at >= trace.log.length) return { trace, state: trace.head, at: Infinity }
+
+  const goesOn = last.trace === trace && last.at <= at
+  const state = goesOn ? last.state : initialState()
+  for (const event of trace.log.eventsIn(goesOn ? last.at : 0, at))
+    apply(state, event, standardPlugins)
+  return { trace, state, at }
+}
+
+export function setCursor(at: number): void {
+  const { view } = useSession.getState()
+  useSession.setState({ view: viewAt(view.trace, at, view) })
+}
+
+export function select(selection: Selection | undefined): void {
+  useSession.setState({ selection })
+}
+
+export function selectSpan(span: Span): void {
+  select({ seq: span.seq, span })
+}
+
+export function selectEvent(seq: number): void {
+  select({ seq, span: useSession.getState().view.trace.ownerOf(seq) })
+}
+
+/** Sends input to the end of the current session's log. */
+export function input(...drafts: Draft[]): void {
+  attempt(worker.input(useSession.getState().id, drafts))
+}

@@ -1,0 +1,109 @@
+import { proxy } from 'comlink'
+import { create } from 'zustand'
+import { memoize } from '../../agent/slice'
+import type { State } from '../../agent/state'
+import { type AgentFile, agentSchema, starterAgent, writeAgentFile } from '../../formats/agent-file'
+import type { Config } from '../../log/events'
+import { messageOf } from '../../log/json'
+import type { SessionRecord } from '../../worker/api'
+import { attempt, notify } from './notices'
+import { writeRoute } from './route'
+import { showSession, useSession } from './session'
+import { worker } from './worker'
+
+export const useSessionList = create<{ records: readonly SessionRecord[] }>(() => ({ records: [] }))
+
+export function watchSessionList(): void {
+  attempt(worker.watchList(proxy((records) => useSessionList.setState({ records }))))
+}
+
+export function nameOf(record: SessionRecord | undefined): string {
+  return record?.name || 'Untitled'
+}
+
+export function currentRecord(): SessionRecord | undefined {
+  const { id } = useSession.getState()
+  return useSessionList.getState().records.find((record) => record.id === id)
+}
+
+const parseConfig = memoize((config: Config) => agentSchema.strip().parse(config))
+
+export function agentOf({ config }: State): AgentFile {
+  return parseConfig(config)
+}
+
+export async function openSession(id: string, how: 'push' | 'replace' = 'push'): Promise<void> {
+  await showSession(id)
+  writeRoute({ session: id }, how)
+}
+
+/** Starts a session. A blank one that is on screen makes way for it, so that none pile up. */
+export async function startSession(agent: AgentFile, how?: 'replace'): Promise<void> {
+  const { id, view, saving } = useSession.getState()
+  const isBlank =
+    view.trace.log.length === 1 && !currentRecord()?.name && saving.kind !== 'elsewhere'
+
+  await openSession(await worker.create(agent), isBlank ? 'replace' : how)
+  if (isBlank) await worker.remove(id)
+}
+
+/** An agent that names no model stays on the connection that the user is working with. */
+function onCurrentModel(agent: AgentFile): AgentFile {
+  const { id, view } = useSession.getState()
+  if (!id || agent.model.api !== 'demo') return agent
+
+  const { model } = agentOf(view.trace.head)
+  return model.api === 'demo' ? agent : { ...agent, model }
+}
+
+export function newSession(how?: 'replace'): Promise<void> {
+  return startSession(onCurrentModel(starterAgent), how)
+}
+
+export async function deleteSession(record: SessionRecord): Promise<void> {
+  await worker.remove(record.id)
+
+  if (useSession.getState().id === record.id) {
+    const latest = await worker.latest()
+    await (latest ? openSession(latest, 'replace') : newSession('replace'))
+  }
+
+  const undo = async (): Promise<void> => {
+    await worker.restore(record.id)
+    await openSession(record.id)
+  }
+  notify({ text: `Deleted “${nameOf(record)}”.`, undo })
+}
+
+export async function importFile(file: File): Promise<void> {
+  const imported = await worker.importFile(file).catch((error: unknown) => {
+    throw new Error(`Could not import ${file.name}. ${messageOf(error)}`)
+  })
+
+  if (imported.kind === 'agent') return startSession(onCurrentModel(imported.agent))
+  await openSession(imported.id)
+  if (imported.warning) notify({ text: imported.warning })
+}
+
+export async function exportLog(): Promise<void> {
+  download(await worker.exportLog(useSession.getState().id), 'jsonl')
+}
+
+export function exportAgent(): void {
+  const text = writeAgentFile(agentOf(useSession.getState().view.state))
+  download(new Blob([text], { type: 'application/json' }), 'json')
+}
+
+function download(blob: Blob, extension: string): void {
+  const stem =
+    nameOf(currentRecord())
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-') ?? 'session'
+  const link = document.createElement('a')
+
+  link.href = URL.createObjectURL(blob)
+  link.download = `${stem.slice(0, 60)}.${extension}`
+  link.click()
+  URL.revokeObjectURL(link.href)
+}

@@ -1,0 +1,32 @@
+import { next } from '../../agent/next'
+import { awaitingApproval, type State } from '../../agent/state'
+import { standardPlugins } from '../../debugger/history'
+import { debugSlice } from '../../debugger/state'
+import { describeStop } from '../../debugger/stops'
+import { planSlice } from '../../plugins/plan/state'
+
+export interface Status {
+  /** `asking` is a pause that only an approval ends. */
+  readonly kind: 'idle' | 'running' | 'paused' | 'asking'
+  readonly text: string
+}
+
+export function statusOf(state: State): Status {
+  const { pausedAt, armed } = debugSlice.of(state)
+  if (pausedAt) return { kind: 'paused', text: `Paused ${describeStop(pausedAt)}` }
+
+  const [asking] = awaitingApproval(state)
+  if (asking) return { kind: 'asking', text: `Paused for approval · ${asking.name}` }
+
+  if (!state.turn && !next(state, standardPlugins)) {
+    return { kind: 'idle', text: armed ? 'Idle · the next turn will pause' : 'Idle' }
+  }
+  return { kind: 'running', text: `Running · ${armed ? 'pausing' : activityOf(state)}` }
+}
+
+function activityOf(state: State): string {
+  const { turn } = state
+  const step = `step ${Math.max(1, turn?.steps ?? 1)}`
+  const node = planSlice.of(state).current?.phase
+  return turn?.side?.side?.purpose ?? (node ? `${node}, ${step}` : step)
+}

@@ -1,0 +1,112 @@
+import './timeline.css'
+import { PanOnScrollMode, ReactFlow } from '@xyflow/react'
+import { ZoomIn, ZoomOut } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { Button, IconButton } from '../controls/button'
+import { Empty, Panel } from '../controls/panel'
+import { useSize } from '../controls/use-size'
+import { useSession, useView } from '../stores/session'
+import { BAR_TYPES, type BarNode } from './bar'
+import { type Axis, LANES, Scale } from './layout'
+import { Scrubber } from './scrubber'
+
+const MAX_LANE_PX = 30
+const LANE_GAP_PX = 3
+const ZOOMS = { least: 0.25, most: 16 }
+
+/** Where in the panel the cursor or the selection is kept. */
+const FOCUS_SHARE = 0.75
+
+export function Timeline(): ReactNode {
+  const isEmpty = useSession(({ view }) => view.trace.head.turns === 0)
+  const [axis, setAxis] = useState<Axis>('order')
+  const [zoom, setZoom] = useState(1)
+
+  if (isEmpty) {
+    return (
+      <Panel name="Timeline">
+        <Empty>Turns, steps, requests and tool calls line up here as they run.</Empty>
+      </Panel>
+    )
+  }
+
+  const tools = (
+    <>
+      <IconButton
+        icon={ZoomOut}
+        label="Narrower"
+        disabled={zoom <= ZOOMS.least}
+        onClick={() => setZoom(zoom / 2)}
+      />
+      <IconButton
+        icon={ZoomIn}
+        label="Wider"
+        disabled={zoom >= ZOOMS.most}
+        onClick={() => setZoom(zoom * 2)}
+      />
+      <Button look="quiet" aria-pressed={axis === 'order'} onClick={() => setAxis('order')}>
+        Order
+      </Button>
+      <Button look="quiet" aria-pressed={axis === 'time'} onClick={() => setAxis('time')}>
+        Time
+      </Button>
+    </>
+  )
+
+  return (
+    <Panel name="Timeline" tools={tools}>
+      <Lanes axis={axis} zoom={zoom} />
+      <Scrubber />
+    </Panel>
+  )
+}
+
+function Lanes({ axis, zoom }: { readonly axis: Axis; readonly zoom: number }): ReactNode {
+  const { trace, at } = useView()
+  const selected = useSession((store) => store.selection?.span)
+  const [size, ref] = useSize()
+  const [panned, setPanned] = useState<{ since: string; offset: number }>()
+
+  const scale = new Scale(trace, axis, size.width, zoom)
+  const cursor = scale.cursor(at)
+  const furthest = Math.max(0, scale.width - size.width)
+
+  // A pan lasts until the cursor, the selection or the scale changes, or it reaches the end.
+  const since = [at, selected?.key, axis, zoom].join()
+  const focus = (selected ? scale.start(selected) : cursor) - size.width * FOCUS_SHARE
+  const offset = Math.min(furthest, Math.max(0, panned?.since === since ? panned.offset : focus))
+  const pan = (to: number): void => setPanned({ since, offset: to >= furthest ? Infinity : to })
+
+  const laneHeight = Math.min(MAX_LANE_PX, Math.floor(size.height / LANES.length))
+  const nodes = scale.bars(offset, offset + size.width).map(({ span, lane, x, width }): BarNode => {
+    const measured = { width, height: laneHeight - LANE_GAP_PX }
+    const data = { span, at, width, isSelected: span === selected }
+    const position = { x, y: lane * laneHeight }
+    return { id: String(span.key), type: 'bar', position, ...measured, measured, handles: [], data }
+  })
+
+  return (
+    <div className="lanes">
+      <div className="lane-names" style={{ gridAutoRows: laneHeight }}>
+        {LANES.map(({ name }) => (
+          <span key={name}>{name}</span>
+        ))}
+      </div>
+      <div className="lane-bars" ref={ref}>
+        <ReactFlow
+          nodes={nodes}
+          nodeTypes={BAR_TYPES}
+          viewport={{ x: -offset, y: 0, zoom: 1 }}
+          onMove={(event, { x }) => event && pan(-x)}
+          panOnScroll
+          panOnScrollMode={PanOnScrollMode.Horizontal}
+          minZoom={1}
+          maxZoom={1}
+          nodesDraggable={false}
+          nodesFocusable={false}
+        />
+        <div className="cursor-line" style={{ translate: cursor - offset }} />
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,111 @@
+import './toolbar.css'
+import { ChevronDown, Ellipsis, GitFork } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { debugSlice } from '../../debugger/state'
+import { BreakpointsButton } from '../breakpoints/breakpoints-button'
+import { ModelMenu } from '../connections/model-menu'
+import { Button, IconButton } from '../controls/button'
+import { Menu, type MenuItem } from '../controls/menu'
+import { fork } from '../stores/debugging'
+import { attempt } from '../stores/notices'
+import { showDialog } from '../stores/screen'
+import { useSession, useView, type View } from '../stores/session'
+import { exportAgent, exportLog, nameOf, useSessionList } from '../stores/sessions'
+import { statusOf } from '../stores/status'
+import { Banner } from './banner'
+import { COMMANDS, type Command } from './commands'
+
+/** These keep their words. The rest are icons, as in a browser's tools. */
+const WORDED = ['Continue', 'Step']
+
+const EXPORTS: MenuItem[] = [
+  {
+    label: 'Session log',
+    hint: 'Every event, with edited and deleted text too',
+    run: () => attempt(exportLog()),
+  },
+  { label: 'Agent file', hint: 'Prompts, model, tools and limits', run: exportAgent },
+]
+
+const MORE: MenuItem[] = [
+  { label: 'Compare', hint: 'Side by side with another session', run: () => showDialog('compare') },
+  { label: 'Replay', hint: 'Run again from the log, for free', run: () => showDialog('replay') },
+  { label: 'Keyboard shortcuts', run: () => showDialog('shortcuts') },
+]
+
+export function Toolbar(): ReactNode {
+  const view = useView()
+  const id = useSession((store) => store.id)
+  const name = useSessionList(({ records }) => nameOf(records.find((record) => record.id === id)))
+  const status = statusOf(view.trace.head)
+  const because = debugSlice.of(view.trace.head).pausedAt?.because
+
+  return (
+    <header>
+      <div className="toolbar">
+        <div className="toolbar-title">
+          <h1 title={name}>{name}</h1>
+          <ModelMenu />
+        </div>
+
+        <output
+          className="agent-status"
+          aria-label="Agent status"
+          data-kind={status.kind}
+          title={because ?? status.text}
+        >
+          {status.text}
+        </output>
+
+        <div className="row">
+          {COMMANDS.map((command) => (
+            <CommandButton key={command.name} command={command} view={view} />
+          ))}
+        </div>
+
+        <div className="row">
+          <BreakpointsButton />
+          <Button
+            icon={GitFork}
+            title="Start a new session from the cursor"
+            onClick={() => attempt(fork())}
+          >
+            Fork
+          </Button>
+          <Menu items={EXPORTS}>
+            <Button>
+              Export <ChevronDown aria-hidden />
+            </Button>
+          </Menu>
+          <Menu items={MORE}>
+            <IconButton icon={Ellipsis} label="More" />
+          </Menu>
+        </div>
+      </div>
+      <Banner />
+    </header>
+  )
+}
+
+function CommandButton({
+  command,
+  view,
+}: {
+  readonly command: Command
+  readonly view: View
+}): ReactNode {
+  const { name, icon, does, keys, run, isEnabled } = command
+  const shared = {
+    icon,
+    title: `${name} (${keys}): ${does}`,
+    disabled: !isEnabled(view),
+    onClick: run,
+  }
+
+  if (!WORDED.includes(name)) return <IconButton look="plain" label={name} {...shared} />
+  return (
+    <Button look={name === 'Continue' ? 'primary' : 'plain'} {...shared}>
+      {name}
+    </Button>
+  )
+}
