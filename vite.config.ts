@@ -41,6 +41,10 @@ export default defineConfig(({ isSsrBuild }) =>
         server: address,
         preview: address,
         worker: { format: 'es' },
-        build: { outDir: 'dist/app', chunkSizeWarningLimit: 1000 },
+        build: {
+          outDir: 'dist/app',
+          chunkSizeWarningLimit: 1500,
+          rolldownOptions: { checks: { moduleLevelDirective: false } },
+        },
       },
 )

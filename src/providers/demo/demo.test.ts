@@ -1,19 +1,20 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { addInput } from '../../agent/inbox'
+import { addInput, cancel } from '../../agent/inbox'
+import { editEvent } from '../../debugger/edits'
 import { replay } from '../../debugger/replay'
 import { readAgentFile } from '../../formats/agent-file'
-import { textOf } from '../../log/message'
+import { textContent, textOf } from '../../log/message'
 import { beginRounds } from '../../plugins/rounds/state'
 import { newLog, openAgent, replayOptions } from '../../runtime/open-agent'
 import { createProviders } from '..'
 
 const load = (name) => readAgentFile(readFileSync(`public/examples/${name}.json`, 'utf8'))
 
-async function run(file, prompt = file.example.prompt) {
+async function run(file, prompt = file.example.prompt, gate = undefined) {
   const sleep = async () => {}
   const host = { provider: createProviders(() => undefined, sleep), now: () => 0, sleep }
-  const agent = openAgent(newLog(file, 0), { host })
+  const agent = openAgent(newLog(file, 0), { host, gate })
 
   agent.input(file.example.as ? beginRounds(file.example.as, prompt) : addInput('followup', prompt))
   await agent.settled()
@@ -43,6 +44,32 @@ test.each(readdirSync('public/examples').map((file) => file.replace('.json', '')
 
     expect(answer).toContain(words)
     expect(events.filter((event) => event.type === type)).toHaveLength(times)
+    expect((await replay(log, replayOptions)).difference).toBeUndefined()
+  },
+)
+
+test.each(Object.keys(EXAMPLES))(
+  '%s replays after an edit, steering and a cancel',
+  async (name) => {
+    const file = load(name)
+    const content = textContent('Edited: 7')
+
+    // One lands after the first tool result, and the other after the next request.
+    const meddling = [
+      (state) => [
+        editEvent(state, { kind: 'message', id: state.surface.nextId - 1, content }),
+        addInput('steer', 'Hurry'),
+      ],
+      () => [cancel('Stop'), addInput('followup', file.example.prompt)],
+    ]
+    const gate = (agent) => {
+      const isDue = agent.state.lastAction?.name === (meddling.length === 2 ? 'run' : 'send')
+      if (isDue && meddling.length > 0) agent.input(...meddling.shift()(agent.state))
+      return true
+    }
+    const { log, answer } = await run(file, undefined, gate)
+
+    expect([meddling, answer !== '']).toEqual([[], true])
     expect((await replay(log, replayOptions)).difference).toBeUndefined()
   },
 )

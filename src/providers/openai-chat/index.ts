@@ -1,4 +1,3 @@
-import { OpenAI } from 'openai'
 import { type Exchange, type Provider, ProviderError, type StreamEnd } from '../../agent/provider'
 import type { Chunk } from '../../log/chunks'
 import { messageOf } from '../../log/json'
@@ -64,6 +63,7 @@ async function post(
     return response
   }
 
+  const { OpenAI } = await import('openai')
   const options = { baseURL, fetch: send, maxRetries: 0, dangerouslyAllowBrowser: true }
   const client = new OpenAI({ ...options, apiKey: 'set above', logLevel: 'off' })
 

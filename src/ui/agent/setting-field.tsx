@@ -21,14 +21,17 @@ function valueIn(agent: AgentFile, { key, field }: Setting): unknown {
   return field === undefined ? agent[key] : jsonObjectSchema.parse(agent[key])[field]
 }
 
-/** An absent value takes its default. One that the schema refuses changes nothing. */
-async function save({ agent, setting }: SettingProps, value: unknown): Promise<void> {
-  const { key, field } = setting
+/** The agent's key with the setting changed. An absent value takes its default, and a bad one throws. */
+function changed({ agent, setting: { key, field } }: SettingProps, value: unknown): unknown {
   const whole =
     field === undefined ? value : { ...jsonObjectSchema.parse(agent[key]), [field]: value }
-  const changed = agentSchema.parse({ [key]: whole })[key]
+  return agentSchema.parse({ [key]: whole })[key]
+}
 
-  if (!sameJson(changed, agent[key])) await changeAgent({ [key]: changed })
+async function save(props: SettingProps, value: unknown): Promise<void> {
+  const { key } = props.setting
+  const whole = changed(props, value)
+  if (!sameJson(whole, props.agent[key])) await changeAgent({ [key]: whole })
 }
 
 function fromText({ kind }: Setting, text: string): unknown {
@@ -37,7 +40,7 @@ function fromText({ kind }: Setting, text: string): unknown {
   return kind === 'number' ? Number(text) : JSON.parse(text)
 }
 
-/** Saves when it loses the focus. What is typed stays until it has been saved. */
+/** Checks as the user types, and saves when it loses the focus. */
 export function SettingField(props: SettingProps): ReactNode {
   const { setting, agent } = props
   const { label, kind, hint, key, field } = setting
@@ -48,7 +51,10 @@ export function SettingField(props: SettingProps): ReactNode {
   const [problem, guard] = useProblem()
   const text = typed?.over === saved ? typed.text : saved
 
-  const onChange = (next: string): void => setTyped({ over: saved, text: next })
+  const onChange = (next: string): void => {
+    setTyped({ over: saved, text: next })
+    void guard(() => changed(props, fromText(setting, next)))
+  }
   const onBlur = (): void => void guard(() => save(props, fromText(setting, text)))
 
   const canReset =

@@ -1,11 +1,12 @@
-import type { ReactNode } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
 import { assemble } from '../../log/chunks'
 import { type Content, callsOf, isEmpty, textOf } from '../../log/message'
 import { oneLine } from '../format'
 import { useSession, type View } from '../stores/session'
 import { isOver, lastOf, type RequestSpan, replyIn, saidIn } from '../trace/span'
-import { Markdown } from './markdown'
 import { RowActions, Tags } from './row-parts'
+
+const Markdown = lazy(async () => ({ default: (await import('./markdown')).Markdown }))
 
 /** Streaming reasoning shows only its end, so that a long one stays cheap to draw. */
 const LIVE_REASONING_CHARS = 400
@@ -38,7 +39,11 @@ export function ReplyRow({ span, view }: ReplyProps): ReactNode {
   return (
     <div className="reply">
       <Reasoning content={content} live={streaming && isEmpty(content)} />
-      {text && <Markdown text={text} />}
+      {text && (
+        <Suspense fallback={<p className="prose">{text}</p>}>
+          <Markdown text={text} />
+        </Suspense>
+      )}
       {streaming && <Streaming content={content} />}
       {!streaming && isEmpty(content) && <p className="muted">Empty reply</p>}
       {finish === 'interrupted' && <span className="tag">interrupted</span>}

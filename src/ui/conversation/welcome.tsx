@@ -1,8 +1,10 @@
 import './welcome.css'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { AgentFile } from '../../formats/agent-file'
+import { CopyButton } from '../controls/text-block'
 import { EXAMPLES, loadExample, runExample, sendExample } from '../stores/examples'
 import { attempt } from '../stores/notices'
+import { hrefOf } from '../stores/route'
 import { useView } from '../stores/session'
 import { agentOf } from '../stores/sessions'
 
@@ -30,12 +32,16 @@ export function Welcome(): ReactNode {
         The examples run on a scripted demo model, with no key. For a real model, add a connection.
       </p>
       <ul className="examples" aria-label="Examples">
-        {examples.map((example) => (
+        {examples.map((example, index) => (
           <li key={example.name}>
             <Card
               title={example.name}
               text={example.description}
               onClick={() => attempt(runExample(example))}
+            />
+            <CopyButton
+              label="Copy link"
+              text={new URL(hrefOf({ example: EXAMPLES[index] }), location.href).href}
             />
           </li>
         ))}

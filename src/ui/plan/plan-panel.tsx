@@ -1,6 +1,6 @@
 import './plan.css'
 import { Plus } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
 import type { State } from '../../agent/state'
 import { strategyOf } from '../../plugins/plan/settings'
 import { planSlice } from '../../plugins/plan/state'
@@ -13,7 +13,8 @@ import { useView } from '../stores/session'
 import { statusOf } from '../stores/status'
 import { NodeEditor } from './node-editor'
 import { editNode } from './plan-edits'
-import { PlanGraph } from './plan-graph'
+
+const PlanGraph = lazy(async () => ({ default: (await import('./plan-graph')).PlanGraph }))
 
 export function PlanPanel(): ReactNode {
   const view = useView()
@@ -52,7 +53,9 @@ export function PlanPanel(): ReactNode {
           <b>Simple mode.</b> {plan.reason}
         </p>
       )}
-      <PlanGraph plan={plan} isEditable={isEditable} />
+      <Suspense>
+        <PlanGraph plan={plan} isEditable={isEditable} />
+      </Suspense>
       <NodeEditor nodes={plan.nodes} />
     </Panel>
   )

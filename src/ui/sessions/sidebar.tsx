@@ -1,5 +1,5 @@
 import './sessions.css'
-import { Plug, Plus, SunMoon, Upload } from 'lucide-react'
+import { Contrast, Plug, Plus, Upload } from 'lucide-react'
 import { type ReactNode, useMemo, useRef, useState } from 'react'
 import { Button, IconButton } from '../controls/button'
 import { attempt } from '../stores/notices'
@@ -30,7 +30,7 @@ export function Sidebar(): ReactNode {
       <div className="brand">
         <img src="icon.svg" alt="" />
         Stepwell
-        <IconButton icon={SunMoon} label="Switch theme" onClick={switchTheme} />
+        <IconButton icon={Contrast} label="Switch theme" onClick={switchTheme} />
       </div>
 
       <Button icon={Plus} onClick={() => attempt(newSession())}>

@@ -13,7 +13,8 @@ export type BarNode = Node<{ span: Span; at: number; isSelected: boolean; width:
 function Bar({ data: { span, at, isSelected, width } }: NodeProps<BarNode>): ReactNode {
   const tone = toneOf(span)
   const title = `${titleOf(span)}${tone === 'error' && span.kind !== 'mark' ? ', failed' : ''}`
-  const label = span.kind === 'step' || width >= LABEL_PX ? labelOf(span) : ''
+  const isNarrow = width < LABEL_PX
+  const label = labelOf(span).slice(0, isNarrow && span.kind !== 'step' ? 1 : undefined)
 
   return (
     <button
@@ -24,6 +25,7 @@ function Bar({ data: { span, at, isSelected, width } }: NodeProps<BarNode>): Rea
       aria-label={title}
       data-kind={span.kind}
       data-tone={tone}
+      data-narrow={isNarrow}
       data-when={span.seq >= at ? 'future' : isOver(span, at) ? 'past' : 'now'}
       data-selected={isSelected}
       onClick={() => selectSpan(span)}
@@ -31,7 +33,7 @@ function Bar({ data: { span, at, isSelected, width } }: NodeProps<BarNode>): Rea
       {span.kind === 'mark' ? (
         <MarkIcon event={span.start} />
       ) : tone === 'error' ? (
-        `✕ ${label}`
+        `✕ ${isNarrow ? '' : label}`
       ) : (
         label
       )}

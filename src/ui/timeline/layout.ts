@@ -6,7 +6,7 @@ export type Axis = 'order' | 'time'
 
 const COLUMN_PX = { narrowest: 13, widest: 64 }
 const MIN_BAR_PX = 4
-const MARK_PX = 16
+const MARK_PX = 13
 const GAP_PX = 2
 
 export const LANES = [
@@ -71,26 +71,23 @@ export class Scale {
   /** The bars between two positions. Of several on one pixel, only the first is kept. */
   bars(from: number, to: number): Bar[] {
     const bars: Bar[] = []
-    const taken = new Map<string, number>()
+    const lastX = new Map<string, number>()
 
     for (const span of this.trace.spans) {
-      const x = Math.round(this.start(span))
-      if (x > to) break
+      const { kind } = span
+      const start = Math.round(this.start(span))
+      if (start > to) break
 
-      const end = this.end(span)
-      if (
-        span.kind === 'message' ||
-        end < from ||
-        (span.kind !== 'mark' && taken.get(span.kind) === x)
-      )
-        continue
-      taken.set(span.kind, x)
+      // Marks take no time, so they stand side by side. Any other bar is cut at the edges.
+      const last = lastX.get(kind) ?? -Infinity
+      const x = kind === 'mark' ? Math.max(start, last + MARK_PX) : start
+      const end = kind === 'mark' ? x + MARK_PX + GAP_PX : Math.min(this.end(span), to)
+      if (kind === 'message' || x === last || x > to || this.end(span) < from) continue
+      lastX.set(kind, x)
 
-      // A bar is cut at the edge, so that its label stays in view.
       const left = Math.max(x, from)
-      const width =
-        span.kind === 'mark' ? MARK_PX : Math.max(MIN_BAR_PX, Math.min(end, to) - left - GAP_PX)
-      bars.push({ span, lane: LANES.findIndex(({ kind }) => kind === span.kind), x: left, width })
+      const lane = LANES.findIndex((other) => other.kind === kind)
+      bars.push({ span, lane, x: left, width: Math.max(MIN_BAR_PX, end - left - GAP_PX) })
     }
     return bars
   }

@@ -10,9 +10,6 @@ import { describeModel } from '../../providers/wire-formats'
 import { markOf } from './marks'
 import type { CallSpan, MessageSpan, RequestSpan, Span, SpanFields } from './span'
 
-/** A mark's width on the timeline, where a request or a call takes 1. */
-const MARK_WIDTH = 0.5
-
 export interface Line {
   readonly seq: number
   readonly event?: LogEvent
@@ -58,7 +55,7 @@ export class Trace {
     this.#follow(entry)
 
     if (markOf(entry)) {
-      const mark = this.#begin({ kind: 'mark', start: entry, ...this.#fields(entry) }, MARK_WIDTH)
+      const mark = this.#begin({ kind: 'mark', start: entry, ...this.#fields(entry) }, 1)
       this.#finish(mark, entry)
     }
   }
@@ -227,7 +224,7 @@ export class Trace {
     }
   }
 
-  #begin(span: Span, width: number): Span {
+  #begin(span: Span, width: 0 | 1): Span {
     this.spans.push(span)
     this.#attach(span, span.start)
     this.width += width

@@ -1,0 +1,164 @@
+import { readFile } from 'node:fs/promises'
+import { test as base, expect } from '@playwright/test'
+import { callTool, say, serve } from '../src/testing/server'
+
+/** The app as a user reaches it: by roles and names. */
+export function appOn(page) {
+  const button = (name, within = page) => within.getByRole('button', { name, exact: true })
+  const region = (name) => page.getByRole('region', { name, exact: true })
+  const field = (name) => page.getByRole('textbox', { name, exact: true })
+  const status = page.getByRole('status', { name: 'Agent status' })
+  const [conversation, inspector] = [region('Conversation'), region('Inspector')]
+
+  /** Does something that opens another session, and waits until it is on screen. */
+  async function opening(action) {
+    const session = () => new URLSearchParams(new URL(page.url()).hash.slice(1)).get('session')
+    const before = session()
+    await action()
+    await expect.poll(session).not.toBe(before)
+  }
+
+  async function choose(menu, item) {
+    await button(menu).click()
+    await page.getByRole('menuitem', { name: item, exact: true }).click()
+  }
+
+  async function upload(content, name = 'file.json') {
+    const chooser = page.waitForEvent('filechooser')
+    await button('Import').click()
+    await (await chooser).setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) })
+  }
+
+  async function download(item) {
+    const started = page.waitForEvent('download')
+    await choose('Export', item)
+    return readFile(await (await started).path(), 'utf8')
+  }
+
+  async function connect(baseUrl, { key = '', model = 'test-model' } = {}) {
+    await button('Add connection').click()
+    await page.getByLabel('Base URL').fill(baseUrl)
+    await page.getByLabel('API key').fill(key)
+    await page.getByLabel('Model', { exact: true }).fill(model)
+    await button('Save').click()
+    await expect(page.getByRole('dialog')).toBeHidden()
+  }
+
+  async function send(text) {
+    await field('Message').fill(text)
+    await button('Send').click()
+  }
+
+  async function breakAt(kind, where) {
+    await button('Breakpoints').click()
+    await page.getByLabel('Kind').selectOption(kind)
+    await (kind === 'stop'
+      ? page.getByLabel('Where').selectOption(where)
+      : page.getByLabel('Where').fill(where))
+    await button('Add').click()
+    await expect(button(`Remove ${where}`)).toBeVisible()
+    await page.keyboard.press('Escape')
+  }
+
+  async function clearBreakpoint(where) {
+    await button('Breakpoints').click()
+    await button(`Remove ${where}`).click()
+    await page.keyboard.press('Escape')
+  }
+
+  /** Steps once, and gives the status that follows. */
+  async function step() {
+    const before = await status.textContent()
+    await button('Step').click()
+    await expect(status).not.toHaveText(before)
+    await expect(status).not.toHaveText(/^Running/)
+    return status.textContent()
+  }
+
+  async function visit(hash = '') {
+    await page.goto(`/${hash}`)
+    await expect(page).toHaveURL(/session=/)
+  }
+
+  async function finished(text) {
+    await expect(conversation).toContainText(text)
+    await expect(status).toHaveText('Idle')
+  }
+
+  return {
+    ...{ page, button, region, field, status, conversation, inspector },
+    ...{
+      opening,
+      choose,
+      upload,
+      download,
+      connect,
+      send,
+      breakAt,
+      clearBreakpoint,
+      step,
+      visit,
+      finished,
+    },
+    tab: (name) => page.getByRole('tab', { name, exact: true }).click(),
+    load: (agent) => opening(() => upload(JSON.stringify(agent))),
+    call: (text) => conversation.locator('button.call', { hasText: text }),
+  }
+}
+
+export const PLAN = ['a', 'b'].map((id) => ({ id, description: `Do ${id}`, depends_on: [] }))
+
+export const LOOKUP = {
+  kind: 'mock',
+  name: 'lookup',
+  parameters: { type: 'object', properties: { q: { type: 'string' } }, required: ['q'] },
+  result: 'Found it',
+}
+
+/** A model that plans two nodes, calls `lookup` after each user message, and repeats its result. */
+export function lookupModel(response, { messages, tools, tool_choice }) {
+  const last = messages.at(-1)
+
+  if (messages[0].content.includes('needs_decomposition')) {
+    return say(
+      response,
+      JSON.stringify({ needs_decomposition: true, dag: PLAN, reason: 'Two parts.' }),
+    )
+  }
+  if (!tools) return say(response, '{"verb": "Looked", "object": "it up"}')
+  if (tool_choice === 'none') return say(response, 'The final answer.')
+  return last.role === 'tool'
+    ? say(response, `Heard: ${last.content}`)
+    : callTool(response, 'lookup', { q: 'x' })
+}
+
+export const test = base.extend({
+  async app({ page }, use) {
+    const errors = []
+    page.on('pageerror', (error) => errors.push(error.message))
+
+    await use(appOn(page))
+    expect(errors).toEqual([])
+  },
+
+  /** Starts a server, and opens a session whose agent talks to it. */
+  async agentOn({ app }, use) {
+    const servers = []
+
+    await use(async (handle, agent = {}) => {
+      const server = await serve(handle)
+      servers.push(server)
+
+      await app.visit()
+      await app.load({
+        tools: [LOOKUP],
+        ...agent,
+        model: { baseUrl: server.baseUrl, id: 'test-model' },
+      })
+      return { ...server, sent: (index = -1) => JSON.parse(server.requests.at(index).body) }
+    })
+    await Promise.all(servers.map((server) => server.close()))
+  },
+})
+
+export { expect }

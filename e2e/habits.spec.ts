@@ -1,0 +1,144 @@
+import { AxeBuilder } from '@axe-core/playwright'
+import { DONE, delta, stream } from '../src/testing/server'
+import { expect, lookupModel, test } from './app'
+
+test('Enter sends, but not with Shift or in an IME composition, and a draft survives a reload', async ({
+  app,
+  page,
+}) => {
+  await app.visit()
+  const message = app.field('Message')
+
+  await message.fill('你好')
+  await message.dispatchEvent('keydown', { key: 'Enter', isComposing: true })
+  await message.press('Shift+Enter')
+  await page.reload()
+  await expect(message).toHaveValue('你好\n')
+
+  await message.press('Enter')
+  await app.finished('scripted demo model')
+  await expect(message).toHaveValue('')
+})
+
+test('sessions are named, renamed, searched, and deleted with undo', async ({ app, page }) => {
+  const links = page.getByRole('navigation').getByRole('link')
+  await app.visit()
+  await app.send('First things')
+  await app.finished('scripted')
+  await app.opening(() => app.button('New session').click())
+  await expect(links).toHaveText(['Untitled', 'First things'])
+
+  await page.getByLabel('Search sessions').fill('first')
+  await app.opening(() => links.click())
+  await page.getByLabel('Search sessions').press('Tab')
+  await app.choose('Rename or delete', 'Rename')
+  await page.getByLabel('Session name').fill('First of all')
+  await page.getByLabel('Session name').press('Enter')
+  await expect(links).toHaveText(['First of all'])
+
+  await app.choose('Rename or delete', 'Delete')
+  await expect(links).toHaveCount(0)
+  await app.button('Undo').click()
+  await app.finished('First things')
+})
+
+test('a link to a session that is not here says so', async ({ app, page }) => {
+  await page.goto('/#session=gone')
+  await expect(page.getByRole('alert')).toContainText('not in this browser')
+  await expect(app.field('Message')).toBeVisible()
+})
+
+test('the conversation follows a stream until the user scrolls up', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  let open
+  await agentOn((response) => {
+    open = stream(response)
+    open.write(delta({ content: `Top\n\n${'Line\n\n'.repeat(60)}Middle\n\n` }))
+  })
+  await app.send('Go')
+  await expect(app.conversation.getByText('Middle')).toBeInViewport()
+
+  await app.conversation.getByText('Middle').hover()
+  await page.mouse.wheel(0, -5000)
+  await expect(app.conversation.getByText('Top', { exact: true })).toBeInViewport()
+
+  open.end(delta({ content: `${'Line\n\n'.repeat(60)}Bottom` }) + DONE)
+  await app.finished('Bottom')
+  await expect(app.conversation.getByText('Top', { exact: true })).toBeInViewport()
+})
+
+test('events are searched and filtered, and selecting one selects it everywhere', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(lookupModel)
+  await app.send('Go')
+  await app.finished('Heard')
+
+  await page.getByLabel('Search events').fill('FOUND IT')
+  await page.getByLabel('Filter').selectOption('Tools')
+  const rows = app.region('Events').locator('.event')
+  await expect(rows).toHaveText([/tool\/output/, /tool\/result/])
+
+  await rows.last().click()
+  await expect(app.inspector.getByRole('figure', { name: 'Result' })).toContainText('Found it')
+  await expect(app.conversation.locator('[data-selected=true]')).toContainText('lookup')
+  await expect(app.region('Timeline').locator('[data-selected=true]')).toHaveAccessibleName(
+    'lookup',
+  )
+})
+
+test('a file can be written by hand, and the agent reads it', async ({ app }) => {
+  await app.visit('#example=replan')
+  await app.finished('€1380')
+
+  await app.tab('Files')
+  await app.button('Edit invoice.txt').click()
+  await app.field('File text').fill('Amount: 100 EUR')
+  await app.button('Save').click()
+  await app.tab('Conversation')
+  await app.send('And the invoice now, with tax?')
+  await app.finished('comes to €120')
+})
+
+test('at phone width the panels become tabs, and nothing overflows', async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 })
+  await app.visit('#example=replan')
+  await app.finished('€1380')
+
+  await app.tab('Plan')
+  await expect(app.region('Plan')).toContainText('3 of 3 done')
+  await expect(app.button('Export')).toBeInViewport({ ratio: 1 })
+})
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ app, page }) => {
+    const expectClean = async () => {
+      const { violations } = await new AxeBuilder({ page }).analyze()
+      const serious = violations.filter(
+        ({ impact }) => impact === 'serious' || impact === 'critical',
+      )
+      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
+    }
+
+    await page.emulateMedia({ colorScheme })
+    await app.visit()
+    await expectClean()
+
+    await app.visit('#example=replan')
+    await app.breakAt('tool', 'calculate')
+    await expect(app.field('Arguments')).toBeVisible()
+    await expectClean()
+
+    await app.tab('Agent')
+    await app.tab('Request')
+    await expectClean()
+
+    await app.button('Add connection').click()
+    await expectClean()
+  })
+}

@@ -1,0 +1,25 @@
+import { defineConfig } from '@playwright/test'
+import { ensureBrowser } from './e2e/browser'
+
+/** Not the app's own port, so that the tests can run while it is open. */
+const PORT = 4749
+
+export default defineConfig({
+  testDir: 'e2e',
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  projects: [
+    { name: 'app', testIgnore: 'live.spec.ts' },
+    { name: 'live', testMatch: 'live.spec.ts', timeout: 900_000, expect: { timeout: 600_000 } },
+  ],
+  use: {
+    baseURL: `http://localhost:${PORT}`,
+    viewport: { width: 1280, height: 720 },
+    actionTimeout: 30_000,
+    launchOptions: { executablePath: ensureBrowser() },
+  },
+  webServer: { command: `node dist/cli/main.js --port ${PORT} --no-open`, port: PORT },
+})
