@@ -13,6 +13,7 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   projects: [
     { name: 'app', testIgnore: 'live.spec.ts' },
+    { name: 'bench', testDir: 'bench', timeout: 900_000, expect: { timeout: 600_000 } },
     { name: 'live', testMatch: 'live.spec.ts', timeout: 900_000, expect: { timeout: 600_000 } },
   ],
   use: {

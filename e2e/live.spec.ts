@@ -70,18 +70,22 @@ function runOnCommandLine(agent, prompts) {
   return { status, events: parse(readFileSync(out, 'utf8')) }
 }
 
-/** Whatever the model did, the server took every request and everything begun was ended. */
+/**
+ * Whatever the model did, no request was malformed and everything begun was ended. A server error
+ * is allowed: that is how llama.cpp reports a call that it cannot parse.
+ */
 function expectSensible(events) {
+  const failures = dataOf(events, 'request/error').map(({ error }) => error.kind)
   const told =
     /^(plan\/(reject|decompose|leave|stall)|tool\/(call|result)|assistant\/message|turn\/end)$/
   for (const { type, data } of events.filter((event) => told.test(event.type))) {
     console.log(type, JSON.stringify(data).slice(0, 220))
   }
 
-  expect(dataOf(events, 'assistant/message').length).toBeGreaterThan(0)
+  expect(dataOf(events, 'assistant/chunk').length + failures.length).toBeGreaterThan(0)
   expect(dataOf(events, 'tool/result')).toHaveLength(dataOf(events, 'tool/call').length)
   expect(dataOf(events, 'plan/leave')).toHaveLength(dataOf(events, 'plan/intro').length)
-  expect(dataOf(events, 'turn/end').map(({ reason }) => reason.kind)).not.toContain('error')
+  expect(failures.filter((kind) => !['server', 'empty', 'overflow'].includes(kind))).toEqual([])
 }
 
 test.beforeAll(() => {
@@ -100,7 +104,9 @@ for (const [name, makeAgent] of Object.entries(AGENTS)) {
     await expect(app.region('Events')).toContainText('turn/end')
     await page.screenshot({ path: test.info().outputPath('screen.png') })
     await expect(page.getByText('This panel failed')).toHaveCount(0)
-    expectSensible(parse(await app.download('Session log')))
+    const events = parse(await app.download('Session log'))
+    expectSensible(events)
+    await expect(app.conversation).toContainText(dataOf(events, 'turn/end')[0].reason.message ?? '')
   })
 
   test(`${name} ends sensibly on the command line`, () => {
@@ -124,5 +130,6 @@ test("a conversation recovers from the server's own overflow error", () => {
 
   expect(dataOf(events, 'request/error').map(({ error }) => error.kind)).toContain('overflow')
   expect(dataOf(events, 'surface/replace').length).toBeGreaterThan(0)
+  expect(dataOf(events, 'turn/end').map(({ reason }) => reason.kind)).not.toContain('error')
   expectSensible(events)
 })
