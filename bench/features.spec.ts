@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { expect, test } from '../e2e/app'
-import { bareLoop } from './floor'
+import { timeFloor } from './floor'
 import { startModel } from './model'
 
 const REPEATS = 5
@@ -35,8 +35,11 @@ async function record(agent) {
 async function untilShown(page, action, selector, text) {
   await page.evaluate(() => {
     window.began = undefined
+    const begin = () => {
+      window.began ??= performance.now()
+    }
     for (const type of ['click', 'input', 'change']) {
-      addEventListener(type, () => Object.assign(window, { began: performance.now() }), {
+      addEventListener(type, begin, {
         capture: true,
         once: true,
       })
@@ -72,7 +75,7 @@ for (const [shape, size] of [
     await app.visit()
 
     for (let repeat = 0; repeat < REPEATS; repeat++) {
-      times['bare fetch in Node'].push(await bareLoop(model.agent(shape, size)))
+      times['bare fetch in Node'].push(await timeFloor(model.agent(shape, size)))
       times['stepwell run'].push(
         turnMs(readFileSync(await record(model.agent(shape, size)), 'utf8')),
       )

@@ -1,7 +1,9 @@
-import { createParser } from 'eventsource-parser'
+import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
 
 /** The least that an agent loop can do: fetch, parse and append, with no log. Gives milliseconds. */
-export async function bareLoop({ model }) {
+async function bareLoop({ model }) {
+  const { createParser } = await import('eventsource-parser')
   const began = performance.now()
   const messages = [{ role: 'user', content: 'Go' }]
 
@@ -24,4 +26,10 @@ export async function bareLoop({ model }) {
     if (!call) return performance.now() - began
     messages.push(reply, { role: 'tool', tool_call_id: call.id, content: 'Found it' })
   }
+}
+
+/** In a fresh process, as the command line is. */
+export async function timeFloor(agent) {
+  const script = `(${bareLoop})(${JSON.stringify(agent)}).then((ms) => console.log(String(ms)))`
+  return Number((await promisify(execFile)('node', ['-e', script])).stdout)
 }

@@ -106,7 +106,7 @@ export function appOn(page) {
   }
 }
 
-export const PLAN = ['a', 'b'].map((id) => ({ id, description: `Do ${id}`, depends_on: [] }))
+const PLAN = ['a', 'b'].map((id) => ({ id, description: `Do ${id}`, depends_on: [] }))
 
 export const LOOKUP = {
   kind: 'mock',

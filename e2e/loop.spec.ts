@@ -112,7 +112,7 @@ test('a limit has a mark and pauses the rounds until the user resumes them', asy
   await app.finished('Round 1 of 10, paused')
 
   await mark(app, 'Limit').click()
-  await expect(app.inspector).toContainText('limit of 1 steps')
+  await expect(app.inspector).toContainText('step limit of 1')
 
   await app.button('Resume rounds').click()
   await app.finished('Round 2 of 10, paused')

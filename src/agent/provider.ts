@@ -26,7 +26,7 @@ export interface StreamEnd {
 export interface WireFormat {
   /** Fills in what the format needs, so that the log holds the options as resolved. */
   complete(config: Model): Model
-  encode(request: ModelRequest): string
+  encode(request: ModelRequest): Uint8Array<ArrayBuffer>
 }
 
 export interface Provider extends WireFormat {
@@ -38,4 +38,8 @@ export class ProviderError extends Error {
   constructor(readonly failure: Failure) {
     super(failure.message)
   }
+}
+
+export function bodyText(format: WireFormat, request: ModelRequest): string {
+  return new TextDecoder().decode(format.encode(request))
 }

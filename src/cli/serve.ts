@@ -13,10 +13,8 @@ interface ServeOptions {
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
-  const app = sirv(fileURLToPath(new URL('../app', import.meta.url)), {
-    etag: true,
-    setHeaders: (response) => response.setHeader('cache-control', 'no-cache'),
-  })
+  // `dev` looks files up for each request, so that a rebuilt app is served without a restart.
+  const app = sirv(fileURLToPath(new URL('../app', import.meta.url)), { dev: true, etag: true })
 
   const server = createServer((request, response) => {
     if (LOOPBACK_HOST.test(request.headers.host ?? '')) app(request, response)

@@ -44,7 +44,7 @@ export function editEvent(state: State, edit: Edit): Draft {
 }
 
 /** The calls of a message can change only until the first of them is announced. */
-export function canEditCalls({ turn }: State, id: number): boolean {
+function canEditCalls({ turn }: State, id: number): boolean {
   return turn?.step?.replyId === id && turn.step.calls.every(({ phase }) => phase === 'new')
 }
 

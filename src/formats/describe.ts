@@ -123,7 +123,8 @@ export function count(amount: number, noun: string): string {
 }
 
 function describeEnd({ kind, message }: EndReason): string {
-  return kind === 'aborted' && message ? message : `${ENDINGS[kind]} ${message ?? ''}`.trim()
+  const speaksForItself = kind === 'aborted' || kind === 'error'
+  return speaksForItself && message ? message : `${ENDINGS[kind]} ${message ?? ''}`.trim()
 }
 
 function describeReply(content: Content): string {

@@ -10,7 +10,7 @@ import { agentSchema } from './agent-file'
 
 const anyAgentSchema = agentSchema.loose()
 
-const eventSchemas: EventSchemas = {
+export const eventSchemas: EventSchemas = {
   ...coreEvents,
   ...pluginEvents,
   ...debugEvents,

@@ -7,7 +7,7 @@ import { checkVersion, FileError } from './file-error'
 
 const VERSION = 1
 
-export const sessionInfoSchema = z.object({
+const sessionInfoSchema = z.object({
   id: z.string().min(1),
   name: z.string().optional(),
   createdAt: z.number().optional(),

@@ -59,7 +59,6 @@ export type Model = z.infer<typeof modelSchema>
 export type ToolSchema = z.infer<typeof toolSchemaSchema>
 export type Header = z.infer<typeof headerSchema>
 export type Usage = z.infer<typeof usageSchema>
-export type Finish = z.infer<typeof finishSchema>
 export type Failure = z.infer<typeof failureSchema>
 
 export function addUsage(total: Usage, usage: Usage | undefined): void {

@@ -1,5 +1,5 @@
 import type { LogEvent } from './events'
-import { callsOf, type Message, textContent } from './message'
+import { type Message, textContent } from './message'
 
 export interface SurfaceItem {
   readonly id: number
@@ -45,21 +45,24 @@ export function replaceRange(surface: Surface, event: LogEvent<'surface/replace'
  * leaves neither, but a deleted message or a log changed by hand can.
  */
 export function pairCalls(messages: readonly Message[]): Message[] {
-  const results = new Map<string, Message>()
   const paired: Message[] = []
 
-  for (const message of messages) {
-    if (message.role === 'tool') results.set(message.callId, message)
-  }
-  for (const message of messages) {
+  for (const [index, message] of messages.entries()) {
     if (message.role === 'tool') continue
-
     paired.push(message)
-    for (const { id } of callsOf(message.content)) paired.push(results.get(id) ?? noResult(id))
+
+    for (const block of message.content) {
+      if (block.type === 'tool-call') paired.push(resultOf(block.id, messages, index + 1))
+    }
   }
   return paired
 }
 
-function noResult(callId: string): Message {
+function resultOf(callId: string, messages: readonly Message[], from: number): Message {
+  for (let index = from; ; index++) {
+    const message = messages[index]
+    if (message?.role !== 'tool') break
+    if (message.callId === callId) return message
+  }
   return { role: 'tool', callId, content: textContent('No result.'), isError: true }
 }

@@ -59,8 +59,8 @@ function limitHit(state: State): string | undefined {
   const { model, sideModel } = state.config
   const tokens = state.turn ? totalTokens(state.turn.usage) : 0
 
-  if (steps >= maxSteps) return `Reached the limit of ${maxSteps} steps (limits.maxSteps).`
-  if (tokens >= maxTokens) return `Reached the limit of ${maxTokens} tokens (limits.maxTokens).`
+  if (steps >= maxSteps) return `Reached the step limit of ${maxSteps} (limits.maxSteps).`
+  if (tokens >= maxTokens) return `Reached the token limit of ${maxTokens} (limits.maxTokens).`
   if (maxCost === undefined) return undefined
 
   if (!model.price || !(sideModel ?? model).price) {

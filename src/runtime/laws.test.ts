@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { apply, fold } from '../agent/fold'
 import { addInput } from '../agent/inbox'
+import { bodyText } from '../agent/provider'
 import { buildRequest } from '../agent/request'
 import { initialState } from '../agent/state'
 import { forkLog } from '../debugger/fork'
@@ -36,7 +37,7 @@ function rebuildBodies({ log, plugins }) {
 
   for (const event of readLogFile(file).log.events) {
     if (event.type === 'request/start') {
-      const body = openAiChatFormat.encode(buildRequest(state))
+      const body = bodyText(openAiChatFormat, buildRequest(state))
       expect(createHash('sha256').update(body).digest('hex')).toBe(event.data.bodyHash)
       bodies.push(body)
 

@@ -8,7 +8,7 @@ export interface SessionRecord extends SessionInfo {
   readonly deletedAt?: number
 }
 
-/** Many entries to a row, one JSON text a line. A row for each is 30 times slower to write. */
+/** Many entries to a row, one JSON text a line. A row for each is far slower to write. */
 export interface Page {
   readonly session: string
   /** The seq of its first event. */

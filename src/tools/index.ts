@@ -40,7 +40,7 @@ export const toolsSchema = z
   })
   .default([])
 
-export type ToolEntry = z.infer<typeof toolsSchema>[number]
+type ToolEntry = z.infer<typeof toolsSchema>[number]
 
 const entriesOf = defineSettings('tools', toolsSchema)
 const toolsFor = memoize((entries: ToolEntry[]) => entries.flatMap(toTool))

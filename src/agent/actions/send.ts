@@ -7,8 +7,6 @@ import { ProviderError, type StreamEnd } from '../provider'
 import { buildRequest, hashBody } from '../request'
 import { type OpenRequest, openRequest } from '../state'
 
-const utf8 = new TextEncoder()
-
 export const send: Action<'send'> = {
   name: 'send',
 
@@ -19,7 +17,7 @@ export const send: Action<'send'> = {
     if (!open || !request) throw new Error('No request is ready.')
 
     const provider = host.provider(request.config.api)
-    const body = utf8.encode(provider.encode(request))
+    const body = provider.encode(request)
     const bodyHash = await hashBody(body)
 
     signal.throwIfAborted()

@@ -1,8 +1,9 @@
 import { fold } from '../../agent/fold'
+import { bodyText } from '../../agent/provider'
 import { buildRequest } from '../../agent/request'
 import { signatureOf } from '../../agent/tool'
 import type { Config, Draft, LogEvent } from '../../log/events'
-import { canonicalJson } from '../../log/json'
+import { canonicalJson, sameJson } from '../../log/json'
 import { Log } from '../../log/log'
 import { forkLog } from '../fork'
 import { type Difference, Player, type PlayOptions } from './player'
@@ -27,7 +28,7 @@ export interface ReplayResult {
 /** Checks that the loop, given the recorded input, replies and outputs, logs the same events. */
 export async function replay(recorded: Log, options: ReplayOptions): Promise<ReplayResult> {
   const tape = new Tape(recorded, isInputOfRun)
-  const player = new Player(tape, { ...options, agrees: (a, b) => shapeOf(a) === shapeOf(b) })
+  const player = new Player(tape, { ...options, agrees: isSameEvent })
 
   return resultOf(await player.play(), recorded, player.agent.log, options)
 }
@@ -71,8 +72,12 @@ function shapeOf({ type, data }: LogEvent): string {
   return canonicalJson({ type, data: { ...data, ...chunks } }, 2) ?? ''
 }
 
+function isSameEvent(a: LogEvent, b: LogEvent): boolean {
+  return (a.type === b.type && sameJson(a.data, b.data)) || shapeOf(a) === shapeOf(b)
+}
+
 function sendsTheSame(recorded: LogEvent, replayed: LogEvent): boolean {
-  if (recorded.type === 'request/start') return shapeOf(recorded) === shapeOf(replayed)
+  if (recorded.type === 'request/start') return isSameEvent(recorded, replayed)
   return recorded.type === replayed.type
 }
 
@@ -109,7 +114,7 @@ function bodyAt(
 ): string | undefined {
   const request =
     event?.type === 'request/start' && buildRequest(fold(log.eventsIn(0, event.seq), []))
-  return request ? format(request.config.api).encode(request) : undefined
+  return request ? bodyText(format(request.config.api), request) : undefined
 }
 
 /** The recorded calls from `seq` on, each with the arguments that it ran with. */

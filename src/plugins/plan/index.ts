@@ -56,7 +56,7 @@ function betweenNodes(state: State, plan: Plan): Action | undefined {
   if (plan.remaining === 'none') return undefined
 
   const ready = plan.nodes.find((node) => nodeState(plan, node) === 'ready')
-  if (ready && plan.remaining === 'nodes') return intro(plan, ready)
+  if (ready) return intro(plan, ready)
 
   return plan.simple && planSlice.of(state).endedWithReply ? undefined : answer(plan)
 }

@@ -73,9 +73,10 @@ export const planSlice = defineSlice<PlanState>(
   },
 )
 
-export function nodeState({ runs }: Plan, node: PlanNode): NodeState {
+export function nodeState({ runs, remaining }: Plan, node: PlanNode): NodeState {
   const run = runs.get(node.id)
   if (run) return run.outcome ?? 'running'
+  if (remaining !== 'nodes') return 'skipped'
   return node.depends_on.every((id) => runs.get(id)?.outcome) ? 'ready' : 'waiting'
 }
 
@@ -141,6 +142,7 @@ function foldWalk(slice: PlanState, plan: Plan, event: LogEvent, state: State): 
       revise(plan, event, state)
       break
     case 'plan/answer':
+    case 'turn/end':
       plan.remaining = 'none'
   }
 }

@@ -1,6 +1,6 @@
 import type { PlanNode } from '../../plugins/plan/dag'
 
-export interface Ask {
+interface Ask {
   readonly tool: string
   readonly input: object
   readonly thought?: string
@@ -9,7 +9,7 @@ export interface Ask {
 /** Yields each call that it wants, is given that call's real result, and returns its reply. */
 export type Work<T = string> = Generator<Ask, T, string>
 
-export interface Situation {
+interface Situation {
   /** The text of the request that opened the turn. */
   readonly request: string
   /** All the text that the model has been given since. */

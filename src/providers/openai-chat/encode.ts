@@ -11,6 +11,8 @@ const OWN_FIELDS = ['model', 'messages', 'tools', 'stream']
 /** Parameters that servers refuse in a request with no tools. */
 const TOOL_FIELDS = ['tool_choice', 'parallel_tool_calls']
 
+const utf8 = new TextEncoder()
+
 export const openAiChatFormat: WireFormat = {
   complete: (config) => ({ ...config, params: { ...DEFAULT_PARAMS, ...config.params } }),
 
@@ -29,15 +31,33 @@ export const openAiChatFormat: WireFormat = {
         params.filter(([key, value]) => value !== null && !barred.includes(key)),
       ),
     })
-    const head = system ? [JSON.stringify({ role: 'system', content: system })] : []
-    const list = head.concat(messages.map(encodeMessage)).join(',')
+    const head = system ? [encodeItem({ role: 'system', content: system })] : []
+    const items = head.concat(messages.map(encodeMessage))
+    if (items[0]) items[0] = items[0].subarray(1)
 
-    return `{"model":${JSON.stringify(config.id)},"messages":[${list}],${rest.slice(1)}`
+    const start = utf8.encode(`{"model":${JSON.stringify(config.id)},"messages":[`)
+    return concat([start, ...items, utf8.encode(`],${rest.slice(1)}`)])
   },
 }
 
 // Every request repeats the messages of the last, so each is encoded once.
-const encodeMessage = memoize((message: Message): string => JSON.stringify(toWire(message)))
+const encodeMessage = memoize((message: Message) => encodeItem(toWire(message)))
+
+/** A list item, with the comma that goes before all but the first. */
+function encodeItem(value: object): Uint8Array {
+  return utf8.encode(`,${JSON.stringify(value)}`)
+}
+
+function concat(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0))
+  let offset = 0
+
+  for (const part of parts) {
+    whole.set(part, offset)
+    offset += part.length
+  }
+  return whole
+}
 
 function toWire(message: Message): object {
   const { role, content } = message

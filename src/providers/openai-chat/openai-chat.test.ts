@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { setImmediate as tick } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { bodyText } from '../../agent/provider'
 import { assemble, pack } from '../../log/chunks'
 import { callsOf, textContent, textOf } from '../../log/message'
 import { DONE, delta, event, refuse, say, serve, stream } from '../../testing/server'
@@ -144,7 +145,7 @@ test('a body holds only what was set, and broken arguments go back as an empty o
   const call = { type: 'tool-call', id: 'c', name: 't', arguments: '{"a' }
   const params = { temperature: 0, stream_options: null, model: 'other', tool_choice: 'auto' }
   const config = openAiChatFormat.complete({ id: 'm', params })
-  const body = openAiChatFormat.encode({
+  const body = bodyText(openAiChatFormat, {
     ...request,
     config,
     messages: [{ role: 'assistant', content: [call] }],

@@ -2,7 +2,7 @@ import { lazy, type ReactNode, Suspense } from 'react'
 import { assemble } from '../../log/chunks'
 import { type Content, callsOf, isEmpty, textOf } from '../../log/message'
 import { oneLine } from '../format'
-import { useSession, type View } from '../stores/session'
+import { selectSpan, useSession, type View } from '../stores/session'
 import { isOver, lastOf, type RequestSpan, replyIn, saidIn } from '../trace/span'
 import { RowActions, Tags } from './row-parts'
 
@@ -28,7 +28,12 @@ export function ReplyRow({ span, view }: ReplyProps): ReactNode {
   const end = useSession((store) => (streaming ? Math.min(at, store.length) : 0))
 
   const error = lastOf(span, 'request/error', at)?.data.error
-  if (error) return <p className="failed">{error.message}</p>
+  if (error)
+    return (
+      <button type="button" className="failed clip" onClick={() => selectSpan(span)}>
+        {error.message}
+      </button>
+    )
   if (span.purpose !== 'main')
     return <p className="working">{WORKING.get(span.purpose) ?? 'Asking…'}</p>
 

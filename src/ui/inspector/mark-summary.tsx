@@ -39,7 +39,7 @@ function Replacement({ event }: { readonly event: LogEvent<'surface/replace'> })
       .map(({ message }) => `${message.role}: ${plainText(message.content)}`)
       .join('\n\n')
     return (
-      <TextBlock label={`${label}: ${count(text.length, 'character')}`} text={text} foldAt={500} />
+      <TextBlock label={`${label}: ${count(text.length, 'character')}`} text={text} foldAt={200} />
     )
   }
 

@@ -1,5 +1,5 @@
 import { fold } from '../../agent/fold'
-import type { ModelRequest } from '../../agent/provider'
+import { bodyText, type ModelRequest } from '../../agent/provider'
 import { buildRequest } from '../../agent/request'
 import { memoize } from '../../agent/slice'
 import { batchOf, openRequest, type State } from '../../agent/state'
@@ -99,5 +99,5 @@ function rebuild(state: State, seq: number, span?: RequestSpan): Rebuilt | undef
   if (!request) return undefined
 
   const items = new Map(state.surface.items.map((item) => [item.message, item]))
-  return { request, body: wireFormatOf(request.config.api).encode(request), seq, span, items }
+  return { request, body: bodyText(wireFormatOf(request.config.api), request), seq, span, items }
 }

@@ -1,6 +1,5 @@
 import type { Edit } from '../../debugger/edits'
 import { type Breakpoint, controls, debugSlice, setBreakpoints } from '../../debugger/state'
-import { describeStop } from '../../debugger/stops'
 import { type AgentFile, configure } from '../../formats/agent-file'
 import type { Draft } from '../../log/events'
 import { isPast, moveCursor, stopAfter, stopBy } from './cursor'
@@ -28,10 +27,11 @@ export async function fork({ at, edit, inputs = [] }: ForkOptions = {}): Promise
   const stop = isAtRest ? undefined : stopBy(trace, place)
   const length = isAtRest ? trace.log.length : (stop?.seq ?? 1)
 
-  const where = stop ?? debugSlice.of(trace.head).pausedAt
-  const name = where
-    ? `Fork ${describeStop(where)}`
-    : `Fork ${isAtRest ? 'at the end' : 'at the start'}`
+  const inTurn = stop ?? debugSlice.of(trace.head).pausedAt
+  const step = inTurn ? trace.lastBefore(length, 'step', 'turn')?.step : undefined
+  const name = step
+    ? `Fork at step ${step}`
+    : `Fork at the ${isAtRest && !inTurn ? 'end' : 'start'}`
 
   const forked = await worker.fork(id, { length, name, edit })
   await openSession(forked)

@@ -7,6 +7,7 @@ import { isOver, lastOf, type Span, saidIn } from '../trace/span'
 import { titleOf } from '../trace/title'
 
 const LABEL_PX = 28
+const LETTER_PX = 10
 
 export type BarNode = Node<{ span: Span; at: number; isSelected: boolean; width: number }, 'bar'>
 
@@ -14,7 +15,10 @@ function Bar({ data: { span, at, isSelected, width } }: NodeProps<BarNode>): Rea
   const tone = toneOf(span)
   const title = `${titleOf(span)}${tone === 'error' && span.kind !== 'mark' ? ', failed' : ''}`
   const isNarrow = width < LABEL_PX
-  const label = labelOf(span).slice(0, isNarrow && span.kind !== 'step' ? 1 : undefined)
+  const label = (width < LETTER_PX ? '' : labelOf(span)).slice(
+    0,
+    isNarrow && span.kind !== 'step' ? 1 : undefined,
+  )
 
   return (
     <button

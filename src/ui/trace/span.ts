@@ -26,8 +26,8 @@ export type MessageSpan = Base<'message'> & { readonly message: UserMessage }
 export type RequestSpan = Base<'request'> & { readonly purpose: string; readonly model: string }
 export type CallSpan = Base<'call', LogEvent<'tool/call'>> & { readonly request?: RequestSpan }
 export type NodeSpan = Base<'node', LogEvent<'plan/intro'>>
-export type TurnSpan = Base<'turn', LogEvent<'turn/start'>> & { readonly round?: number }
-export type MarkSpan = Base<'mark'>
+type TurnSpan = Base<'turn', LogEvent<'turn/start'>> & { readonly round?: number }
+type MarkSpan = Base<'mark'>
 
 /** A stretch of the log that panels show as one thing. */
 export type Span =

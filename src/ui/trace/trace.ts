@@ -84,9 +84,13 @@ export class Trace {
   #tick({ type, data, time }: LogEvent): void {
     const { head } = this
     const isHeld = !head.turn || debugSlice.of(head).pausedAt || awaitingApproval(head).length > 0
-    const followsCrash = type === 'agent/cancel' && data.cause === 'interrupted'
+    // These can come long after the event before them: in a fork, a replay, or after a crash.
+    const isLate =
+      type === 'debug/pause' ||
+      type === 'replay/diverge' ||
+      (type === 'agent/cancel' && data.cause === 'interrupted')
 
-    if (!isHeld && !followsCrash) this.elapsed += Math.max(0, time - this.#lastTime)
+    if (!isHeld && !isLate) this.elapsed += Math.max(0, time - this.#lastTime)
     this.#lastTime = time
   }
 

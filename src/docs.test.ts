@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process'
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { FACT_NAMES } from './debugger/facts'
+import { standardPlugins } from './debugger/history'
+import { stopNames } from './debugger/stops'
+import { readAgentFile, starterAgent } from './formats/agent-file'
+import { eventSchemas } from './formats/entry'
+import { pluginSettings } from './plugins'
+
+const read = (path) => readFileSync(path, 'utf8')
+const matches = (text, pattern) => Array.from(text.matchAll(pattern), ([, found]) => found)
+const missingFrom = (page, names) =>
+  names.filter((name) => !read(`docs/${page}.md`).includes(`\`${name}\``))
+
+test('every event and hook is listed', () => {
+  const hooks = matches(
+    read('src/agent/hooks.ts') + read('src/plugins/plan/hooks.ts'),
+    /^ +'(\w+[./][\w-]+)'[:?]/gm,
+  )
+
+  expect(hooks).toHaveLength(17)
+  expect(missingFrom('events', [...Object.keys(eventSchemas), ...hooks])).toEqual([])
+})
+
+test('every stop and condition variable is listed', () => {
+  expect(missingFrom('debugger', [...stopNames(standardPlugins), ...FACT_NAMES])).toEqual([])
+})
+
+test('every plugin setting is listed, and has a field in the Agent panel', async () => {
+  const { SECTIONS } = await import('./ui/agent/sections')
+  const fields = Object.values(SECTIONS)
+    .flat()
+    .map(({ key, field }) => `${key}.${field}`)
+  const settings = Object.keys(pluginSettings)
+    .filter((key) => key !== 'strategy')
+    .flatMap((key) => Object.keys(starterAgent[key]).map((field) => `${key}.${field}`))
+
+  expect(fields).toEqual(expect.arrayContaining(settings))
+  expect(missingFrom('agent-file', fields)).toEqual([])
+})
+
+test('every rule is cited by a test', () => {
+  const tests = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.test.ts'))
+  const cited = tests.flatMap((path) =>
+    matches(read(`src/${path}`), /\b([A-Z]\d+)(?=:| and [A-Z]\d)/g),
+  )
+  const rules = matches(read('docs/loop.md'), /^\| ([A-Z]\d+) /gm)
+
+  expect(rules).toHaveLength(55)
+  expect(rules.filter((rule) => !cited.includes(rule))).toEqual([])
+})
+
+test('the agent file that is shown can be read', () => {
+  const [json] = matches(read('docs/agent-file.md'), /```json\n(.*?)```/gs)
+  expect(readAgentFile(json).tools).toHaveLength(2)
+})
+
+test('the commands that are shown succeed', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'stepwell-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+
+  const outcomes = matches(read('docs/command-line.md'), /^stepwell (.*)$/gm).map((line) => {
+    const command = `node dist/cli/main.js ${line.replace('run.jsonl', join(folder, 'run.jsonl'))}`
+    return spawnSync(command, { shell: true }).status
+  })
+  expect(outcomes).toEqual([0, 0, 0])
+})
+
+test('every link between pages leads somewhere', () => {
+  const pages = [
+    'README.md',
+    ...readdirSync('docs')
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => `docs/${name}`),
+  ]
+  const targets = pages.flatMap((page) =>
+    matches(read(page), /\]\((?!http)([^)#]+)/g).map((link) => join(dirname(page), link)),
+  )
+
+  expect(targets.filter((target) => !existsSync(target))).toEqual([])
+})
