@@ -28,6 +28,7 @@ test('a log file is a header, then every event with its chunks unpacked', () => 
 test.each([
   ['as written', FILE],
   ['with CRLF', FILE.replaceAll('\n', '\r\n')],
+  ['with CR', FILE.replaceAll('\n', '\r')],
   ['with blank lines', `\n${FILE.replaceAll('\n', '\n \n')}`],
   ['with no last line end', FILE.trimEnd()],
 ])('a log read %s is written again byte for byte', (_, text) => {
@@ -68,6 +69,19 @@ test.each([
 
 test('an agent file is written and read back whole', () => {
   expect(readAgentFile(writeAgentFile(starterAgent))).toEqual(starterAgent)
+})
+
+test('type names in a schema may be in any case, but must exist', () => {
+  const read = (parameters) =>
+    readAgentFile(JSON.stringify({ tools: [{ kind: 'mock', name: 't', parameters }] })).tools[0]
+      .parameters
+  const withTypes = (object, string) => ({
+    type: object,
+    properties: { type: { type: [string], default: { type: 'Own' } } },
+  })
+
+  expect(read(withTypes('OBJECT', 'String'))).toEqual(withTypes('object', 'string'))
+  expect(() => read(withTypes('object', 'str'))).toThrow('tools.0.parameters: "str" is not a type')
 })
 
 test('every field of an agent file is optional', () => {

@@ -43,17 +43,19 @@ export function writeEntry(entry: Entry): string {
 
 /** A log, ours or another tool's, opens with a line of JSON that has a `type`. */
 export function looksLikeLog(text: string): boolean {
-  const first = /\S.*/.exec(text)?.[0] ?? ''
+  const first = /\S[^\r\n]*/.exec(text)?.[0] ?? ''
   return z.object({ type: z.string() }).safeParse(tryJson(first)).success
 }
 
 export function readLogFile(text: string): LogFile {
   const [header, ...lines] = text
-    .split('\n')
+    .split(/\r\n?|\n/)
     .map((line, index) => ({ line, number: index + 1 }))
     .filter(({ line }) => line.trim() !== '')
 
-  const info = readHeader(tryJson(header?.line ?? ''))
+  if (!header) throw new FileError('The file is empty.')
+
+  const info = readHeader(tryJson(header.line))
   const log = new Log()
 
   for (const [index, { line, number }] of lines.entries()) {

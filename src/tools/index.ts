@@ -2,8 +2,8 @@ import * as z from 'zod'
 import type { Plugin } from '../agent/plugin'
 import { defineSettings, memoize } from '../agent/slice'
 import { success, type Tool } from '../agent/tool'
-import { jsonObjectSchema } from '../log/request'
 import { calculator } from './calculator'
+import { parametersSchema } from './parameters'
 import { listFiles, readFile, writeFile } from './workspace'
 
 export const builtInTools: readonly Tool[] = [listFiles, readFile, writeFile, calculator]
@@ -24,7 +24,7 @@ const mockSchema = z.strictObject({
   kind: z.literal('mock'),
   name: z.string().regex(/^[\w-]{1,64}$/, 'Use 1 to 64 letters, digits, _ or -'),
   description: z.string().default(''),
-  parameters: jsonObjectSchema.default({ type: 'object', properties: {} }),
+  parameters: parametersSchema.default({ type: 'object', properties: {} }),
   /** Anything but a string is given to the model as JSON. */
   result: z.unknown().default(''),
   ...options,

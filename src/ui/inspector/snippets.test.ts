@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
-import { say, serve } from '../testing/server'
+import { say, serve } from '../../testing/server'
 import { asCurl, asOpenAiCode } from './snippets'
 
 const content = 'It\'s $(echo no) `no` "yes" \\ \n 看'
