@@ -217,3 +217,19 @@ test('a wrong answer in a 30-step run is traced, fixed and rerun in four clicks'
   await app.button('Rerun from here').click()
   await app.finished('The sum is 29.')
 })
+
+test('a reworded request is planned anew when it is rerun', async ({ app, agentOn }) => {
+  const { sent, requests } = await agentOn(lookupModel, { strategy: 'plan' })
+  await app.send('Go')
+  await app.finished('The final answer.')
+  const first = requests.length
+
+  await app.button('Inspect', app.conversation.locator('.bubble')).click()
+  await app.button('Edit text').click()
+  await app.field('Text').fill('Stay')
+  await app.opening(() => app.button('Rerun from here').click())
+  await app.finished('The final answer.')
+
+  expect(sent(first).messages).toMatchObject([{ role: 'system' }, { content: 'Stay' }])
+  await expect(app.conversation.locator('.bubble')).toContainText('Stayedited')
+})

@@ -107,6 +107,13 @@ function foldTurn(turn: Turn, event: LogEvent): void {
       turn.owed = data.final ? 'final' : 'step'
       turn.claimed = false
       break
+    case 'step/edit':
+      turn.entering = turn.entering.map((item, index) =>
+        index === data.index
+          ? { ...item, message: { ...item.message, content: data.content } }
+          : item,
+      )
+      break
     case 'step/start':
       turn.step = newStep(++turn.steps, data.final ?? false)
       turn.owed = 'none'
@@ -145,6 +152,11 @@ function foldRequest(request: OpenRequest, { type, data, seq, time }: LogEvent):
   switch (type) {
     case 'session/config':
       request.stale = true
+      break
+    case 'step/edit':
+    case 'surface/replace':
+      // A main request reads the surface as it is sent. A side request chose its messages earlier.
+      request.stale ||= request.side !== undefined
       break
     case 'request/ready':
       request.phase = 'ready'

@@ -21,7 +21,7 @@ export interface OpenRequest {
   /** Absent from a step's main request. */
   readonly side?: SideRequest
   phase: 'new' | 'ready' | 'sending' | 'failed'
-  /** The agent has changed since the request was put together. */
+  /** What the request was put together from has changed. */
   stale: boolean
   /** Where the latest attempt begins in the log. */
   startSeq: number

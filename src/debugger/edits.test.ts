@@ -5,7 +5,7 @@ import { success } from '../agent/tool'
 import { textContent } from '../log/message'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
 import { expectPaired } from '../testing/paired'
-import { calls, dag, node, rig, tool } from '../testing/rig'
+import { calls, dag, node, rig, SIMPLE, tool } from '../testing/rig'
 import { editEvent } from './edits'
 import { replay } from './replay'
 import { controls, debugSlice, setBreakpoints } from './state'
@@ -83,6 +83,12 @@ test('D3: the user can answer a side request', async () => {
   const r = await pausedAt('before request', { file: { strategy: 'plan' } })
   await r.goOnWith({ kind: 'reply', content: textContent(dag(node('mine'))) })
   expect([r.purposes()[0], r.data('plan/intro')[0].nodeId]).toEqual(['main', 'mine'])
+})
+
+test('D3: a request that is reworded before it is planned is planned as reworded', async () => {
+  const r = await pausedAt('before request', { file: { strategy: 'plan' }, decompose: [SIMPLE] })
+  await r.goOnWith({ kind: 'entering', index: 0, content: textContent('Yo') })
+  expect([r.seen(0), r.seen(1)]).toEqual([['Yo'], ['Yo']])
 })
 
 test('D3: the plan can be edited, but not into a cycle or out from under the running node', async () => {

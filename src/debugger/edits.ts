@@ -15,6 +15,7 @@ export type Edit =
       readonly content: Content
       readonly isError?: boolean
     }
+  | { readonly kind: 'entering'; readonly index: number; readonly content: Content }
   | { readonly kind: 'delete'; readonly id: number }
   | { readonly kind: 'reply'; readonly content: Content }
   | { readonly kind: 'arguments'; readonly callId: string; readonly text: string }
@@ -32,6 +33,8 @@ export function editEvent(state: State, edit: Edit): Draft {
   switch (edit.kind) {
     case 'message':
       return replace(edit.id, edit.id, [{ id: edit.id, message: reworded(state, edit) }])
+    case 'entering':
+      return rewordEntering(state, edit)
     case 'delete':
       return replace(edit.id, lastOfGroup(state, edit.id), [])
     case 'reply':
@@ -80,6 +83,15 @@ function reworded(state: State, edit: Extract<Edit, { kind: 'message' }>): Messa
   const taken = new Set(state.callIds)
   for (const { id } of callsOf(old.content)) taken.delete(id)
   return { ...old, content: withUniqueIds(edit.content, taken) }
+}
+
+function rewordEntering(
+  { turn }: State,
+  { index, content }: Extract<Edit, { kind: 'entering' }>,
+): Draft {
+  if (!turn?.entering[index]) throw new Error('That message is not waiting for the next step.')
+  if (isEmpty(content)) throw new Error('A message cannot be empty.')
+  return { type: 'step/edit', data: { index, content } }
 }
 
 /** A deleted reply takes the results of its calls with it. */

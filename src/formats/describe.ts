@@ -47,6 +47,7 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
   'turn/halt': ({ reason }) => describeEnd(reason),
   'turn/end': ({ reason }) => describeEnd(reason),
   'step/owe': ({ final }) => (final ? 'A final step is owed' : 'A step is owed'),
+  'step/edit': ({ content }) => `Message edited: ${textOf(content)}`,
   'step/start': ({ step, final }) => `Step ${step}${final ? ', with tools off' : ''}`,
   'step/end': ({ step }) => `Step ${step}`,
 
@@ -56,7 +57,7 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
     REPLACEMENTS.get(reason) ?? (messages.length > 0 ? 'Edited a message' : 'Deleted a message'),
 
   'request/open': ({ purpose }) => `Side request: ${purpose}`,
-  'request/withdraw': () => 'Withdrawn, because the agent changed',
+  'request/withdraw': () => 'Withdrawn, to be made anew after your change',
   'request/header': ({ reason, config, tools }) =>
     `${reason}: ${describeModel(config)}, ${count(tools.length, 'tool')}`,
   'request/ready': () => 'Ready to send',

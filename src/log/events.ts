@@ -73,6 +73,8 @@ export const coreEvents = {
   'turn/halt': z.object({ reason: reasonSchema }),
   'turn/end': z.object({ turn: z.int(), reason: reasonSchema }),
   'step/owe': z.object({ messages: z.array(userMessageSchema), final: z.boolean() }),
+  /** Rewords one of the messages that the next step will open with. */
+  'step/edit': z.object({ index: z.int(), content: contentSchema }),
   'step/start': step.extend({ final: z.boolean().optional() }),
   'step/end': step,
 

@@ -1,5 +1,5 @@
 import type { Agent, Gate } from '../agent/agent'
-import { controls } from '../debugger/state'
+import { controls, debugSlice } from '../debugger/state'
 import { messageOf } from '../log/json'
 import type { Entry, Log } from '../log/log'
 import type { KeyLookup } from '../providers/openai-chat'
@@ -76,9 +76,9 @@ export class LiveSession {
       await this.#writer.flush()
       this.#failure = undefined
     } catch (error) {
-      const isNew = this.#failure === undefined
+      const { armed, pausedAt } = debugSlice.of(this.agent.state)
       this.#failure = messageOf(error)
-      if (isNew && this.agent.running) this.agent.input(controls.pause)
+      if (this.agent.running && !armed && !pausedAt) this.agent.input(controls.pause)
     }
   }
 

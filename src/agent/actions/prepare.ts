@@ -18,7 +18,7 @@ export const prepare: Action<'prepare'> = {
     const wait = (request?.notBefore ?? 0) - host.now()
     if (wait > 0) await host.sleep(wait, signal)
 
-    // A side request that the agent has outdated is withdrawn, and its plugin makes it anew.
+    // An outdated side request is withdrawn, and its plugin makes it anew.
     if (request?.side) return [request.stale ? { type: 'request/withdraw', data: {} } : ready]
 
     const header = await assembleHeader(context)

@@ -72,7 +72,7 @@ function roundPrompt(state: State, { kind, goal, handoff }: Policy, round: numbe
     goal,
     round: String(round),
     maxRounds: String(maxRounds),
-    handoff: handoff.slice(0, maxHandoffChars).toWellFormed() || 'None: this is the first round.',
+    handoff: handoff.slice(0, maxHandoffChars).toWellFormed() || 'None.',
   })
 }
 

@@ -1,5 +1,6 @@
 import './conversation.css'
 import { type ReactNode, useMemo } from 'react'
+import { countBefore } from '../../log/log'
 import { VirtualList } from '../controls/virtual-list'
 import { useSession, useView } from '../stores/session'
 import { conversationRows } from '../trace/rows'
@@ -24,15 +25,9 @@ function Rows(): ReactNode {
   const rows = useMemo(() => conversationRows(view.trace, view.at), [view])
   if (view.trace.head.turns === 0 && rows.length === 0) return <Welcome />
 
-  const index = selected ? rows.indexOf(selected) : -1
+  const reveal = selected && Math.min(countBefore(rows, selected.seq), rows.length - 1)
   return (
-    <VirtualList
-      count={rows.length}
-      rowHeight={44}
-      overscan={40}
-      reveal={index < 0 ? undefined : index}
-      className="talks"
-    >
+    <VirtualList count={rows.length} rowHeight={44} overscan={40} reveal={reveal} className="talks">
       {(place) => rows[place] && <Row key={rows[place].key} span={rows[place]} view={view} />}
     </VirtualList>
   )

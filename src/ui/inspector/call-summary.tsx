@@ -93,7 +93,7 @@ function WaitingCall({ span }: CallProps): ReactNode {
         onBlur={() => at === Infinity && isChanged && guard(save)}
       />
       <div className="row wrap">
-        <Button look="primary" onClick={() => guard(runCall)}>
+        <Button look="primary" disabled={decision?.kind === 'ask'} onClick={() => guard(runCall)}>
           {batchOf(state).length > 1 ? 'Run batch' : 'Run call'}
         </Button>
         <Button onClick={() => setAnswering(true)}>Answer myself</Button>

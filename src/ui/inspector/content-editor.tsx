@@ -19,7 +19,7 @@ const callsSchema = z.array(
 interface ContentEditorProps {
   readonly label: 'Text' | 'Result' | 'Reply'
   readonly said: Said
-  readonly toEdit: (said: Said) => Edit
+  readonly toEdit: (said: Said, isRerun: boolean) => Edit
   readonly after?: number
   readonly onDone: () => void
 }
@@ -36,10 +36,10 @@ export function ContentEditor({
   const [calls, setCalls] = useState(() => writeCalls(said.content))
   const [isError, setIsError] = useState(said.isError)
 
-  const build = (): Edit => {
+  const build = (isRerun: boolean): Edit => {
     const kept = said.content.filter(({ type }) => type === 'reasoning' || type === 'image')
     const content = [...kept, ...(text ? textContent(text) : []), ...readCalls(calls, said.content)]
-    return toEdit({ content, isError })
+    return toEdit({ content, isError }, isRerun)
   }
 
   return (

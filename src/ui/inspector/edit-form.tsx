@@ -9,7 +9,7 @@ import { useView } from '../stores/session'
 
 interface EditFormProps {
   /** Throws if what was typed cannot be used. */
-  readonly toEdit: () => Edit
+  readonly toEdit: (isRerun: boolean) => Edit
   /** The event right after which the edit can be made in a fork, to run again from there. */
   readonly after?: number
   /** The edit cannot be made at the cursor, only in such a fork. */
@@ -24,7 +24,7 @@ export function EditForm({ toEdit, after, onlyRerun, onDone, children }: EditFor
   const stop = after === undefined ? undefined : stopAfter(view.trace, after)
 
   const submit = async (fields: FormData): Promise<void> => {
-    const edit = toEdit()
+    const edit = toEdit(fields.has('rerun'))
     await (fields.has('rerun')
       ? fork({ at: stop?.seq, edit, inputs: [controls.continue] })
       : editAtCursor(edit))

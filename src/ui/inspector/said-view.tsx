@@ -1,12 +1,13 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { Edit } from '../../debugger/edits'
 import { type Content, callsOf, textOf } from '../../log/message'
 import { IconButton } from '../controls/button'
 import { useProblem } from '../controls/problem'
 import { TextBlock } from '../controls/text-block'
 import { editAtCursor } from '../stores/debugging'
 import { useView } from '../stores/session'
-import { type Span, saidIn } from '../trace/span'
+import { lastOf, type Said, type Span, saidIn } from '../trace/span'
 import { ContentEditor } from './content-editor'
 
 interface SaidProps {
@@ -19,7 +20,15 @@ export function plainText(content: Content): string {
   return [textOf(content), ...calls].filter(Boolean).join('\n')
 }
 
-/** A span's message, reply or result, which can be edited once it is on the surface. */
+/** Until its step opens, a message is not on the surface, and is known by its place in the queue. */
+function editOf(span: Span, { content, isError }: Said, at: number): Edit {
+  if (span.kind === 'message' && !lastOf(span, 'user/message', at)) {
+    return { kind: 'entering', index: span.index, content }
+  }
+  return { kind: 'message', id: span.messageId ?? 0, content, isError }
+}
+
+/** A span's message, reply or result, with its editor and its original. */
 export function SaidView({ label, span }: SaidProps): ReactNode {
   const { at } = useView()
   const [editing, setEditing] = useState(false)
@@ -28,28 +37,31 @@ export function SaidView({ label, span }: SaidProps): ReactNode {
   const id = span.messageId
   if (!said) return null
 
-  if (editing && id !== undefined) {
-    const placed = span.events.findLast(({ type }) => type !== 'surface/replace')
+  if (editing) {
     return (
       <ContentEditor
         label={label}
         said={said}
-        after={placed?.seq}
-        toEdit={(edited) => ({ kind: 'message', id, ...edited })}
+        after={span.kind === 'message' ? span.seq : span.end?.seq}
+        toEdit={(edited, isRerun) => editOf(span, edited, isRerun ? span.seq : at)}
         onDone={() => setEditing(false)}
       />
     )
   }
 
   const noun = label.toLowerCase()
-  const tools = id !== undefined && !said.deleted && (
+  const tools = !said.deleted && (
     <>
-      <IconButton icon={Pencil} label={`Edit ${noun}`} onClick={() => setEditing(true)} />
-      <IconButton
-        icon={Trash2}
-        label={`Delete ${noun}`}
-        onClick={() => guard(() => editAtCursor({ kind: 'delete', id }))}
-      />
+      {(id !== undefined || span.kind === 'message') && (
+        <IconButton icon={Pencil} label={`Edit ${noun}`} onClick={() => setEditing(true)} />
+      )}
+      {id !== undefined && (
+        <IconButton
+          icon={Trash2}
+          label={`Delete ${noun}`}
+          onClick={() => guard(() => editAtCursor({ kind: 'delete', id }))}
+        />
+      )}
     </>
   )
   const reasoning = textOf(said.content, 'reasoning')

@@ -8,6 +8,7 @@ import { messageOf } from '../../log/json'
 import type { SessionRecord } from '../../worker/api'
 import { attempt, notify } from './notices'
 import { writeRoute } from './route'
+import { usePreferences } from './screen'
 import { showSession, useSession } from './session'
 import { worker } from './worker'
 
@@ -40,8 +41,9 @@ export async function openSession(id: string, how: 'push' | 'replace' = 'push'):
 /** Starts a session. A blank one that is on screen makes way for it, so that none pile up. */
 export async function startSession(agent: AgentFile, how?: 'replace'): Promise<void> {
   const { id, view, saving } = useSession.getState()
-  const isBlank =
-    view.trace.log.length === 1 && !currentRecord()?.name && saving.kind !== 'elsewhere'
+  const isTouched =
+    view.trace.log.length !== 1 || currentRecord()?.name || usePreferences.getState().drafts[id]
+  const isBlank = !isTouched && saving.kind !== 'elsewhere'
 
   await openSession(await worker.create(agent), isBlank ? 'replace' : how)
   if (isBlank) await worker.remove(id)

@@ -99,6 +99,8 @@ const REPLACEMENTS: Record<string, Mark> = {
   },
 }
 
+const EDITS: readonly EventType[] = ['file/write', 'step/edit', 'tool/edit']
+
 const EDIT: Mark = {
   title: 'Edit',
   tone: 'warn',
@@ -112,8 +114,7 @@ export function markOf(event: LogEvent): Mark | undefined {
 
   if (type === 'surface/replace')
     return Object.hasOwn(REPLACEMENTS, data.reason) ? REPLACEMENTS[data.reason] : EDIT
-  if (type === 'file/write' || type === 'tool/edit' || (type === 'tool/decision' && input))
-    return EDIT
+  if (EDITS.includes(type) || (type === 'tool/decision' && input)) return EDIT
   if (type === 'turn/end') return endingOf(event)
   return seq > 0 && Object.hasOwn(MARKS, type) ? MARKS[type] : undefined
 }

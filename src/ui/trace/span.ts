@@ -22,7 +22,11 @@ interface Base<Kind extends string, Start extends LogEvent = LogEvent> {
   messageId?: number
 }
 
-export type MessageSpan = Base<'message'> & { readonly message: UserMessage }
+export type MessageSpan = Base<'message'> & {
+  readonly message: UserMessage
+  /** Its place among the messages that wait for the next step. */
+  readonly index: number
+}
 export type RequestSpan = Base<'request'> & { readonly purpose: string; readonly model: string }
 export type CallSpan = Base<'call', LogEvent<'tool/call'>> & { readonly request?: RequestSpan }
 export type NodeSpan = Base<'node', LogEvent<'plan/intro'>>
@@ -67,7 +71,10 @@ export interface Said {
 export function saidIn(span: Span, at: number): Said | undefined {
   const first = firstSaid(span, at)
   const edit = lastOf(span, 'surface/replace', at)
-  if (!first || !edit) return first
+  const early = lastOf(span, 'step/edit', at)
+  if (!first) return undefined
+  if (!edit)
+    return early ? { ...first, content: early.data.content, original: first.content } : first
 
   const message = edit.data.messages[0]?.message
   if (!message) return { ...first, deleted: true }

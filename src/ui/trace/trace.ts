@@ -127,9 +127,13 @@ export class Trace {
 
   #continue(event: LogEvent): void {
     switch (event.type) {
+      case 'step/edit':
+        this.#entering[event.data.index]?.events.push(event)
+        break
       case 'user/message': {
-        const text = JSON.stringify(event.data.message)
-        const span = this.#entering.find(({ message }) => JSON.stringify(message) === text)
+        // A turn that is closed early drops the messages that plugins owed.
+        const { closing } = this.head.turn ?? {}
+        const span = this.#entering.find(({ start }) => !closing || start.type === 'inbox/claim')
         this.#entering = this.#entering.filter((other) => other !== span)
         this.#attach(span, event)
         this.#placeOnSurface(span)
@@ -195,15 +199,16 @@ export class Trace {
 
   #beginMessages(start: LogEvent, messages: readonly UserMessage[]): void {
     for (const message of messages) {
-      const span: MessageSpan = { kind: 'message', start, message, ...this.#fields(start) }
+      const index = this.#entering.length
+      const span: MessageSpan = { kind: 'message', start, message, index, ...this.#fields(start) }
       this.#entering.push(span)
       this.#finish(this.#begin(span, 0), start)
     }
   }
 
   #editMessages(event: LogEvent<'surface/replace'>): void {
-    for (let id = event.data.first; id <= event.data.last; id++) {
-      this.#byMessage.get(id)?.events.push(event)
+    for (const [id, span] of this.#byMessage) {
+      if (id >= event.data.first && id <= event.data.last) span.events.push(event)
     }
   }
 
