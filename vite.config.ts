@@ -2,7 +2,7 @@ import react from '@vitejs/plugin-react'
 import { defineConfig, type Plugin } from 'vite'
 
 /** The browser keeps sessions by origin, so every way of serving the app uses this one. */
-const address = { host: '127.0.0.1', port: 4747, strictPort: true }
+const address = { host: 'localhost', port: 4747, strictPort: true }
 
 /** Requests may go to any provider. Nothing else may be loaded from outside. */
 const POLICY = [

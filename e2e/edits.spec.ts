@@ -233,3 +233,55 @@ test('a reworded request is planned anew when it is rerun', async ({ app, agentO
   expect(sent(first).messages).toMatchObject([{ role: 'system' }, { content: 'Stay' }])
   await expect(app.conversation.locator('.bubble')).toContainText('Stayedited')
 })
+
+test('a key applies what is typed, and going on never drops an open edit', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const { sent } = await agentOn(lookupModel)
+  await app.breakAt('stop', 'after tool')
+  await app.send('Go')
+  await expect(app.status).toHaveText(/^Paused after tool/)
+
+  await app.button('Edit result').click()
+  await app.field('Result').fill('Typed')
+  await app.tab('Request')
+  await app.button('Continue').click()
+  await expect(page.getByRole('alert')).toContainText('Save or cancel your edit')
+  await app.tab('Summary')
+  await app.button('Save').click()
+  await expect(app.call('lookup')).toContainText('edited')
+
+  await app.tab('Agent')
+  await app.field('System prompt').fill('Still in the field')
+  await expect(page.getByRole('contentinfo')).toContainText('Unsaved edit')
+  await page.keyboard.press('F8')
+  await expect(app.status).toHaveText('Idle')
+  expect(sent().messages.map(({ content }) => content)).toEqual([
+    'Still in the field',
+    'Go',
+    '',
+    'Typed',
+  ])
+})
+
+test('an agent edited in the past forks once, when asked, with the latest breakpoints', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(lookupModel)
+  await app.send('Go')
+  await app.finished('Heard')
+  await page.getByRole('slider', { name: 'Cursor' }).fill('1')
+  await app.breakAt('tool', 'lookup')
+
+  await app.tab('Agent')
+  await app.field('System prompt').fill('New')
+  await app.opening(() => app.button('Save in a fork').dblclick())
+  await app.button('Continue').click()
+
+  await expect(app.status).toHaveText('Paused before tool · lookup')
+  await expect(page.getByRole('navigation').getByRole('link')).toHaveText(['Go', 'Fork at step 1'])
+})

@@ -1,4 +1,4 @@
-import { say, serve } from '../src/testing/server'
+import { refuse, say, serve } from '../src/testing/server'
 import { expect, lookupModel, test } from './app'
 
 const mark = (app, title) => app.button(title, app.region('Timeline')).last()
@@ -172,4 +172,34 @@ test('side requests can go to another model', async ({ app, agentOn, page }) => 
   await expect(app.region('Plan')).toContainText(
     'Simple mode. The model gave no usable plan in two tries',
   )
+})
+
+test('a pause cuts a countdown short, and survives a reload', async ({ app, agentOn, page }) => {
+  await agentOn((response) => refuse(response, 429, { details: [{ retryDelay: '100s' }] }))
+  await app.send('Go')
+  await expect(page.getByRole('timer')).toBeVisible()
+
+  await app.button('Pause').click()
+  await expect(app.status).toHaveText('Paused on error · retry')
+  await page.reload()
+  await expect(app.status).toHaveText('Paused on error · retry')
+})
+
+test('a plan of 120 nodes is walked, and the conversation keeps up', async ({ app, agentOn }) => {
+  const dag = Array.from({ length: 120 }, (_, n) => ({
+    id: `n${n}`,
+    description: 'Work',
+    depends_on: n ? [`n${(n - 1) >> 1}`] : [],
+  }))
+  const reply = ({ tool_choice }, nth) =>
+    nth === 1
+      ? JSON.stringify({ needs_decomposition: true, dag })
+      : tool_choice
+        ? 'All over.'
+        : 'Done.'
+  await agentOn((response, body, nth) => say(response, reply(body, nth)), { strategy: 'plan' })
+  await app.send('Go')
+
+  await expect(app.region('Plan')).toContainText('120 of 120 done')
+  await expect(app.conversation.getByText('All over.')).toBeInViewport()
 })

@@ -30,6 +30,7 @@ export class Agent {
   #driving: Promise<void> | undefined
   #woken = false
   #abort: AbortController | undefined
+  #waiting: AbortController | undefined
 
   constructor({ log, plugins, host, gate }: AgentOptions) {
     this.log = log
@@ -72,6 +73,7 @@ export class Agent {
     this.#append(drafts, () => ({ input: true }))
     if (drafts.some(({ type }) => type === 'agent/cancel')) this.#abort?.abort()
 
+    this.#waiting?.abort()
     this.#woken = true
     this.#driving ??= this.#drive()
   }
@@ -92,7 +94,9 @@ export class Agent {
         while (await this.#gate(this)) {
           const action = next(this.state, this.#plugins)
           if (!action) break
-          await this.#perform(action)
+
+          const ms = (action.notBefore ?? 0) - this.#host.now()
+          if (ms <= 0 || (await this.#wait(ms))) await this.#perform(action)
         }
       }
     } finally {
@@ -100,6 +104,15 @@ export class Agent {
       this.#observe((observers, agent) => observers['agent/status']?.('idle', agent))
       for (const subscriber of this.#subscribers) subscriber()
     }
+  }
+
+  /** False if input came first, and the gate must be asked again. */
+  #wait(ms: number): Promise<boolean> {
+    this.#waiting = new AbortController()
+    return this.#host.sleep(ms, this.#waiting.signal).then(
+      () => true,
+      () => false,
+    )
   }
 
   async #perform(action: Action): Promise<void> {

@@ -48,7 +48,7 @@ function stepAction(state: State, step: Step): CoreAction {
   return step.calls.some(({ phase }) => phase === 'new') ? announce : finish
 }
 
-function requestAction({ phase, stale }: OpenRequest): CoreAction {
+function requestAction({ phase, stale, notBefore }: OpenRequest): CoreAction {
   if (phase === 'failed') return recover
-  return phase === 'ready' && !stale ? send : prepare
+  return phase === 'ready' && !stale ? send : { ...prepare, notBefore }
 }

@@ -33,6 +33,8 @@ export interface ActionContext {
 /** The smallest thing that the driver does. It returns at least one event. */
 export interface Action<Name extends string = string> {
   readonly name: Name
+  /** The driver waits at the stop until this time, so that a pause can cut the wait short. */
+  readonly notBefore?: number
   perform(context: ActionContext): Draft[] | Promise<Draft[]>
 }
 

@@ -174,6 +174,7 @@ test.each([
   [['run', '--prompt', 'A', '--base-url', 'localhost:1'], '--model'],
   [['run', '--prompt', 'A', '--api', 'nope'], 'Unknown --api'],
   [['run', '--prompt', 'A', '--out', 'no/such/folder.jsonl'], 'no/such/folder.jsonl'],
+  [['run', 'a.json', '--prompt', 'A', '--out', './a.json'], 'would overwrite'],
   [['--port', 'x'], 'Expected a number'],
   [['fly'], 'too many arguments'],
 ])('%j is a wrong call: exit code 2', async (args, message) => {

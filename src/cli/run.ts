@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { resolve } from 'node:path'
 import type { Agent } from '../agent/agent'
 import { addInput, cancel } from '../agent/inbox'
 import { awaitingApproval } from '../agent/state'
@@ -21,6 +22,10 @@ interface RunOptions extends ConnectionFlags {
 
 export async function run(path: string | undefined, options: RunOptions): Promise<void> {
   const inputs = inputsFrom(options)
+  if (path && options.out && resolve(path) === resolve(options.out)) {
+    throw new UsageError('--out would overwrite the agent file.')
+  }
+
   const file = path === undefined ? starterAgent : readInput(path, readAgentFile)
   const model = modelFrom(file, options)
 

@@ -4,7 +4,7 @@ import type { Draft } from '../log/events'
 import { Log } from '../log/log'
 import { type Edit, editEvent } from './edits'
 import { standardPlugins } from './history'
-import { controls, debugSlice } from './state'
+import { controls, debugSlice, setBreakpoints } from './state'
 import { stopAt } from './stops'
 
 /** A new log that starts with the first `length` events of `parent`, paused if a turn is open. */
@@ -12,7 +12,11 @@ export function forkLog(parent: Log, length: number, time: number, edit?: Edit):
   const log = new Log(parent.entries(0, length))
   const state = fold(log.events, standardPlugins)
 
-  for (const draft of [openingEvent(state), edit && editEvent(state, edit)]) {
+  for (const draft of [
+    openingEvent(state),
+    laterBreakpoints(parent, length),
+    edit && editEvent(state, edit),
+  ]) {
     if (draft) log.add({ ...draft, seq: log.length, time, input: true })
   }
   return log
@@ -24,4 +28,10 @@ function openingEvent(state: State): Draft | undefined {
   if (pausedAt) return undefined
   if (!state.turn) return armed || until ? controls.continue : undefined
   return { type: 'debug/pause', data: stopAt(state, standardPlugins) ?? { name: 'at the fork' } }
+}
+
+/** The breakpoints on screen are the parent's latest, wherever the cursor is. */
+function laterBreakpoints(parent: Log, length: number): Draft | undefined {
+  const latest = parent.events.findLast((event) => event.type === 'debug/breakpoints')
+  return latest && latest.seq >= length ? setBreakpoints(latest.data.list) : undefined
 }

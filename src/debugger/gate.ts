@@ -20,7 +20,8 @@ export function debugGate(sandbox: Caller = noSandbox): Gate {
     if (pausedAt) return false
 
     const watching = armed || until || breakpoints.length > 0
-    const stop = watching && !leaving ? stopAt(state, agent.plugins) : undefined
+    const stop =
+      watching && !leaving ? (stopAt(state, agent.plugins) ?? retryWait(state)) : undefined
     if (!stop) return true
 
     const { length } = log
@@ -36,6 +37,14 @@ export function debugGate(sandbox: Caller = noSandbox): Gate {
     agent.input({ type: 'debug/pause', data: { ...stop, because } })
     return false
   }
+}
+
+/** Not a stop that stepping visits, but a pause should not have to sit out a countdown. */
+function retryWait(state: State): Stop | undefined {
+  const isWaiting = state.lastAction?.endedWith === 'request/retry' && !state.turn?.closing
+  return isWaiting && debugSlice.of(state).armed
+    ? { name: 'on error', subject: 'retry' }
+    : undefined
 }
 
 function isReached(until: Target, { name }: Stop, state: State): boolean {

@@ -7,16 +7,12 @@ import { openRequest } from '../state'
 
 const ready: Draft = { type: 'request/ready', data: {} }
 
-/** Waits out a retry's delay, then fixes everything that the request will carry. */
+/** Fixes everything that the request will carry. */
 export const prepare: Action<'prepare'> = {
   name: 'prepare',
 
   async perform(context) {
-    const { state, host, signal } = context
-    const request = openRequest(state)
-
-    const wait = (request?.notBefore ?? 0) - host.now()
-    if (wait > 0) await host.sleep(wait, signal)
+    const request = openRequest(context.state)
 
     // An outdated side request is withdrawn, and its plugin makes it anew.
     if (request?.side) return [request.stale ? { type: 'request/withdraw', data: {} } : ready]

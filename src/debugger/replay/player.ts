@@ -34,7 +34,7 @@ export class Player {
     const host: Host = {
       provider: (api) => ({ ...options.format(api), stream: (exchange) => this.#stream(exchange) }),
       now: () => tape.expected?.time ?? 0,
-      sleep: async (_, signal) => this.#feedInside(signal),
+      sleep: async () => {},
       commit: async () => {},
     }
 
@@ -65,12 +65,6 @@ export class Player {
       this.agent.input(...inputs.map(({ seq, time, input, ...draft }) => draft))
   }
 
-  /** Feeds the input that landed inside the running action, which a cancel then ends. */
-  #feedInside(signal: AbortSignal): void {
-    this.#feed(this.tape.position)
-    signal.throwIfAborted()
-  }
-
   #compare(): void {
     const { events } = this.agent.log
 
@@ -88,7 +82,10 @@ export class Player {
     if (this.#difference) throw new Error('The request is not the recorded one.')
 
     emit(this.tape.chunks())
-    this.#feedInside(signal)
+
+    // Input that landed while the reply streamed may have cancelled it.
+    this.#feed(this.tape.position)
+    signal.throwIfAborted()
     const outcome = this.tape.expected
 
     if (outcome?.type === 'request/error') {

@@ -87,6 +87,19 @@ test('P2: nodes run in topological order, ties in plan order, each told where it
   expect(r.seen(3).at(-1)).toMatch(/node "y".*Do y.*- root \(done\): Did it/s)
 })
 
+test('P2: in a big plan, a node is told only of its neighbours', async () => {
+  const chain = Array.from({ length: 20 }, (_, i) => node(`n${i}`, ...(i ? [`n${i - 1}`] : [])))
+  const r = await run({ plan: dag(...chain) })
+
+  expect(
+    r
+      .seen(11)
+      .at(-1)
+      .match(/^- \w+/gm),
+  ).toEqual(['- n4', '- n5', '- n6', '- n7', '- and'])
+  expect(r.seen().at(-1).match(/^- n/gm)).toHaveLength(20)
+})
+
 test('P2: a peer message waits for the next intro, and passes through pre-step', async () => {
   const offered = []
   const spy = hook('agent/pre-step', ({ messages }, next) => {

@@ -13,6 +13,9 @@ import { isAborted } from './hooks'
 import { planSettingsOf } from './settings'
 import { type NodeRun, nodeState, type Plan, planSlice } from './state'
 
+const WHOLE_PLAN_NODES = 12
+const COMING_NODES = 2
+
 const summarySchema = z.object({ verb: z.string().trim().min(1), object: z.string().trim() })
 
 const DEFAULT_VERBS: Record<Outcome, string> = {
@@ -22,7 +25,9 @@ const DEFAULT_VERBS: Record<Outcome, string> = {
   interrupted: 'Interrupted',
 }
 
-export function intro(plan: Plan, { id: nodeId, description }: PlanNode): Action {
+export function intro(plan: Plan, node: PlanNode): Action {
+  const { id: nodeId, description } = node
+
   return {
     name: 'intro',
 
@@ -30,7 +35,7 @@ export function intro(plan: Plan, { id: nodeId, description }: PlanNode): Action
       const text = fillPrompt(planSettingsOf(state).nodePrompt, state, {
         node: nodeId,
         description,
-        plan: statusOf(plan, nodeId),
+        plan: statusOf(plan, nodesAround(plan, node), nodeId),
       })
       // In simple mode the user's request says it all.
       const messages = plan.simple ? [] : [pluginMessage('plan', `node ${nodeId}`, text)]
@@ -116,10 +121,24 @@ function readSummary(state: State): z.infer<typeof summarySchema> | undefined {
   return summarySchema.safeParse(findJson(text, 'verb')).data
 }
 
-function statusOf(plan: Plan, running?: string): string {
-  const lines = plan.nodes.map((node) => {
+function statusOf(plan: Plan, nodes = plan.nodes, running?: string): string {
+  const lines = nodes.map((node) => {
     const state = node.id === running ? 'running' : nodeState(plan, node)
     return `- ${node.id} (${state}): ${plan.runs.get(node.id)?.summary ?? node.description}`
   })
-  return lines.join('\n')
+  const hidden = plan.nodes.length - nodes.length
+  return (hidden > 0 ? [...lines, `- and ${hidden} other nodes`] : lines).join('\n')
+}
+
+/** Each node's prompt stays in the history, so listing all of a big plan in each would flood it. */
+function nodesAround(plan: Plan, { id, depends_on }: PlanNode): readonly PlanNode[] {
+  if (plan.nodes.length <= WHOLE_PLAN_NODES) return plan.nodes
+
+  const coming = plan.nodes.filter((node) => node.id !== id && !plan.runs.has(node.id))
+  const shown = new Set([
+    id,
+    ...depends_on,
+    ...coming.slice(0, COMING_NODES).map((node) => node.id),
+  ])
+  return plan.nodes.filter((node) => shown.has(node.id))
 }

@@ -3,11 +3,14 @@ import { type ReactNode, useState } from 'react'
 import { type AgentFile, agentSchema } from '../../formats/agent-file'
 import { sameJson } from '../../log/json'
 import { jsonObjectSchema } from '../../log/request'
-import { IconButton } from '../controls/button'
+import { Button, IconButton } from '../controls/button'
 import { Editor } from '../controls/editor'
 import { useProblem } from '../controls/problem'
 import { toJson } from '../format'
+import { isPast } from '../stores/cursor'
 import { changeAgent } from '../stores/debugging'
+import { useSession } from '../stores/session'
+import { useUnsavedEdit } from '../stores/unsaved'
 import type { Setting } from './sections'
 
 const DEFAULTS = agentSchema.parse({})
@@ -47,15 +50,26 @@ export function SettingField(props: SettingProps): ReactNode {
   const value = valueIn(agent, setting)
   const saved = typeof value === 'string' ? value : toJson(value)
 
-  const [typed, setTyped] = useState<{ over: string; text: string }>()
+  const [typed, setTyped] = useState<{ over: string; text: string; isSent?: boolean }>()
   const [problem, guard] = useProblem()
+  const inPast = useSession(({ view }) => isPast(view))
   const text = typed?.over === saved ? typed.text : saved
+
+  const isUnsaved = text !== saved && (!typed?.isSent || Boolean(problem))
+  useUnsavedEdit(isUnsaved)
 
   const onChange = (next: string): void => {
     setTyped({ over: saved, text: next })
     void guard(() => changed(props, fromText(setting, next)))
   }
-  const onBlur = (): void => void guard(() => save(props, fromText(setting, text)))
+
+  const send = (): void => {
+    setTyped({ over: saved, text, isSent: true })
+    void guard(() => save(props, fromText(setting, text)))
+  }
+
+  // In the past a change makes a fork, which a click elsewhere should not do.
+  const onBlur = inPast || text === saved ? undefined : send
 
   const canReset =
     field !== undefined && key !== 'model' && !sameJson(value, valueIn(DEFAULTS, setting))
@@ -98,6 +112,11 @@ export function SettingField(props: SettingProps): ReactNode {
       </div>
       {kind !== 'number' && (
         <Editor json={kind === 'json'} value={text} {...{ label, onChange, onBlur }} />
+      )}
+      {inPast && isUnsaved && (
+        <Button once look="primary" className="push" onClick={send}>
+          Save in a fork
+        </Button>
       )}
       {problem || (hint && <small className="muted">{hint}</small>)}
     </div>

@@ -3,6 +3,8 @@ import type { ComponentProps, ReactNode } from 'react'
 
 interface ButtonProps extends ComponentProps<'button'> {
   readonly icon?: LucideIcon
+  /** A double click counts as one. */
+  readonly once?: boolean
   readonly look?: 'plain' | 'primary' | 'quiet'
 }
 
@@ -11,10 +13,17 @@ export function Button({
   look = 'plain',
   children,
   className = '',
+  once,
+  onClick,
   ...rest
 }: ButtonProps): ReactNode {
   return (
-    <button type="button" className={`button ${look} ${className}`} {...rest}>
+    <button
+      type="button"
+      className={`button ${look} ${className}`}
+      onClick={(event) => (once && event.detail > 1 ? event.preventDefault() : onClick?.(event))}
+      {...rest}
+    >
       {Icon && <Icon aria-hidden />}
       {children}
     </button>

@@ -1,5 +1,6 @@
 import { Tabs } from 'radix-ui'
 import type { ReactNode } from 'react'
+import { leaveField } from '../stores/unsaved'
 import { Boundary } from './boundary'
 
 interface PanelProps {
@@ -25,18 +26,16 @@ interface TabbedProps<Name extends string> {
   readonly label: string
   readonly tabs: readonly (readonly [Name, ReactNode])[]
   readonly shown: Name
+  /** A tab that keeps its state while another is shown. */
+  readonly kept?: Name
   readonly onShow: (name: Name) => void
-}
-
-/** A field saves as it loses the focus, which must happen before its tab goes. */
-function leaveField(): void {
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
 }
 
 export function Tabbed<Name extends string>({
   label,
   tabs,
   shown,
+  kept,
   onShow,
 }: TabbedProps<Name>): ReactNode {
   const show = (value: string): void => onShow(tabs.find(([name]) => name === value)?.[0] ?? shown)
@@ -51,7 +50,13 @@ export function Tabbed<Name extends string>({
         ))}
       </Tabs.List>
       {tabs.map(([name, content]) => (
-        <Tabs.Content key={name} value={name} className="panel-body">
+        <Tabs.Content
+          key={name}
+          value={name}
+          className="panel-body"
+          forceMount={name === kept || undefined}
+          hidden={name !== shown}
+        >
           <Boundary>{content}</Boundary>
         </Tabs.Content>
       ))}

@@ -34,9 +34,14 @@ export function VirtualList({
     useFlushSync: false,
   })
 
+  // At the end, following keeps the place. Elsewhere, a row above the view must not push it.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ start }) =>
+    !following.current && start < (list.scrollOffset ?? 0)
+
   useEffect(() => {
     following.current = reveal === undefined
-    list.scrollToIndex(reveal ?? list.options.count - 1)
+    if (reveal === undefined) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+    else list.scrollToIndex(reveal)
   }, [reveal, list, following])
 
   const rows = list.getVirtualItems()

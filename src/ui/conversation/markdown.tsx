@@ -40,7 +40,7 @@ const Blocks = memo(function Blocks({ text }: { readonly text: string }): ReactN
 
 export function Markdown({ text }: { readonly text: string }): ReactNode {
   return (
-    <div className="markdown" dir="auto">
+    <div className="markdown">
       <Blocks text={useDeferredValue(text)} />
     </div>
   )

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { openRequest } from '../../agent/state'
+import { debugSlice } from '../../debugger/state'
 import { describeEvent, describeSource } from '../../formats/describe'
 import { textOf } from '../../log/message'
 import { MarkIcon } from '../controls/mark-icon'
@@ -85,7 +86,8 @@ function MarkRow({ span, view }: RowProps): ReactNode {
   const { start } = span
   const request = openRequest(view.state)
   const wakesAt = start.type === 'request/retry' ? start.time + start.data.delayMs : undefined
-  const isWaiting = !isPast(view) && request?.phase === 'new' && request.notBefore === wakesAt
+  const isRunning = !isPast(view) && !debugSlice.of(view.state).pausedAt
+  const isWaiting = isRunning && request?.phase === 'new' && request.notBefore === wakesAt
 
   return (
     <button

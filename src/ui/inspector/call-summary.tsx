@@ -11,9 +11,10 @@ import { useProblem } from '../controls/problem'
 import { TextBlock } from '../controls/text-block'
 import { indentJson } from '../format'
 import { isPast } from '../stores/cursor'
-import { editAtCursor, run } from '../stores/debugging'
-import { useView } from '../stores/session'
+import { editAtCursor, inputAtCursor } from '../stores/debugging'
+import { select, useView } from '../stores/session'
 import { statusOf } from '../stores/status'
+import { useUnsavedEdit } from '../stores/unsaved'
 import { argumentsOf, type CallSpan, lastOf } from '../trace/span'
 import { ContentEditor } from './content-editor'
 import { EditForm } from './edit-form'
@@ -65,9 +66,18 @@ function WaitingCall({ span }: CallProps): ReactNode {
   const isChanged = text !== saved && !sameJson(parseArguments(text), parseArguments(saved))
   const save = (): Promise<void> => editAtCursor(argumentsEdit(state, span, text))
 
+  // In the present, arguments that can be used are saved as the editor loses the focus.
+  useUnsavedEdit(isChanged && (at !== Infinity || Boolean(problem)))
+
+  const type = (typed: string): void => {
+    setText(typed)
+    void guard(() => argumentsEdit(state, span, typed))
+  }
+
   const runCall = async (): Promise<void> => {
     if (isChanged) await save()
-    run(controls.step)
+    select(undefined)
+    await inputAtCursor(controls.step)
   }
 
   if (answering) {
@@ -89,7 +99,7 @@ function WaitingCall({ span }: CallProps): ReactNode {
         json
         label="Arguments"
         value={text}
-        onChange={setText}
+        onChange={type}
         onBlur={() => at === Infinity && isChanged && guard(save)}
       />
       <div className="row wrap">

@@ -6,6 +6,7 @@ import { Form } from '../controls/form'
 import { isPast, stopAfter } from '../stores/cursor'
 import { editAtCursor, fork } from '../stores/debugging'
 import { useView } from '../stores/session'
+import { useUnsavedEdit } from '../stores/unsaved'
 
 interface EditFormProps {
   /** Throws if what was typed cannot be used. */
@@ -21,6 +22,7 @@ interface EditFormProps {
 /** Editors, with the two things that can be done with an edit. */
 export function EditForm({ toEdit, after, onlyRerun, onDone, children }: EditFormProps): ReactNode {
   const view = useView()
+  useUnsavedEdit(true)
   const stop = after === undefined ? undefined : stopAfter(view.trace, after)
 
   const submit = async (fields: FormData): Promise<void> => {
@@ -39,6 +41,7 @@ export function EditForm({ toEdit, after, onlyRerun, onDone, children }: EditFor
           <Button
             type="submit"
             name="rerun"
+            once
             look="primary"
             title="Fork right after this, with the edit, and run on"
           >
@@ -48,6 +51,7 @@ export function EditForm({ toEdit, after, onlyRerun, onDone, children }: EditFor
         {!onlyRerun && (
           <Button
             type="submit"
+            once
             look={stop ? 'plain' : 'primary'}
             title="The model sees the edit from its next request"
           >

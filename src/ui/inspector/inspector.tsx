@@ -26,6 +26,7 @@ export function Inspector(): ReactNode {
     <section className="inspector" aria-label="Inspector">
       <Tabbed
         label="Details"
+        kept="Summary"
         tabs={TABS}
         shown={shown}
         onShow={(inspectorTab) => useScreen.setState({ inspectorTab })}

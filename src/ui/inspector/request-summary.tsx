@@ -76,7 +76,12 @@ function Retry({ span }: RequestProps): ReactNode {
 
   return (
     <div className="row wrap">
-      <Button icon={RotateCw} title="Send it again, in a fork" onClick={() => attempt(retry())}>
+      <Button
+        icon={RotateCw}
+        once
+        title="Send it again, in a fork"
+        onClick={() => attempt(retry())}
+      >
         Retry from here
       </Button>
       <Menu items={items}>

@@ -31,13 +31,25 @@ export function link(source: string, target: string): Promise<void> {
   }))
 }
 
-/** The nodes that waited for it wait for what it waited for. */
+/** The nodes that waited for it wait for what it waited for, unless they already do through others. */
 export function removeNode({ id, depends_on: inherited }: PlanNode): Promise<void> {
-  const bypass = (node: PlanNode): PlanNode => ({
-    ...node,
-    depends_on: [
-      ...new Set(node.depends_on.flatMap((other) => (other === id ? inherited : other))),
-    ],
+  return revise((nodes) => {
+    const rest = nodes.filter((node) => node.id !== id)
+
+    return rest.map((node) => {
+      if (!node.depends_on.includes(id)) return node
+
+      const own = node.depends_on.filter((other) => other !== id)
+      const before = withAncestors(own, rest)
+      return { ...node, depends_on: [...own, ...inherited.filter((other) => !before.has(other))] }
+    })
   })
-  return revise((nodes) => nodes.filter((node) => node.id !== id).map(bypass))
+}
+
+function withAncestors(ids: readonly string[], nodes: readonly PlanNode[]): Set<string> {
+  const found = new Set(ids)
+  for (const id of found) {
+    for (const other of nodes.find((node) => node.id === id)?.depends_on ?? []) found.add(other)
+  }
+  return found
 }

@@ -86,7 +86,8 @@ function Graph({ plan, isEditable }: GraphProps): ReactNode {
     [plan.nodes],
   )
 
-  const running = planSlice.of(state).current?.nodeId ?? [...plan.runs.keys()].at(-1)
+  const upNext = nodes.find(({ data }) => data.state === 'ready')?.id
+  const running = planSlice.of(state).current?.nodeId ?? upNext ?? [...plan.runs.keys()].at(-1)
   const frame = useFraming(
     layout,
     layout.positions[plan.nodes.findIndex(({ id }) => id === running)],

@@ -16,6 +16,10 @@ function focusSoon(input: HTMLInputElement | null): void {
   setTimeout(() => input?.select())
 }
 
+function reveal(link: HTMLElement | null): void {
+  link?.scrollIntoView({ block: 'nearest' })
+}
+
 export const SessionRow = memo(function SessionRow({ record, depth }: TreeRow): ReactNode {
   const isCurrent = useSession((store) => store.id === record.id)
   const [renaming, setRenaming] = useState(false)
@@ -54,13 +58,14 @@ export const SessionRow = memo(function SessionRow({ record, depth }: TreeRow): 
       <a
         href={hrefOf({ session: record.id })}
         title={name}
+        ref={isCurrent ? reveal : undefined}
         aria-current={isCurrent ? 'page' : undefined}
       >
         {depth > 0 && <CornerDownRight aria-hidden />}
         <span className="clip">{name}</span>
       </a>
       <Menu items={items}>
-        <IconButton icon={Ellipsis} label="Rename or delete" />
+        <IconButton icon={Ellipsis} label="Rename or delete" tabIndex={isCurrent ? 0 : -1} />
       </Menu>
     </li>
   )

@@ -17,6 +17,10 @@ const DIALOGS: Record<DialogName, ReactNode> = {
   shortcuts: <ShortcutsDialog />,
 }
 
+function focusComposer(): void {
+  document.querySelector<HTMLElement>('.composer textarea')?.focus()
+}
+
 export function App(): ReactNode {
   const isLoaded = useSession((store) => store.id !== '')
   const dialog = useScreen((screen) => screen.dialog)
@@ -33,6 +37,9 @@ export function App(): ReactNode {
 
   return (
     <div className="app">
+      <button type="button" className="skip-link" onClick={focusComposer}>
+        Go to the composer
+      </button>
       {isLoaded && <Layout />}
       {isLoaded && <StatusBar />}
       {dialog && DIALOGS[dialog]}

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react'
 import { Dialog } from '../controls/dialog'
+import { moveCursor, usePlayback } from '../stores/cursor'
 import { useScreen } from '../stores/screen'
 import { useSession } from '../stores/session'
+import { leaveField } from '../stores/unsaved'
 import { COMMANDS } from '../toolbar/commands'
 
 const COMPOSER = [
@@ -16,9 +18,14 @@ export function onShortcut(event: KeyboardEvent): void {
   const keys = `${event.shiftKey ? 'Shift+' : ''}${event.key}`
   const bound = COMMANDS.filter((command) => command.keys === keys)
 
+  if (bound.length === 0) return
+
   // Also when nothing can run, or one F11 too many would put the browser in full screen.
-  if (bound.length > 0) event.preventDefault()
-  bound.find((command) => command.isEnabled(view))?.run()
+  event.preventDefault()
+  leaveField()
+
+  if (usePlayback.getState().playing) moveCursor(view.at, 'replace')
+  else bound.find((command) => command.isEnabled(view))?.run()
 }
 
 export function ShortcutsDialog(): ReactNode {

@@ -3,6 +3,7 @@ import { count } from '../../formats/describe'
 import type { Saving } from '../../worker/api'
 import { formatDuration, formatTokens } from '../format'
 import { useSession, useView } from '../stores/session'
+import { useUnsaved } from '../stores/unsaved'
 import { totalsOf } from '../trace/totals'
 
 const SAVING: Record<Saving['kind'], string> = {
@@ -15,6 +16,7 @@ const SAVING: Record<Saving['kind'], string> = {
 export function StatusBar(): ReactNode {
   const { trace, state, at } = useView()
   const saving = useSession((store) => store.saving.kind)
+  const isEditing = useUnsaved(({ edits }) => edits > 0)
   const { steps, modelMs, toolMs } = totalsOf(trace, at)
 
   return (
@@ -29,7 +31,7 @@ export function StatusBar(): ReactNode {
       <span>
         Model {formatDuration(modelMs)} · Tools {formatDuration(toolMs)}
       </span>
-      <span className="push">{SAVING[saving]}</span>
+      <span className="push">{isEditing ? 'Unsaved edit' : SAVING[saving]}</span>
     </footer>
   )
 }

@@ -2,11 +2,13 @@ import type { Edit } from '../../debugger/edits'
 import { type Breakpoint, controls, debugSlice, setBreakpoints } from '../../debugger/state'
 import { type AgentFile, configure } from '../../formats/agent-file'
 import type { Draft } from '../../log/events'
+import type { Trace } from '../trace/trace'
 import { isPast, moveCursor, stopAfter, stopBy } from './cursor'
 import { attempt } from './notices'
-import { input, select, useSession } from './session'
-import { openSession } from './sessions'
+import { inOrder, input, select, useSession } from './session'
+import { openSession, useSessionList } from './sessions'
 import { statusOf } from './status'
+import { assertSaved } from './unsaved'
 import { worker } from './worker'
 
 interface ForkOptions {
@@ -18,53 +20,81 @@ interface ForkOptions {
 }
 
 /** Forks at the last stop by the cursor, and opens the fork. */
-export async function fork({ at, edit, inputs = [] }: ForkOptions = {}): Promise<void> {
+export function fork(options: ForkOptions = {}): Promise<void> {
+  return inOrder(() => forkNow(options))
+}
+
+async function forkNow({ at, edit, inputs = [] }: ForkOptions): Promise<void> {
   const { id, view } = useSession.getState()
   const { trace } = view
   const place = at ?? view.at
 
-  const isAtRest = place === Infinity && statusOf(trace.head).kind !== 'running'
-  const stop = isAtRest ? undefined : stopBy(trace, place)
-  const length = isAtRest ? trace.log.length : (stop?.seq ?? 1)
-
-  const inTurn = stop ?? debugSlice.of(trace.head).pausedAt
-  const step = inTurn ? trace.lastBefore(length, 'step', 'turn')?.step : undefined
-  const name = step
-    ? `Fork at step ${step}`
-    : `Fork at the ${isAtRest && !inTurn ? 'end' : 'start'}`
+  const { kind } = statusOf(trace.head)
+  const isAtRest = place === Infinity && kind !== 'running'
+  const length = isAtRest ? trace.log.length : (stopBy(trace, place)?.seq ?? 1)
+  const name = forkName(isAtRest && kind === 'idle' ? 'the end' : placeOf(trace, length))
 
   const forked = await worker.fork(id, { length, name, edit })
   await openSession(forked)
   if (inputs.length > 0) await worker.input(forked, inputs)
 }
 
-/** The past never changes: input there goes to a fork. */
-export async function inputAtCursor(...inputs: Draft[]): Promise<void> {
-  const { id, view } = useSession.getState()
-  await (isPast(view) ? fork({ inputs }) : worker.input(id, inputs))
+function placeOf(trace: Trace, length: number): string {
+  const turn = trace.lastBefore(length, 'turn')?.start.data.turn ?? 1
+  const step = trace.lastBefore(length, 'step', 'turn')?.step
+  return (
+    [turn > 1 && `turn ${turn}`, step && `step ${step}`].filter(Boolean).join(', ') || 'the start'
+  )
 }
 
-export async function editAtCursor(edit: Edit): Promise<void> {
+/** A session's forks are numbered from the second on. */
+function forkName(place: string): string {
+  const { id } = useSession.getState()
+  const siblings = useSessionList.getState().records.filter(({ parent }) => parent?.id === id)
+  return `Fork ${siblings.length > 0 ? `${siblings.length + 1} ` : ''}at ${place}`
+}
+
+/** The past never changes: input there goes to a fork. */
+function sendAtCursor(inputs: Draft[]): Promise<void> {
   const { id, view } = useSession.getState()
-  await (isPast(view) ? fork({ edit }) : worker.edit(id, edit))
+  return isPast(view) ? forkNow({ inputs }) : worker.input(id, inputs)
+}
+
+export function inputAtCursor(...inputs: Draft[]): Promise<void> {
+  return inOrder(() => sendAtCursor(inputs))
+}
+
+export function editAtCursor(edit: Edit): Promise<void> {
+  return inOrder(() => {
+    const { id, view } = useSession.getState()
+    return isPast(view) ? forkNow({ edit }) : worker.edit(id, edit)
+  })
 }
 
 export function changeAgent(changes: Partial<AgentFile>): Promise<void> {
   return inputAtCursor(configure(changes))
 }
 
+/** Lets the agent go on, unless that would drop an edit. */
 export function run(control: Draft): void {
-  select(undefined)
-  attempt(inputAtCursor(control))
+  const goOn = (): Promise<void> => {
+    assertSaved()
+    select(undefined)
+    return sendAtCursor([control])
+  }
+  attempt(inOrder(goOn))
 }
 
 /** In the past, Step only looks: it undoes Step back. */
 export function step(): void {
   const { view } = useSession.getState()
-  select(undefined)
 
-  if (isPast(view)) moveCursor(stopAfter(view.trace, view.at)?.seq ?? Infinity)
-  else input(controls.step)
+  if (isPast(view)) {
+    select(undefined)
+    moveCursor(stopAfter(view.trace, view.at)?.seq ?? Infinity)
+  } else {
+    run(controls.step)
+  }
 }
 
 export function changeBreakpoints(change: (list: readonly Breakpoint[]) => Breakpoint[]): void {

@@ -5,10 +5,13 @@ import { notify } from './notices'
 import { readRoute } from './route'
 import { showSession, useSession } from './session'
 import { newSession, openSession } from './sessions'
+import { leaveField } from './unsaved'
 import { worker } from './worker'
 
 /** Shows what the URL names. If that fails, says why and shows something else. */
 export async function followRoute(): Promise<void> {
+  leaveField()
+
   try {
     await showRoute()
   } catch (error) {

@@ -43,12 +43,16 @@ export const useSession = create<SessionStore>(() => {
 export const useView = (): View => useSession((store) => store.view)
 
 let wanted = ''
+let giveUp = (): void => {}
 
 /** Resolves once the session is on screen, or another has been asked for. */
 export function showSession(id: string, at = Infinity): Promise<void> {
   wanted = id
+  giveUp()
 
   return new Promise((resolve, reject) => {
+    giveUp = resolve
+
     const receive = (update: Update): void => {
       if (wanted === id) receiveUpdate(id, at, update)
       resolve()
@@ -106,7 +110,16 @@ export function selectEvent(seq: number): void {
   select({ seq, span: useSession.getState().view.trace.ownerOf(seq) })
 }
 
+let commands: Promise<unknown> = Promise.resolve()
+
+/** Runs the user's commands one by one, so that the one after a fork goes to that fork. */
+export function inOrder(command: () => Promise<void>): Promise<void> {
+  const done = commands.then(command)
+  commands = done.catch(() => {})
+  return done
+}
+
 /** Sends input to the end of the current session's log. */
 export function input(...drafts: Draft[]): void {
-  attempt(worker.input(useSession.getState().id, drafts))
+  attempt(inOrder(() => worker.input(useSession.getState().id, drafts)))
 }

@@ -35,7 +35,7 @@ export function agentOf({ config }: State): AgentFile {
 
 export async function openSession(id: string, how: 'push' | 'replace' = 'push'): Promise<void> {
   await showSession(id)
-  writeRoute({ session: id }, how)
+  if (useSession.getState().id === id) writeRoute({ session: id }, how)
 }
 
 /** Starts a session. A blank one that is on screen makes way for it, so that none pile up. */

@@ -7,6 +7,7 @@ export type Axis = 'order' | 'time'
 const COLUMN_PX = { narrowest: 13, widest: 64 }
 const MIN_BAR_PX = 4
 const MARK_PX = 13
+const TICK_PX = 64
 const GAP_PX = 2
 
 export const LANES = [
@@ -28,7 +29,8 @@ export interface Bar {
 /** Places a trace's spans along an axis, in pixels. */
 export class Scale {
   readonly width: number
-  readonly #factor: number
+  /** Pixels to a column, or to a millisecond. */
+  readonly unit: number
 
   constructor(
     private readonly trace: Trace,
@@ -40,18 +42,22 @@ export class Scale {
     const columns = Math.max(1, trace.width)
     const fitted = Math.max(room - MARK_PX, columns * narrowest)
 
-    const length = (axis === 'order' ? Math.min(fitted, columns * widest) : fitted) * zoom
-    this.#factor = length / (axis === 'order' ? columns : Math.max(1, trace.elapsed))
+    const natural = axis === 'order' ? Math.min(fitted, columns * widest) : fitted
+    const length = Math.max(natural * zoom, Math.min(natural, room - MARK_PX))
+    this.unit = length / (axis === 'order' ? columns : Math.max(1, trace.elapsed))
     this.width = length + MARK_PX
   }
 
   start(span: Span): number {
-    return (this.axis === 'order' ? span.left : span.began) * this.#factor
+    return (this.axis === 'order' ? span.left : span.began) * this.unit
   }
 
   end(span: Span): number {
     const { width, elapsed } = this.trace
-    return (this.axis === 'order' ? (span.right ?? width) : (span.ended ?? elapsed)) * this.#factor
+    return (
+      (this.axis === 'order' ? (span.right ?? Math.max(1, width)) : (span.ended ?? elapsed)) *
+      this.unit
+    )
   }
 
   /** The cursor stands before the first request or call that is not over. */
@@ -68,7 +74,21 @@ export class Scale {
     return x
   }
 
-  /** The bars between two positions. Of several on one pixel, only the first is kept. */
+  /** Round times between two positions, far enough apart to be labelled. */
+  ticks(from: number, to: number): { x: number; ms: number }[] {
+    if (this.axis === 'order' || this.unit <= 0) return []
+
+    const least = TICK_PX / this.unit
+    const power = 10 ** Math.floor(Math.log10(least))
+    const every = Math.max(1, power * ([1, 2, 5].find((times) => power * times >= least) ?? 10))
+
+    const ticks = []
+    const first = Math.ceil((from + TICK_PX) / this.unit / every) * every
+    for (let ms = first; ms * this.unit < to; ms += every) ticks.push({ x: ms * this.unit, ms })
+    return ticks
+  }
+
+  /** The bars between two positions. Of several in one spot, only the first is kept. */
   bars(from: number, to: number): Bar[] {
     const bars: Bar[] = []
     const lastX = new Map<string, number>()
@@ -82,7 +102,7 @@ export class Scale {
       const last = lastX.get(kind) ?? -Infinity
       const x = kind === 'mark' ? Math.max(start, last + MARK_PX) : start
       const end = kind === 'mark' ? x + MARK_PX + GAP_PX : Math.min(this.end(span), to)
-      if (kind === 'message' || x === last || x > to || this.end(span) < from) continue
+      if (kind === 'message' || x - last < MIN_BAR_PX || x > to || this.end(span) < from) continue
       lastX.set(kind, x)
 
       const left = Math.max(x, from)

@@ -67,6 +67,7 @@ export function Toolbar(): ReactNode {
           <BreakpointsButton />
           <Button
             icon={GitFork}
+            once
             title="Start a new session from the cursor"
             onClick={() => attempt(fork())}
           >
