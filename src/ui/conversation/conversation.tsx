@@ -9,6 +9,9 @@ import { Row } from './row'
 import { Waiting } from './waiting'
 import { Welcome } from './welcome'
 
+/** A conversation this short is drawn whole, so that the browser's Find sees all of it. */
+const WHOLE_ROWS = 80
+
 export function Conversation(): ReactNode {
   return (
     <section className="conversation" aria-label="Conversation">
@@ -27,7 +30,13 @@ function Rows(): ReactNode {
 
   const reveal = selected && Math.min(countBefore(rows, selected.seq), rows.length - 1)
   return (
-    <VirtualList count={rows.length} rowHeight={44} overscan={40} reveal={reveal} className="talks">
+    <VirtualList
+      count={rows.length}
+      rowHeight={44}
+      overscan={rows.length <= WHOLE_ROWS ? WHOLE_ROWS : 4}
+      reveal={reveal}
+      className="talks"
+    >
       {(place) => rows[place] && <Row key={rows[place].key} span={rows[place]} view={view} />}
     </VirtualList>
   )

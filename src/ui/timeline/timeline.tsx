@@ -5,7 +5,6 @@ import { type ReactNode, useState } from 'react'
 import { Button, IconButton } from '../controls/button'
 import { Empty, Panel } from '../controls/panel'
 import { useSize } from '../controls/use-size'
-import { formatDuration } from '../format'
 import { useSession, useView } from '../stores/session'
 import { BAR_TYPES, type BarNode } from './bar'
 import { type Axis, LANES, Scale } from './layout'
@@ -120,7 +119,7 @@ function Lanes({ axis, zoom }: { readonly axis: Axis; readonly zoom: number }): 
             className="tick"
             style={{ translate: x - offset, lineHeight: `${laneHeight - LANE_GAP_PX}px` }}
           >
-            {formatDuration(ms)}
+            {ms / 1000} s
           </span>
         ))}
         <div className="cursor-line" style={{ translate: cursor - offset }} />
