@@ -130,7 +130,9 @@ for (const colorScheme of ['light', 'dark']) {
     await expectClean()
 
     await app.visit('#example=replan')
-    await app.breakAt('tool', 'calculate')
+    await app.finished('€1380')
+    await app.call('calculate').first().click()
+    await app.button('Move the cursor here').click()
     await expect(app.field('Arguments')).toBeVisible()
     await expectClean()
 
