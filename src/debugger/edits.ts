@@ -1,11 +1,10 @@
-import { withUniqueIds } from '../agent/actions/send'
+import { replyEvent, withUniqueIds } from '../agent/actions/send'
 import { openRequest, type State } from '../agent/state'
 import type { Draft } from '../log/events'
 import { type Content, callsOf, isEmpty, type Message } from '../log/message'
-import { dagProblem, type PlanNode } from '../plugins/plan/dag'
-import { planSettingsOf } from '../plugins/plan/settings'
+import type { PlanNode } from '../plugins/plan/dag'
 import { planSlice } from '../plugins/plan/state'
-import { dropsRunning } from '../plugins/plan/tools'
+import { revisionProblem } from '../plugins/plan/tools'
 
 /** What a user can change at a stop, beside the agent itself. */
 export type Edit =
@@ -117,11 +116,7 @@ function answerForModel(state: State, written: Content): Draft {
   if (isEmpty(written)) throw new Error('Write a reply or add a call.')
 
   const content = withUniqueIds(written, state.callIds)
-  const reply = { message: { content }, finish: 'stop' as const, sourceEventSeqs: [] }
-
-  return request.side
-    ? { type: 'request/reply', data: { purpose: request.side.purpose, ...reply } }
-    : { type: 'assistant/message', data: reply }
+  return replyEvent(request, { message: { content }, finish: 'stop', sourceEventSeqs: [] })
 }
 
 function editCall({ turn }: State, edit: Extract<Edit, { callId: string }>): Draft {
@@ -141,11 +136,10 @@ function editCall({ turn }: State, edit: Extract<Edit, { callId: string }>): Dra
 }
 
 function revisePlan(state: State, dag: PlanNode[]): Draft {
-  const { active, plan, current } = planSlice.of(state)
+  const { active, plan } = planSlice.of(state)
   if (!active || !plan) throw new Error('No plan is being walked at this stop.')
 
-  const problem =
-    (current && dropsRunning(dag, current)) ?? dagProblem(dag, planSettingsOf(state).maxNodes)
+  const problem = revisionProblem(state, dag)
   if (problem) throw new Error(`The plan is unchanged: ${problem}.`)
 
   return { type: 'plan/revise', data: { action: 'edit', revision: plan.revision + 1, dag } }

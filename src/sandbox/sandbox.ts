@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { unlessAborted } from '../agent/abort'
 import type { Job, Outcome } from './engine'
 
@@ -12,16 +13,14 @@ export interface EngineWorker {
 /** Runs users' JavaScript, one job at a time, and kills a job that takes too long. */
 export class Sandbox {
   #worker: EngineWorker | undefined
-  #queue: Promise<unknown> = Promise.resolve()
+  readonly #inOrder = pLimit(1)
 
   /** `start` resolves once the engine has loaded, so that loading is not timed. */
   constructor(private readonly start: () => Promise<EngineWorker>) {}
 
   /** Calls the function that `code` spells with `input`. Both ways, only JSON passes. */
   call(code: string, input: unknown = null): Promise<unknown> {
-    const run = (): Promise<unknown> => this.#run({ code, input: JSON.stringify(input) })
-    this.#queue = this.#queue.then(run, run)
-    return this.#queue
+    return this.#inOrder(() => this.#run({ code, input: JSON.stringify(input) }))
   }
 
   async #run(job: Job): Promise<unknown> {

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import type { Log } from '../log/log'
 import type { Database, Page } from './database'
 import { toPages } from './pages'
@@ -6,7 +7,7 @@ import { toPages } from './pages'
 export class LogWriter {
   #stored: number
   #tail: Page | undefined
-  #writing: Promise<void> = Promise.resolve()
+  readonly #inOrder = pLimit(1)
 
   /** All that `log` holds now must be stored already. */
   constructor(
@@ -23,9 +24,7 @@ export class LogWriter {
 
   /** Resolves once everything logged before the call is committed. */
   flush(): Promise<void> {
-    const write = (): Promise<void> => this.#write()
-    this.#writing = this.#writing.then(write, write)
-    return this.#writing
+    return this.#inOrder(() => this.#write())
   }
 
   async #write(): Promise<void> {

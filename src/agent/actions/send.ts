@@ -1,5 +1,5 @@
 import { assemble, seqsOf } from '../../log/chunks'
-import type { Draft } from '../../log/events'
+import type { Draft, EventData } from '../../log/events'
 import { type Content, isEmpty } from '../../log/message'
 import { thrownBy } from '../hooks'
 import type { Action, ActionContext } from '../plugin'
@@ -50,10 +50,13 @@ function replyTo(open: OpenRequest, end: StreamEnd, { state, log }: ActionContex
   }
 
   const content = finish === 'length' ? withoutCalls(blocks) : withUniqueIds(blocks, state.callIds)
-  const reply = { message: { content }, usage, finish, sourceEventSeqs: seqsOf(runs) }
+  return replyEvent(open, { message: { content }, usage, finish, sourceEventSeqs: seqsOf(runs) })
+}
 
-  return open.side
-    ? { type: 'request/reply', data: { purpose: open.side.purpose, ...reply } }
+/** Only the reply to a main request becomes history. */
+export function replyEvent({ side }: OpenRequest, reply: EventData['assistant/message']): Draft {
+  return side
+    ? { type: 'request/reply', data: { purpose: side.purpose, ...reply } }
     : { type: 'assistant/message', data: reply }
 }
 

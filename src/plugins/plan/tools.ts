@@ -1,8 +1,9 @@
 import * as z from 'zod'
+import type { State } from '../../agent/state'
 import { defineTool, failure, success, type Tool } from '../../agent/tool'
 import { dagProblem, looseIdSchema, looseNodeSchema, type PlanNode } from './dag'
 import { planSettingsOf } from './settings'
-import { type NodeRun, type Plan, planSlice } from './state'
+import { type Plan, planSlice } from './state'
 
 const NO_NODE = 'No node of a plan is running.'
 
@@ -42,9 +43,14 @@ const UPDATES: Record<Update['action'], (update: Update, plan: Plan) => PlanNode
   },
 }
 
-export function dropsRunning(nodes: PlanNode[], { nodeId }: NodeRun): string | undefined {
-  const kept = nodes.some(({ id }) => id === nodeId)
-  return kept ? undefined : `the running node "${nodeId}" must stay in the plan`
+/** Why the plan cannot be revised to `nodes`, by the model or by the user, if it cannot. */
+export function revisionProblem(state: State, nodes: PlanNode[]): string | undefined {
+  const running = planSlice.of(state).current?.nodeId
+
+  if (running !== undefined && !nodes.some(({ id }) => id === running)) {
+    return `the running node "${running}" must stay in the plan`
+  }
+  return dagProblem(nodes, planSettingsOf(state).maxNodes)
 }
 
 export const planTools: readonly Tool[] = [
@@ -85,7 +91,7 @@ export const planTools: readonly Tool[] = [
       const dag = UPDATES[action]({ ...update, id: nodeId }, plan)
       if (typeof dag === 'string') return failure(`The plan is unchanged: ${dag}.`)
 
-      const problem = dropsRunning(dag, current) ?? dagProblem(dag, planSettingsOf(state).maxNodes)
+      const problem = revisionProblem(state, dag)
       if (problem) return failure(`The plan is unchanged: ${problem}.`)
 
       const revision = plan.revision + 1

@@ -10,10 +10,9 @@ import { Editor } from '../controls/editor'
 import { useProblem } from '../controls/problem'
 import { TextBlock } from '../controls/text-block'
 import { indentJson } from '../format'
-import { isPast } from '../stores/cursor'
 import { editAtCursor, inputAtCursor } from '../stores/debugging'
 import { select, useView } from '../stores/session'
-import { statusOf } from '../stores/status'
+import { isHeld } from '../stores/status'
 import { useUnsavedEdit } from '../stores/unsaved'
 import { argumentsOf, type CallSpan, lastOf } from '../trace/span'
 import { ContentEditor } from './content-editor'
@@ -28,12 +27,11 @@ export function CallSummary({ span }: CallProps): ReactNode {
   const view = useView()
   const { callId, arguments: original } = span.start.data
   const call = batchOf(view.state).find(({ id }) => id === callId)
-  const isHeld = isPast(view) || statusOf(view.state).kind !== 'running'
   const text = argumentsOf(span, view.at)
 
   return (
     <>
-      {call && call.phase !== 'started' && isHeld ? (
+      {call && call.phase !== 'started' && isHeld(view) ? (
         <WaitingCall key={text} span={span} />
       ) : (
         <RanCall span={span} />

@@ -10,12 +10,11 @@ import { Facts } from '../controls/facts'
 import { Menu } from '../controls/menu'
 import { TextBlock } from '../controls/text-block'
 import { formatDuration } from '../format'
-import { isPast } from '../stores/cursor'
 import { fork } from '../stores/debugging'
 import { attempt } from '../stores/notices'
 import { useView } from '../stores/session'
 import { agentOf } from '../stores/sessions'
-import { statusOf } from '../stores/status'
+import { isHeld } from '../stores/status'
 import { lastOf, type RequestSpan, replyIn } from '../trace/span'
 import { ContentEditor } from './content-editor'
 import { SaidView } from './said-view'
@@ -96,7 +95,7 @@ function Retry({ span }: RequestProps): ReactNode {
 export function AnswerForModel(): ReactNode {
   const view = useView()
   const [answering, setAnswering] = useState(false)
-  if (!isPast(view) && statusOf(view.state).kind === 'running') return null
+  if (!isHeld(view)) return null
 
   if (!answering) return <Button onClick={() => setAnswering(true)}>Answer for the model</Button>
   return (

@@ -6,9 +6,9 @@ import { IconButton } from '../controls/button'
 import { Facts } from '../controls/facts'
 import { Empty } from '../controls/panel'
 import { formatDuration } from '../format'
-import { isPast, moveCursor, stopAfter, stopBy } from '../stores/cursor'
+import { moveCursor, stopAfter, stopBy } from '../stores/cursor'
 import { useView } from '../stores/session'
-import { statusOf } from '../stores/status'
+import { isHeld } from '../stores/status'
 import type { Span } from '../trace/span'
 import { titleOf } from '../trace/title'
 import { CallSummary } from './call-summary'
@@ -55,7 +55,7 @@ export function SummaryTab(): ReactNode {
         </>
       )}
 
-      {(isPast(view) || statusOf(view.state).kind !== 'running') && <Context subject={subject} />}
+      {isHeld(view) && <Context subject={subject} />}
     </div>
   )
 }

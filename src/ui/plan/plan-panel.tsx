@@ -6,11 +6,10 @@ import { strategyOf } from '../../plugins/plan/settings'
 import { planSlice } from '../../plugins/plan/state'
 import { Button, IconButton } from '../controls/button'
 import { Empty, Panel } from '../controls/panel'
-import { isPast } from '../stores/cursor'
 import { changeAgent } from '../stores/debugging'
 import { attempt } from '../stores/notices'
 import { useView } from '../stores/session'
-import { statusOf } from '../stores/status'
+import { isHeld } from '../stores/status'
 import { NodeEditor } from './node-editor'
 import { editNode } from './plan-edits'
 
@@ -28,7 +27,7 @@ export function PlanPanel(): ReactNode {
     )
   }
 
-  const isEditable = active && (isPast(view) || statusOf(view.state).kind !== 'running')
+  const isEditable = active && isHeld(view)
   const done = [...plan.runs.values()].filter(({ outcome }) => outcome === 'done').length
 
   const tools = (

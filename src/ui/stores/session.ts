@@ -1,4 +1,5 @@
 import { proxy } from 'comlink'
+import pLimit from 'p-limit'
 import { create } from 'zustand'
 import { apply } from '../../agent/fold'
 import { initialState, type State } from '../../agent/state'
@@ -110,14 +111,8 @@ export function selectEvent(seq: number): void {
   select({ seq, span: useSession.getState().view.trace.ownerOf(seq) })
 }
 
-let commands: Promise<unknown> = Promise.resolve()
-
 /** Runs the user's commands one by one, so that the one after a fork goes to that fork. */
-export function inOrder(command: () => Promise<void>): Promise<void> {
-  const done = commands.then(command)
-  commands = done.catch(() => {})
-  return done
-}
+export const inOrder = pLimit(1)
 
 /** Sends input to the end of the current session's log. */
 export function input(...drafts: Draft[]): void {

@@ -5,6 +5,9 @@ import { debugSlice } from '../../debugger/state'
 import { describeStop } from '../../debugger/stops'
 import { planSlice } from '../../plugins/plan/state'
 
+import { isPast } from './cursor'
+import type { View } from './session'
+
 export interface Status {
   /** `asking` is a pause that only an approval ends. */
   readonly kind: 'idle' | 'running' | 'paused' | 'asking'
@@ -22,6 +25,11 @@ export function statusOf(state: State): Status {
     return { kind: 'idle', text: armed ? 'Idle · the next turn will pause' : 'Idle' }
   }
   return { kind: 'running', text: `Running · ${armed ? 'pausing' : activityOf(state)}` }
+}
+
+/** Nothing is running at the cursor, so what it shows stays put and can be edited. */
+export function isHeld(view: View): boolean {
+  return isPast(view) || statusOf(view.state).kind !== 'running'
 }
 
 function activityOf(state: State): string {
