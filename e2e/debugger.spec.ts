@@ -285,3 +285,21 @@ test('a request says who put each part there, and where its cached prefix breaks
   await page.getByRole('button', { name: /tool result · edit/ }).click()
   await expect(app.inspector).toContainText('You changed this.')
 })
+
+test('the Agent panel shows the prompt at the cursor, not the one typed since', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(lookupModel, { system: 'Old' })
+  await app.send('Go')
+  await app.finished('Heard')
+
+  await app.tab('Agent')
+  await app.field('System prompt').fill('New')
+  await app.field('System prompt').blur()
+  await expect(app.region('Events')).toContainText('Agent changed: system')
+
+  await page.getByRole('slider', { name: 'Cursor' }).fill('1')
+  await expect(app.field('System prompt')).toHaveValue('Old')
+})

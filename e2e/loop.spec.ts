@@ -183,6 +183,11 @@ test('a pause cuts a countdown short, and survives a reload', async ({ app, agen
   await expect(app.status).toHaveText('Paused on error · retry')
   await page.reload()
   await expect(app.status).toHaveText('Paused on error · retry')
+
+  await app.button('Continue').click()
+  await expect(page.getByRole('timer')).toBeVisible()
+  await app.button('Pause').click()
+  await expect(app.status).toHaveText('Paused on error · retry')
 })
 
 test('a plan of 120 nodes is walked, and the conversation keeps up', async ({ app, agentOn }) => {

@@ -21,7 +21,7 @@ export function debugGate(sandbox: Caller = noSandbox): Gate {
 
     const watching = armed || until || breakpoints.length > 0
     const stop =
-      watching && !leaving ? (stopAt(state, agent.plugins) ?? retryWait(state)) : undefined
+      retryWait(state) ?? (watching && !leaving ? stopAt(state, agent.plugins) : undefined)
     if (!stop) return true
 
     const { length } = log

@@ -53,7 +53,10 @@ export function SettingField(props: SettingProps): ReactNode {
   const [typed, setTyped] = useState<{ over: string; text: string; isSent?: boolean }>()
   const [problem, guard] = useProblem()
   const inPast = useSession(({ view }) => isPast(view))
-  const text = typed?.over === saved ? typed.text : saved
+
+  // Text typed over another value is done with, and must not return if the cursor brings that back.
+  if (typed && typed.over !== saved) setTyped(undefined)
+  const text = typed?.text ?? saved
 
   const isUnsaved = text !== saved && (!typed?.isSent || Boolean(problem))
   useUnsavedEdit(isUnsaved)
