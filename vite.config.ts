@@ -32,7 +32,10 @@ export default defineConfig(({ isSsrBuild }) =>
         build: {
           outDir: 'dist/cli',
           copyPublicDir: false,
-          rolldownOptions: { output: { chunkFileNames: '[name].js' } },
+          rolldownOptions: {
+            input: ['src/cli/main.ts', 'src/cli/engine.ts'],
+            output: { chunkFileNames: '[name].js' },
+          },
         },
       }
     : {

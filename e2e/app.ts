@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises'
+import { AxeBuilder } from '@axe-core/playwright'
 import { test as base, expect } from '@playwright/test'
 import { callTool, say, serve } from '../src/testing/server'
 
@@ -23,15 +24,15 @@ export function appOn(page) {
     await page.getByRole('menuitem', { name: item, exact: true }).click()
   }
 
-  async function upload(content, name = 'file.json') {
+  async function upload(content, name = 'file.json', through = 'Import') {
     const chooser = page.waitForEvent('filechooser')
-    await button('Import').click()
+    await button(through).click()
     await (await chooser).setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) })
   }
 
-  async function download(item) {
+  async function download(item, menu = 'Export') {
     const started = page.waitForEvent('download')
-    await choose('Export', item)
+    await choose(menu, item)
     return readFile(await (await started).path(), 'utf8')
   }
 
@@ -100,10 +101,27 @@ export function appOn(page) {
       visit,
       finished,
     },
+    /** Opens a section of the Agent panel. */
+    async section(title) {
+      await page.getByRole('tab', { name: 'Agent', exact: true }).click()
+      await region('Agent').locator('summary', { hasText: title }).click()
+    },
+    async review() {
+      await button('Review').click()
+      await button('Enable').click()
+      await expect(page.getByRole('dialog')).toBeHidden()
+    },
     tab: (name) => page.getByRole('tab', { name, exact: true }).click(),
     load: (agent) => opening(() => upload(JSON.stringify(agent))),
     call: (text) => conversation.locator('button.call', { hasText: text }),
   }
+}
+
+export async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze()
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
 }
 
 const PLAN = ['a', 'b'].map((id) => ({ id, description: `Do ${id}`, depends_on: [] }))
@@ -155,6 +173,7 @@ export const test = base.extend({
         ...agent,
         model: { baseUrl: server.baseUrl, id: 'test-model' },
       })
+      await app.review()
       return { ...server, sent: (index = -1) => JSON.parse(server.requests.at(index).body) }
     })
     await Promise.all(servers.map((server) => server.close()))

@@ -216,13 +216,9 @@ test('a changed agent pauses at the first request that differs, and reuses recor
   await page.getByText('Planning', { exact: true }).click()
   await app.field('Summary prompt').fill('Sum up {{node}}.')
   await app.region('Agent').getByText('Tools', { exact: true }).click()
-  await app
-    .field('All tools')
-    .fill(
-      (
-        await app.download('Agent file').then((text) => JSON.stringify(JSON.parse(text).tools))
-      ).replace('Found it', 'RAN AGAIN'),
-    )
+  await app.button('Edit lookup').click()
+  await app.field('Result').fill('RAN AGAIN')
+  await app.button('Save').click()
   await app.tab('Conversation')
 
   await context.setOffline(true)

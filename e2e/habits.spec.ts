@@ -1,6 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import { DONE, delta, stream } from '../src/testing/server'
-import { expect, lookupModel, test } from './app'
+import { expect, expectAccessible, lookupModel, test } from './app'
 
 test('Enter sends, but not with Shift or in an IME composition, and a draft survives a reload', async ({
   app,
@@ -117,30 +116,22 @@ test('at phone width the panels become tabs, and nothing overflows', async ({ ap
 
 for (const colorScheme of ['light', 'dark']) {
   test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ app, page }) => {
-    const expectClean = async () => {
-      const { violations } = await new AxeBuilder({ page }).analyze()
-      const serious = violations.filter(
-        ({ impact }) => impact === 'serious' || impact === 'critical',
-      )
-      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
-    }
-
     await page.emulateMedia({ colorScheme })
     await app.visit()
-    await expectClean()
+    await expectAccessible(page)
 
     await app.visit('#example=replan')
     await app.finished('€1380')
     await app.call('calculate').first().click()
     await app.button('Move the cursor here').click()
     await expect(app.field('Arguments')).toBeVisible()
-    await expectClean()
+    await expectAccessible(page)
 
     await app.tab('Agent')
     await app.tab('Request')
-    await expectClean()
+    await expectAccessible(page)
 
     await app.button('Add connection').click()
-    await expectClean()
+    await expectAccessible(page)
   })
 }

@@ -50,7 +50,8 @@ test('everything before storage runs both in a Worker and in Node', () => {
 })
 
 test("the page reaches the running agent only through the worker's API", () => {
-  const live = /^(runtime|storage|worker|sandbox|agent\/agent$|providers(\/(demo|openai-chat))?$)/
+  const live =
+    /^(runtime|storage|worker|sandbox|tools$|plugins\/user-hooks$|agent\/agent$|providers(\/(demo|openai-chat))?$)/
   expect(
     offenders(({ folder, target, typeOnly }) => folder === 'ui' && !typeOnly && live.test(target)),
   ).toEqual([])

@@ -9,6 +9,8 @@ import { stopNames } from './debugger/stops'
 import { readAgentFile, starterAgent } from './formats/agent-file'
 import { eventSchemas } from './formats/entry'
 import { pluginSettings } from './plugins'
+import { LISTENERS } from './plugins/user-hooks/names'
+import { calls, rig } from './testing/rig'
 
 const read = (path) => readFileSync(path, 'utf8')
 const matches = (text, pattern) => Array.from(text.matchAll(pattern), ([, found]) => found)
@@ -16,13 +18,29 @@ const missingFrom = (page, names) =>
   names.filter((name) => !read(`docs/${page}.md`).includes(`\`${name}\``))
 
 test('every event and hook is listed', () => {
-  const hooks = matches(
-    read('src/agent/hooks.ts') + read('src/plugins/plan/hooks.ts'),
-    /^ +'(\w+[./][\w-]+)'[:?]/gm,
-  )
+  expect(missingFrom('events', Object.keys(eventSchemas))).toEqual([])
+  expect(missingFrom('hooks', Object.keys(LISTENERS))).toEqual([])
+})
 
-  expect(hooks).toHaveLength(17)
-  expect(missingFrom('events', [...Object.keys(eventSchemas), ...hooks])).toEqual([])
+test('the tools and the hook that are shown work', async () => {
+  const blocks = (page, language) =>
+    matches(read(`docs/${page}.md`), new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))
+  const tools = [
+    ...blocks('tools', 'json').map((json) => JSON.parse(json)),
+    { kind: 'script', name: 'count', code: blocks('tools', 'js')[0] },
+  ]
+  const file = {
+    tools,
+    hooks: [{ name: 'h', code: blocks('hooks', 'js')[0] }],
+    files: { a: 'One two' },
+  }
+
+  const r = rig({ file, main: [calls(['count', { path: 'a' }], ['weather', { city: 'Graz' }])] })
+  await r.send()
+  expect([r.results(), r.requests[1].system]).toEqual([
+    ['{"words":2}', '{"sky":"clear"}'],
+    'You have made 2 calls.',
+  ])
 })
 
 test('every stop and condition variable is listed', () => {

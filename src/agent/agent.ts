@@ -1,11 +1,11 @@
-import { type Chunk, unpack } from '../log/chunks'
-import type { Draft, EndReason, LogEvent } from '../log/events'
-import { messageOf } from '../log/json'
+import type { Chunk } from '../log/chunks'
+import type { Draft, LogEvent } from '../log/events'
 import type { Log } from '../log/log'
 import { apply, fold } from './fold'
-import { type AgentHandle, HookRunner, handleFor, type Observers, PluginError } from './hooks'
+import { errorReason, HookRunner } from './hooks'
 import { next } from './next'
 import { type Action, type Host, type Plugin, withChildren } from './plugin'
+import { Publisher } from './publisher'
 import type { State } from './state'
 
 /** Asked at every stop. `false` holds the driver there until the next input. */
@@ -16,6 +16,8 @@ interface AgentOptions {
   readonly plugins: readonly Plugin[]
   readonly host: Host
   readonly gate: Gate
+  /** Observers are not told. A replay has what they sent among its input. */
+  readonly unobserved?: boolean
 }
 
 /** The driver. It keeps no position of its own: the log says what comes next. */
@@ -25,6 +27,7 @@ export class Agent {
   readonly #host: Host
   readonly #gate: Gate
   readonly #openedAt: number
+  readonly #publisher: Publisher | undefined
   readonly #subscribers = new Set<() => void>()
   #plugins: readonly Plugin[]
   #driving: Promise<void> | undefined
@@ -32,17 +35,18 @@ export class Agent {
   #abort: AbortController | undefined
   #waiting: AbortController | undefined
 
-  constructor({ log, plugins, host, gate }: AgentOptions) {
+  constructor({ log, plugins, host, gate, unobserved }: AgentOptions) {
     this.log = log
     this.#host = host
     this.#gate = gate
     this.#openedAt = log.length
     this.#plugins = withChildren(plugins)
     this.state = fold(log.events, this.#plugins)
+    this.#publisher = unobserved ? undefined : new Publisher(this)
   }
 
   get plugins(): readonly Plugin[] {
-    return this.#plugins
+    return this.#plugins.flatMap((plugin) => [plugin, ...(plugin.spawns?.(this.state) ?? [])])
   }
 
   get running(): boolean {
@@ -86,13 +90,12 @@ export class Agent {
   async #drive(): Promise<void> {
     // Lets `input` return, and set `#driving`, before anything runs.
     await undefined
-    this.#observe((observers, agent) => observers['agent/status']?.('running', agent))
 
     try {
       while (this.#woken) {
         this.#woken = false
-        while (await this.#gate(this)) {
-          const action = next(this.state, this.#plugins)
+        while (await this.#passStop()) {
+          const action = next(this.state, this.plugins)
           if (!action) break
 
           const ms = (action.notBefore ?? 0) - this.#host.now()
@@ -101,9 +104,17 @@ export class Agent {
       }
     } finally {
       this.#driving = undefined
-      this.#observe((observers, agent) => observers['agent/status']?.('idle', agent))
-      for (const subscriber of this.#subscribers) subscriber()
+      this.#notify()
     }
+  }
+
+  async #passStop(): Promise<boolean> {
+    this.#abort = new AbortController()
+    await this.#publisher?.publish(this.#abort.signal)
+
+    // Input that lands at the gate belongs to this stop too.
+    const isOpen = await this.#gate(this)
+    return isOpen && this.#publisher?.isBehind ? this.#passStop() : isOpen
   }
 
   /** False if input came first, and the gate must be asked again. */
@@ -119,14 +130,15 @@ export class Agent {
     this.#abort = new AbortController()
     const { signal } = this.#abort
     const end = { action: action.name, from: this.log.length }
-    const hooks = new HookRunner(this.#plugins, this.state, signal)
+    const { plugins } = this
+    const hooks = new HookRunner(plugins, this.state, signal)
     let drafts: Draft[]
 
     try {
       drafts = await action.perform({
         state: this.state,
         log: this.log,
-        plugins: this.#plugins,
+        plugins,
         host: this.#host,
         openedAt: this.#openedAt,
         signal,
@@ -154,50 +166,17 @@ export class Agent {
       this.log.add(event)
       apply(this.state, event, this.#plugins)
     })
-    this.#publish(from)
+    this.#notify()
   }
 
   #appendChunks(chunks: readonly Chunk[]): void {
-    const from = this.log.length
     const time = this.#host.now()
 
     for (const chunk of chunks) this.log.addChunk(chunk, time)
-    this.#publish(from)
+    this.#notify()
   }
 
-  #publish(from: number): void {
-    const to = this.log.length
+  #notify(): void {
     for (const subscriber of this.#subscribers) subscriber()
-
-    this.#observe((observers, agent) => {
-      for (const entry of this.log.entries(from, to)) {
-        const events = entry.type === 'assistant/chunks' ? unpack(entry) : [entry]
-        for (const event of events) observers['session/event']?.(event, agent)
-
-        if (entry.type.startsWith('inbox/') || entry.type === 'agent/cancel') {
-          observers['agent/inbox']?.(this.state.inbox.items, agent)
-        }
-      }
-    })
   }
-
-  #observe(tell: (observers: Observers, agent: AgentHandle) => void): void {
-    for (const { name, observers } of this.#plugins) {
-      if (!observers) continue
-
-      const agent = handleFor(name, this.state, (draft) => this.input(draft))
-      try {
-        tell(observers, agent)
-      } catch (error) {
-        const { turn } = this.state
-        if (turn && !turn.closing)
-          agent.halt(errorReason(new PluginError(name, 'an observer', error)))
-      }
-    }
-  }
-}
-
-function errorReason(error: unknown): EndReason {
-  const blamed = error instanceof PluginError ? { plugin: error.plugin } : {}
-  return { kind: 'error', message: messageOf(error), ...blamed }
 }

@@ -207,6 +207,7 @@ function foldCall(call: Call, { type, data }: LogEvent): void {
     case 'tool/decision':
       call.phase = 'decided'
       call.decision = data.decision
+      call.manual ||= data.decision.kind === 'wait'
       break
     case 'approval/answer':
       if (call.decision?.kind !== 'ask') break

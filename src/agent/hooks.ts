@@ -1,6 +1,6 @@
 import type { ChunkEvent } from '../log/chunks'
 import type { Decision, Draft, EndReason, LogEvent, ToolOutput } from '../log/events'
-import { messageOf, sameJson } from '../log/json'
+import { canonicalJson, messageOf, sameJson } from '../log/json'
 import type { Content, InputKind, UserMessage } from '../log/message'
 import type { Failure, Header } from '../log/request'
 import { unlessAborted } from './abort'
@@ -19,7 +19,7 @@ export interface ToolUse {
 }
 
 /** Hooks whose listeners wrap one another, the first registered outermost. */
-interface Waterfalls {
+export interface Waterfalls {
   'agent/pre-step': {
     input: { readonly messages: UserMessage[] }
     output: { kind: 'enter'; messages: UserMessage[] } | { kind: 'reject'; reason: string }
@@ -50,13 +50,15 @@ export interface Serials {
 /** The running agent, as one plugin's listener has it. */
 export interface AgentHandle extends Record<InputKind, (text: string) => void> {
   readonly state: State
+  /** Aborts when the turn is cancelled. */
+  readonly signal: AbortSignal
   cancel(cause: string, options?: { keepInbox?: boolean }): void
   halt(reason: EndReason): void
   /** Logs one of the plugin's own events. */
   note(draft: Draft): void
 }
 
-interface HookAgent extends AgentHandle {
+export interface HookAgent extends AgentHandle {
   /** Lets a plugin fire hooks of its own. */
   readonly hooks: HookRunner
 }
@@ -79,21 +81,30 @@ type SerialListeners = {
 
 export type Listeners = WaterfallListeners & SerialListeners
 
-/** Listeners that only watch. What they send to the agent counts as input from outside. */
+/**
+ * Listeners that only watch. They are told at the next stop, which waits for them, so what they send
+ * lands in the same place in every run. It counts as input from outside.
+ */
 export interface Observers {
-  'session/event'?(event: LogEvent | ChunkEvent, agent: AgentHandle): void
-  'agent/status'?(status: 'idle' | 'running', agent: AgentHandle): void
-  'agent/inbox'?(items: readonly InboxItem[], agent: AgentHandle): void
+  'session/event'?(event: LogEvent | ChunkEvent, agent: AgentHandle): Awaitable<void>
+  'agent/status'?(status: 'idle' | 'running', agent: AgentHandle): Awaitable<void>
+  'agent/inbox'?(items: readonly InboxItem[], agent: AgentHandle): Awaitable<void>
 }
 
 export class PluginError extends Error {
   constructor(
     readonly plugin: string,
-    hook: string,
-    cause: unknown,
+    message: string,
+    cause?: unknown,
   ) {
-    super(`Plugin "${plugin}" failed in ${hook}: ${messageOf(cause)}`, { cause })
+    super(message, { cause })
   }
+}
+
+/** How a turn ends when something in it throws. */
+export function errorReason(error: unknown): EndReason {
+  const blamed = error instanceof PluginError ? { plugin: error.plugin } : {}
+  return { kind: 'error', message: messageOf(error), ...blamed }
 }
 
 /** What a listener threw, without the wrapping that names its plugin. */
@@ -101,13 +112,16 @@ export function thrownBy(error: unknown): unknown {
   return error instanceof PluginError ? error.cause : error
 }
 
-export function handleFor(plugin: string, state: State, note: AgentHandle['note']): AgentHandle {
+export function handleFor(
+  plugin: string,
+  parts: Pick<AgentHandle, 'state' | 'signal' | 'note'>,
+): AgentHandle {
+  const { note } = parts
   const add = (kind: InputKind) => (text: string) =>
     note(addInput(kind, text, { kind: 'plugin', plugin }))
 
   return {
-    state,
-    note,
+    ...parts,
     followup: add('followup'),
     steer: add('steer'),
     inject: add('inject'),
@@ -183,7 +197,11 @@ export class HookRunner {
   }
 
   #agentFor({ name }: Plugin): HookAgent {
-    return { ...handleFor(name, this.state, (draft) => this.notes.push(draft)), hooks: this }
+    const { state, signal, notes } = this
+    return {
+      ...handleFor(name, { state, signal, note: (draft) => notes.push(draft) }),
+      hooks: this,
+    }
   }
 
   /** Names the fields only: the old and new values are in the events around the record. */
@@ -202,9 +220,10 @@ export class HookRunner {
 }
 
 function differs(before: unknown, after: unknown): boolean {
-  return typeof after === 'function' ? before !== after : !sameJson(before, after)
+  return !sameJson(before, after) && canonicalJson(before) !== canonicalJson(after)
 }
 
-function blame({ name }: Plugin, hook: string, error: unknown): PluginError {
-  return error instanceof PluginError ? error : new PluginError(name, hook, error)
+export function blame({ name }: Plugin, hook: string, error: unknown): PluginError {
+  if (error instanceof PluginError) return error
+  return new PluginError(name, `Plugin "${name}" failed in ${hook}: ${messageOf(error)}`, error)
 }

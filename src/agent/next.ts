@@ -8,7 +8,7 @@ import { enter, finish, stopping } from './actions/step'
 import { announce, check } from './actions/vet'
 import { claimable, wakes } from './inbox'
 import type { Action, CoreActionName, Plugin } from './plugin'
-import { awaitingApproval, batchOf, type OpenRequest, type State, type Step } from './state'
+import { batchOf, heldCalls, type OpenRequest, type State, type Step } from './state'
 
 type CoreAction = Action<CoreActionName>
 
@@ -17,7 +17,7 @@ export function next(state: State, plugins: readonly Plugin[]): Action | undefin
   const { turn } = state
   if (turn?.closing) return close
   if (turn?.side) return requestAction(turn.side)
-  if (awaitingApproval(state).length > 0) return undefined
+  if (heldCalls(state).length > 0) return undefined
 
   const core = coreAction(state, plugins)
   if (core === close) return close

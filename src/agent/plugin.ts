@@ -58,6 +58,8 @@ export interface Plugin {
   readonly hooks?: Listeners
   readonly observers?: Observers
   readonly children?: readonly Plugin[]
+  /** Plugins that come and go with the state. They follow this one, and have no slice. */
+  spawns?(state: State): readonly Plugin[]
   /** The named stop that follows each of its actions. */
   readonly stops?: Readonly<Record<string, string>>
   /** Text to go after the agent's system prompt. */

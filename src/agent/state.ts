@@ -36,6 +36,8 @@ export interface Call {
   arguments: string
   phase: 'new' | 'announced' | 'decided' | 'started' | 'answered'
   decision?: Decision
+  /** It waited for the user's result, which hooks then treat as any tool's. */
+  manual?: boolean
 }
 
 export interface Step {
@@ -112,6 +114,9 @@ export function batchOf({ turn }: State): Call[] {
   return turn?.step?.calls.filter(({ phase }) => phase !== 'new' && phase !== 'answered') ?? []
 }
 
-export function awaitingApproval(state: State): Call[] {
-  return batchOf(state).filter((call) => call.decision?.kind === 'ask')
+/** The calls that wait for the user, to approve them or to give their result. */
+export function heldCalls(state: State): Call[] {
+  return batchOf(state).filter(
+    ({ decision }) => decision?.kind === 'ask' || decision?.kind === 'wait',
+  )
 }

@@ -7,6 +7,8 @@ import type { ToolSchema } from '../log/request'
 import { memoize } from './slice'
 import type { State } from './state'
 
+export const DEFAULT_TIMEOUT_MS = 60_000
+
 export interface ToolContext {
   readonly state: State
   readonly signal: AbortSignal
@@ -17,13 +19,13 @@ export interface ToolContext {
 export interface Tool extends ToolSchema {
   /** May run at the same time as the parallel-safe calls next to it. */
   readonly parallel?: boolean
-  /** The user approves each call. */
-  readonly ask?: boolean
   /** Has effects outside the log, so the call is stored before it runs. */
   readonly external?: boolean
   /** A plugin's control over the loop, rather than a tool of the user's agent. */
   readonly control?: boolean
   readonly timeoutMs?: number
+  /** Whether a call waits for the user's approval, or for the user's result. */
+  hold?(input: unknown, state: State): 'ask' | 'wait' | undefined
   /** `input` has passed the check against `parameters`. */
   run(input: unknown, context: ToolContext): ToolOutput | Promise<ToolOutput>
 }

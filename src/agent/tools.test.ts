@@ -58,7 +58,7 @@ test.each([
   [true, 't ran'],
   [false, 'The user denied this call.'],
 ])('X2: a call that asks waits across a reload, for the answer %s', async (approved, result) => {
-  const tools = [tool('t', { ask: true })]
+  const tools = [tool('t', { hold: () => 'ask' })]
   const first = rig({ main: [calls(['t'])], tools })
   await first.send()
 

@@ -1,44 +1,10 @@
-import { execFile, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { get } from 'node:http'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { readLogFile } from '../formats/log-file'
-import { callTool, delta, refuse, say, serve, stream } from '../testing/server'
-
-const BIN = 'dist/cli/main.js'
-const KEY = 'sk-planted-123456'
-const folder = mkdtempSync(join(tmpdir(), 'stepwell-'))
-const out = join(folder, 'out.jsonl')
-afterAll(() => rmSync(folder, { recursive: true }))
-
-function stepwell(...args) {
-  const env = { ...process.env, STEPWELL_API_KEY: KEY, OPENAI_API_KEY: 'sk-other' }
-  return new Promise((resolve) => {
-    execFile('node', [BIN, ...args], { env }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    )
-  })
-}
-
-function agentFile(content) {
-  const path = join(folder, 'agent.json')
-  writeFileSync(path, content)
-  return path
-}
-
-async function model(handle) {
-  const server = await serve(handle)
-  onTestFinished(server.close)
-  return { ...server, flags: ['--base-url', server.baseUrl, '--model', 'm', '--out', out] }
-}
-
-const logged = (type) =>
-  readLogFile(readFileSync(out, 'utf8'))
-    .log.events.filter((event) => event.type === type)
-    .map(({ data }) => data)
+import { expect, onTestFinished, test } from 'vitest'
+import { agentFile, BIN, KEY, logged, model, out, stepwell } from '../testing/cli'
+import { callTool, delta, refuse, say, stream } from '../testing/server'
 
 test('an example runs on the demo model, which is labelled as scripted', async () => {
   expect(

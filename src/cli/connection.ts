@@ -1,7 +1,6 @@
 import type { AgentFile } from '../formats/agent-file'
 import { firstIssue } from '../log/json'
 import { baseUrlSchema, originOf } from '../providers/base-url'
-import type { KeyLookup } from '../providers/openai-chat'
 import { demoModel, isApi, wireFormats } from '../providers/wire-formats'
 import { UsageError } from './usage-error'
 
@@ -30,11 +29,10 @@ export function modelFrom({ model }: AgentFile, flags: ConnectionFlags): AgentFi
   return { ...base, api, baseUrl, id }
 }
 
-/** The key goes to the URL that the user typed, and never to one that only a file names. */
-export function keyFrom(flags: ConnectionFlags): KeyLookup {
+/** The only origin that the API key may go to. */
+export function keyOrigin(flags: ConnectionFlags): string | undefined {
   const baseUrl = baseUrlFrom(flags)
-  const key = process.env.STEPWELL_API_KEY?.trim() || undefined
-  return (origin) => (baseUrl && origin === originOf(baseUrl) ? key : undefined)
+  return baseUrl && originOf(baseUrl)
 }
 
 function baseUrlFrom({ baseUrl }: ConnectionFlags): string | undefined {

@@ -25,6 +25,12 @@ program
   .option('--base-url <url>', 'OpenAI-compatible endpoint; its key is read from STEPWELL_API_KEY')
   .option('--api <name>', 'wire format: openai-chat')
   .option('--model <id>', 'model to ask (default: the scripted demo model)')
+  .option(
+    '--secret <name=origin>',
+    'let tools send the environment variable NAME to this origin',
+    collect,
+  )
+  .option('--yes', 'approve every call of a tool that asks first')
   .option('--out <log>', 'write the session log to this file')
   .action(run)
 

@@ -8,13 +8,14 @@ import type { Log } from '../log/log'
 import { replayOptions } from '../runtime/open-agent'
 import { readInput } from './files'
 import { print } from './report'
+import { surroundingsFrom } from './surroundings'
 
 export async function replayFile(path: string, options: { agent?: string }): Promise<void> {
   const { log, warning } = readInput(path, readLogFile)
   if (warning) print(process.stderr, warning)
 
   const { requests, difference } = await (options.agent === undefined
-    ? replay(log, replayOptions)
+    ? replay(log, replayOptions(surroundingsFrom({})))
     : replayAgent(log, options.agent))
 
   print(process.stdout, `Reproduced ${count(requests, 'request')}.`)
@@ -33,5 +34,5 @@ export async function replayFile(path: string, options: { agent?: string }): Pro
 function replayAgent(log: Log, path: string): Promise<ReplayResult> {
   const agent = readInput(path, readAgentFile)
   const { model } = agent.model.api === 'demo' ? fold(log.events.slice(0, 1), []).config : agent
-  return replayChanged(log, { ...agent, model }, replayOptions)
+  return replayChanged(log, { ...agent, model }, replayOptions(surroundingsFrom({})))
 }

@@ -11,6 +11,7 @@ const PROGRESS: readonly EventType[] = ['plan/intro', 'plan/revise', 'tool/call'
 const NOTICES: readonly EventType[] = [
   'request/retry',
   'approval/answer',
+  'hook/console',
   'plan/stall',
   'plan/compress',
   'round/pause',
@@ -29,6 +30,8 @@ export function report(agent: Agent): void {
       if (event.type === 'turn/start') answer = ''
       if (event.type === 'assistant/message') answer = textOf(event.data.message.content)
       if (event.type === 'turn/end' && answer) print(process.stdout, answer)
+      if (event.type === 'tool/output' && event.data.console)
+        print(process.stderr, event.data.console.join('\n'))
       if (isWorthTelling(event)) print(process.stderr, describeEvent(event))
     }
     seen = events.length
@@ -37,6 +40,10 @@ export function report(agent: Agent): void {
 
 function isWorthTelling({ type, data }: LogEvent): boolean {
   if (type === 'turn/end') return data.reason.kind !== 'completed'
+  if (type === 'hook/error')
+    return (
+      data.hook === 'agent/status' || data.hook === 'agent/inbox' || data.hook === 'session/event'
+    )
   if (type === 'plan/decompose') return data.decision === 'fallback' || process.stderr.isTTY
   return NOTICES.includes(type) || (process.stderr.isTTY && PROGRESS.includes(type))
 }

@@ -2,18 +2,23 @@ import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import type { Agent } from '../agent/agent'
 import { addInput, cancel } from '../agent/inbox'
-import { awaitingApproval } from '../agent/state'
+import { heldCalls } from '../agent/state'
 import { readAgentFile, starterAgent } from '../formats/agent-file'
 import type { Draft, LogEvent } from '../log/events'
 import { beginRounds } from '../plugins/rounds/state'
 import { describeModel } from '../providers/wire-formats'
-import { createHost, newLog, openAgent } from '../runtime/open-agent'
-import { type ConnectionFlags, keyFrom, modelFrom } from './connection'
+import { newLog, openAgent } from '../runtime/open-agent'
+import { mcpClientsOf } from '../tools/mcp/clients'
+import { withMcpSchemas } from '../tools/mcp/describe'
+import { modelFrom } from './connection'
 import { readInput, recordTo } from './files'
+import { answerHeld } from './held'
 import { report } from './report'
+import { type AccessFlags, assertSecrets, surroundingsFrom } from './surroundings'
 import { UsageError } from './usage-error'
 
-interface RunOptions extends ConnectionFlags {
+interface RunOptions extends AccessFlags {
+  readonly yes?: boolean
   readonly prompt?: string[]
   readonly goal?: string
   readonly ralph?: string
@@ -29,20 +34,25 @@ export async function run(path: string | undefined, options: RunOptions): Promis
   const file = path === undefined ? starterAgent : readInput(path, readAgentFile)
   const model = modelFrom(file, options)
 
-  const host = createHost(keyFrom(options), async () => {})
-  const agent = openAgent(newLog({ ...file, model }, host.now()), { host })
-  const info = { id: randomUUID(), name: file.name, createdAt: host.now() }
-  const finishLog = options.out === undefined ? undefined : recordTo(options.out, info, agent)
+  const around = surroundingsFrom(options)
+  let finishLog: (() => void) | undefined
 
-  if (model.api === 'demo') console.error(`Model: ${describeModel(model)}`)
-  report(agent)
-
+  assertSecrets(file, around)
   try {
-    await work(agent, inputs)
+    const tools = await withMcpSchemas(file.tools, around)
+    const info = { id: randomUUID(), name: file.name, createdAt: Date.now() }
+    const agent = openAgent(newLog({ ...file, model, tools }, info.createdAt), { around })
+
+    if (options.out !== undefined) finishLog = recordTo(options.out, info, agent)
+    if (model.api === 'demo') console.error(`Model: ${describeModel(model)}`)
+    report(agent)
+
+    await work(agent, inputs, options)
+    process.exitCode = agent.log.events.some(isFailure) ? 1 : 0
   } finally {
     finishLog?.()
+    await mcpClientsOf(around).close()
   }
-  process.exitCode = agent.log.events.some(isFailure) ? 1 : 0
 }
 
 function inputsFrom({ prompt = [], goal, ralph }: RunOptions): Draft[] {
@@ -57,28 +67,28 @@ function inputsFrom({ prompt = [], goal, ralph }: RunOptions): Draft[] {
   ]
 }
 
-async function work(agent: Agent, inputs: Draft[]): Promise<void> {
+async function work(agent: Agent, inputs: Draft[], options: RunOptions): Promise<void> {
+  const stopping = new AbortController()
+
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(signal, () => {
-      inputs.length = 0
+      stopping.abort()
       agent.input(cancel(`Stopped by ${signal}.`))
     })
   }
 
   for (const input of inputs) {
-    let drafts = [input]
+    let draft: Draft | undefined = input
 
-    while (drafts.length > 0) {
-      agent.input(...drafts)
+    while (draft && !stopping.signal.aborted) {
+      agent.input(draft)
       await agent.settled()
-      drafts = awaitingApproval(agent.state).map(({ id }) => deny(id))
+
+      const [held] = heldCalls(agent.state)
+      draft = held && (await answerHeld(held, options, stopping.signal))
     }
   }
-}
-
-/** Nobody is there to approve a call that asks first. */
-function deny(callId: string): Draft {
-  return { type: 'approval/answer', data: { callId, approved: false } }
+  await agent.settled()
 }
 
 function isFailure({ type, data }: LogEvent): boolean {

@@ -1,21 +1,15 @@
 import { expect, test } from 'vitest'
 import { addInput } from '../agent/inbox'
-import { createEngine } from '../sandbox/engine'
-import { Sandbox } from '../sandbox/sandbox'
 import { calls, dag, node, rig, tool } from '../testing/rig'
+import { sandbox } from '../testing/surroundings'
 import { searchStops, testCondition } from './condition'
-import { debugGate } from './gate'
 import { controls, debugSlice, resume, setBreakpoints } from './state'
 import { describeStop } from './stops'
 
-const sandbox = new Sandbox(async () => {
-  const run = await createEngine()
-  return { run: async (job) => run(job), terminate() {} }
-})
+const evaluate = async (main, input) => (await sandbox.run({ main, input })).value
 
 function planned() {
   const r = rig({
-    gate: debugGate(sandbox),
     file: { strategy: 'plan' },
     decompose: [dag(node('a'), node('b'), node('c'))],
     main: [
@@ -99,8 +93,8 @@ test('a condition with bad syntax is refused before it meets any stop', async ()
 test('user code has no network, storage or host, and keeps nothing between calls', async () => {
   const probe =
     '() => [typeof fetch, typeof indexedDB, typeof process, typeof kept, globalThis.kept = 1]'
-  await sandbox.call(probe)
-  expect(await sandbox.call(probe)).toEqual(['undefined', 'undefined', 'undefined', 'undefined', 1])
+  await evaluate(probe)
+  expect(await evaluate(probe)).toEqual(['undefined', 'undefined', 'undefined', 'undefined', 1])
 })
 
 test.each([
@@ -111,6 +105,6 @@ test.each([
     /memory/,
   ],
 ])('%s is an error, and the sandbox carries on', async (_, code, message) => {
-  await expect(sandbox.call(code)).rejects.toThrow(message)
-  expect(await sandbox.call('(n) => n + 1', 1)).toBe(2)
+  await expect(evaluate(code)).rejects.toThrow(message)
+  expect(await evaluate('(n) => n + 1', 1)).toBe(2)
 })

@@ -11,21 +11,22 @@ const verdictsSchema = z.array(z.boolean())
 
 /** Whether `condition` holds for each set of facts. With none, this only checks its syntax. */
 export async function testCondition(
-  sandbox: Pick<Sandbox, 'call'>,
+  sandbox: Sandbox,
   condition: string,
   facts: readonly Facts[],
 ): Promise<boolean[]> {
   // Reaching into what a stop does not have, as `args.city.name` can, is false, not an error.
-  const code = `(all) => all.map(({ ${FACT_NAMES.join(', ')} }) => {
+  const main = `(all) => all.map(({ ${FACT_NAMES.join(', ')} }) => {
     try { return Boolean((${condition}\n)) }
     catch (thrown) { if (/^cannot read property/.test(thrown?.message)) return false; throw thrown }
   })`
-  return verdictsSchema.parse(await sandbox.call(code, facts))
+  const { value } = await sandbox.run({ main, input: facts })
+  return verdictsSchema.parse(value)
 }
 
 /** The past stops at which `condition` held. */
 export async function searchStops(
-  sandbox: Pick<Sandbox, 'call'>,
+  sandbox: Sandbox,
   condition: string,
   events: readonly LogEvent[],
 ): Promise<PastStop[]> {

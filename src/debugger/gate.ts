@@ -2,18 +2,14 @@ import type { Gate } from '../agent/agent'
 import type { State } from '../agent/state'
 import { messageOf } from '../log/json'
 import { planSlice } from '../plugins/plan/state'
-import type { Sandbox } from '../sandbox/sandbox'
+import type { Surroundings } from '../sandbox/surroundings'
 import { testCondition } from './condition'
 import { type Facts, factsAt } from './facts'
 import { type Breakpoint, debugSlice, type Target } from './state'
 import { type Stop, stopAt } from './stops'
 
-type Caller = Pick<Sandbox, 'call'>
-
-const noSandbox: Caller = { call: () => Promise.reject(new Error('There is no sandbox here.')) }
-
 /** Holds the agent while it is paused, and pauses it where the user has asked. */
-export function debugGate(sandbox: Caller = noSandbox): Gate {
+export function debugGate(around: Surroundings): Gate {
   return async function gate(agent) {
     const { state, log } = agent
     const { pausedAt, armed, until, leaving, breakpoints } = debugSlice.of(state)
@@ -28,7 +24,7 @@ export function debugGate(sandbox: Caller = noSandbox): Gate {
     const asked = armed || (until !== undefined && isReached(until, stop, state))
     const because = asked
       ? undefined
-      : await breakpointHit(sandbox, breakpoints, factsAt(state, stop))
+      : await breakpointHit(around, breakpoints, factsAt(state, stop))
 
     // Input that landed while a condition ran may have changed the stop.
     if (log.length !== length) return gate(agent)
@@ -56,7 +52,7 @@ function isReached(until: Target, { name }: Stop, state: State): boolean {
 
 /** Why the agent should pause, if a breakpoint says so. A condition that fails pauses it too. */
 async function breakpointHit(
-  sandbox: Caller,
+  { sandbox, assertEnabled }: Surroundings,
   breakpoints: readonly Breakpoint[],
   facts: Facts[],
 ): Promise<string | undefined> {
@@ -64,6 +60,7 @@ async function breakpointHit(
     const { kind, value } = breakpoint
 
     try {
+      if (kind === 'condition') assertEnabled(value)
       const verdicts =
         kind === 'condition'
           ? await testCondition(sandbox, value, facts)

@@ -4,10 +4,12 @@ import { firstIssue, messageOf } from '../log/json'
 import { jsonObjectSchema, modelSchema } from '../log/request'
 import { pluginSettings } from '../plugins'
 import { policyKindSchema } from '../plugins/rounds/state'
+import { hooksSchema } from '../plugins/user-hooks/state'
 import { baseUrlSchema } from '../providers/base-url'
 import { demoModel, wireFormats } from '../providers/wire-formats'
-import { builtInTools, toolsSchema } from '../tools'
+import { builtInTools, toolsSchema } from '../tools/entries'
 import { checkVersion, FileError } from './file-error'
+import { pastPromptSchema } from './prompt-history'
 
 const VERSION = 1
 
@@ -43,7 +45,9 @@ export const agentSchema = z.strictObject({
   sideModel: modelEntrySchema.nullish(),
   files: textsSchema.default({}),
   tools: toolsSchema,
+  hooks: hooksSchema,
   ...pluginSettings,
+  history: z.array(pastPromptSchema).optional(),
 })
 
 export type AgentFile = z.infer<typeof agentSchema>

@@ -37,6 +37,9 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
   'file/write': ({ path }) => `You wrote ${path}`,
   'hook/change': ({ plugin, hook, fields }) => `${plugin} set ${fields.join(', ')} in ${hook}`,
 
+  'hook/memory': ({ plugin, memory }) => `${plugin} remembers ${JSON.stringify(memory)}`,
+  'hook/console': ({ plugin, lines }) => `${plugin} printed: ${lines.join('\n')}`,
+  'hook/error': ({ plugin, hook, message }) => `${plugin} failed in ${hook}: ${message}`,
   'inbox/add': ({ kind, message }) => `${INPUT_NAMES[kind]}: ${textOf(message.content)}`,
   'inbox/remove': ({ id }) => `Removed item ${id}`,
   'inbox/wake': () => 'Woke the parked items',

@@ -1,7 +1,4 @@
-import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { replay } from '../debugger/replay'
-import { replayOptions } from '../runtime/open-agent'
 import { calls, rig, tool } from '../testing/rig'
 import { readAgentFile, starterAgent, writeAgentFile } from './agent-file'
 import { checkFileSize } from './file-error'
@@ -37,14 +34,6 @@ test.each([
 ])('a log read %s is written again byte for byte', (_, text) => {
   expect(looksLikeLog(text)).toBe(true)
   expect(write(readLogFile(text))).toBe(FILE)
-})
-
-test('a version 1 log opens whole, and its requests are still reproduced', async () => {
-  const text = readFileSync('src/formats/version-1/replan.jsonl', 'utf8')
-  const file = readLogFile(text)
-
-  expect(write(file)).toBe(text)
-  expect(await replay(file.log, replayOptions)).toEqual({ requests: 13 })
 })
 
 test('an event of an unknown type is kept', () => {

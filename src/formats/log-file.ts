@@ -1,7 +1,6 @@
 import * as z from 'zod'
-import { unpack } from '../log/chunks'
 import { firstIssue, messageOf, tryJson } from '../log/json'
-import { type Entry, Log } from '../log/log'
+import { type Entry, eventsOf, Log } from '../log/log'
 import { assertEntry } from './entry'
 import { checkVersion, FileError } from './file-error'
 
@@ -37,8 +36,9 @@ export function writeHeader({ id, name, createdAt, parent }: SessionInfo): strin
 
 /** One line for an event, and one for each chunk of a run. */
 export function writeEntry(entry: Entry): string {
-  const events = entry.type === 'assistant/chunks' ? unpack(entry) : [entry]
-  return events.map((event) => `${JSON.stringify(event)}\n`).join('')
+  return eventsOf(entry)
+    .map((event) => `${JSON.stringify(event)}\n`)
+    .join('')
 }
 
 /** A log, ours or another tool's, opens with a line of JSON that has a `type`. */

@@ -110,6 +110,26 @@ export function assemble(runs: readonly ChunkRun[]): Content {
   return blocks
 }
 
+export function assembleChunks(chunks: readonly Chunk[]): Content {
+  const runs: ChunkRun[] = []
+  for (const [seq, chunk] of chunks.entries()) pack(runs, chunk, seq, 0)
+  return assemble(runs)
+}
+
+/** Chunks that add up to `content`, each text cut into pieces by `split`. */
+export function chunksOf(content: Content, split = (text: string): string[] => [text]): Chunk[] {
+  return content.flatMap((block, index): Chunk[] => {
+    if (block.type === 'image') return []
+    if (block.type !== 'tool-call')
+      return split(block.text).map((text) => ({ kind: block.type, text }))
+
+    return [
+      { kind: 'tool-call', index, ...(block.id && { id: block.id }), name: block.name, text: '' },
+      ...split(block.arguments).map((text): Chunk => ({ kind: 'tool-call', index, text })),
+    ]
+  })
+}
+
 export function seqsOf(runs: readonly ChunkRun[]): number[] {
   const seqs: number[] = []
   for (const run of runs) {

@@ -21,7 +21,8 @@ const reasonSchema = z.object({
 })
 
 const decisionSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['allow', 'ask']), arguments: z.string() }),
+  /** `ask` waits for the user's approval, and `wait` for the user's result. */
+  z.object({ kind: z.enum(['allow', 'ask', 'wait']), arguments: z.string() }),
   z.object({ kind: z.literal('deny'), reason: z.string() }),
   /** The call does not run, and this is its result. */
   z.object({ kind: z.literal('answer'), content: contentSchema, isError: z.boolean() }),
@@ -35,6 +36,8 @@ export const outputSchema = z.object({
   /** The turn owes no further request. */
   concludes: z.boolean().optional(),
   writes: z.array(writeSchema).optional(),
+  /** What a script printed. The model never sees it. */
+  console: z.array(z.string()).optional(),
 })
 
 const sideRequestSchema = z.object({

@@ -1,8 +1,13 @@
-import { type Chunk, type ChunkRun, cutRun, pack, runEnd, unpack } from './chunks'
+import { type Chunk, type ChunkEvent, type ChunkRun, cutRun, pack, runEnd, unpack } from './chunks'
 import type { LogEvent } from './events'
 
 /** What storage holds and the worker sends: an event, or a packed run of chunks. */
 export type Entry = LogEvent | ChunkRun
+
+/** An entry with its chunks unpacked. */
+export function eventsOf(entry: Entry): (LogEvent | ChunkEvent)[] {
+  return entry.type === 'assistant/chunks' ? unpack(entry) : [entry]
+}
 
 /** How many of `items`, which are in seq order, come before `seq`. */
 export function countBefore(items: readonly { readonly seq: number }[], seq: number): number {

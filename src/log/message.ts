@@ -11,11 +11,23 @@ const toolCallSchema = z.object({
   opaque,
 })
 
+/** What every provider takes. */
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp']
+export const MAX_IMAGE_BYTES = 5_000_000
+
+/** `data` is base64. */
+const imageSchema = z.object({
+  type: z.literal('image'),
+  mediaType: z.string(),
+  data: z.string(),
+  opaque,
+})
+
 export const contentSchema = z.array(
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('text'), text: z.string(), opaque }),
     z.object({ type: z.literal('reasoning'), text: z.string(), opaque }),
-    z.object({ type: z.literal('image'), mediaType: z.string(), data: z.string(), opaque }),
+    imageSchema,
     toolCallSchema,
   ]),
 )
@@ -46,6 +58,7 @@ export const messageSchema = z.discriminatedUnion('role', [
 export type Content = z.infer<typeof contentSchema>
 export type Block = Content[number]
 export type ToolCall = z.infer<typeof toolCallSchema>
+export type Image = z.infer<typeof imageSchema>
 export type InputKind = z.infer<typeof inputKindSchema>
 export type Source = z.infer<typeof sourceSchema>
 export type UserMessage = z.infer<typeof userMessageSchema>
@@ -65,6 +78,14 @@ export function textOf(content: Content, type: 'text' | 'reasoning' = 'text'): s
 
 export function callsOf(content: Content): ToolCall[] {
   return content.filter((block) => block.type === 'tool-call')
+}
+
+export function imagesOf(content: Content): Image[] {
+  return content.filter((block) => block.type === 'image')
+}
+
+export function dataUrl({ mediaType, data }: Image): string {
+  return `data:${mediaType};base64,${data}`
 }
 
 /** Reasoning alone counts as empty: providers refuse a message with no text and no call. */

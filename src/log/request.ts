@@ -61,6 +61,11 @@ export type Header = z.infer<typeof headerSchema>
 export type Usage = z.infer<typeof usageSchema>
 export type Failure = z.infer<typeof failureSchema>
 
+/** Where a model's requests go, as the user is shown it. Empty if they go nowhere. */
+export function routeOf({ baseUrl = '' }: Pick<Model, 'baseUrl'>): string {
+  return baseUrl
+}
+
 export function addUsage(total: Usage, usage: Usage | undefined): void {
   total.inputTokens += usage?.inputTokens ?? 0
   total.outputTokens += usage?.outputTokens ?? 0

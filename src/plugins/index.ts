@@ -11,6 +11,7 @@ import { roundsPlugin } from './rounds'
 import { roundsSchema } from './rounds/settings'
 import { roundsEvents } from './rounds/state'
 import { stallEvents, stallPlugin, stallSchema } from './stall'
+import { userHookEvents } from './user-hooks/state'
 
 /** In the order in which they are asked what they owe. */
 export const builtInPlugins: readonly Plugin[] = [
@@ -33,4 +34,10 @@ export const pluginSettings = {
   rounds: roundsSchema,
 }
 
-export const pluginEvents = { ...planEvents, ...stallEvents, ...compactionEvents, ...roundsEvents }
+export const pluginEvents = {
+  ...planEvents,
+  ...stallEvents,
+  ...compactionEvents,
+  ...roundsEvents,
+  ...userHookEvents,
+}

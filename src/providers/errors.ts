@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { ProviderError } from '../agent/provider'
-import { tryJson } from '../log/json'
+import { messageOf, tryJson } from '../log/json'
 import type { Failure } from '../log/request'
 
 type Kind = Failure['kind']
@@ -100,4 +100,18 @@ function retryAfter(body: string, response: Response | undefined): number | unde
 
   const ms = Number.isFinite(Number(value)) ? Number(value) * 1000 : Date.parse(value) - Date.now()
   return Number.isNaN(ms) ? undefined : Math.max(0, Math.round(ms))
+}
+
+export function unreachable(baseUrl: string, error: unknown): ProviderError {
+  // Node gives a cause. A browser does not say whether the server is down or refuses the page.
+  const cause = error instanceof Error ? error.cause : undefined
+  const code = cause instanceof Error && 'code' in cause ? String(cause.code) : undefined
+  const advice = cause
+    ? 'Check the URL, and that the server is running.'
+    : 'Check the URL and key, that the server is running, and that it allows this page (CORS).'
+
+  return fail(
+    'network',
+    `Could not reach ${baseUrl} (${code ?? messageOf(cause ?? error)}). ${advice}`,
+  )
 }

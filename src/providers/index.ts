@@ -1,12 +1,13 @@
+import type { Access } from '../agent/access'
 import type { Host } from '../agent/plugin'
 import type { Provider } from '../agent/provider'
 import { demoProvider } from './demo'
-import { type KeyLookup, openAiChat } from './openai-chat'
+import { openAiChat } from './openai-chat'
 import { type Api, knownApi } from './wire-formats'
 
-export function createProviders(keyFor: KeyLookup, sleep: Host['sleep']): Host['provider'] {
+export function createProviders(access: Access, sleep: Host['sleep']): Host['provider'] {
   const providers: Record<Api, Provider> = {
-    'openai-chat': openAiChat(keyFor),
+    'openai-chat': openAiChat(access),
     demo: demoProvider(sleep),
   }
 

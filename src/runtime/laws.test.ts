@@ -13,6 +13,7 @@ import { readLogFile, writeEntry, writeHeader } from '../formats/log-file'
 import { Log } from '../log/log'
 import { pairCalls } from '../log/surface'
 import { roundsSlice } from '../plugins/rounds/state'
+import { isUserHook } from '../plugins/user-hooks/state'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
 import { expectPaired } from '../testing/paired'
 import { playScript, scriptArbitrary } from '../testing/random-run'
@@ -122,7 +123,7 @@ law('D6: a run replays from its log, also after a crash', async (run, script) =>
 
   for (const { agent, data } of [run, reopened]) {
     const result = await replay(agent.log, {
-      plugins: agent.plugins,
+      plugins: agent.plugins.filter(({ name }) => !isUserHook(name)),
       format: () => openAiChatFormat,
     })
     expect(result).toEqual({ requests: data('request/start').length })

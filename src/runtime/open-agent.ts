@@ -6,27 +6,36 @@ import type { Host, Plugin } from '../agent/plugin'
 import { debugGate } from '../debugger/gate'
 import { standardPlugins } from '../debugger/history'
 import type { ReplayOptions } from '../debugger/replay'
+import { recordingPlugin } from '../debugger/replay/recording'
 import { debugSlice } from '../debugger/state'
 import { type AgentFile, configure } from '../formats/agent-file'
 import { Log } from '../log/log'
+import { userHooksPlugin } from '../plugins/user-hooks'
 import { createProviders } from '../providers'
-import type { KeyLookup } from '../providers/openai-chat'
 import { wireFormatOf } from '../providers/wire-formats'
+import type { Surroundings } from '../sandbox/surroundings'
 import { toolsPlugin } from '../tools'
 
 interface OpenOptions {
-  readonly host: Host
+  readonly around: Surroundings
+  readonly host?: Host
   /** Registered after the built-in ones. */
   readonly plugins?: readonly Plugin[]
   readonly gate?: Gate
 }
 
-const agentPlugins = [...standardPlugins, toolsPlugin]
+/** The user's hooks wrap the built-in ones, but not a recording, which has their work in it already. */
+function pluginsFor(around: Surroundings): Plugin[] {
+  const builtIn = standardPlugins.filter((plugin) => plugin !== recordingPlugin)
+  return [recordingPlugin, userHooksPlugin(around), ...builtIn, toolsPlugin(around)]
+}
 
-export const replayOptions: ReplayOptions = { plugins: agentPlugins, format: wireFormatOf }
+export function replayOptions(around: Surroundings): ReplayOptions {
+  return { plugins: pluginsFor(around), format: wireFormatOf }
+}
 
-export function createHost(keyFor: KeyLookup, commit: Host['commit']): Host {
-  return { provider: createProviders(keyFor, sleep), now: Date.now, sleep, commit }
+export function createHost(around: Surroundings, commit: Host['commit'] = async () => {}): Host {
+  return { provider: createProviders(around, sleep), now: Date.now, sleep, commit }
 }
 
 export function newLog(agent: AgentFile, time: number): Log {
@@ -36,13 +45,13 @@ export function newLog(agent: AgentFile, time: number): Log {
 /** An agent for a log, new or old. Nothing runs by itself: work that was cut off is closed. */
 export function openAgent(
   log: Log,
-  { host, plugins = [], gate = debugGate() }: OpenOptions,
+  { around, host = createHost(around), plugins = [], gate = debugGate(around) }: OpenOptions,
 ): Agent {
   const agent = new Agent({
     log,
     host,
     gate,
-    plugins: [...agentPlugins, ...plugins],
+    plugins: [...pluginsFor(around), ...plugins],
   })
   const { state } = agent
 

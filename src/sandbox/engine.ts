@@ -1,35 +1,48 @@
 import variant from '@jitl/quickjs-wasmfile-release-sync'
-import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core'
-import * as z from 'zod'
-import { messageOf } from '../log/json'
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSHandle,
+  Scope,
+} from 'quickjs-emscripten-core'
+import type { Job } from './job'
+import { prelude } from './prelude'
 
-const PAGE_BYTES = 65_536
-const MEMORY = { initial: (16 << 20) / PAGE_BYTES, maximum: (128 << 20) / PAGE_BYTES }
+// It never grows, because the bindings keep stale views of grown memory. Untouched pages cost nothing.
+const PAGES = (128 << 20) / 65_536
 const STACK_BYTES = 65_536
 
-/** `code` is a function expression, and `input` its one argument, as JSON. */
-export interface Job {
-  readonly code: string
-  readonly input: string
-}
-
-export type Outcome = { readonly json: string } | { readonly error: string }
-
-const thrownSchema = z.object({ name: z.string(), message: z.string() })
-
-/** QuickJS has no network, storage or timers. Its own limits leak, so its memory is capped here. */
-export async function createEngine(): Promise<(job: Job) => Outcome> {
-  const wasmMemory = new WebAssembly.Memory(MEMORY)
+/**
+ * Runs each job in a fresh QuickJS context, and gives its `Report` as JSON. QuickJS has no network
+ * or storage. Its own limits leak, so its memory is capped here.
+ */
+export async function createEngine(): Promise<(job: Job) => string> {
+  const wasmMemory = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES })
   const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))
 
-  return ({ code, input }) => {
-    const source = `JSON.stringify((${code})(JSON.parse(${JSON.stringify(input)})) ?? null)`
+  return (job) =>
+    Scope.withScope((scope) => {
+      const context = scope.manage(quickJs.newContext())
+      context.runtime.setMaxStackSize(STACK_BYTES)
 
-    try {
-      return { json: String(quickJs.evalCode(source, { maxStackSizeBytes: STACK_BYTES })) }
-    } catch (error) {
-      const thrown = thrownSchema.safeParse(error).data
-      return { error: thrown ? `${thrown.name}: ${thrown.message}` : messageOf(error) }
-    }
-  }
+      const setUp = scope.manage(context.evalCode(`(${prelude})`).unwrap())
+      const given = scope.manage(context.newString(job.given))
+      const controls = scope.manage(context.callFunction(setUp, context.undefined, given).unwrap())
+
+      const control = (name: string, ...args: QuickJSHandle[]): QuickJSHandle => {
+        const result = scope.manage(context.callMethod(controls, name, args).unwrap())
+        scope.manage(context.runtime.executePendingJobs())
+        return result
+      }
+
+      const main = scope.manage(context.evalCode(`(${job.main})`, 'main.js', { type: 'global' }))
+      const module = scope.manage(context.evalCode(job.module, 'user.js', { type: 'module' }))
+
+      if (main.error) control('fail', main.error)
+      else if (module.error) control('fail', module.error)
+      else control('start', main.value, module.value)
+
+      while (context.dump(control('answer')) === true);
+      return context.getString(control('report'))
+    })
 }

@@ -16,13 +16,22 @@ export interface Page {
   readonly lines: string
 }
 
+export interface SavedAgent {
+  readonly name: string
+  readonly savedAt: number
+  /** The text of its agent file, which carries its own version. */
+  readonly file: string
+}
+
 export class Database extends Dexie {
   declare readonly sessions: Table<SessionRecord, string>
   declare readonly pages: Table<Page, [string, number]>
+  declare readonly agents: Table<SavedAgent, string>
 
   constructor(name = 'stepwell') {
     // A relaxed commit still survives a killed browser, and does not wait for the disk.
     super(name, { chromeTransactionDurability: 'relaxed' })
     this.version(1).stores({ sessions: 'id, addedAt, deletedAt', pages: '[session+from]' })
+    this.version(2).stores({ agents: 'name' })
   }
 }

@@ -1,6 +1,8 @@
 import 'fake-indexeddb/auto'
+import { readFileSync } from 'node:fs'
 import { Dexie } from 'dexie'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { writeEntry, writeHeader } from '../formats/log-file'
 import { rig } from '../testing/rig'
 import { Database } from './database'
 import { LogWriter } from './log-writer'
@@ -58,4 +60,27 @@ test('a damaged page is reported with its place', async () => {
   await db.pages.put({ session: 'a', from: 1, lines: '{"type":"turn/start"}' })
 
   await expect(readLog(db, 'a')).rejects.toThrow('damaged at event 1')
+})
+
+test('a version 1 database opens whole', async () => {
+  const read = (name) => readFileSync(`src/formats/version-1/${name}`, 'utf8')
+  const { version, stores } = JSON.parse(read('database.json'))
+  const opening = indexedDB.open('version 1', version)
+
+  opening.onupgradeneeded = () => {
+    for (const { name, keyPath, indexes, rows } of stores) {
+      const store = opening.result.createObjectStore(name, { keyPath })
+      for (const index of indexes) store.createIndex(index, index)
+      for (const row of rows) store.add(row)
+    }
+  }
+  await new Promise((opened) => opening.addEventListener('success', opened))
+  opening.result.close()
+
+  const db = new Database('version 1')
+  const [record] = await listSessions(db)
+  const log = await readLog(db, record.id)
+  expect(writeHeader(record) + log.entries().map(writeEntry).join('')).toBe(
+    read('two-cities.jsonl'),
+  )
 })

@@ -8,12 +8,14 @@ import { textContent } from '../log/message'
 import { StepAbortError } from '../plugins/plan/hooks'
 import { beginRounds } from '../plugins/rounds/state'
 import { calls, dag, error, MODEL, node, rig, SIMPLE, tool } from './rig'
+import { surroundings } from './surroundings'
 
 const call = fc.constantFrom(
   ['safe', { n: 1 }],
   ['safe', { n: 1 }, 'same'],
   ['safe', { n: 2 }],
   ['long'],
+  ['next'],
   ['broken'],
   ['safe', '{"n'],
   ['unknown'],
@@ -76,6 +78,8 @@ export const scriptArbitrary = fc.record({
     beginRounds('ralph', 'Win'),
   ),
   hooked: fc.boolean(),
+  /** The sandbox is slow beside the loop, so only some runs have a user's hook. */
+  scripted: fc.nat(15).map((n) => n === 7),
   main: replies(mainReply),
   decompose: replies(sideReply(DIAMOND, DIAMOND, DIAMOND, SIMPLE, 'No JSON')),
   summary: replies(sideReply('{"verb": "Did", "object": "it"}', 'No JSON')),
@@ -108,6 +112,39 @@ const meddler = {
   },
 }
 
+const SEQUENCE = {
+  kind: 'mock',
+  name: 'next',
+  result: 'Over',
+  cases: ['One', 'Two'].map((result) => ({ result, once: true })),
+}
+
+/** Leans on all that could differ between a run and its fork: chance, the clock, memory and observers. */
+const GAMBLER = `export default {
+  sections: (agent) => [Date.now() + ' ' + Math.random() + JSON.stringify(agent.memory)],
+  async 'llm/stream'(request, next, agent) {
+    const luck = Math.random()
+    const reply = await next({ buffer: luck < 0.3 })
+    console.log(luck)
+    if (luck < 0.03) throw new Error('Unlucky')
+    agent.memory.requests = (agent.memory.requests ?? 0) + 1
+    return luck < 0.1 ? { error: { kind: 'server', message: 'Injected' } } : reply
+  },
+  async 'tools/execute'(call, next, agent) {
+    const output = await next()
+    const luck = Math.random()
+    if (luck < 0.1) throw new Error('Unlucky')
+    if (luck < 0.3) agent.inject('After ' + call.name)
+    return luck < 0.5 ? { content: 'Wrapped ' + luck } : output
+  },
+  'agent/inbox'(items, agent) {
+    if (items.some(({ kind }) => kind === 'peer')) agent.memory.sawPeer = true
+  },
+  'session/event'({ type }, agent) {
+    if (type === 'step/end' && Math.random() < 0.3) agent.inject('Step ' + agent.step + ' ended')
+  },
+}`
+
 /** Counts from the log, so that a fork goes on in the script where its parent stood. */
 const counts = defineSlice(
   () => ({ actions: 0, main: 0, decompose: 0, summary: 0, compaction: 0 }),
@@ -132,7 +169,7 @@ export function playScript(script, { log, fed = -1, plugins = [] } = {}) {
       fed = actions
       agent.input(...script.inputs.filter(([at]) => at === actions).map(([, draft]) => draft))
     }
-    return debugGate()(agent)
+    return debugGate(surroundings())(agent)
   }
 
   return rig({
@@ -143,7 +180,8 @@ export function playScript(script, { log, fed = -1, plugins = [] } = {}) {
     file: {
       strategy: script.strategy,
       model: { ...MODEL, contextWindow: 1000 },
-      tools: [{ kind: 'builtin', name: 'write_file' }],
+      tools: [{ kind: 'builtin', name: 'write_file' }, SEQUENCE],
+      hooks: script.scripted ? [{ name: 'gambler', code: GAMBLER }] : [],
       limits: { maxSteps: 8 },
       stall: { repeats: 3 },
       compaction: { maxResultChars: 300 },

@@ -7,6 +7,8 @@ import { textOf } from '../log/message'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
 import { newLog, openAgent } from '../runtime/open-agent'
 
+import { surroundings } from './surroundings'
+
 export const MODEL = { baseUrl: 'http://localhost:1/v1', id: 'test' }
 
 /** A reply that calls tools: `calls(['read', { path }], …)`. */
@@ -54,7 +56,16 @@ async function play(scripted, { emit, signal }, agent) {
  * An agent on a scripted model and a fake clock. `main` and the side purposes each take a list of
  * replies, or a function of the request.
  */
-export function rig({ file = {}, tools = [], plugins = [], log, gate, commit, ...scripts } = {}) {
+export function rig({
+  file = {},
+  tools = [],
+  plugins = [],
+  log,
+  gate,
+  commit,
+  around = surroundings(),
+  ...scripts
+} = {}) {
   const replies = { summary: () => '{"verb": "Did", "object": "it"}', ...scripts }
   const [requests, bodies, waits] = [[], [], []]
   let now = 1000
@@ -83,6 +94,7 @@ export function rig({ file = {}, tools = [], plugins = [], log, gate, commit, ..
   }
 
   const agent = openAgent(log ?? newLog(parseAgent({ model: MODEL, ...file }), now), {
+    around,
     host,
     gate,
     plugins: [{ name: 'test-tools', tools: () => tools }, ...plugins],

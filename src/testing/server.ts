@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
+import { tryJson } from '../log/json'
 
 /** A loopback server that browsers may call. `handle` gets the response and the parsed request. */
 export async function serve(handle) {
@@ -8,12 +9,16 @@ export async function serve(handle) {
 
   const server = createServer(async (request, response) => {
     response.setHeader('access-control-allow-origin', '*')
-    response.setHeader('access-control-allow-headers', 'content-type, authorization')
+    response.setHeader(
+      'access-control-allow-headers',
+      request.headers['access-control-request-headers'] ?? '*',
+    )
+    response.setHeader('access-control-allow-methods', '*')
     if (request.method === 'OPTIONS') return response.end()
 
     const body = await text(request)
-    requests.push({ url: request.url, headers: request.headers, body })
-    await handle(response, JSON.parse(body), requests.length)
+    requests.push({ method: request.method, url: request.url, headers: request.headers, body })
+    await handle(response, tryJson(body), requests.length)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
 
@@ -21,7 +26,8 @@ export async function serve(handle) {
     server.closeAllConnections()
     return new Promise((resolve) => server.close(resolve))
   }
-  return { baseUrl: `http://127.0.0.1:${server.address().port}/v1`, requests, close }
+  const origin = `http://127.0.0.1:${server.address().port}`
+  return { origin, baseUrl: `${origin}/v1`, requests, close }
 }
 
 export const event = (data) => `data: ${JSON.stringify(data)}\n\n`

@@ -1,4 +1,4 @@
-import { tryJson } from '../log/json'
+import { messageOf, tryJson } from '../log/json'
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
 
@@ -23,4 +23,17 @@ export function indentJson(text: string): string {
 /** The start of a text, on one line, for places that cut it off anyway. */
 export function oneLine(text: string, length = 300): string {
   return text.slice(0, length).replace(/\s+/g, ' ').trim()
+}
+
+/** What was typed in a field, or nothing if it is empty. */
+export function readJson(label: string, text: string): unknown {
+  try {
+    return text.trim() === '' ? undefined : JSON.parse(text)
+  } catch (error) {
+    throw new Error(`${label}: ${messageOf(error)}`)
+  }
+}
+
+export function readNumber(text: string): number | undefined {
+  return text.trim() === '' ? undefined : Number(text)
 }

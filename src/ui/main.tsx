@@ -6,17 +6,22 @@ import './theme.css'
 import './controls/controls.css'
 import './controls/popups.css'
 import './controls/code.css'
+import './controls/forms.css'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './shell/app'
-import { sendKeys } from './stores/connections'
+import { enableConnections } from './stores/connections'
+import { shareGrants } from './stores/grants'
+import { watchLibrary } from './stores/library'
 import { followRoute } from './stores/navigation'
 import { attempt } from './stores/notices'
 import { watchSessionList } from './stores/sessions'
 
-attempt(sendKeys())
+attempt(enableConnections())
 attempt(followRoute())
 watchSessionList()
+watchLibrary()
+addEventListener('storage', () => attempt(shareGrants()))
 addEventListener('popstate', () => attempt(followRoute()))
 
 createRoot(document.getElementById('root') ?? document.body).render(

@@ -1,14 +1,15 @@
+import { proxy } from 'comlink'
 import { liveQuery } from 'dexie'
 import type { Agent } from '../agent/agent'
 import { cancel } from '../agent/inbox'
-import { searchStops, testCondition } from '../debugger/condition'
+import { searchStops } from '../debugger/condition'
 import { type Edit, editEvent } from '../debugger/edits'
 import { forkLog } from '../debugger/fork'
-import { debugGate } from '../debugger/gate'
 import type { PastStop } from '../debugger/history'
 import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
 import { type AgentFile, readAgentFile } from '../formats/agent-file'
 import { checkFileSize } from '../formats/file-error'
+import type { Grants } from '../formats/grants'
 import {
   looksLikeLog,
   readLogFile,
@@ -19,16 +20,18 @@ import {
 import type { Draft } from '../log/events'
 import type { Entry, Log } from '../log/log'
 import { newLog, replayOptions } from '../runtime/open-agent'
-import { Sandbox } from '../sandbox/sandbox'
 import { Database, type SessionRecord } from '../storage/database'
 import { addSession, listSessions, purgeDeleted } from '../storage/sessions'
+import { Granted } from './grants'
+import { Library } from './library'
 import type { Watcher } from './live-session'
 import { isLocked } from './lock'
 import { OpenSessions } from './open-sessions'
-import { startEngine } from './start-engine'
+import { Workbench } from './workbench'
 
-export type { SessionRecord } from '../storage/database'
+export type { SavedAgent, SessionRecord } from '../storage/database'
 export type { Saving, Update } from './live-session'
+export type { CodeProblem } from './workbench'
 
 /** Longer than the page offers to undo a deletion. */
 const PURGE_AFTER_MS = 60_000
@@ -46,17 +49,13 @@ type Imported =
 /** All that the page can ask of the worker. */
 export class WorkerApi {
   readonly #db = new Database()
-  readonly #sandbox = new Sandbox(startEngine)
-  readonly #open = new OpenSessions(
-    this.#db,
-    (origin) => this.#keys.get(origin),
-    debugGate(this.#sandbox),
-  )
-  #keys: ReadonlyMap<string, string> = new Map()
+  readonly #around = new Granted()
+  readonly #open = new OpenSessions(this.#db, this.#around)
+  readonly workbench = proxy(new Workbench(this.#around))
+  readonly library = proxy(new Library(this.#db))
 
-  /** Keys by origin. They stay in memory here, and reach only a request's header. */
-  setKeys(keys: ReadonlyMap<string, string>): void {
-    this.#keys = keys
+  grant(grants: Grants): void {
+    this.#around.grants = grants
   }
 
   watchList(watcher: (sessions: SessionRecord[]) => void): Promise<void> {
@@ -96,12 +95,8 @@ export class WorkerApi {
     return this.#add({ name, parent: { id, length } }, log)
   }
 
-  async checkCondition(condition: string): Promise<void> {
-    await testCondition(this.#sandbox, condition, [])
-  }
-
   async search(id: string, condition: string): Promise<PastStop[]> {
-    return searchStops(this.#sandbox, condition, (await this.#open.log(id)).events)
+    return searchStops(this.#around.sandbox, condition, (await this.#open.log(id)).events)
   }
 
   /** A session's events as they are now, to compare with another's. */
@@ -110,7 +105,7 @@ export class WorkerApi {
   }
 
   async replay(id: string): Promise<ReplayResult> {
-    return replay(await this.#open.log(id), replayOptions)
+    return replay(await this.#open.log(id), replayOptions(this.#around))
   }
 
   /** Stores the replay as a session of its own, under the recording. */
@@ -119,7 +114,11 @@ export class WorkerApi {
     agent: AgentFile,
     name: string,
   ): Promise<ReplayResult & { id: string }> {
-    const { log, ...result } = await replayChanged(await this.#open.log(id), agent, replayOptions)
+    const { log, ...result } = await replayChanged(
+      await this.#open.log(id),
+      agent,
+      replayOptions(this.#around),
+    )
     return { ...result, id: await this.#add({ name, parent: { id, length: 0 } }, log) }
   }
 

@@ -1,12 +1,12 @@
-import '../log/jitless'
 import { expose } from 'comlink'
-import { createEngine, type Job, type Outcome } from '../sandbox/engine'
+import { createEngine } from '../sandbox/engine'
+import type { Job } from '../sandbox/job'
 
 const loading = createEngine()
 
 const engine = {
   ready: async (): Promise<void> => void (await loading),
-  run: async (job: Job): Promise<Outcome> => (await loading)(job),
+  run: async (job: Job): Promise<string> => (await loading)(job),
 }
 
 export type Engine = typeof engine

@@ -1,9 +1,9 @@
-import type { Agent, Gate } from '../agent/agent'
+import type { Agent } from '../agent/agent'
 import { controls, debugSlice } from '../debugger/state'
 import { messageOf } from '../log/json'
 import type { Entry, Log } from '../log/log'
-import type { KeyLookup } from '../providers/openai-chat'
 import { createHost, openAgent } from '../runtime/open-agent'
+import type { Surroundings } from '../sandbox/surroundings'
 import type { Database } from '../storage/database'
 import { LogWriter } from '../storage/log-writer'
 
@@ -26,8 +26,7 @@ interface LiveOptions {
   readonly db: Database
   readonly id: string
   readonly log: Log
-  readonly keyFor: KeyLookup
-  readonly gate: Gate
+  readonly around: Surroundings
   /** Called when it is saved, and nobody watches and nothing runs. */
   readonly onUnused: () => void
 }
@@ -44,10 +43,10 @@ export class LiveSession {
   readonly #sendSoon = throttle(() => this.agent.running && this.#send(), FRAME_MS)
   readonly #flushSoon = throttle(() => this.#flush(), FLUSH_MS)
 
-  constructor({ db, id, log, keyFor, gate, onUnused }: LiveOptions) {
+  constructor({ db, id, log, around, onUnused }: LiveOptions) {
     this.#onUnused = onUnused
     this.#writer = new LogWriter(db, id, log)
-    this.agent = openAgent(log, { host: createHost(keyFor, () => this.#writer.flush()), gate })
+    this.agent = openAgent(log, { around, host: createHost(around, () => this.#writer.flush()) })
 
     this.agent.subscribe(() => {
       if (!this.agent.running) return void this.#rest()

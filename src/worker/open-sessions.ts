@@ -1,6 +1,6 @@
-import type { Agent, Gate } from '../agent/agent'
+import type { Agent } from '../agent/agent'
 import type { Log } from '../log/log'
-import type { KeyLookup } from '../providers/openai-chat'
+import type { Surroundings } from '../sandbox/surroundings'
 import type { Database } from '../storage/database'
 import { readLog } from '../storage/pages'
 import { LiveSession, type Watcher } from './live-session'
@@ -16,8 +16,7 @@ export class OpenSessions {
 
   constructor(
     private readonly db: Database,
-    private readonly keyFor: KeyLookup,
-    private readonly gate: Gate,
+    private readonly around: Surroundings,
   ) {}
 
   /** Replaces the last watch. A session that another tab runs is shown until it can be taken over. */
@@ -60,8 +59,8 @@ export class OpenSessions {
         release()
       }
 
-      const { db, keyFor, gate } = this
-      const session = new LiveSession({ db, id, log, keyFor, gate, onUnused })
+      const { db, around } = this
+      const session = new LiveSession({ db, id, log, around, onUnused })
       this.#live.set(id, session)
       return session
     } catch (error) {

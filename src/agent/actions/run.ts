@@ -4,9 +4,7 @@ import { unlessAborted } from '../abort'
 import { HookRunner, type ToolUse } from '../hooks'
 import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { batchOf, type Call } from '../state'
-import { failure, type Tool, type ToolContext } from '../tool'
-
-const DEFAULT_TIMEOUT_MS = 60_000
+import { DEFAULT_TIMEOUT_MS, failure, type Tool, type ToolContext } from '../tool'
 
 /** Runs a batch side by side, and logs what comes of it in the model's order. */
 export const run: Action<'run'> = {
@@ -43,20 +41,37 @@ async function settle(
 ): Promise<Draft[]> {
   const { id: callId, name, decision } = call
   if (decision?.kind === 'deny') return [result(callId, failure(decision.reason))]
-  if (decision?.kind === 'answer') return [result(callId, decision)]
+  if (decision?.kind === 'answer' && !call.manual) return [result(callId, decision)]
 
   // Each call has its own signal and runner, so its events stay together whichever finishes first.
   const signal = AbortSignal.any([cancelled])
   const hooks = new HookRunner(plugins, state, signal)
   const note = (draft: Draft): void => void hooks.notes.push(draft)
-  const use = { callId, name, arguments: decision?.arguments ?? call.arguments, tool }
+  const use = {
+    callId,
+    name,
+    arguments:
+      decision?.kind === 'answer' ? call.arguments : (decision?.arguments ?? call.arguments),
+    tool,
+  }
+
+  const produce = async (): Promise<ToolOutput> => {
+    const output = await hooks
+      .waterfall('tools/execute', use, (passed) => execute(passed, { state, signal, note }))
+      .catch((error: unknown) => {
+        signal.throwIfAborted()
+        return failure(messageOf(error))
+      })
+
+    note({ type: 'tool/output', data: { callId, ...output } })
+    return output
+  }
 
   try {
-    const output = await hooks.waterfall('tools/execute', use, (passed) =>
-      execute(passed, { state, signal, note }),
-    )
-    note({ type: 'tool/output', data: { callId, ...output } })
-
+    const output =
+      decision?.kind === 'answer'
+        ? { content: decision.content, isError: decision.isError }
+        : await produce()
     const shown = await hooks.waterfall('tools/post-execute', { ...use, output }, (passed) => ({
       content: passed.output.content,
       isError: passed.output.isError,
@@ -68,7 +83,8 @@ async function settle(
   }
 }
 
-async function execute(use: ToolUse, context: ToolContext): Promise<ToolOutput> {
+/** Runs one call within its time limit. Only a cancel throws. */
+export async function execute(use: ToolUse, context: ToolContext): Promise<ToolOutput> {
   const { tool, name } = use
   if (!tool) return failure(`The tool "${name}" was removed before it could run.`)
 

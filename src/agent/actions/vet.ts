@@ -1,5 +1,5 @@
 import type { Decision, Draft } from '../../log/events'
-import { messageOf } from '../../log/json'
+import { messageOf, parseArguments } from '../../log/json'
 import type { ToolUse } from '../hooks'
 import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { batchOf, type Call } from '../state'
@@ -54,7 +54,7 @@ async function decide(
 
   const decision = await hooks
     .waterfall('tools/pre-execute', use, ({ tool, arguments: text }) => ({
-      kind: tool?.ask ? 'ask' : 'allow',
+      kind: tool?.hold?.(parseArguments(text), state) ?? 'allow',
       arguments: text,
     }))
     .catch((error: unknown) => {

@@ -1,9 +1,12 @@
 import { Agent } from '../../agent/agent'
+import { type AgentHandle, PluginError } from '../../agent/hooks'
 import type { Host, Plugin } from '../../agent/plugin'
 import { type Exchange, ProviderError, type StreamEnd, type WireFormat } from '../../agent/provider'
 import type { Draft, LogEvent } from '../../log/events'
 import { Log } from '../../log/log'
-import { isCompared, type Tape } from './tape'
+import { draftOf, isCompared, type Tape } from './tape'
+
+const OFFLINE = 'The recording has no reply to this request.'
 
 /** The first place where the loop did something other than what the tape has. */
 export interface Difference {
@@ -31,15 +34,19 @@ export class Player {
     private readonly tape: Tape,
     private readonly options: PlayOptions,
   ) {
+    const log = new Log()
     const host: Host = {
-      provider: (api) => ({ ...options.format(api), stream: (exchange) => this.#stream(exchange) }),
-      now: () => tape.expected?.time ?? 0,
+      provider: (api) => ({
+        ...options.format(api),
+        stream: () => Promise.reject(new Error(OFFLINE)),
+      }),
+      now: () => tape.timeAt(log.length),
       sleep: async () => {},
       commit: async () => {},
     }
-
     const plugins = [this.#standIn(), ...options.plugins]
-    this.agent = new Agent({ log: new Log(), plugins, host, gate: () => this.#gate() })
+
+    this.agent = new Agent({ log, plugins, host, gate: () => this.#gate(), unobserved: true })
     this.agent.subscribe(() => this.#compare())
   }
 
@@ -61,8 +68,7 @@ export class Player {
 
   #feed(before: number): void {
     const inputs = this.tape.takeInputsBefore(before)
-    if (inputs.length > 0)
-      this.agent.input(...inputs.map(({ seq, time, input, ...draft }) => draft))
+    if (inputs.length > 0) this.agent.input(...inputs.map(draftOf))
   }
 
   #compare(): void {
@@ -78,7 +84,7 @@ export class Player {
     this.#seen = events.length
   }
 
-  async #stream({ emit, signal }: Exchange): Promise<StreamEnd> {
+  async #stream(emit: Exchange['emit'], { signal, note }: AgentHandle): Promise<StreamEnd> {
     if (this.#difference) throw new Error('The request is not the recorded one.')
 
     emit(this.tape.chunks())
@@ -86,7 +92,13 @@ export class Player {
     // Input that landed while the reply streamed may have cancelled it.
     this.#feed(this.tape.position)
     signal.throwIfAborted()
-    const outcome = this.tape.expected
+    const outcome = this.tape.action().at(-1)
+    this.tape.notesBefore((event) => event === outcome).forEach(note)
+
+    if (outcome?.type === 'turn/halt') {
+      const { plugin = '', message = '' } = outcome.data.reason
+      throw new PluginError(plugin, message)
+    }
 
     if (outcome?.type === 'request/error') {
       if (outcome.data.error.kind !== 'empty') throw new ProviderError(outcome.data.error)
@@ -98,20 +110,24 @@ export class Player {
         usage: outcome.data.usage,
       }
     }
-    throw new Error('The recording has no reply to this request.')
+    throw new Error(OFFLINE)
   }
 
-  /** Control tools are part of the loop, and run again. Every other output comes from the tape. */
+  /** Control tools are part of the loop, and run again. Every other output, and each reply, comes from the tape. */
   #standIn(): Plugin {
     return {
       name: 'replay',
       hooks: {
-        'tools/execute': async ({ callId, tool }, next) => {
-          const found = this.tape
-            .action()
-            .find((event) => event.type === 'tool/output' && event.data.callId === callId)
+        'llm/stream': ({ emit }, _, agent) => this.#stream(emit, agent),
 
+        'tools/execute': ({ callId, tool }, next, { note }) => {
+          const isOutcome = ({ type, data }: LogEvent): boolean =>
+            (type === 'tool/output' || type === 'tool/result') && data.callId === callId
+          const found = this.tape.action().find(isOutcome)
+
+          if (!tool?.control) this.tape.notesBefore(isOutcome).forEach(note)
           if (found?.type !== 'tool/output') return this.#cutShort()
+
           const { callId: _, ...output } = found.data
           return tool?.control ? next() : output
         },

@@ -1,6 +1,6 @@
 import type { Chunk } from '../../log/chunks'
 import { unpack } from '../../log/chunks'
-import type { LogEvent } from '../../log/events'
+import type { Draft, LogEvent } from '../../log/events'
 import type { Log } from '../../log/log'
 
 /** Whether a replay should log this event too. The rest says how a run was driven, not what it did. */
@@ -8,6 +8,10 @@ export function isCompared({ type, data, input }: LogEvent): boolean {
   if (input || type === 'replay/reuse') return false
   if (type === 'hook/change') return data.hook !== 'tools/execute' && data.hook !== 'llm/stream'
   return type !== 'request/header' || data.reason !== 'resume'
+}
+
+export function draftOf({ seq, time, input, end, ...draft }: LogEvent): Draft {
+  return draft
 }
 
 /** A recorded log, read from the front: the input to feed, and the events to expect. */
@@ -39,6 +43,11 @@ export class Tape {
     return Math.min(this.position, this.action().at(-1)?.end?.from ?? Infinity)
   }
 
+  /** The session began at its recorded time, which hooks read as their clock. */
+  timeAt(length: number): number {
+    return (length === 0 ? this.log.events[0] : this.expected)?.time ?? 0
+  }
+
   advance(): void {
     this.#matched++
   }
@@ -48,6 +57,15 @@ export class Tape {
     let last = this.#matched
     while (last < this.#expected.length && !this.#expected[last]?.end) last++
     return this.#expected.slice(this.#matched, last + 1)
+  }
+
+  /** What was noted just before an event of the next action: by wrappers, which do not run again. */
+  notesBefore(isNext: (event: LogEvent) => boolean): Draft[] {
+    const events = this.action()
+    const before = events.slice(0, Math.max(0, events.findIndex(isNext)))
+    const start = before.findLastIndex(({ type }) => type.startsWith('tool/')) + 1
+
+    return before.slice(start).map(draftOf)
   }
 
   takeInputsBefore(seq: number): LogEvent[] {

@@ -7,14 +7,15 @@ import { readAgentFile } from '../../formats/agent-file'
 import { textContent, textOf } from '../../log/message'
 import { beginRounds } from '../../plugins/rounds/state'
 import { newLog, openAgent, replayOptions } from '../../runtime/open-agent'
+import { surroundings } from '../../testing/surroundings'
 import { createProviders } from '..'
 
 const load = (name) => readAgentFile(readFileSync(`public/examples/${name}.json`, 'utf8'))
 
 async function run(file, prompt = file.example.prompt, gate = undefined) {
   const sleep = async () => {}
-  const host = { provider: createProviders(() => undefined, sleep), now: () => 0, sleep }
-  const agent = openAgent(newLog(file, 0), { host, gate })
+  const host = { provider: createProviders(surroundings(), sleep), now: () => 0, sleep }
+  const agent = openAgent(newLog(file, 0), { around: surroundings(), host, gate })
 
   agent.input(file.example.as ? beginRounds(file.example.as, prompt) : addInput('followup', prompt))
   await agent.settled()
@@ -44,7 +45,7 @@ test.each(readdirSync('public/examples').map((file) => file.replace('.json', '')
 
     expect(answer).toContain(words)
     expect(events.filter((event) => event.type === type)).toHaveLength(times)
-    expect((await replay(log, replayOptions)).difference).toBeUndefined()
+    expect((await replay(log, replayOptions(surroundings()))).difference).toBeUndefined()
   },
 )
 
@@ -70,7 +71,7 @@ test.each(Object.keys(EXAMPLES))(
     const { log, answer } = await run(file, undefined, gate)
 
     expect([meddling, answer !== '']).toEqual([[], true])
-    expect((await replay(log, replayOptions)).difference).toBeUndefined()
+    expect((await replay(log, replayOptions(surroundings()))).difference).toBeUndefined()
   },
 )
 

@@ -1,7 +1,6 @@
 import type { Host } from '../../agent/plugin'
 import { type ModelRequest, type Provider, ProviderError } from '../../agent/provider'
-import type { Chunk } from '../../log/chunks'
-import type { Content } from '../../log/message'
+import { chunksOf } from '../../log/chunks'
 import { fail } from '../errors'
 import { wireFormats } from '../wire-formats'
 import { replyTo, scriptFor, turnOf } from './reply'
@@ -38,7 +37,7 @@ export function demoProvider(sleep: Host['sleep']): Provider {
         throw new ProviderError({ kind: 'rate-limit', message, status: 429, retryAfterMs: 3000 })
       }
 
-      const chunks = toChunks(replyTo(request))
+      const chunks = chunksOf(replyTo(request), toPieces)
       for (const chunk of chunks) {
         emit([chunk])
         await sleep(CHUNK_MS, signal)
@@ -48,17 +47,6 @@ export function demoProvider(sleep: Host['sleep']): Provider {
   }
 }
 
-function toChunks(content: Content): Chunk[] {
-  const pieces = (text: string): string[] => text.match(/\s*\S{1,8}|\s+/gu) ?? []
-
-  return content.flatMap((block, index): Chunk[] => {
-    if (block.type === 'image') return []
-    if (block.type !== 'tool-call')
-      return pieces(block.text).map((text) => ({ kind: block.type, text }))
-
-    return [
-      { kind: 'tool-call', index, name: block.name, text: '' },
-      ...pieces(block.arguments).map((text): Chunk => ({ kind: 'tool-call', index, text })),
-    ]
-  })
+function toPieces(text: string): string[] {
+  return text.match(/\s*\S{1,8}|\s+/gu) ?? []
 }

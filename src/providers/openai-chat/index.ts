@@ -1,8 +1,9 @@
+import type { Access } from '../../agent/access'
 import { type Exchange, type Provider, ProviderError, type StreamEnd } from '../../agent/provider'
 import type { Chunk } from '../../log/chunks'
-import { messageOf } from '../../log/json'
+import { routeOf } from '../../log/request'
 import { originOf } from '../base-url'
-import { fail, fitForLog, htmlPage, isHtml, refusal } from '../errors'
+import { fail, fitForLog, htmlPage, isHtml, refusal, unreachable } from '../errors'
 import { readEvents } from '../event-stream'
 import { watchForSilence } from '../silence'
 import { ChatDecoder } from './decode'
@@ -11,9 +12,7 @@ import { openAiChatFormat } from './encode'
 /** Long enough for a local model to read a long prompt on a CPU. */
 const SILENCE_MS = 300_000
 
-export type KeyLookup = (origin: string) => string | undefined
-
-export function openAiChat(keyFor: KeyLookup, silenceMs: number = SILENCE_MS): Provider {
+export function openAiChat(access: Access, silenceMs: number = SILENCE_MS): Provider {
   return {
     ...openAiChatFormat,
 
@@ -21,7 +20,8 @@ export function openAiChat(keyFor: KeyLookup, silenceMs: number = SILENCE_MS): P
       const { baseUrl } = exchange.request.config
       if (!baseUrl) throw fail('bad-request', 'The model has no base URL.')
 
-      const key = keyFor(originOf(baseUrl))
+      access.assertEnabled(routeOf(exchange.request.config))
+      const key = access.secret(originOf(baseUrl))
       const watch = watchForSilence(silenceMs)
       const signal = AbortSignal.any([exchange.signal, watch.signal])
 
@@ -95,18 +95,4 @@ async function readReply(
 
   emit(chunks)
   return decoder.end
-}
-
-function unreachable(baseUrl: string, error: unknown): ProviderError {
-  // Node gives a cause. A browser does not say whether the server is down or refuses the page.
-  const cause = error instanceof Error ? error.cause : undefined
-  const code = cause instanceof Error && 'code' in cause ? String(cause.code) : undefined
-  const advice = cause
-    ? 'Check the URL, and that the server is running.'
-    : 'Check the URL and key, that the server is running, and that it allows this page (CORS).'
-
-  return fail(
-    'network',
-    `Could not reach ${baseUrl} (${code ?? messageOf(cause ?? error)}). ${advice}`,
-  )
 }

@@ -19,7 +19,7 @@ async function ask(handle, { silenceMs, closed } = {}) {
 
   const runs = []
   let seq = 0
-  const outcome = await openAiChat(() => KEY, silenceMs)
+  const outcome = await openAiChat({ secret: () => KEY, assertEnabled() {} }, silenceMs)
     .stream({
       request: { ...request, config: { ...request.config, baseUrl: server.baseUrl } },
       body: new TextEncoder().encode('{"a": "é"}'),

@@ -1,19 +1,22 @@
 import './agent.css'
 import { ChevronDown } from 'lucide-react'
-import { memo, type ReactNode, useState } from 'react'
+import { lazy, memo, type ReactNode, Suspense, useState } from 'react'
 import type { AgentFile } from '../../formats/agent-file'
 import { strategySchema } from '../../plugins/plan/settings'
 import { describeModel } from '../../providers/wire-formats'
-import { builtInTools } from '../../tools'
 import { useModelItems } from '../connections/model-menu'
 import { Button } from '../controls/button'
 import { Menu } from '../controls/menu'
+import { AgentBar } from '../library/agent-bar'
 import { changeAgent } from '../stores/debugging'
 import { attempt } from '../stores/notices'
 import { useSession } from '../stores/session'
 import { agentOf } from '../stores/sessions'
-import { MODEL, SECTIONS, type Setting, SYSTEM, TOOLS, VARIABLES } from './sections'
+import { MODEL, SECTIONS, type Setting, SYSTEM, VARIABLES } from './sections'
 import { SettingField } from './setting-field'
+
+const ToolList = lazy(async () => ({ default: (await import('../tools/tool-list')).ToolList }))
+const HookList = lazy(async () => ({ default: (await import('../hooks/hook-list')).HookList }))
 
 const SAME_MODEL = 'The same model'
 
@@ -30,6 +33,7 @@ export const AgentPanel = memo(function AgentPanel(): ReactNode {
   return (
     <section className="scroller agent" aria-label="Agent">
       <div className="stack">
+        <AgentBar agent={agent} />
         {fields([SYSTEM])}
         <label className="heading">
           <span>Strategy</span>
@@ -48,14 +52,16 @@ export const AgentPanel = memo(function AgentPanel(): ReactNode {
         </small>
       </div>
 
+      <Section title="Tools" count={agent.tools.length}>
+        <ToolList agent={agent} />
+      </Section>
+      <Section title="Hooks" count={agent.hooks.length}>
+        <HookList agent={agent} />
+      </Section>
       <Section title="Variables">{fields([VARIABLES])}</Section>
       <Section title="Model">
         <ModelChoices agent={agent} />
         {fields(MODEL)}
-      </Section>
-      <Section title="Tools">
-        <BuiltInTools agent={agent} />
-        {fields([TOOLS])}
       </Section>
       {Object.entries(SECTIONS).map(([title, settings]) => (
         <Section key={title} title={title}>
@@ -66,20 +72,26 @@ export const AgentPanel = memo(function AgentPanel(): ReactNode {
   )
 })
 
-/** Its fields are drawn only once it has been opened. */
-function Section({
-  title,
-  children,
-}: {
+interface SectionProps {
   readonly title: string
+  readonly count?: number
   readonly children: ReactNode
-}): ReactNode {
+}
+
+/** Its fields are drawn only once it has been opened. */
+function Section({ title, count, children }: SectionProps): ReactNode {
   const [opened, setOpened] = useState(false)
 
   return (
     <details onToggle={() => setOpened(true)}>
-      <summary>{title}</summary>
-      {opened && <div className="stack">{children}</div>}
+      <summary>
+        <span>{title}</span> {Boolean(count) && <small className="muted">{count}</small>}
+      </summary>
+      {opened && (
+        <div className="stack">
+          <Suspense>{children}</Suspense>
+        </div>
+      )}
     </details>
   )
 }
@@ -107,23 +119,5 @@ function ModelChoices({ agent: { model, sideModel } }: AgentProps): ReactNode {
         </Button>
       </Menu>
     </div>
-  ))
-}
-
-function BuiltInTools({ agent: { tools } }: AgentProps): ReactNode {
-  const offer = (name: string, on: boolean): void => {
-    const others = tools.filter((tool) => tool.name !== name)
-    attempt(changeAgent({ tools: on ? [...others, { kind: 'builtin', name }] : others }))
-  }
-
-  return builtInTools.map(({ name, description }) => (
-    <label key={name} className="check" title={description}>
-      <input
-        type="checkbox"
-        checked={tools.some((tool) => tool.name === name)}
-        onChange={(e) => offer(name, e.target.checked)}
-      />
-      <code>{name}</code>
-    </label>
   ))
 }

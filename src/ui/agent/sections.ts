@@ -24,13 +24,6 @@ export const VARIABLES: Setting = {
   hint: 'Each fills {{name}} in any prompt.',
 }
 
-export const TOOLS: Setting = {
-  label: 'All tools',
-  key: 'tools',
-  kind: 'json',
-  hint: 'A mock is {"kind": "mock", "name", "description", "parameters", "result"}.',
-}
-
 export const MODEL = under(
   'model',
   ['Parameters', 'params', 'json', 'Sent as written, such as {"temperature": 0}.'],

@@ -2,9 +2,9 @@ import { RotateCcw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type AgentFile, agentSchema } from '../../formats/agent-file'
 import { sameJson } from '../../log/json'
-import { jsonObjectSchema } from '../../log/request'
 import { Button, IconButton } from '../controls/button'
 import { Editor } from '../controls/editor'
+import { Check } from '../controls/fields'
 import { useProblem } from '../controls/problem'
 import { toJson } from '../format'
 import { isPast } from '../stores/cursor'
@@ -12,6 +12,7 @@ import { changeAgent } from '../stores/debugging'
 import { useSession } from '../stores/session'
 import { useUnsavedEdit } from '../stores/unsaved'
 import type { Setting } from './sections'
+import { valueIn, withSetting } from './settings'
 
 const DEFAULTS = agentSchema.parse({})
 
@@ -20,21 +21,9 @@ interface SettingProps {
   readonly agent: AgentFile
 }
 
-function valueIn(agent: AgentFile, { key, field }: Setting): unknown {
-  return field === undefined ? agent[key] : jsonObjectSchema.parse(agent[key])[field]
-}
-
-/** The agent's key with the setting changed. An absent value takes its default, and a bad one throws. */
-function changed({ agent, setting: { key, field } }: SettingProps, value: unknown): unknown {
-  const whole =
-    field === undefined ? value : { ...jsonObjectSchema.parse(agent[key]), [field]: value }
-  return agentSchema.parse({ [key]: whole })[key]
-}
-
-async function save(props: SettingProps, value: unknown): Promise<void> {
-  const { key } = props.setting
-  const whole = changed(props, value)
-  if (!sameJson(whole, props.agent[key])) await changeAgent({ [key]: whole })
+async function save({ agent, setting }: SettingProps, value: unknown): Promise<void> {
+  const change = withSetting(agent, setting, value)
+  if (!sameJson(change[setting.key], agent[setting.key])) await changeAgent(change)
 }
 
 function fromText({ kind }: Setting, text: string): unknown {
@@ -63,7 +52,7 @@ export function SettingField(props: SettingProps): ReactNode {
 
   const onChange = (next: string): void => {
     setTyped({ over: saved, text: next })
-    void guard(() => changed(props, fromText(setting, next)))
+    void guard(() => withSetting(agent, setting, fromText(setting, next)))
   }
 
   const send = (): void => {
@@ -83,14 +72,7 @@ export function SettingField(props: SettingProps): ReactNode {
 
   if (kind === 'switch') {
     return (
-      <label className="check">
-        <input
-          type="checkbox"
-          checked={value === true}
-          onChange={({ target }) => guard(() => save(props, target.checked))}
-        />
-        {label}
-      </label>
+      <Check label={label} value={value === true} onChange={(on) => guard(() => save(props, on))} />
     )
   }
 
@@ -114,7 +96,11 @@ export function SettingField(props: SettingProps): ReactNode {
         )}
       </div>
       {kind !== 'number' && (
-        <Editor json={kind === 'json'} value={text} {...{ label, onChange, onBlur }} />
+        <Editor
+          language={kind === 'json' ? kind : undefined}
+          value={text}
+          {...{ label, onChange, onBlur }}
+        />
       )}
       {inPast && isUnsaved && (
         <Button once look="primary" className="push" onClick={send}>

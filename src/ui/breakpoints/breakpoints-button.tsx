@@ -10,6 +10,7 @@ import { planSlice } from '../../plugins/plan/state'
 import { Button, IconButton } from '../controls/button'
 import { Form } from '../controls/form'
 import { addBreakpoint, changeBreakpoints, removeBreakpoint } from '../stores/debugging'
+import { enable } from '../stores/grants'
 import { useView } from '../stores/session'
 import { agentOf } from '../stores/sessions'
 import { worker } from '../stores/worker'
@@ -118,7 +119,8 @@ function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
 
   const add = async (form: FormData): Promise<void> => {
     const value = String(form.get('value')).trim()
-    if (kind === 'condition') await worker.checkCondition(value)
+    if (kind === 'condition')
+      await Promise.all([worker.workbench.checkCondition(value), enable(value)])
 
     addBreakpoint(kind, value)
   }

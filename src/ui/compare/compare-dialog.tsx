@@ -54,7 +54,11 @@ export function CompareDialog(): ReactNode {
   }, [otherId])
 
   return (
-    <Dialog wide title="Compare" description="Two sessions side by side, from where they diverge.">
+    <Dialog
+      size="wide"
+      title="Compare"
+      description="Two sessions side by side, from where they diverge."
+    >
       {otherId === undefined ? (
         <Empty>There is no other session yet. Fork this one, change something, and run on.</Empty>
       ) : (

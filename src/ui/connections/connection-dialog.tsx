@@ -1,30 +1,22 @@
 import { Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import * as z from 'zod'
-import { baseUrlSchema } from '../../providers/base-url'
+import { baseUrlSchema, originOf } from '../../providers/base-url'
 import { Button, IconButton } from '../controls/button'
 import { Dialog } from '../controls/dialog'
 import { Form } from '../controls/form'
-import {
-  addConnection,
-  hasKey,
-  removeConnection,
-  setKey,
-  useConnections,
-} from '../stores/connections'
+import { addConnection, removeConnection, useConnections } from '../stores/connections'
 import { changeAgent } from '../stores/debugging'
+import { hasSecret, pastedSecretSchema, setSecret } from '../stores/grants'
 import { attempt } from '../stores/notices'
-import { showDialog } from '../stores/screen'
+import { closeDialog } from '../stores/screen'
 import { useSession } from '../stores/session'
 import { agentOf } from '../stores/sessions'
 import { onConnection } from './model-menu'
 
 const formSchema = z.object({
   'Base URL': baseUrlSchema,
-  'API key': z
-    .string()
-    .transform((key) => key.trim().replace(/^Bearer\s+/i, ''))
-    .pipe(z.string().regex(/^[!-~]*$/, 'It has a space or a character that no key has')),
+  'API key': pastedSecretSchema,
   Model: z.string().trim().min(1, 'Name the model to ask'),
   remember: z.string().optional(),
 })
@@ -35,10 +27,14 @@ async function save(form: FormData): Promise<void> {
   const { model } = agentOf(useSession.getState().view.state)
 
   if (fields['API key'])
-    await setKey(connection.baseUrl, fields['API key'], fields.remember === 'on')
-  addConnection(connection)
+    await setSecret(
+      { origin: originOf(connection.baseUrl) },
+      fields['API key'],
+      fields.remember === 'on',
+    )
+  await addConnection(connection)
   await changeAgent({ model: onConnection(model, connection) })
-  showDialog(undefined)
+  closeDialog()
 }
 
 export function ConnectionDialog(): ReactNode {
@@ -67,7 +63,9 @@ export function ConnectionDialog(): ReactNode {
             type="password"
             autoComplete="off"
             placeholder={
-              known && hasKey(known) ? 'Leave empty to keep the one you gave' : 'Optional'
+              known && hasSecret(originOf(known))
+                ? 'Leave empty to keep the one you gave'
+                : 'Optional'
             }
           />
         </label>

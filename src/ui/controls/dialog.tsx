@@ -1,31 +1,41 @@
 import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import type { ReactNode } from 'react'
-import { showDialog } from '../stores/screen'
-import { IconButton } from './button'
+import { closeDialog } from '../stores/screen'
+import { Button, IconButton } from './button'
 
 interface DialogProps {
   readonly title: string
   readonly description: string
-  readonly wide?: boolean
+  readonly size?: 'medium' | 'wide'
+  /** Holds typed text, so a stray click or Escape does not close it. */
+  readonly isDirty?: boolean
   readonly onClose?: () => void
   readonly children: ReactNode
 }
 
-const closeShown = (): void => showDialog(undefined)
-
 export function Dialog({
   title,
   description,
-  wide,
-  onClose = closeShown,
+  size,
+  isDirty,
+  onClose = closeDialog,
   children,
 }: DialogProps): ReactNode {
+  const keepOpen = (event: Event): void => {
+    if (isDirty) event.preventDefault()
+  }
+
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="overlay" />
-        <Radix.Content className="popup dialog stack" data-wide={wide}>
+        <Radix.Content
+          className="popup dialog stack"
+          data-size={size}
+          onEscapeKeyDown={keepOpen}
+          onInteractOutside={keepOpen}
+        >
           <Radix.Title>{title}</Radix.Title>
           <Radix.Description className="muted">{description}</Radix.Description>
           {children}
@@ -35,5 +45,25 @@ export function Dialog({
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
+  )
+}
+
+interface FootProps {
+  /** What went wrong, or anything else to go before the buttons. */
+  readonly children?: ReactNode
+  readonly action: string
+  readonly disabled?: boolean
+  readonly onAction: () => void
+}
+
+export function DialogFoot({ children, action, disabled, onAction }: FootProps): ReactNode {
+  return (
+    <div className="row dialog-foot">
+      <div className="grow">{children}</div>
+      <Button onClick={closeDialog}>Cancel</Button>
+      <Button look="primary" once disabled={disabled} onClick={onAction}>
+        {action}
+      </Button>
+    </div>
   )
 }

@@ -1,31 +1,35 @@
 import { lazy, type ReactNode, Suspense } from 'react'
 
-const JsonEditor = lazy(async () => ({ default: (await import('./json-editor')).JsonEditor }))
+const CodeEditor = lazy(async () => ({ default: (await import('./code-editor')).CodeEditor }))
 
 export interface EditorProps {
   readonly label: string
   readonly value: string
+  /** With none, it is plain text. */
+  readonly language?: 'json' | 'javascript'
+  /** Marked at its line. */
+  readonly problem?: { readonly message: string; readonly line?: number }
+  readonly placeholder?: string
   readonly onChange: (value: string) => void
   readonly onBlur?: () => void
 }
 
-export function Editor({ json, ...props }: EditorProps & { readonly json?: boolean }): ReactNode {
-  const { label, value, onChange, onBlur } = props
+export function Editor(props: EditorProps): ReactNode {
+  const { label, value, language, placeholder, onChange, onBlur } = props
 
-  if (!json) {
+  if (!language) {
     return (
       <textarea
         aria-label={label}
         dir="auto"
-        value={value}
-        onBlur={onBlur}
         onChange={(e) => onChange(e.target.value)}
+        {...{ value, placeholder, onBlur }}
       />
     )
   }
   return (
-    <Suspense fallback={<pre className="json-editor">{value}</pre>}>
-      <JsonEditor {...props} />
+    <Suspense fallback={<pre className="code-editor">{value}</pre>}>
+      <CodeEditor {...props} />
     </Suspense>
   )
 }

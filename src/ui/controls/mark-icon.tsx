@@ -8,6 +8,7 @@ import {
   RotateCw,
   Shrink,
   Target,
+  Webhook,
   Workflow,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -15,6 +16,7 @@ import type { LogEvent } from '../../log/events'
 
 /** The first whose pattern fits the event's type. */
 const ICONS: readonly [RegExp, LucideIcon][] = [
+  [/^hook/, Webhook],
   [/retry|reject/, RotateCw],
   [/stall/, Repeat],
   [/compress|compaction|surface/, Shrink],
@@ -25,7 +27,7 @@ const ICONS: readonly [RegExp, LucideIcon][] = [
 ]
 
 export function MarkIcon({ event: { type, input } }: { readonly event: LogEvent }): ReactNode {
-  const isEdit = input && !/^(round|replay)/.test(type)
+  const isEdit = input && !/^(round|replay|hook)/.test(type)
   const Icon = isEdit
     ? Pencil
     : (ICONS.find(([pattern]) => pattern.test(type))?.[1] ?? OctagonAlert)

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react'
-import { awaitingApproval } from '../../agent/state'
+import { heldCalls } from '../../agent/state'
 import { tryJson } from '../../log/json'
 import { textOf } from '../../log/message'
-import { Button } from '../controls/button'
+import { Images } from '../controls/images'
 import { oneLine } from '../format'
-import { inputAtCursor } from '../stores/debugging'
-import { attempt } from '../stores/notices'
 import { selectSpan, type View } from '../stores/session'
 import { argumentsOf, type CallSpan, saidIn } from '../trace/span'
+import { HeldCall } from './held-call'
 import { Tags } from './row-parts'
 
 export function CallRow({
@@ -20,10 +19,7 @@ export function CallRow({
   const { name, callId } = span.start.data
   const result = saidIn(span, view.at)
   const state = result ? (result.isError ? 'error' : 'done') : 'pending'
-  const isAsking = awaitingApproval(view.state).some(({ id }) => id === callId)
-
-  const answer = (approved: boolean) => (): void =>
-    attempt(inputAtCursor({ type: 'approval/answer', data: { callId, approved } }))
+  const held = heldCalls(view.state).find(({ id }) => id === callId)
 
   return (
     <>
@@ -39,16 +35,9 @@ export function CallRow({
             {result.isError ? 'Error:' : '→'} {oneLine(textOf(result.content))}
           </span>
         )}
+        {result && <Images content={result.content} />}
       </button>
-      {isAsking && (
-        <div className="row asking">
-          <span className="grow">This tool asks before it runs.</span>
-          <Button look="primary" onClick={answer(true)}>
-            Approve
-          </Button>
-          <Button onClick={answer(false)}>Deny</Button>
-        </div>
-      )}
+      {held && <HeldCall call={held} />}
     </>
   )
 }

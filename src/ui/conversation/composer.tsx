@@ -1,14 +1,17 @@
 import { ChevronDown } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { addInput } from '../../agent/inbox'
+import type { Reach } from '../../formats/reach'
 import type { Draft } from '../../log/events'
 import { beginRounds } from '../../plugins/rounds/state'
 import { Button } from '../controls/button'
 import { Menu } from '../controls/menu'
 import { oneLine } from '../format'
+import { showReview } from '../review/review-banner'
+import { unreviewedAt } from '../review/unreviewed'
 import { inputAtCursor } from '../stores/debugging'
 import { attempt } from '../stores/notices'
-import { usePreferences } from '../stores/screen'
+import { setDraft, usePreferences } from '../stores/screen'
 import { useSession } from '../stores/session'
 import { currentRecord } from '../stores/sessions'
 import { worker } from '../stores/worker'
@@ -60,9 +63,7 @@ const MODES: readonly Mode[] = [
   },
 ]
 
-function setDraft(id: string, text: string): void {
-  usePreferences.setState(({ drafts }) => ({ drafts: { ...drafts, [id]: text || undefined } }))
-}
+const isNeeded = ({ kind }: Reach): boolean => kind === 'model' || kind === 'hook'
 
 export function Composer(): ReactNode {
   const id = useSession((store) => store.id)
@@ -73,6 +74,8 @@ export function Composer(): ReactNode {
 
   const send = async (): Promise<void> => {
     if (text.trim() === '') return
+    // With no model or a hook that cannot run, the turn would fail and take the message with it.
+    if (unreviewedAt(useSession.getState().view.state).some(isNeeded)) return showReview()
     setDraft(id, '')
     choose(undefined)
 

@@ -17,6 +17,7 @@ export const FILTERS = new Map<string, Filter | undefined>([
   ['Requests', ofType(/^request|^assistant/)],
   ['Tools', ofType(/^tool|^approval/)],
   ['Plan', ofType(/^plan|^round/)],
+  ['Hooks', ofType(/^hook/)],
   ['Input', ({ input }) => input === true],
   ['Problems', isProblem],
 ])

@@ -14,7 +14,8 @@ import { editAtCursor, inputAtCursor } from '../stores/debugging'
 import { select, useView } from '../stores/session'
 import { isHeld } from '../stores/status'
 import { useUnsavedEdit } from '../stores/unsaved'
-import { argumentsOf, type CallSpan, lastOf } from '../trace/span'
+import { SaveAsMock } from '../tools/save-as-mock'
+import { argumentsOf, type CallSpan, lastOf, saidIn } from '../trace/span'
 import { ContentEditor } from './content-editor'
 import { EditForm } from './edit-form'
 import { SaidView } from './said-view'
@@ -94,14 +95,18 @@ function WaitingCall({ span }: CallProps): ReactNode {
       <p className="muted">{NOTES[decision?.kind ?? 'allow']}</p>
       <h3>Arguments</h3>
       <Editor
-        json
+        language="json"
         label="Arguments"
         value={text}
         onChange={type}
         onBlur={() => at === Infinity && isChanged && guard(save)}
       />
       <div className="row wrap">
-        <Button look="primary" disabled={decision?.kind === 'ask'} onClick={() => guard(runCall)}>
+        <Button
+          look="primary"
+          disabled={decision?.kind === 'ask' || decision?.kind === 'wait'}
+          onClick={() => guard(runCall)}
+        >
           {batchOf(state).length > 1 ? 'Run batch' : 'Run call'}
         </Button>
         <Button onClick={() => setAnswering(true)}>Answer myself</Button>
@@ -115,6 +120,7 @@ function WaitingCall({ span }: CallProps): ReactNode {
 const NOTES = {
   allow: 'Not run yet. Change the arguments, or answer in its place.',
   ask: 'This tool asks before it runs. Approve or deny it in the conversation.',
+  wait: 'This tool is manual. Type its result in the conversation.',
   deny: 'Skipped. The model will be told so.',
   answer: 'Answered by you. The tool will not run.',
 }
@@ -125,6 +131,11 @@ function RanCall({ span }: CallProps): ReactNode {
   const decision = lastOf(span, 'tool/decision', at)?.data.decision
   const used = decision && 'arguments' in decision ? decision.arguments : argumentsOf(span, at)
 
+  const output = lastOf(span, 'tool/output', at)?.data
+  const said = saidIn(span, at)
+  // A mock stands in for the tool, so it gives what the tool gave, before any hook changed it.
+  const result = said?.original ? said : (output ?? said)
+
   if (text !== undefined) {
     return (
       <EditForm
@@ -134,7 +145,7 @@ function RanCall({ span }: CallProps): ReactNode {
         onDone={() => setText(undefined)}
       >
         <h3>Arguments</h3>
-        <Editor json label="Arguments" value={text} onChange={setText} />
+        <Editor language="json" label="Arguments" value={text} onChange={setText} />
       </EditForm>
     )
   }
@@ -146,6 +157,10 @@ function RanCall({ span }: CallProps): ReactNode {
     <>
       <TextBlock label="Arguments" text={indentJson(used)} exact={used} tools={edit} />
       <SaidView label="Result" span={span} />
+      {output?.console && <TextBlock label="Console" text={output.console.join('\n')} />}
+      {result && decision?.kind !== 'deny' && (
+        <SaveAsMock name={span.start.data.name} text={used} output={result} />
+      )}
     </>
   )
 }

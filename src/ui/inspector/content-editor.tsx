@@ -4,6 +4,7 @@ import type { Edit } from '../../debugger/edits'
 import { parseArguments, sameJson } from '../../log/json'
 import { type Content, callsOf, type ToolCall, textContent, textOf } from '../../log/message'
 import { Editor } from '../controls/editor'
+import { Check } from '../controls/fields'
 import { toJson } from '../format'
 import type { Said } from '../trace/span'
 import { EditForm } from './edit-form'
@@ -46,20 +47,11 @@ export function ContentEditor({
     <EditForm toEdit={build} after={after} onDone={onDone}>
       <h3>{label}</h3>
       <Editor label={label} value={text} onChange={setText} />
-      {label === 'Result' && (
-        <label className="check">
-          <input
-            type="checkbox"
-            checked={isError}
-            onChange={(event) => setIsError(event.target.checked)}
-          />
-          It is an error
-        </label>
-      )}
+      {label === 'Result' && <Check label="It is an error" value={isError} onChange={setIsError} />}
       {label === 'Reply' && (
         <>
           <h3>Calls</h3>
-          <Editor json label="Calls" value={calls} onChange={setCalls} />
+          <Editor language="json" label="Calls" value={calls} onChange={setCalls} />
           <small className="muted">{'Each is {"name": …, "arguments": {…}}.'}</small>
         </>
       )}

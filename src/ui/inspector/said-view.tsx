@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { Edit } from '../../debugger/edits'
 import { type Content, callsOf, textOf } from '../../log/message'
 import { IconButton } from '../controls/button'
+import { Images } from '../controls/images'
 import { useProblem } from '../controls/problem'
 import { TextBlock } from '../controls/text-block'
 import { editAtCursor } from '../stores/debugging'
@@ -71,6 +72,7 @@ export function SaidView({ label, span }: SaidProps): ReactNode {
     <>
       {reasoning && <TextBlock label="Reasoning" text={reasoning} />}
       <TextBlock label={label + note} text={plainText(said.content)} tools={tools} />
+      <Images content={said.content} />
       {problem}
       {said.original && <TextBlock label={`Original ${noun}`} text={plainText(said.original)} />}
     </>

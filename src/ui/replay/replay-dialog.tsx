@@ -5,8 +5,10 @@ import { Button } from '../controls/button'
 import { Dialog } from '../controls/dialog'
 import { DiffView } from '../controls/diff-view'
 import { useProblem } from '../controls/problem'
+import { ReviewDialog } from '../review/review-dialog'
+import { unreviewedHooks } from '../review/unreviewed'
 import { notify } from '../stores/notices'
-import { showDialog, useScreen } from '../stores/screen'
+import { closeDialog, showDialog, useScreen } from '../stores/screen'
 import { selectEvent, useSession } from '../stores/session'
 import { agentOf, openSession } from '../stores/sessions'
 import { worker } from '../stores/worker'
@@ -34,6 +36,9 @@ export function ReplayDialog(): ReactNode {
   const [problem, guard] = useProblem()
 
   const start = (work: () => Promise<void>) => async (): Promise<void> => {
+    const reaches = unreviewedHooks(useSession.getState().view.trace.log.events)
+    if (reaches.length > 0) return showDialog(<ReviewDialog reaches={reaches} />)
+
     setBusy(true)
     await guard(work)
     setBusy(false)
@@ -74,7 +79,7 @@ function Verdict({
 
   const show = (): void => {
     selectEvent(difference.seq)
-    showDialog(undefined)
+    closeDialog()
   }
 
   return (

@@ -1,7 +1,10 @@
 import './sessions.css'
-import { Contrast, Plug, Plus, Upload } from 'lucide-react'
-import { type ReactNode, useMemo, useRef, useState } from 'react'
+import { Bot, Contrast, Plug, Plus, Upload } from 'lucide-react'
+import { type ReactNode, useMemo, useState } from 'react'
+import { ConnectionDialog } from '../connections/connection-dialog'
 import { Button, IconButton } from '../controls/button'
+import { FileButton } from '../controls/file-button'
+import { LibraryDialog } from '../library/library-dialog'
 import { attempt } from '../stores/notices'
 import { showDialog, usePreferences } from '../stores/screen'
 import { importFile, nameOf, newSession, useSessionList } from '../stores/sessions'
@@ -59,49 +62,22 @@ export function Sidebar(): ReactNode {
       </ul>
 
       <div className="sidebar-foot">
-        <Button look="quiet" icon={Plug} onClick={() => showDialog('connection')}>
+        <Button look="quiet" icon={Plug} onClick={() => showDialog(<ConnectionDialog />)}>
           Add connection
         </Button>
-        <ImportButton />
+        <Button look="quiet" icon={Bot} onClick={() => showDialog(<LibraryDialog />)}>
+          Agents
+        </Button>
+        <FileButton
+          look="quiet"
+          icon={Upload}
+          title="A session log or an agent file"
+          busyText="Importing…"
+          onFile={importFile}
+        >
+          Import
+        </FileButton>
       </div>
     </nav>
-  )
-}
-
-function ImportButton(): ReactNode {
-  const chooser = useRef<HTMLInputElement>(null)
-  const [busy, setBusy] = useState(false)
-
-  const importFrom = async (input: HTMLInputElement): Promise<void> => {
-    const files = [...(input.files ?? [])]
-    input.value = ''
-    setBusy(true)
-
-    try {
-      for (const file of files) await importFile(file)
-    } finally {
-      setBusy(false)
-    }
-  }
-
-  return (
-    <>
-      <Button
-        look="quiet"
-        icon={Upload}
-        disabled={busy}
-        title="A session log or an agent file"
-        onClick={() => chooser.current?.click()}
-      >
-        {busy ? 'Importing…' : 'Import'}
-      </Button>
-      <input
-        ref={chooser}
-        type="file"
-        multiple
-        hidden
-        onChange={(event) => attempt(importFrom(event.target))}
-      />
-    </>
   )
 }

@@ -1,21 +1,11 @@
 import './shell.css'
-import { type ReactNode, useEffect } from 'react'
-import { CompareDialog } from '../compare/compare-dialog'
-import { ConnectionDialog } from '../connections/connection-dialog'
-import { ReplayDialog } from '../replay/replay-dialog'
-import { type DialogName, usePreferences, useScreen } from '../stores/screen'
+import { type ReactNode, Suspense, useEffect } from 'react'
+import { usePreferences, useScreen } from '../stores/screen'
 import { useSession } from '../stores/session'
 import { Layout } from './layout'
 import { NoticeBar } from './notice-bar'
-import { onShortcut, ShortcutsDialog } from './shortcuts'
+import { onShortcut } from './shortcuts'
 import { StatusBar } from './status-bar'
-
-const DIALOGS: Record<DialogName, ReactNode> = {
-  connection: <ConnectionDialog />,
-  compare: <CompareDialog />,
-  replay: <ReplayDialog />,
-  shortcuts: <ShortcutsDialog />,
-}
 
 function focusComposer(): void {
   document.querySelector<HTMLElement>('.composer textarea')?.focus()
@@ -42,7 +32,7 @@ export function App(): ReactNode {
       </button>
       {isLoaded && <Layout />}
       {isLoaded && <StatusBar />}
-      {dialog && DIALOGS[dialog]}
+      <Suspense>{dialog}</Suspense>
       <NoticeBar />
     </div>
   )

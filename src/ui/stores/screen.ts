@@ -1,27 +1,35 @@
+import type { ReactElement } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 
-export type DialogName = 'connection' | 'compare' | 'replay' | 'shortcuts'
 export type InspectorTab = 'Summary' | 'Request' | 'Diff' | 'State' | 'Raw'
 
 interface Screen {
-  readonly dialog: DialogName | undefined
+  readonly dialog: ReactElement | undefined
   readonly inspectorTab: InspectorTab
 }
 
 export const useScreen = create<Screen>(() => ({ dialog: undefined, inspectorTab: 'Summary' }))
 
-export function showDialog(dialog: DialogName | undefined): void {
+export function showDialog(dialog: ReactElement): void {
   useScreen.setState({ dialog })
+}
+
+export function closeDialog(): void {
+  useScreen.setState({ dialog: undefined })
 }
 
 interface Preferences {
   /** Absent until the user chooses, so that the system's is used. */
   readonly theme?: 'light' | 'dark'
-  /** Unsent messages, by session. */
+  /** Unsent messages by session, and unsent results by session and call. */
   readonly drafts: Readonly<Record<string, string | undefined>>
 }
 
 export const usePreferences = create(
   persist<Preferences>(() => ({ drafts: {} }), { name: 'stepwell.preferences' }),
 )
+
+export function setDraft(place: string, text: string): void {
+  usePreferences.setState(({ drafts }) => ({ drafts: { ...drafts, [place]: text || undefined } }))
+}

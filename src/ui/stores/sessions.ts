@@ -6,6 +6,7 @@ import { type AgentFile, agentSchema, starterAgent, writeAgentFile } from '../..
 import type { Config } from '../../log/events'
 import { messageOf } from '../../log/json'
 import type { SessionRecord } from '../../worker/api'
+import { download } from './download'
 import { attempt, notify } from './notices'
 import { writeRoute } from './route'
 import { usePreferences } from './screen'
@@ -58,8 +59,12 @@ function onCurrentModel(agent: AgentFile): AgentFile {
   return model.api === 'demo' ? agent : { ...agent, model }
 }
 
+export function startAgent(agent: AgentFile, how?: 'replace'): Promise<void> {
+  return startSession(onCurrentModel(agent), how)
+}
+
 export function newSession(how?: 'replace'): Promise<void> {
-  return startSession(onCurrentModel(starterAgent), how)
+  return startAgent(starterAgent, how)
 }
 
 export async function deleteSession(record: SessionRecord): Promise<void> {
@@ -82,30 +87,21 @@ export async function importFile(file: File): Promise<void> {
     throw new Error(`Could not import ${file.name}. ${messageOf(error)}`)
   })
 
-  if (imported.kind === 'agent') return startSession(onCurrentModel(imported.agent))
+  if (imported.kind === 'agent') return startAgent(imported.agent)
   await openSession(imported.id)
   if (imported.warning) notify({ text: imported.warning })
 }
 
 export async function exportLog(): Promise<void> {
-  download(await worker.exportLog(useSession.getState().id), 'jsonl')
+  download(await worker.exportLog(useSession.getState().id), nameOf(currentRecord()), 'jsonl')
 }
 
+/** Earlier prompts stay behind, since whoever gets the file may not be meant to see them. */
 export function exportAgent(): void {
-  const text = writeAgentFile(agentOf(useSession.getState().view.state))
-  download(new Blob([text], { type: 'application/json' }), 'json')
-}
-
-function download(blob: Blob, extension: string): void {
-  const stem =
-    nameOf(currentRecord())
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join('-') ?? 'session'
-  const link = document.createElement('a')
-
-  link.href = URL.createObjectURL(blob)
-  link.download = `${stem.slice(0, 60)}.${extension}`
-  link.click()
-  URL.revokeObjectURL(link.href)
+  const agent = agentOf(useSession.getState().view.state)
+  download(
+    writeAgentFile({ ...agent, history: undefined }),
+    agent.name ?? nameOf(currentRecord()),
+    'json',
+  )
 }

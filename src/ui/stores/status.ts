@@ -1,5 +1,5 @@
 import { next } from '../../agent/next'
-import { awaitingApproval, type State } from '../../agent/state'
+import { heldCalls, type State } from '../../agent/state'
 import { standardPlugins } from '../../debugger/history'
 import { debugSlice } from '../../debugger/state'
 import { describeStop } from '../../debugger/stops'
@@ -9,7 +9,7 @@ import { isPast } from './cursor'
 import type { View } from './session'
 
 export interface Status {
-  /** `asking` is a pause that only an approval ends. */
+  /** `asking` is a pause that only an approval or a typed result ends. */
   readonly kind: 'idle' | 'running' | 'paused' | 'asking'
   readonly text: string
 }
@@ -18,8 +18,9 @@ export function statusOf(state: State): Status {
   const { pausedAt, armed } = debugSlice.of(state)
   if (pausedAt) return { kind: 'paused', text: `Paused ${describeStop(pausedAt)}` }
 
-  const [asking] = awaitingApproval(state)
-  if (asking) return { kind: 'asking', text: `Paused for approval · ${asking.name}` }
+  const [asking] = heldCalls(state)
+  const awaited = asking?.decision?.kind === 'ask' ? 'approval' : 'your result'
+  if (asking) return { kind: 'asking', text: `Paused for ${awaited} · ${asking.name}` }
 
   if (!state.turn && !next(state, standardPlugins)) {
     return { kind: 'idle', text: armed ? 'Idle · the next turn will pause' : 'Idle' }

@@ -27,5 +27,5 @@ export function assertSaved(): void {
 /** A field saves as it loses the focus, which a key, a tab or Back does not cause by itself. */
 export function leaveField(): void {
   const field = document.activeElement
-  if (field instanceof HTMLElement && field.closest('.field, .json-editor')) field.blur()
+  if (field instanceof HTMLElement && field.closest('.field, .code-editor')) field.blur()
 }

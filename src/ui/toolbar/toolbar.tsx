@@ -3,9 +3,13 @@ import { ChevronDown, Ellipsis, GitFork } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { debugSlice } from '../../debugger/state'
 import { BreakpointsButton } from '../breakpoints/breakpoints-button'
+import { CompareDialog } from '../compare/compare-dialog'
 import { ModelMenu } from '../connections/model-menu'
 import { Button, IconButton } from '../controls/button'
 import { Menu, type MenuItem } from '../controls/menu'
+import { ReplayDialog } from '../replay/replay-dialog'
+import { ReviewBanner } from '../review/review-banner'
+import { ShortcutsDialog } from '../shell/shortcuts'
 import { fork } from '../stores/debugging'
 import { attempt } from '../stores/notices'
 import { showDialog } from '../stores/screen'
@@ -24,13 +28,21 @@ const EXPORTS: MenuItem[] = [
     hint: 'Every event, with edited and deleted text too',
     run: () => attempt(exportLog()),
   },
-  { label: 'Agent file', hint: 'Prompts, model, tools and limits', run: exportAgent },
+  { label: 'Agent file', hint: 'Prompts, model, tools, hooks and limits', run: exportAgent },
 ]
 
 const MORE: MenuItem[] = [
-  { label: 'Compare', hint: 'Side by side with another session', run: () => showDialog('compare') },
-  { label: 'Replay', hint: 'Run again from the log, for free', run: () => showDialog('replay') },
-  { label: 'Keyboard shortcuts', run: () => showDialog('shortcuts') },
+  {
+    label: 'Compare',
+    hint: 'Side by side with another session',
+    run: () => showDialog(<CompareDialog />),
+  },
+  {
+    label: 'Replay',
+    hint: 'Run again from the log, for free',
+    run: () => showDialog(<ReplayDialog />),
+  },
+  { label: 'Keyboard shortcuts', run: () => showDialog(<ShortcutsDialog />) },
 ]
 
 export function Toolbar(): ReactNode {
@@ -84,6 +96,7 @@ export function Toolbar(): ReactNode {
         </div>
       </div>
       <Banner />
+      <ReviewBanner />
     </header>
   )
 }

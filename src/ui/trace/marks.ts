@@ -1,4 +1,6 @@
+import { describeEvent } from '../../formats/describe'
 import type { EventType, LogEvent } from '../../log/events'
+import { isUserHook } from '../../plugins/user-hooks/state'
 
 export interface Mark {
   readonly title: string
@@ -116,6 +118,7 @@ export function markOf(event: LogEvent): Mark | undefined {
     return Object.hasOwn(REPLACEMENTS, data.reason) ? REPLACEMENTS[data.reason] : EDIT
   if (EDITS.includes(type) || (type === 'tool/decision' && input)) return EDIT
   if (type === 'turn/end') return endingOf(event)
+  if (type === 'hook/change' || type === 'hook/error') return hookMark(event)
   return seq > 0 && Object.hasOwn(MARKS, type) ? MARKS[type] : undefined
 }
 
@@ -133,4 +136,22 @@ function endingOf({ data: { reason } }: LogEvent<'turn/end'>): Mark | undefined 
     tone: reason.kind === 'error' ? 'error' : 'warn',
     meaning,
   }
+}
+
+function hookMark(event: LogEvent<'hook/change' | 'hook/error'>): Mark | undefined {
+  if (!isUserHook(event.data.plugin)) return undefined
+
+  return event.type === 'hook/change'
+    ? {
+        title: describeEvent(event),
+        tone: 'plain',
+        quiet: true,
+        meaning: 'Your hook changed this. The events around it hold the values.',
+      }
+    : {
+        title: `${event.data.plugin} failed`,
+        tone: 'error',
+        quiet: !event.input,
+        meaning: 'Open the hook in the Agent panel to see the error at its line.',
+      }
 }

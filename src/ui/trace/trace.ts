@@ -1,4 +1,4 @@
-import { awaitingApproval, type State } from '../../agent/state'
+import { heldCalls, type State } from '../../agent/state'
 import { History, type PastStop } from '../../debugger/history'
 import { debugSlice } from '../../debugger/state'
 import type { LogEvent } from '../../log/events'
@@ -83,7 +83,7 @@ export class Trace {
 
   #tick({ type, data, time }: LogEvent): void {
     const { head } = this
-    const isHeld = !head.turn || debugSlice.of(head).pausedAt || awaitingApproval(head).length > 0
+    const isHeld = !head.turn || debugSlice.of(head).pausedAt || heldCalls(head).length > 0
     // These can come long after the event before them: in a fork, a replay, or after a crash.
     const isLate =
       type === 'debug/pause' ||

@@ -1,0 +1,7 @@
+/** What the user has let an agent reach. None of it is in the log, which anyone could have written. */
+export interface Access {
+  /** The API key of an origin, or with `name` one of its named secrets. */
+  secret(origin: string, name?: string): string | undefined
+  /** Throws unless the user has seen and enabled this code or address. */
+  assertEnabled(text: string): void
+}

@@ -1,0 +1,18 @@
+import { sha256 } from '@noble/hashes/sha2.js'
+import { base64 } from '@scure/base'
+
+/** What the user of the app has entered and enabled. It is kept apart from every log and file. */
+export interface Grants {
+  /** By `secretKey`. */
+  readonly secrets: ReadonlyMap<string, string>
+  /** The fingerprints of the code and addresses that may be used. */
+  readonly enabled: ReadonlySet<string>
+}
+
+export function secretKey(origin: string, name?: string): string {
+  return name === undefined ? origin : `${origin} ${name}`
+}
+
+export function fingerprint(text: string): string {
+  return base64.encode(sha256(new TextEncoder().encode(text)))
+}

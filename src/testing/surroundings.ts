@@ -1,0 +1,16 @@
+import { createEngine } from '../sandbox/engine'
+import { Sandbox } from '../sandbox/sandbox'
+
+/** The real engine in this thread, so it cannot be killed. The command line's tests cover that. */
+export const sandbox = new Sandbox(async () => {
+  const run = await createEngine()
+  return { run: async (job) => run(job), terminate() {} }
+})
+
+/** `secrets` are by origin, or by origin and name with a space between. */
+export const surroundings = (secrets = {}, more = {}) => ({
+  sandbox,
+  secret: (origin, name) => secrets[name ? `${origin} ${name}` : origin],
+  assertEnabled() {},
+  ...more,
+})

@@ -1,0 +1,149 @@
+import fc from 'fast-check'
+import { expect, onTestFinished, test } from 'vitest'
+import { calls, rig } from '../../testing/rig'
+import { serve } from '../../testing/server'
+import { surroundings } from '../../testing/surroundings'
+import { buildHttpRequest } from './request'
+
+const SECRET = 'planted/secret+1'
+const AUTH = { Authorization: 'Bearer {{secret.TOKEN}}' }
+
+async function call(
+  { path = '', ...tool },
+  input = {},
+  handle = (response) => response.end('Fine'),
+) {
+  const server = await serve(handle)
+  onTestFinished(server.close)
+
+  const tools = [{ kind: 'http', name: 't', url: server.origin + path, ask: false, ...tool }]
+  const around = surroundings({
+    [`${server.origin} TOKEN`]: SECRET,
+    'http://localhost:2 OTHER': SECRET,
+  })
+  const r = rig({ file: { tools }, main: [calls(['t', input])], around })
+  await r.send()
+
+  return { ...r, sent: server.requests[0], text: r.results()[0], result: r.data('tool/result')[0] }
+}
+
+const typed = (type, body) => (response) =>
+  response.writeHead(200, { 'content-type': type }).end(body)
+
+test('arguments are encoded for the path and the query, and the rest joins the query', async () => {
+  const input = { city: 'a/b?c#d é', q: 'x&y=z', tags: ['p', 'q'], n: 0 }
+  const { sent, text } = await call({ path: '/c/{{city}}?q={{q}}&absent={{absent}}' }, input)
+
+  expect([sent.url, text]).toEqual([
+    '/c/a%2Fb%3Fc%23d%20%C3%A9?q=x%26y%3Dz&tags=p&tags=q&n=0',
+    'Fine',
+  ])
+})
+
+test.each([
+  [{}, '{"q":"a\\"<&","n":2}'],
+  [{ body: { all: ['{{n}}', 'Q: {{q}}'], absent: '{{absent}}' } }, '{"all":[2,"Q: a\\"<&"]}'],
+  [{ body: '{"n": {{n}}, "q": "{{q}}"}' }, '{"n":2,"q":"a\\"<&"}'],
+  [{ body: '{{q}}!' }, 'a"<&!'],
+  [{ body: '<q>{{q}}</q>', headers: { 'Content-Type': 'text/xml' } }, '<q>a&#34;&#60;&#38;</q>'],
+  [
+    { body: 'q={{q}}', headers: { 'Content-Type': 'application/x-www-form-urlencoded' } },
+    'q=a%22%3C%26',
+  ],
+])('arguments are encoded for the body of %j', async (tool, body) => {
+  expect((await call({ method: 'post', ...tool }, { q: 'a"<&', n: 2 })).sent.body).toBe(body)
+})
+
+test.each([
+  [{ headers: { 'X-Name': '{{a}}' } }, 'x\r\nX-Evil: 1', /one line/],
+  [{ path: '/users/{{a}}/posts' }, '..', /cannot be "\." or "\.\."/],
+  [{ path: '/users/{{b}}' }, '', /needs the argument "b"/],
+  [{ headers: { 'X-Other': '{{secret.OTHER}}' } }, '', /OTHER has no value/],
+])('%j is not sent with %j', async (tool, a, message) => {
+  const { sent, text } = await call(tool, { a })
+
+  expect([sent, text]).toEqual([undefined, expect.stringMatching(message)])
+})
+
+test('no argument changes the host or the shape of the path, or adds a header', () => {
+  const entry = {
+    method: 'GET',
+    url: 'https://example.com/a/{{x}}/b?q={{x}}',
+    headers: { 'x-one': '{{y}}' },
+  }
+  const hostile = fc.string({
+    unit: fc.constantFrom(...'/\\@.:#?&%2e\r\n {}é', '{{secret.A}}', '//evil.test'),
+  })
+
+  const property = fc.property(hostile, hostile, (x, y) => {
+    try {
+      const { url, init } = buildHttpRequest(entry, { x, y }, { named: expect.unreachable })
+      expect([
+        url.origin,
+        url.pathname.split('/').length,
+        [...url.searchParams],
+        [...init.headers.keys()],
+      ]).toEqual(['https://example.com', 4, [['q', x]], ['x-one']])
+    } catch (error) {
+      expect(error.message).toMatch(/^A part of the path|^The header x-one/)
+    }
+  })
+  fc.assert(property, { seed: 4747, numRuns: 2000 })
+})
+
+test('a secret is sent, and is taken out of a reply that echoes it', async () => {
+  const echo = `${SECRET} ${encodeURIComponent(SECRET)}`
+  const { sent, text, agent } = await call({ headers: AUTH }, {}, (response) =>
+    response.writeHead(401).end(echo),
+  )
+
+  expect([sent.headers.authorization, text]).toEqual([
+    `Bearer ${SECRET}`,
+    'HTTP 401\n[secret TOKEN] [secret TOKEN]',
+  ])
+  expect(JSON.stringify(agent.log.events)).not.toContain('planted')
+})
+
+test('a request with a secret follows no redirect, and one without does', async () => {
+  const other = await serve((response) => response.end('Moved here'))
+  onTestFinished(other.close)
+  const redirect = (response) => response.writeHead(302, { location: other.origin }).end()
+
+  expect((await call({ headers: { 'X-Key': '{{secret.TOKEN}}' } }, {}, redirect)).text).toMatch(
+    /follows no redirect/,
+  )
+  expect(other.requests).toEqual([])
+  expect((await call({}, {}, redirect)).text).toBe('Moved here')
+})
+
+test('an image stays an image, and other binary data is described', async () => {
+  const bytes = Buffer.from([137, 0, 1])
+
+  expect((await call({}, {}, typed('image/png', bytes))).result.content).toEqual([
+    { type: 'image', mediaType: 'image/png', data: 'iQAB' },
+  ])
+  expect((await call({}, {}, typed('application/pdf', bytes))).text).toMatch(
+    /^\[3 bytes of application\/pdf/,
+  )
+  expect((await call({}, {}, typed('text/plain', bytes))).text).toMatch(/^\[3 bytes/)
+})
+
+test('a reply with no end is cut off', async () => {
+  const flood = (response) =>
+    response.write('x'.repeat(1e6), () => response.destroyed || flood(response))
+
+  expect((await call({}, {}, flood)).text).toMatch(/^x{200000}\n\[Cut off/)
+})
+
+test('a server that never answers times out, and the turn goes on', async () => {
+  const { text, ends } = await call({ timeoutMs: 50 }, {}, () => {})
+
+  expect([text, ends()]).toEqual(['t timed out after 50 ms.', ['completed']])
+})
+
+test.each([
+  ['GET', 'allow'],
+  ['DELETE', 'ask'],
+])('a %s call is decided as %s by default', async (method, kind) => {
+  expect((await call({ method, ask: undefined })).data('tool/decision')[0].decision.kind).toBe(kind)
+})

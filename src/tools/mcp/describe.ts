@@ -1,0 +1,34 @@
+import type { Access } from '../../agent/access'
+import { reachOf, type ToolEntry } from '../entries'
+import { mcpClientsOf } from './clients'
+
+/** Asks the servers for the schemas that a file written by hand leaves out. */
+export async function withMcpSchemas(
+  entries: readonly ToolEntry[],
+  access: Access,
+): Promise<ToolEntry[]> {
+  const described: ToolEntry[] = []
+
+  for (const entry of entries) {
+    if (entry.kind !== 'mcp' || entry.parameters || entry.enabled === false) {
+      described.push(entry)
+      continue
+    }
+
+    access.assertEnabled(reachOf(entry) ?? '')
+    const wanted = entry.tool ?? entry.name
+    const offered = await mcpClientsOf(access).list(entry)
+    const found = offered.find(({ name, tool = name }) => tool === wanted)
+
+    if (!found) {
+      const names = offered.map(({ name, tool = name }) => tool).join(', ')
+      throw new Error(`${entry.url} has no tool "${wanted}". It has: ${names}.`)
+    }
+    described.push({
+      ...entry,
+      description: entry.description || found.description,
+      parameters: found.parameters,
+    })
+  }
+  return described
+}

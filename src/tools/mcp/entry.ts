@@ -1,0 +1,33 @@
+import * as z from 'zod'
+import { headersSchema } from '../../agent/secrets'
+import { definitionFields, optionFields } from '../fields'
+import { parametersSchema } from '../parameters'
+import { toolUrlSchema } from '../url'
+
+export const serverSchema = z.object({
+  url: toolUrlSchema.refine(
+    (url) => !url.includes('{{'),
+    'Put a secret in a header, not in the URL',
+  ),
+  headers: headersSchema.optional(),
+})
+
+/** One tool of a server. The agent holds its schema, so that a request never depends on the server. */
+export const mcpSchema = z.strictObject({
+  kind: z.literal('mcp'),
+  ...definitionFields,
+  /** Absent from a file written by hand, until the server has been asked. */
+  parameters: parametersSchema.optional(),
+  ...serverSchema.shape,
+  /** The server's name for it, if that is not `name`. */
+  tool: z.string().optional(),
+  ...optionFields,
+})
+
+export type McpServer = z.infer<typeof serverSchema>
+export type McpEntry = z.infer<typeof mcpSchema>
+
+/** A server may use characters in a name that providers refuse. */
+export function toToolName(name: string): string {
+  return name.replace(/[^\w-]/g, '_').slice(0, 64)
+}

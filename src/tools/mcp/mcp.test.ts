@@ -1,0 +1,109 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { cancel } from '../../agent/inbox'
+import { pagedServer } from '../../testing/mcp-server'
+import { calls, never, rig } from '../../testing/rig'
+import { serve } from '../../testing/server'
+import { surroundings } from '../../testing/surroundings'
+import { mcpClientsOf } from './clients'
+import { withMcpSchemas } from './describe'
+
+const SECRET = 'planted-secret'
+const said = (text) => ({ result: { content: [{ type: 'text', text }] } })
+
+async function agentOn(call, options = {}) {
+  const server = await pagedServer(['files.read', 'b', 'c'], call)
+  const around = surroundings({ [`${server.origin} TOKEN`]: SECRET })
+  onTestFinished(() => mcpClientsOf(around).close().then(server.close))
+
+  const headers = { Authorization: 'Bearer {{secret.TOKEN}}' }
+  const listed = await mcpClientsOf(around).list({ url: server.url, headers })
+  const tools = listed.map((tool) => ({ ...tool, ask: false, ...options }))
+  const main = ({ messages }) => (messages.at(-1).role === 'tool' ? 'Done.' : calls(['files_read']))
+
+  return { ...rig({ file: { tools }, main, around }), server, listed, around }
+}
+
+test('every page of tools is listed, and each is called by its name on the server', async () => {
+  const r = await agentOn(({ name }) => said(`${name} ${SECRET}`))
+  await r.send()
+
+  expect(r.listed.map(({ name }) => name)).toEqual(['files_read', 'b', 'c'])
+  expect(r.results()).toEqual(['files.read [secret TOKEN]'])
+  expect(r.server.requests[0].headers.authorization).toBe(`Bearer ${SECRET}`)
+})
+
+test.each([
+  [{ result: { content: [], structuredContent: { a: 1 } } }, '{"a":1}', false],
+  [
+    { result: { content: [{ type: 'text', text: '{ "a": 1 }' }], structuredContent: { a: 1 } } },
+    '{ "a": 1 }',
+    false,
+  ],
+  [
+    { result: { content: [{ type: 'audio', mimeType: 'audio/wav', data: 'AAAA' }] } },
+    /^\[3 bytes of audio/,
+    false,
+  ],
+  [{ result: { ...said('No such file').result, isError: true } }, 'No such file', true],
+  [{ error: { code: -32602, message: 'Bad params' } }, /Bad params/, true],
+])('the reply %j becomes a result', async (reply, text, isError) => {
+  const r = await agentOn(() => reply)
+  await r.send()
+
+  expect(r.results()[0]).toMatch(text)
+  expect(r.data('tool/result')[0].isError).toBe(isError)
+})
+
+test('a 10 MB result is cut', async () => {
+  const r = await agentOn(() => said('x'.repeat(10e6)))
+  await r.send()
+
+  expect(r.results()[0]).toMatch(/^x{200000}\n\[Cut off/)
+})
+
+test('a forgotten session is opened again, and the call runs once', async () => {
+  const call = vi.fn(() => said('Back'))
+  const r = await agentOn(call)
+
+  r.server.forget()
+  await r.send()
+  expect([r.results(), call.mock.calls.length]).toEqual([['Back'], 1])
+})
+
+test('a cancel and a timeout both reach the server', async () => {
+  const cancelled = await agentOn(() => never(cancelled.agent.input(cancel('Stop'))))
+  const slow = await agentOn(never, { timeoutMs: 50 })
+  await Promise.all([cancelled.send(), slow.send()])
+
+  expect([cancelled.ends(), slow.results()]).toEqual([
+    ['aborted'],
+    ['files_read timed out after 50 ms.'],
+  ])
+  for (const { server } of [cancelled, slow])
+    await expect.poll(server.methods).toContain('notifications/cancelled')
+})
+
+test('a tool asks first by default', async () => {
+  const r = await agentOn(() => said('Ran'), { ask: undefined })
+  await r.send()
+
+  expect([r.data('tool/decision')[0].decision.kind, r.results()]).toEqual(['ask', []])
+})
+
+test('a tool written by hand gets its schema from the server', async () => {
+  const { server, around } = await agentOn(never)
+  const byHand = (name) => withMcpSchemas([{ kind: 'mcp', name, url: server.url }], around)
+
+  expect(await byHand('b')).toMatchObject([{ parameters: { type: 'object' } }])
+  await expect(byHand('z')).rejects.toThrow('no tool "z". It has: files.read, b, c')
+})
+
+test('a wrong path, a refusal and a server that is down are told apart', async () => {
+  const server = await serve((response, _, nth) => response.writeHead(nth === 1 ? 404 : 401).end())
+  const list = () => mcpClientsOf(surroundings()).list({ url: server.origin })
+
+  await expect(list()).rejects.toThrow(/ends in \/mcp/)
+  await expect(list()).rejects.toThrow(/refused access/)
+  await server.close()
+  await expect(list()).rejects.toThrow(/Could not reach/)
+})

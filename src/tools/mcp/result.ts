@@ -1,0 +1,39 @@
+import type { CallToolResult } from '@modelcontextprotocol/client'
+import type { Secrets } from '../../agent/secrets'
+import type { ToolOutput } from '../../log/events'
+import type { Block } from '../../log/message'
+import { fromBase64, textBlock } from '../output'
+
+export function toOutput(result: CallToolResult, secrets: Secrets): ToolOutput {
+  const { content, structuredContent, isError = false } = result
+  const blocks = content.map(toBlock)
+
+  // Servers should repeat a structured result as text, but some give only a line about it.
+  const isRepeated = content.some((part) => part.type === 'text' && /^\s*[[{]/.test(part.text))
+  if (structuredContent !== undefined && !isRepeated)
+    blocks.push(textBlock(JSON.stringify(structuredContent)))
+
+  const first = blocks.findIndex(({ type }) => type === 'text')
+  const parted = blocks.map((block, index) =>
+    block.type === 'text'
+      ? textBlock((index > first ? '\n' : '') + secrets.scrub(block.text))
+      : block,
+  )
+  return { content: parted, isError }
+}
+
+function toBlock(part: CallToolResult['content'][number]): Block {
+  switch (part.type) {
+    case 'text':
+      return textBlock(part.text)
+    case 'image':
+    case 'audio':
+      return fromBase64(part.mimeType, part.data)
+    case 'resource_link':
+      return textBlock(`[${part.name}](${part.uri}) ${part.description ?? ''}`.trim())
+    case 'resource':
+      return 'text' in part.resource
+        ? textBlock(part.resource.text)
+        : fromBase64(part.resource.mimeType ?? '', part.resource.blob)
+  }
+}

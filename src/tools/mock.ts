@@ -1,0 +1,57 @@
+import * as z from 'zod'
+import { sleep } from '../agent/abort'
+import type { ToolOutput } from '../log/events'
+import { canonicalJson } from '../log/json'
+import { type Content, imagesOf, textOf } from '../log/message'
+import { jsonObjectSchema } from '../log/request'
+import { type Case, definitionFields, mockedFields, optionFields } from './fields'
+import { asText } from './output'
+
+export const mockSchema = z.strictObject({
+  kind: z.literal('mock'),
+  ...definitionFields,
+  ...mockedFields,
+  ...optionFields,
+})
+
+/** The user gives each result. */
+export const manualSchema = z.strictObject({
+  kind: z.literal('manual'),
+  ...definitionFields,
+  ...optionFields,
+})
+
+export async function runMock(mock: Case, signal: AbortSignal): Promise<ToolOutput> {
+  const { result, images = [], isError = false, delayMs } = mock
+  if (delayMs) await sleep(delayMs, signal)
+
+  const content: Content = images.map((image) => ({ type: 'image', ...image }))
+  return { content: [{ type: 'text', text: asText(result) }, ...content], isError }
+}
+
+export function fits({ when = {}, exact }: Case, input: unknown): boolean {
+  const given = new Map(Object.entries(input ?? {}))
+  const wanted = Object.entries(when)
+
+  if (exact && given.size !== wanted.length) return false
+  return wanted.every(([name, value]) => canonicalJson(given.get(name)) === canonicalJson(value))
+}
+
+/** `cases` with one in front that gives this result to these arguments. */
+export function withCase(
+  cases: readonly Case[],
+  input: unknown,
+  { content, isError }: ToolOutput,
+): Case[] {
+  const when = jsonObjectSchema.catch({}).parse(input)
+  const images = imagesOf(content).map(({ mediaType, data }) => ({ mediaType, data }))
+  const saved = {
+    when,
+    exact: true,
+    result: textOf(content),
+    ...(images.length > 0 && { images }),
+    ...(isError && { isError }),
+  }
+
+  return [saved, ...cases.filter((other) => !(other.exact && fits(other, input)))]
+}

@@ -1,0 +1,98 @@
+import { KeyRound, ShieldAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { count } from '../../formats/describe'
+import { type SecretUse, secretsOfAgent } from '../../formats/reach'
+import { Button } from '../controls/button'
+import { Dialog, DialogFoot } from '../controls/dialog'
+import { useProblem } from '../controls/problem'
+import { changeAgent } from '../stores/debugging'
+import { hasSecret, useGrants } from '../stores/grants'
+import { closeDialog, showDialog } from '../stores/screen'
+import { useSession, useView } from '../stores/session'
+import { agentOf } from '../stores/sessions'
+import { worker } from '../stores/worker'
+import { ReviewDialog } from './review-dialog'
+import { useSecretFields } from './secret-fields'
+import { unreviewedAt } from './unreviewed'
+
+/** Says what the agent still needs from the user before all of it can run. */
+export function ReviewBanner(): ReactNode {
+  const { state } = useView()
+  useGrants()
+
+  const reaches = unreviewedAt(state)
+  const missing = secretsOfAgent(agentOf(state)).filter(
+    ({ origin, name }) => !hasSecret(origin, name),
+  )
+
+  if (reaches.length > 0) {
+    return (
+      <div className="banner">
+        <ShieldAlert aria-hidden />
+        <span className="clip">
+          This agent has code or addresses from a file: {count(reaches.length, 'item')} not enabled.
+        </span>
+        <Button look="quiet" onClick={showReview}>
+          Review
+        </Button>
+      </div>
+    )
+  }
+  if (missing.length === 0) return null
+
+  return (
+    <div className="banner">
+      <KeyRound aria-hidden />
+      <span className="clip">
+        This tab has no value for {missing.map(({ name }) => name).join(', ')}.
+      </span>
+      <Button look="quiet" onClick={() => showDialog(<SecretsDialog uses={missing} />)}>
+        Enter secrets
+      </Button>
+    </div>
+  )
+}
+
+export function showReview(): void {
+  showDialog(
+    <ReviewDialog
+      reaches={unreviewedAt(useSession.getState().view.state)}
+      onEnabled={fetchSchemas}
+    />,
+  )
+}
+
+/** An MCP tool written by hand gets its schema as soon as its server may be asked. */
+async function fetchSchemas(): Promise<void> {
+  const { state } = useSession.getState().view
+  const agent = agentOf(state)
+  const lacksSchema = agent.tools.some((tool) => tool.kind === 'mcp' && !tool.parameters)
+  const hasSecrets = secretsOfAgent(agent).every(({ origin, name }) => hasSecret(origin, name))
+
+  if (lacksSchema && hasSecrets && unreviewedAt(state).length === 0) {
+    await changeAgent({ tools: await worker.workbench.withMcpSchemas(agent.tools) })
+  }
+}
+
+function SecretsDialog({ uses }: { readonly uses: readonly SecretUse[] }): ReactNode {
+  const secrets = useSecretFields(uses)
+  const [problem, guard] = useProblem()
+
+  const save = async (): Promise<void> => {
+    await secrets.save()
+    await fetchSchemas()
+    closeDialog()
+  }
+
+  return (
+    <Dialog
+      title="Secrets"
+      description="Each goes only to its origin, and never into a log or a file."
+    >
+      {secrets.fields}
+      <DialogFoot action="Save" onAction={() => guard(save)}>
+        {problem}
+      </DialogFoot>
+    </Dialog>
+  )
+}

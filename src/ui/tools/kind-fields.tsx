@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react'
+import type { ToolEntry } from '../../tools/entries'
+import { METHODS } from '../../tools/http/request'
+import type { CodeProblem } from '../../worker/api'
+import { EditorField, SelectField, TextField } from '../controls/fields'
+import { useCodeProblem } from '../controls/use-code-problem'
+import type { Bind } from '../controls/use-fields'
+import { MockedFields } from './cases-editor'
+import type { ToolForm } from './tool-form'
+
+interface KindProps {
+  readonly bind: Bind<ToolForm>
+  /** What the last try threw. */
+  readonly thrown?: CodeProblem
+}
+
+export const HEADERS_EXAMPLE = 'Authorization: Bearer {{secret.TOKEN}}'
+
+/** What each kind of tool needs beside its definition. */
+export const KIND_FIELDS: Record<ToolEntry['kind'], (props: KindProps) => ReactNode> = {
+  builtin: () => null,
+  manual: () => <p className="muted">At each call, the run waits for you to type the result.</p>,
+  mock: ({ bind }) => <MockedFields label="Result" {...bind('fallback')} />,
+  script: ScriptFields,
+  http: HttpFields,
+  mcp: ({ bind }) => (
+    <>
+      <div className="row fields">
+        <TextField label="Server URL" {...bind('url')} />
+        <TextField label="Name on the server" {...bind('tool')} />
+      </div>
+      <EditorField label="Headers" placeholder={HEADERS_EXAMPLE} {...bind('headers')} />
+    </>
+  ),
+}
+
+function ScriptFields({ bind, thrown }: KindProps): ReactNode {
+  const problem = useCodeProblem('script', bind('code').value)
+  const hint = problem ? (
+    <span className="problem" role="alert">
+      {problem.message}
+    </span>
+  ) : (
+    'It has workspace.list(), .read(path) and .write(path, text), console and setTimeout, but no network.'
+  )
+
+  return (
+    <EditorField
+      label="Code"
+      language="javascript"
+      problem={problem ?? thrown}
+      hint={hint}
+      {...bind('code')}
+    />
+  )
+}
+
+function HttpFields({ bind }: KindProps): ReactNode {
+  return (
+    <>
+      <div className="row fields">
+        <SelectField label="Method" options={METHODS} {...bind('method')} />
+        <TextField
+          label="URL"
+          placeholder="https://api.example.com/search?q={{query}}"
+          {...bind('url')}
+        />
+      </div>
+      <EditorField
+        label="Headers"
+        placeholder={HEADERS_EXAMPLE}
+        hint="{{name}} takes an argument, and {{secret.NAME}} a secret. The server must allow CORS."
+        {...bind('headers')}
+      />
+      {bind('method').value !== 'GET' && (
+        <EditorField
+          label="Body"
+          language="json"
+          hint={'Such as {"q": "{{query}}"}. If empty, the other arguments go as JSON.'}
+          {...bind('body')}
+        />
+      )}
+    </>
+  )
+}

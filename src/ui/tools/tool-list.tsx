@@ -1,0 +1,147 @@
+import { ChevronDown, Ellipsis, Plus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { AgentFile } from '../../formats/agent-file'
+import { count } from '../../formats/describe'
+import { freeName } from '../../log/named-list'
+import { builtInTools, resolve, type ToolEntry } from '../../tools/entries'
+import { EntryRow } from '../agent/entry-row'
+import { Button, IconButton } from '../controls/button'
+import { Menu, type MenuItem } from '../controls/menu'
+import { changeAgent } from '../stores/debugging'
+import { attempt, notify } from '../stores/notices'
+import { showDialog } from '../stores/screen'
+import { McpDialog } from './mcp-dialog'
+import { PasteDialog } from './paste-dialog'
+import { ToolDialog } from './tool-dialog'
+import { KIND_NAMES } from './tool-form'
+
+const SEARCH_FROM = 8
+
+const NEW_KINDS = [
+  ['mock', 'Fixed results, by arguments or in sequence'],
+  ['manual', 'You type each result'],
+  ['script', 'JavaScript, in a sandbox'],
+  ['http', 'A request to your own server'],
+] as const
+
+function setTools(tools: ToolEntry[]): void {
+  attempt(changeAgent({ tools }))
+}
+
+function additions(agent: AgentFile): MenuItem[] {
+  const { tools } = agent
+  const unused = builtInTools.filter(({ name }) => !tools.some((tool) => tool.name === name))
+
+  return [
+    {
+      label: 'Paste definitions',
+      hint: 'From your own agent',
+      run: () => showDialog(<PasteDialog agent={agent} />),
+    },
+    ...NEW_KINDS.map(([kind, hint]) => ({
+      label: KIND_NAMES[kind],
+      hint,
+      run: () => showDialog(<ToolDialog agent={agent} kind={kind} />),
+    })),
+    {
+      label: 'MCP server',
+      hint: 'Choose from its tools',
+      run: () => showDialog(<McpDialog agent={agent} />),
+    },
+    ...unused.map(({ name }) => ({
+      label: name,
+      hint: 'Built in',
+      run: () => setTools([...tools, { kind: 'builtin', name }]),
+    })),
+  ]
+}
+
+function noteOn(tool: ToolEntry): string {
+  const notes = [
+    KIND_NAMES[tool.kind],
+    resolve(tool).ask && 'asks',
+    tool.cases && `${tool.cases.length} mocked`,
+  ]
+  return notes.filter(Boolean).join(' · ')
+}
+
+function copyOf(tool: ToolEntry, tools: readonly ToolEntry[]): ToolEntry {
+  const name = freeName(tool.name, tools)
+  return tool.kind === 'mcp' ? { ...tool, name, tool: tool.tool ?? tool.name } : { ...tool, name }
+}
+
+export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
+  const { tools } = agent
+  const [query, setQuery] = useState('')
+  const wanted = query.trim().toLowerCase()
+  const shown = tools.filter((tool) =>
+    `${tool.name} ${noteOn(tool)} ${resolve(tool).description}`.toLowerCase().includes(wanted),
+  )
+
+  const turn = (some: readonly ToolEntry[], on: boolean): void =>
+    setTools(
+      tools.map((tool) =>
+        some.includes(tool) ? { ...tool, enabled: on ? undefined : false } : tool,
+      ),
+    )
+
+  const remove = (some: readonly ToolEntry[]): void => {
+    setTools(tools.filter((tool) => !some.includes(tool)))
+    notify({ text: `Removed ${count(some.length, 'tool')}.`, undo: () => changeAgent({ tools }) })
+  }
+
+  const together = [
+    { label: `Switch on ${count(shown.length, 'tool')}`, run: () => turn(shown, true) },
+    { label: `Switch off ${count(shown.length, 'tool')}`, run: () => turn(shown, false) },
+    { label: `Remove ${count(shown.length, 'tool')}`, run: () => remove(shown) },
+  ]
+
+  return (
+    <>
+      <div className="row">
+        <Menu items={additions(agent)}>
+          <Button icon={Plus}>
+            Add tool
+            <ChevronDown aria-hidden />
+          </Button>
+        </Menu>
+        {(tools.length >= SEARCH_FROM || query) && (
+          <input
+            type="search"
+            className="grow"
+            aria-label="Search tools"
+            placeholder="Search"
+            value={query}
+            onChange={(e) => setQuery(e.target.value)}
+          />
+        )}
+        {shown.length > 1 && (
+          <Menu items={together}>
+            <IconButton icon={Ellipsis} label="All listed tools" className="icon push" />
+          </Menu>
+        )}
+      </div>
+
+      <ul className="entries" aria-label="Tools">
+        {shown.map((tool) => (
+          <EntryRow
+            key={tool.name}
+            name={tool.name}
+            note={noteOn(tool)}
+            isOn={tool.enabled !== false}
+            onSwitch={(on) => turn([tool], on)}
+            onOpen={() => showDialog(<ToolDialog agent={agent} kind={tool.kind} entry={tool} />)}
+            actions={[
+              {
+                label: 'Duplicate',
+                disabled: tool.kind === 'builtin',
+                run: () => setTools([...tools, copyOf(tool, tools)]),
+              },
+              { label: 'Remove', run: () => remove([tool]) },
+            ]}
+          />
+        ))}
+      </ul>
+    </>
+  )
+}

@@ -1,0 +1,20 @@
+import { fingerprint, type Grants, secretKey } from '../formats/grants'
+import { Sandbox } from '../sandbox/sandbox'
+import type { Surroundings } from '../sandbox/surroundings'
+import { startEngine } from './start-engine'
+
+const NOT_ENABLED =
+  'Its code or address came from a file, and is not enabled. Choose Review, under the toolbar.'
+
+/** Surroundings that allow what the page last granted. Secrets stay in memory here. */
+export class Granted implements Surroundings {
+  readonly sandbox = new Sandbox(startEngine)
+  grants: Grants = { secrets: new Map(), enabled: new Set() }
+
+  secret = (origin: string, name?: string): string | undefined =>
+    this.grants.secrets.get(secretKey(origin, name))
+
+  assertEnabled = (text: string): void => {
+    if (!this.grants.enabled.has(fingerprint(text))) throw new Error(NOT_ENABLED)
+  }
+}

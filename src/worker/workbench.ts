@@ -1,0 +1,67 @@
+import { execute } from '../agent/actions/run'
+import { initialState } from '../agent/state'
+import { checkArguments, failure } from '../agent/tool'
+import { testCondition } from '../debugger/condition'
+import type { ToolOutput } from '../log/events'
+import { listenersIn } from '../plugins/user-hooks/user-hook'
+import { CodeError } from '../sandbox/program'
+import type { Surroundings } from '../sandbox/surroundings'
+import { toTool } from '../tools'
+import type { ToolEntry } from '../tools/entries'
+import { mcpClientsOf } from '../tools/mcp/clients'
+import { withMcpSchemas } from '../tools/mcp/describe'
+import type { McpEntry, McpServer } from '../tools/mcp/entry'
+import { checkScript } from '../tools/script'
+
+export interface CodeProblem {
+  readonly message: string
+  readonly line?: number
+}
+
+/** Checks and tries what the user is editing. Nothing here is logged. */
+export class Workbench {
+  #trying = new AbortController()
+
+  constructor(private readonly around: Surroundings) {}
+
+  async checkCondition(condition: string): Promise<void> {
+    await testCondition(this.around.sandbox, condition, [])
+  }
+
+  async checkCode(kind: 'script' | 'hook', code: string): Promise<CodeProblem | undefined> {
+    try {
+      await (kind === 'script' ? checkScript : listenersIn)(this.around.sandbox, code)
+      return undefined
+    } catch (error) {
+      if (error instanceof CodeError) return { message: error.message, line: error.line }
+      throw error
+    }
+  }
+
+  /** Runs one call as the loop would, but without hooks. Its writes are reported, not made. */
+  async tryTool(entry: ToolEntry, text: string, files: Map<string, string>): Promise<ToolOutput> {
+    const tool = toTool(entry, this.around)
+    const problem = checkArguments(tool, text)
+    if (problem) return failure(problem)
+
+    this.#trying = new AbortController()
+    const context = {
+      state: { ...initialState(), files },
+      signal: this.#trying.signal,
+      note: () => {},
+    }
+    return execute({ callId: '', name: tool.name, arguments: text, tool }, context)
+  }
+
+  cancelTry(): void {
+    this.#trying.abort(new Error('Cancelled.'))
+  }
+
+  listMcpTools(server: McpServer): Promise<McpEntry[]> {
+    return mcpClientsOf(this.around).list(server)
+  }
+
+  withMcpSchemas(entries: ToolEntry[]): Promise<ToolEntry[]> {
+    return withMcpSchemas(entries, this.around)
+  }
+}
