@@ -27,7 +27,11 @@ export function appOn(page) {
   async function upload(content, name = 'file.json', through = 'Import') {
     const chooser = page.waitForEvent('filechooser')
     await button(through).click()
-    await (await chooser).setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) })
+    await (await chooser).setFiles({
+      name,
+      mimeType: name.endsWith('.png') ? 'image/png' : 'text/plain',
+      buffer: Buffer.from(content),
+    })
   }
 
   async function download(item, menu = 'Export') {

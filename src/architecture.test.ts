@@ -51,7 +51,7 @@ test('everything before storage runs both in a Worker and in Node', () => {
 
 test("the page reaches the running agent only through the worker's API", () => {
   const live =
-    /^(runtime|storage|worker|sandbox|tools$|plugins\/user-hooks$|agent\/agent$|providers(\/(demo|openai-chat))?$)/
+    /^(runtime|storage|worker|sandbox|tools$|plugins\/user-hooks$|agent\/agent$|providers(\/(demo|remote|call|connection-test))?$)/
   expect(
     offenders(({ folder, target, typeOnly }) => folder === 'ui' && !typeOnly && live.test(target)),
   ).toEqual([])

@@ -10,6 +10,7 @@ import { readAgentFile, starterAgent } from './formats/agent-file'
 import { eventSchemas } from './formats/entry'
 import { pluginSettings } from './plugins'
 import { LISTENERS } from './plugins/user-hooks/names'
+import { PRESET_IDS } from './providers/presets'
 import { calls, rig } from './testing/rig'
 
 const read = (path) => readFileSync(path, 'utf8')
@@ -41,6 +42,10 @@ test('the tools and the hook that are shown work', async () => {
     ['{"words":2}', '{"sky":"clear"}'],
     'You have made 2 calls.',
   ])
+})
+
+test('every preset is listed', () => {
+  expect(missingFrom('providers', PRESET_IDS)).toEqual([])
 })
 
 test('every stop and condition variable is listed', () => {

@@ -1,10 +1,15 @@
 import type { Draft, LogEvent } from '../log/events'
-import { type InputKind, type Source, textContent } from '../log/message'
+import { type Image, type InputKind, type Source, textContent } from '../log/message'
 import type { Plugin } from './plugin'
 import type { Inbox, InboxItem, State } from './state'
 
-export function addInput(kind: InputKind, text: string, from: Source = { kind: 'user' }): Draft {
-  const content = textContent(kind === 'peer' ? `[peer message] ${text}` : text)
+export function addInput(
+  kind: InputKind,
+  text: string,
+  from: Source = { kind: 'user' },
+  images: readonly Image[] = [],
+): Draft {
+  const content = [...textContent(kind === 'peer' ? `[peer message] ${text}` : text), ...images]
   return { type: 'inbox/add', data: { kind, message: { content, source: { ...from, via: kind } } } }
 }
 

@@ -5,6 +5,7 @@ import { get } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
 import { agentFile, BIN, KEY, logged, model, out, stepwell } from '../testing/cli'
 import { callTool, delta, refuse, say, stream } from '../testing/server'
+import { strictServer } from '../testing/strict'
 
 test('an example runs on the demo model, which is labelled as scripted', async () => {
   expect(
@@ -169,4 +170,29 @@ test('the server gives the app to localhost only, and never moves to another por
     code: 1,
     stderr: expect.stringContaining('in use'),
   })
+})
+
+test.each([
+  ['anthropic', 'anthropic'],
+  ['responses', 'openai-responses'],
+])('a run on %s takes --api %s, and its log replays', async (name, api) => {
+  const { baseUrl, refusals, close } = await strictServer(name)
+  onTestFinished(close)
+  const agent = agentFile('{"tools": [{"kind": "mock", "name": "t"}]}')
+
+  const { stdout } = await stepwell(
+    'run',
+    agent,
+    '--prompt',
+    'Go',
+    '--base-url',
+    baseUrl,
+    '--api',
+    api,
+    '--model',
+    'm',
+    '--out',
+    out,
+  )
+  expect([stdout, refusals, (await stepwell('replay', out)).code]).toEqual(['Answer 2\n', [], 0])
 })

@@ -22,8 +22,9 @@ program
   .option('--prompt <text>', 'a message to send; repeat it for more turns', collect)
   .option('--goal <text>', 'after the prompts, work toward this in rounds')
   .option('--ralph <text>', 'as --goal, but each round starts afresh')
-  .option('--base-url <url>', 'OpenAI-compatible endpoint; its key is read from STEPWELL_API_KEY')
-  .option('--api <name>', 'wire format: openai-chat')
+  .option('--base-url <url>', 'endpoint of the model; its key is read from STEPWELL_API_KEY')
+  .option('--api <name>', 'wire format: openai-chat, openai-responses or anthropic')
+  .option('--preset <name>', "provider whose rules to follow (default: the URL's)")
   .option('--model <id>', 'model to ask (default: the scripted demo model)')
   .option(
     '--secret <name=origin>',

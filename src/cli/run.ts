@@ -37,7 +37,7 @@ export async function run(path: string | undefined, options: RunOptions): Promis
   const around = surroundingsFrom(options)
   let finishLog: (() => void) | undefined
 
-  assertSecrets(file, around)
+  assertSecrets({ ...file, model }, around)
   try {
     const tools = await withMcpSchemas(file.tools, around)
     const info = { id: randomUUID(), name: file.name, createdAt: Date.now() }

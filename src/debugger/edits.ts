@@ -31,7 +31,7 @@ export type Edit =
 export function editEvent(state: State, edit: Edit): Draft {
   switch (edit.kind) {
     case 'message':
-      return replace(edit.id, edit.id, [{ id: edit.id, message: reworded(state, edit) }])
+      return replace(edit.id, edit.id, [{ id: edit.id, message: reworded(state, unsigned(edit)) }])
     case 'entering':
       return rewordEntering(state, edit)
     case 'delete':
@@ -59,6 +59,14 @@ function indexOf({ surface }: State, id: number): number {
   if (index < 0)
     throw new Error('The model no longer sees this message. Edit it at an earlier stop.')
   return index
+}
+
+/** Some providers refuse a signature in a message that has changed, and others still need theirs. */
+function unsigned<T extends { readonly content: Content }>(edit: T): T {
+  const content = edit.content.map((block) =>
+    block.opaque ? { ...block, opaque: { ...block.opaque, edited: true } } : block,
+  )
+  return { ...edit, content }
 }
 
 function reworded(state: State, edit: Extract<Edit, { kind: 'message' }>): Message {

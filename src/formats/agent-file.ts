@@ -1,32 +1,15 @@
 import * as z from 'zod'
 import type { Draft } from '../log/events'
 import { firstIssue, messageOf } from '../log/json'
-import { jsonObjectSchema, modelSchema } from '../log/request'
 import { pluginSettings } from '../plugins'
 import { policyKindSchema } from '../plugins/rounds/state'
 import { hooksSchema } from '../plugins/user-hooks/state'
-import { baseUrlSchema } from '../providers/base-url'
-import { demoModel, wireFormats } from '../providers/wire-formats'
+import { modelEntrySchema, withOwnQuirks } from '../providers/model'
 import { builtInTools, toolsSchema } from '../tools/entries'
 import { checkVersion, FileError } from './file-error'
 import { pastPromptSchema } from './prompt-history'
 
 const VERSION = 1
-
-const apiSchema = z.string().pipe(z.enum(Object.keys(wireFormats)))
-
-const modelEntrySchema = z
-  .strictObject({
-    ...modelSchema.shape,
-    api: apiSchema.optional(),
-    baseUrl: baseUrlSchema.optional(),
-    id: z.string().trim().optional(),
-    params: jsonObjectSchema.default({}),
-  })
-  .transform(({ api, id, ...rest }) => {
-    const named = api ?? (rest.baseUrl || id ? 'openai-chat' : 'demo')
-    return { api: named, id: id ?? (named === 'demo' ? demoModel.id : ''), ...rest }
-  })
 
 const textsSchema = z.record(
   z.string(),
@@ -85,7 +68,11 @@ export function readAgentFile(text: string): AgentFile {
 }
 
 export function writeAgentFile(agent: AgentFile): string {
-  return `${JSON.stringify({ version: VERSION, ...agent }, null, 2)}\n`
+  const models = {
+    model: withOwnQuirks(agent.model),
+    sideModel: agent.sideModel && withOwnQuirks(agent.sideModel),
+  }
+  return `${JSON.stringify({ version: VERSION, ...agent, ...models }, null, 2)}\n`
 }
 
 export function configure(changes: Partial<AgentFile>): Draft {

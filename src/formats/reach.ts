@@ -41,9 +41,12 @@ export function secretsOf(sender: {
   return secretNames([url, headers, body]).map((name) => ({ origin: new URL(url).origin, name }))
 }
 
-export function secretsOfAgent({ tools }: AgentFile): SecretUse[] {
-  const uses = tools.flatMap((tool) =>
-    'url' in tool && tool.enabled !== false ? secretsOf(tool) : [],
-  )
+export function secretsOfAgent({ tools, model, sideModel }: AgentFile): SecretUse[] {
+  const uses = [
+    ...tools.flatMap((tool) => ('url' in tool && tool.enabled !== false ? secretsOf(tool) : [])),
+    ...[model, sideModel].flatMap((used) =>
+      used?.baseUrl ? secretsOf({ ...used, url: used.baseUrl }) : [],
+    ),
+  ]
   return [...new Map(uses.map((use) => [`${use.origin} ${use.name}`, use])).values()]
 }

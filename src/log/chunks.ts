@@ -1,12 +1,13 @@
 import * as z from 'zod'
-import type { Block, Content, ToolCall } from './message'
+import { type Block, type Content, opaqueSchema } from './message'
 
-/** `index` tells parallel calls apart. A call's `id` and `name` come once. */
+/** `index` tells blocks of one kind apart. A block's `id`, `name` and `opaque` come once. */
 const headSchema = z.object({
   kind: z.enum(['text', 'reasoning', 'tool-call']),
   index: z.int().optional(),
   id: z.string().optional(),
   name: z.string().optional(),
+  opaque: opaqueSchema.optional(),
 })
 
 export const chunkSchema = headSchema.extend({ text: z.string() })
@@ -25,6 +26,7 @@ export const chunkRunSchema = z.object({
 export type Chunk = z.infer<typeof chunkSchema>
 export type ChunkRun = z.infer<typeof chunkRunSchema>
 type Head = z.infer<typeof headSchema>
+type Streamed = Exclude<Block, { type: 'image' }>
 
 export interface ChunkEvent {
   readonly type: 'assistant/chunk'
@@ -51,7 +53,7 @@ export function pack(runs: ChunkRun[], chunk: Chunk, seq: number, time: number):
 }
 
 function continues(head: Head, chunk: Chunk): boolean {
-  const opens = chunk.id !== undefined || chunk.name !== undefined
+  const opens = chunk.id !== undefined || chunk.name !== undefined || chunk.opaque !== undefined
   return !opens && chunk.kind === head.kind && chunk.index === head.index
 }
 
@@ -86,28 +88,35 @@ export function cutRun(run: ChunkRun, from: number, to: number): ChunkRun {
 
 /** The blocks that one attempt's chunks add up to. */
 export function assemble(runs: readonly ChunkRun[]): Content {
-  const blocks: Block[] = []
-  const calls = new Map<number | undefined, ToolCall>()
+  const blocks: Streamed[] = []
+  const indexed = new Map<string, Streamed>()
 
   for (const { head, texts } of runs) {
-    const text = texts.join('')
-    const last = blocks.at(-1)
+    const { kind: type, index, opaque } = head
+    // Words with no index go on from the block before, if that is of their kind.
+    const key = index === undefined && type !== 'tool-call' ? undefined : `${type} ${index}`
+    const known = key ? indexed.get(key) : blocks.at(-1)
+    const block = known?.type === type ? known : emptyBlock(type)
 
-    if (head.kind === 'tool-call') {
-      const call = calls.get(head.index) ?? { type: 'tool-call', id: '', name: '', arguments: '' }
-      if (!calls.has(head.index)) blocks.push(call)
-      calls.set(head.index, call)
-
-      call.id ||= head.id ?? ''
-      call.name ||= head.name ?? ''
-      call.arguments += text
-    } else if (last?.type === head.kind) {
-      last.text += text
-    } else {
-      blocks.push({ type: head.kind, text })
+    if (block !== known) {
+      blocks.push(block)
+      if (key) indexed.set(key, block)
     }
+
+    if (block.type === 'tool-call') {
+      block.id ||= head.id ?? ''
+      block.name ||= head.name ?? ''
+      block.arguments += texts.join('')
+    } else {
+      block.text += texts.join('')
+    }
+    if (opaque) block.opaque = opaque
   }
   return blocks
+}
+
+function emptyBlock(type: Head['kind']): Streamed {
+  return type === 'tool-call' ? { type, id: '', name: '', arguments: '' } : { type, text: '' }
 }
 
 export function assembleChunks(chunks: readonly Chunk[]): Content {

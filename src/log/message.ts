@@ -1,7 +1,16 @@
 import * as z from 'zod'
 
-/** A provider's signature, handed back untouched to the wire format that made it. */
-const opaque = z.object({ api: z.string(), data: z.unknown() }).optional()
+/** A provider's signature, handed back untouched to the model that made it. */
+export const opaqueSchema = z.object({
+  api: z.string(),
+  /** That model, and where it is. */
+  by: z.string().optional(),
+  data: z.unknown(),
+  /** The user has since changed the message that it is in. */
+  edited: z.boolean().optional(),
+})
+
+const opaque = opaqueSchema.optional()
 
 const toolCallSchema = z.object({
   type: z.literal('tool-call'),
@@ -14,6 +23,8 @@ const toolCallSchema = z.object({
 /** What every provider takes. */
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp']
 export const MAX_IMAGE_BYTES = 5_000_000
+/** In one message or result. */
+export const MAX_IMAGES = 10
 
 /** `data` is base64. */
 const imageSchema = z.object({
@@ -58,6 +69,7 @@ export const messageSchema = z.discriminatedUnion('role', [
 export type Content = z.infer<typeof contentSchema>
 export type Block = Content[number]
 export type ToolCall = z.infer<typeof toolCallSchema>
+export type Opaque = z.infer<typeof opaqueSchema>
 export type Image = z.infer<typeof imageSchema>
 export type InputKind = z.infer<typeof inputKindSchema>
 export type Source = z.infer<typeof sourceSchema>
@@ -90,5 +102,5 @@ export function dataUrl({ mediaType, data }: Image): string {
 
 /** Reasoning alone counts as empty: providers refuse a message with no text and no call. */
 export function isEmpty(content: Content): boolean {
-  return callsOf(content).length === 0 && textOf(content).trim() === ''
+  return callsOf(content).length + imagesOf(content).length === 0 && textOf(content).trim() === ''
 }

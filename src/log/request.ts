@@ -2,15 +2,28 @@ import * as z from 'zod'
 
 export const jsonObjectSchema = z.record(z.string(), z.unknown())
 
+const rate = z.number().nonnegative()
+
 /** Where a request goes and with which parameters. It never holds a key. */
 export const modelSchema = z.object({
   api: z.string(),
+  preset: z.string().optional(),
   baseUrl: z.string().optional(),
   id: z.string(),
   params: jsonObjectSchema,
+  headers: z.record(z.string(), z.string()).optional(),
+  toolChoice: z
+    .union([z.enum(['auto', 'none', 'required']), z.object({ name: z.string() })])
+    .optional(),
+  /** The JSON Schema of its replies. */
+  schema: jsonObjectSchema.optional(),
   contextWindow: z.int().positive().optional(),
-  /** Per million tokens. */
-  price: z.object({ input: z.number().nonnegative(), output: z.number().nonnegative() }).optional(),
+  silenceMs: z.int32().positive().optional(),
+  /** Per million tokens. Cached input costs what other input does, unless it has a rate of its own. */
+  price: z
+    .object({ input: rate, output: rate, cached: rate.optional(), cacheWrite: rate.optional() })
+    .optional(),
+  quirks: jsonObjectSchema.optional(),
 })
 
 const toolSchemaSchema = z.object({
@@ -31,7 +44,10 @@ export const usageSchema = z.object({
   inputTokens: z.number(),
   outputTokens: z.number(),
   cachedTokens: z.number().optional(),
+  cacheWriteTokens: z.number().optional(),
   reasoningTokens: z.number().optional(),
+  /** In US dollars, from the provider or from its list price. */
+  cost: z.number().optional(),
 })
 
 export const finishSchema = z.enum(['stop', 'length', 'interrupted'])
@@ -62,8 +78,30 @@ export type Usage = z.infer<typeof usageSchema>
 export type Failure = z.infer<typeof failureSchema>
 
 /** Where a model's requests go, as the user is shown it. Empty if they go nowhere. */
-export function routeOf({ baseUrl = '' }: Pick<Model, 'baseUrl'>): string {
-  return baseUrl
+export function routeOf({
+  baseUrl = '',
+  headers = {},
+}: Pick<Model, 'baseUrl' | 'headers'>): string {
+  return [baseUrl, ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`)].join(
+    '\n',
+  )
+}
+
+/** By the user's price if there is one. Absent if the cost is not known, which is not zero. */
+export function costOf(usage: Usage, price: Model['price']): number | undefined {
+  if (!price) return usage.cost
+
+  const { inputTokens, outputTokens, cachedTokens = 0, cacheWriteTokens = 0 } = usage
+  const { input, output, cached = input, cacheWrite = input } = price
+  const fresh = inputTokens - cachedTokens - cacheWriteTokens
+
+  return (
+    (fresh * input +
+      cachedTokens * cached +
+      cacheWriteTokens * cacheWrite +
+      outputTokens * output) /
+    1e6
+  )
 }
 
 export function addUsage(total: Usage, usage: Usage | undefined): void {

@@ -4,7 +4,7 @@ import { usageOf } from '../agent/fold'
 import type { Plugin } from '../agent/plugin'
 import { defineSettings, defineSlice } from '../agent/slice'
 import type { State } from '../agent/state'
-import { type Model, totalTokens } from '../log/request'
+import { costOf, type Model, totalTokens } from '../log/request'
 
 export const limitsSchema = z
   .strictObject({
@@ -18,6 +18,7 @@ export const limitsSchema = z
 
 interface Spending {
   steps: number
+  /** Not a number once a reply's cost is unknown. */
   cost: number
   /** Of the model that the latest request went to. */
   price: Model['price']
@@ -28,17 +29,18 @@ const settingsOf = defineSettings('limits', limitsSchema)
 const slice = defineSlice<Spending>(
   () => ({ steps: 0, cost: 0, price: undefined }),
   (spent, event, { turn, header }) => {
-    const { type } = event
+    const { type, data } = event
     if (type === 'turn/start') spent.cost = 0
     if (type === 'turn/start' || type === 'plan/leave') spent.steps = 0
     if (type === 'step/start') spent.steps++
     if (type === 'request/start') spent.price = (turn?.side?.side ?? header)?.config.price
 
     const usage = usageOf(event)
-    if (usage && spent.price) {
-      const { input, output } = spent.price
-      spent.cost += (usage.inputTokens * input + usage.outputTokens * output) / 1e6
-    }
+    const hasReplied =
+      (type === 'assistant/message' && data.finish !== 'interrupted') ||
+      (type === 'request/reply' && !data.error)
+    if (usage) spent.cost += costOf(usage, spent.price) ?? Number.NaN
+    else if (hasReplied && !event.input && !spent.price) spent.cost = Number.NaN
   },
 )
 
@@ -63,8 +65,13 @@ function limitHit(state: State): string | undefined {
   if (tokens >= maxTokens) return `Reached the token limit of ${maxTokens} (limits.maxTokens).`
   if (maxCost === undefined) return undefined
 
-  if (!model.price || !(sideModel ?? model).price) {
+  if (Number.isNaN(cost) || ![model, sideModel ?? model].every(mayHavePrice)) {
     return 'The cost limit (limits.maxCost) cannot be kept, because a model has no price.'
   }
   return cost >= maxCost ? `Reached the cost limit of ${maxCost} (limits.maxCost).` : undefined
+}
+
+/** A provider in the price list says what a reply cost only once it has come. */
+function mayHavePrice({ price, quirks }: Model): boolean {
+  return price !== undefined || quirks?.priced === true
 }

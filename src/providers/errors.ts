@@ -7,18 +7,28 @@ type Kind = Failure['kind']
 
 const CHECK_URL = 'Check the model and the base URL, which often ends in /v1.'
 
-const MAX_MESSAGE_CHARS = 1000
-
-/** Anything shorter is a placeholder, such as `x`, and would match ordinary words. */
-const MIN_KEY_CHARS = 6
-
 /** Wording that says more than the status does. The first match wins. */
 const WORDINGS: readonly [Kind, RegExp][] = [
   ['quota', /insufficient_quota|exceeded_current_quota|arrearage|credit balance/i],
+  ['quota', /billing_error|billing_hard_limit|spend(ing)? limit|api usage limits/i],
+  ['rate-limit', /rate_limit_(error|exceeded)/],
   ['overflow', /context[_ ](length|size|window)|prompt is too long|maximum prompt length/i],
   ['overflow', /input token count.*exceeds|reduce the length of the messages/i],
   ['overflow', /range of input length|exceeded model token limit/i],
+  ['key', /authentication_error/],
   ['key', /(invalid|incorrect)[_ ]api[_ ]key|api key not valid/i],
+]
+
+/** Refusals that a setting of the model mends. */
+const HINTS: readonly [RegExp, string][] = [
+  [
+    /Function tools with reasoning_effort|only supported in v1\/responses/i,
+    'Use the OpenAI Responses format for this model.',
+  ],
+  [
+    /(image|vision|multimodal).{0,40}not supported|not (support|a multimodal).{0,20}(image|model)/i,
+    'If the model takes no images, switch off Send images in its settings.',
+  ],
 ]
 
 const STATUSES = new Map<number, Kind>([
@@ -72,23 +82,17 @@ export function refusal(body: string, response?: Response): ProviderError {
   const lead = LEADS[kind] ?? 'The server refused the request'
   const quoted = isHtml(body) ? 'it sent an HTML page' : (words?.message ?? body.trim())
   const said = quoted ? `: ${quoted}` : ''
-  const hint = status === 404 ? `\n${CHECK_URL}` : ''
+  const advice = status === 404 ? CHECK_URL : HINTS.find(([wording]) => wording.test(body))?.[1]
+  const hint = advice ? `\n${advice}` : ''
   const message = `${lead}${status ? ` (HTTP ${status})` : ''}${said}${hint}`
 
   return new ProviderError({ kind, message, status, retryAfterMs: retryAfter(body, response) })
 }
 
-/** The key goes first, so that the cut cannot leave a part of it. */
-export function fitForLog({ failure }: ProviderError, key = ''): ProviderError {
-  const { message } = failure
-  const safe = key.length >= MIN_KEY_CHARS ? message.replaceAll(key, '[key]') : message
-  return new ProviderError({ ...failure, message: safe.slice(0, MAX_MESSAGE_CHARS) })
-}
-
 function kindOf(body: string, status: number | undefined): Kind {
   const worded = WORDINGS.find(([, wording]) => wording.test(body))?.[0]
   if (worded) return worded
-  if (status === undefined) return /invalid_request/.test(body) ? 'bad-request' : 'server'
+  if (status === undefined) return /invalid_(request|prompt)/.test(body) ? 'bad-request' : 'server'
   return STATUSES.get(status) ?? (status >= 500 ? 'server' : 'bad-request')
 }
 

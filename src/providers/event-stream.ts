@@ -2,19 +2,10 @@ import { createParser } from 'eventsource-parser'
 import { unlessAborted } from '../agent/abort'
 import type { Exchange, StreamEnd } from '../agent/provider'
 import type { Chunk } from '../log/chunks'
+import type { Decoder } from './decoder'
 import { fail, htmlPage, isHtml } from './errors'
 
 const LINGER_MS = 1000
-
-/** Turns one wire format's events into chunks. Pure but for its own running state. */
-export interface Decoder {
-  /** The end marker has come, and nothing more need be read. */
-  readonly done: boolean
-  /** How the reply ended, once the stream has said so. */
-  readonly end: StreamEnd | undefined
-  /** Adds to `chunks` what one event's data holds. Throws the error that an event reports. */
-  read(data: string, chunks: Chunk[]): void
-}
 
 interface Reading {
   readonly decoder: Decoder
@@ -32,7 +23,9 @@ export async function readEvents(
   const utf8 = new TextDecoder()
   let isFirst = true
   let chunks: Chunk[] = []
-  const parser = createParser({ onEvent: ({ data }) => decoder.read(data, chunks) })
+  const parser = createParser({
+    onEvent: ({ data }) => data && !decoder.done && decoder.read(data, chunks),
+  })
 
   while (!decoder.done) {
     const { done, value } = await reader.read().catch(() => {
@@ -41,12 +34,12 @@ export async function readEvents(
     onBytes()
 
     // A last event may lack the blank line that ends it.
-    const text = done ? '\n\n' : utf8.decode(value, { stream: true })
-    if (isFirst && isHtml(text)) throw htmlPage()
+    const piece = done ? '\n\n' : utf8.decode(value, { stream: true })
+    if (isFirst && isHtml(piece)) throw htmlPage()
     isFirst = false
 
     try {
-      parser.feed(text)
+      parser.feed(piece)
     } catch (error) {
       if (!done) throw error
     } finally {
@@ -61,6 +54,8 @@ export async function readEvents(
     .finally(() => reader.cancel())
     .catch(() => {})
 
-  if (decoder.end) return decoder.end
+  const end = decoder.close(chunks)
+  if (chunks.length > 0) emit(chunks)
+  if (end) return end
   throw fail('dropped', 'The stream ended before the reply was complete.')
 }

@@ -1,12 +1,54 @@
 import type { WireFormat } from '../agent/provider'
 import type { Model } from '../log/request'
+import { anthropicFormat } from './anthropic/encode'
 import { openAiChatFormat } from './openai-chat/encode'
+import { openAiResponsesFormat } from './openai-responses/encode'
 
-/** The encoder of each `api`. The inspector uses these without loading any transport. */
+/** A format's encoder, and where and how its bodies are sent. */
+interface Endpoint extends WireFormat {
+  readonly name: string
+  readonly path: string
+  /** What its paths start from. */
+  root(baseUrl: string): string
+  headers(key: string | undefined): Record<string, string>
+}
+
+const OPENAI = {
+  root: (baseUrl: string) => baseUrl,
+  headers: (key: string | undefined): Record<string, string> =>
+    key ? { authorization: `Bearer ${key}` } : {},
+}
+
+const chat: Endpoint = {
+  ...openAiChatFormat,
+  ...OPENAI,
+  name: 'OpenAI chat',
+  path: '/chat/completions',
+}
+
+/** The format of each `api`. The inspector uses these without loading any transport. */
 export const wireFormats = {
-  'openai-chat': openAiChatFormat,
-  demo: openAiChatFormat,
-} satisfies Record<string, WireFormat>
+  'openai-chat': chat,
+  'openai-responses': {
+    ...openAiResponsesFormat,
+    ...OPENAI,
+    name: 'OpenAI Responses',
+    path: '/responses',
+  },
+  anthropic: {
+    ...anthropicFormat,
+    name: 'Anthropic Messages',
+    path: '/messages',
+    root: (baseUrl) => baseUrl.replace(/(\/v1)?$/, '/v1'),
+    headers: (key) => ({
+      ...(key && { 'x-api-key': key }),
+      // Later versions refuse `temperature`, and other servers of this format know only this one.
+      'anthropic-version': '2023-06-01',
+      'anthropic-dangerous-direct-browser-access': 'true',
+    }),
+  },
+  demo: chat,
+} satisfies Record<string, Endpoint>
 
 export type Api = keyof typeof wireFormats
 
@@ -21,10 +63,10 @@ export function knownApi(api: string): Api {
   throw new Error(`This version of Stepwell does not speak the API "${api}".`)
 }
 
-export function wireFormatOf(api: string): WireFormat {
+export function wireFormatOf(api: string): Endpoint {
   return wireFormats[knownApi(api)]
 }
 
-export function describeModel({ api, id }: Model): string {
+export function describeModel({ api, id }: Pick<Model, 'api' | 'id'>): string {
   return api === 'demo' ? 'Demo model (scripted)' : id
 }

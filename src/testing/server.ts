@@ -4,14 +4,14 @@ import { text } from 'node:stream/consumers'
 import { tryJson } from '../log/json'
 
 /** A loopback server that browsers may call. `handle` gets the response and the parsed request. */
-export async function serve(handle) {
+export async function serve(handle, { allows, cors = true } = {}) {
   const requests = []
 
   const server = createServer(async (request, response) => {
-    response.setHeader('access-control-allow-origin', '*')
+    if (cors) response.setHeader('access-control-allow-origin', '*')
     response.setHeader(
       'access-control-allow-headers',
-      request.headers['access-control-request-headers'] ?? '*',
+      allows ?? request.headers['access-control-request-headers'] ?? '*',
     )
     response.setHeader('access-control-allow-methods', '*')
     if (request.method === 'OPTIONS') return response.end()

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { DEFAULT_TIMEOUT_MS, type Tool } from '../agent/tool'
 import { namedListSchema } from '../log/named-list'
-import type { ToolSchema } from '../log/request'
+import { routeOf, type ToolSchema } from '../log/request'
 import { calculator } from './calculator'
 import { optionFields } from './fields'
 import { httpSchema } from './http/request'
@@ -78,11 +78,11 @@ export function reachOf(entry: ToolEntry): string | undefined {
   if (entry.kind === 'script') return entry.code
   if (entry.kind !== 'http' && entry.kind !== 'mcp') return undefined
 
-  const headers = Object.entries(entry.headers ?? {}).map(([name, value]) => `\n${name}: ${value}`)
+  const route = routeOf({ baseUrl: entry.url, headers: entry.headers })
   const body =
     entry.kind === 'http' && entry.body !== undefined ? `\n\n${JSON.stringify(entry.body)}` : ''
   const start = entry.kind === 'http' ? entry.method : `MCP ${entry.tool ?? entry.name} at`
   const unasked = entry.ask === false && defaultsOf(entry).ask
 
-  return `${start} ${entry.url}${unasked ? ', without asking first' : ''}${headers.join('')}${body}`
+  return `${start} ${route}${body}${unasked ? '\n\nIt runs without asking first.' : ''}`
 }

@@ -1,10 +1,9 @@
 import type { ToolOutput } from '../log/events'
 import type { Block } from '../log/message'
-import { IMAGE_TYPES, MAX_IMAGE_BYTES } from '../log/message'
+import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES } from '../log/message'
 
 /** About 50,000 tokens. */
 export const DEFAULT_MAX_CHARS = 200_000
-const MAX_IMAGES = 10
 
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value)
@@ -15,7 +14,7 @@ export function textBlock(text: string): Block {
 }
 
 /** Stands for data that a model cannot read. */
-export function notShown(mediaType: string, bytes: number): Block {
+function notShown(mediaType: string, bytes: number): Block {
   return textBlock(
     `[${bytes} bytes of ${mediaType || 'binary data'}, which cannot be shown to the model]`,
   )

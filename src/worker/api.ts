@@ -29,6 +29,7 @@ import { isLocked } from './lock'
 import { OpenSessions } from './open-sessions'
 import { Workbench } from './workbench'
 
+export type { Diagnosis } from '../providers/connection-test'
 export type { SavedAgent, SessionRecord } from '../storage/database'
 export type { Saving, Update } from './live-session'
 export type { CodeProblem } from './workbench'

@@ -1,9 +1,12 @@
+import type { Access } from '../agent/access'
 import { execute } from '../agent/actions/run'
 import { initialState } from '../agent/state'
 import { checkArguments, failure } from '../agent/tool'
 import { testCondition } from '../debugger/condition'
 import type { ToolOutput } from '../log/events'
+import type { Model } from '../log/request'
 import { listenersIn } from '../plugins/user-hooks/user-hook'
+import { type Diagnosis, listModels, testConnection } from '../providers/connection-test'
 import { CodeError } from '../sandbox/program'
 import type { Surroundings } from '../sandbox/surroundings'
 import { toTool } from '../tools'
@@ -55,6 +58,22 @@ export class Workbench {
 
   cancelTry(): void {
     this.#trying.abort(new Error('Cancelled.'))
+  }
+
+  testConnection(config: Model, key: string): Promise<Diagnosis> {
+    return testConnection(config, this.#typed(key))
+  }
+
+  listModels(config: Model, key: string): Promise<string[]> {
+    return listModels(config, this.#typed(key))
+  }
+
+  /** For an address that the user is typing, with a key that is not kept yet. */
+  #typed(key: string): Access {
+    return {
+      secret: (origin, name) => (!name && key) || this.around.secret(origin, name),
+      assertEnabled: () => {},
+    }
   }
 
   listMcpTools(server: McpServer): Promise<McpEntry[]> {

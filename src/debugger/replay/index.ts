@@ -5,6 +5,7 @@ import { signatureOf } from '../../agent/tool'
 import type { Config, Draft, LogEvent } from '../../log/events'
 import { canonicalJson, sameJson } from '../../log/json'
 import { Log } from '../../log/log'
+import type { Model } from '../../log/request'
 import { forkLog } from '../fork'
 import { type Difference, Player, type PlayOptions } from './player'
 import type { RecordedCall } from './recording'
@@ -44,7 +45,10 @@ export async function replayChanged(
 ): Promise<ReplayResult & { readonly log: Log }> {
   const tape = new Tape(recorded, (input) => isInputOfRun(input) && input.type !== 'session/config')
   const player = new Player(tape, { ...options, agrees: sendsTheSame })
-  const difference = await player.play({ type: 'session/config', data: { changes: agent } })
+  const difference = await player.play({
+    type: 'session/config',
+    data: { changes: withRecordedQuirks(agent, recorded) },
+  })
 
   const played = player.agent.log
   const result = resultOf(difference, recorded, played, options)
@@ -60,6 +64,22 @@ export async function replayChanged(
   const log = new Log(played.entries(0, difference.stop))
   log.add({ ...diverge, seq: log.length, time: Date.now(), input: true })
   return { ...result, log: forkLog(log, log.length, Date.now()) }
+}
+
+/** A recording made with no preset is checked with none, as the preset is no change of the user's. */
+function withRecordedQuirks(agent: Config, recorded: Log): Config {
+  const then = fold(recorded.events.slice(0, 1), []).config
+  const pinned = (model: Model, old: Model | null | undefined): Model =>
+    old && old.baseUrl === model.baseUrl && old.preset === model.preset && !old.quirks
+      ? { ...model, quirks: undefined }
+      : model
+
+  const { model, sideModel } = agent
+  return {
+    ...agent,
+    model: pinned(model, then.model),
+    sideModel: sideModel && pinned(sideModel, then.sideModel),
+  }
 }
 
 function isInputOfRun({ type }: LogEvent): boolean {

@@ -8,6 +8,8 @@ export interface AgentFacts {
   readonly reply: string
   readonly variables: Readonly<Record<string, string>>
   readonly files: Readonly<Record<string, string>>
+  /** A whole `config`, for a hook that falls back to another provider. */
+  readonly sideModel: unknown
   readonly memory: Record<string, unknown>
 }
 

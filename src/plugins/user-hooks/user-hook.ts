@@ -131,6 +131,7 @@ export class UserHook {
       turn: state.turns,
       step: state.turn?.steps ?? 0,
       node: planSlice.of(state).current?.nodeId ?? '',
+      sideModel: state.config.sideModel,
       variables: state.config.variables,
       files: Object.fromEntries(state.files),
       reply,

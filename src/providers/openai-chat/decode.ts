@@ -1,20 +1,23 @@
 import * as z from 'zod'
-import type { StreamEnd } from '../../agent/provider'
+import type { ModelRequest, StreamEnd } from '../../agent/provider'
 import type { Chunk } from '../../log/chunks'
-import { tryJson } from '../../log/json'
-import type { Usage } from '../../log/request'
-import { fail, refusal } from '../errors'
-import type { Decoder } from '../event-stream'
+import type { Model, Usage } from '../../log/request'
+import { sign } from '../body'
+import { count, type Decoder, finishOf, readEvent, text } from '../decoder'
+import { refusal } from '../errors'
+import { presetOf } from '../presets'
+import type { Kept } from './encode'
+import { ThinkTags, thought } from './think-tags'
 
-const text = z.string().nullish()
-const count = z.number().nullish()
-
+const extra = z.unknown().optional()
 const partSchema = z.object({ text, thinking: z.array(z.object({ text })).nullish() })
+const detailSchema = z.looseObject({ type: text, index: count, text, summary: text })
 
 const callSchema = z.object({
   index: count,
   id: text,
   function: z.object({ name: text, arguments: z.unknown().optional() }).nullish(),
+  extra_content: extra,
 })
 
 const deltaSchema = z.object({
@@ -22,15 +25,20 @@ const deltaSchema = z.object({
   refusal: text,
   reasoning: text,
   reasoning_content: text,
+  reasoning_details: z.array(detailSchema).nullish(),
   tool_calls: z.array(callSchema).nullish(),
+  extra_content: extra,
 })
 
 const usageSchema = z.object({
   prompt_tokens: count,
   completion_tokens: count,
   total_tokens: count,
-  prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+  prompt_cache_hit_tokens: count,
+  cached_tokens: count,
+  prompt_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).nullish(),
   completion_tokens_details: z.object({ reasoning_tokens: count }).nullish(),
+  cost: count.catch(undefined),
 })
 
 const choiceSchema = z.object({
@@ -38,51 +46,99 @@ const choiceSchema = z.object({
   /** Stands for `delta` when a server answers in one piece. */
   message: deltaSchema.nullish(),
   finish_reason: text,
+  usage: usageSchema.nullish(),
 })
 
 const eventSchema = z.object({
   choices: z.array(choiceSchema).nullish(),
   usage: usageSchema.nullish(),
+  x_groq: z.object({ usage: usageSchema.nullish() }).nullish(),
   error: z.unknown().optional(),
 })
 
+type Delta = z.infer<typeof deltaSchema>
+type Detail = z.infer<typeof detailSchema>
+
 export class ChatDecoder implements Decoder {
   done = false
-  #finish: string | undefined
-  #usage: Usage | undefined
+  readonly #config: Model
+  readonly #tags = new ThinkTags()
+  readonly #details: Detail[] = []
   /** The calls so far, as the provider numbers and names them. */
   readonly #calls: { index?: number | null; id?: string | null; named: boolean }[] = []
+  #finish: string | undefined
+  #usage: Usage | undefined
+  #reasoningField: string | undefined
 
-  /** A finish reason counts as the end marker too: some servers never send `[DONE]`. */
-  get end(): StreamEnd | undefined {
-    if (!this.done && !this.#finish) return undefined
-    return { finish: this.#finish === 'length' ? 'length' : 'stop', usage: this.#usage }
+  constructor({ config }: ModelRequest) {
+    this.#config = config
   }
 
   read(data: string, chunks: Chunk[]): void {
     this.done ||= data === '[DONE]'
-    if (this.done || data === '') return
+    if (this.done) return
 
-    const event = eventSchema.safeParse(tryJson(data)).data
-    if (!event) throw fail('server', `The server sent an unreadable event: ${data}`)
+    const event = readEvent(eventSchema, data)
     if (event.error) throw refusal(data)
-    if (event.usage) this.#usage = toUsage(event.usage)
 
     const choice = event.choices?.[0]
     const delta = choice?.delta ?? choice?.message
+    const usage = event.usage ?? choice?.usage ?? event.x_groq?.usage
+    if (usage) this.#usage = toUsage(usage, this.#config)
     this.#finish = choice?.finish_reason || this.#finish
     if (!delta) return
 
-    readWords(delta, chunks)
-    for (const call of delta.tool_calls ?? []) chunks.push(this.#readCall(call))
+    this.#readWords(delta, chunks)
+    for (const call of delta.tool_calls ?? []) this.#readCall(call, chunks)
+  }
+
+  /** A finish reason counts as the end marker too: some servers never send `[DONE]`. */
+  close(chunks: Chunk[]): StreamEnd | undefined {
+    this.#tags.flush(chunks)
+    if (!this.done && !this.#finish) return undefined
+
+    const details = this.#details.length > 0 ? this.#details : undefined
+    const kept: Kept = { field: this.#reasoningField, reasoning_details: details }
+    if (kept.field || details) chunks.push({ ...thought(''), opaque: sign(this.#config, kept) })
+
+    return { finish: finishOf(this.#finish), usage: this.#usage }
+  }
+
+  #readWords(delta: Delta, chunks: Chunk[]): void {
+    const { content, reasoning, reasoning_content, reasoning_details, extra_content } = delta
+    const think = (field: string, words: string | null | undefined): void => {
+      if (!words) return
+      this.#reasoningField = field
+      chunks.push(thought(words))
+    }
+
+    for (const detail of reasoning_details ?? []) mergeDetail(this.#details, detail)
+    if (reasoning_content) think('reasoning_content', reasoning_content)
+    else
+      think(
+        'reasoning',
+        reasoning || reasoning_details?.map((part) => part.text ?? part.summary).join(''),
+      )
+
+    for (const part of Array.isArray(content) ? content : [{ text: content || delta.refusal }]) {
+      for (const piece of ('thinking' in part && part.thinking) || []) think('thinking', piece.text)
+      if (part.text) this.#tags.read(part.text, chunks)
+    }
+    if (extra_content)
+      chunks.push({ kind: 'text', text: '', opaque: sign(this.#config, { extra_content }) })
   }
 
   /** Providers leave out or reuse `index`, so a new id also opens a new call. */
-  #readCall({ index, id, function: part }: z.infer<typeof callSchema>): Chunk {
+  #readCall(
+    { index, id, function: part, extra_content }: z.infer<typeof callSchema>,
+    chunks: Chunk[],
+  ): void {
     const calls = this.#calls
-    let at = calls.findLastIndex((call) => typeof index !== 'number' || call.index === index)
-
+    const isMine = (call: (typeof calls)[number]): boolean =>
+      typeof index === 'number' ? call.index === index : !id || call.id === id || !call.id
+    let at = calls.findLastIndex(isMine)
     const known = calls[at]
+
     const isUnmarkedNext = typeof index !== 'number' && !id && part?.name && known?.named
     const isNew = !known || (id && known.id && id !== known.id) || isUnmarkedNext
     const call = isNew ? { index, id: undefined, named: false } : known
@@ -91,41 +147,52 @@ export class ChatDecoder implements Decoder {
     const opening = {
       ...(id && !call.id ? { id } : {}),
       ...(part?.name && !call.named ? { name: part.name } : {}),
+      ...(extra_content ? { opaque: sign(this.#config, { extra_content }) } : {}),
     }
     call.id ||= id
     call.named ||= Boolean(part?.name)
 
     const value = part?.arguments ?? ''
-    const piece = typeof value === 'string' ? value : JSON.stringify(value)
-    return { kind: 'tool-call', index: at, ...opening, text: piece }
+    this.#tags.flush(chunks)
+    chunks.push({
+      kind: 'tool-call',
+      index: at,
+      ...opening,
+      text: typeof value === 'string' ? value : JSON.stringify(value),
+    })
   }
 }
 
-function readWords(delta: z.infer<typeof deltaSchema>, chunks: Chunk[]): void {
-  const add = (kind: 'text' | 'reasoning', words: string | null | undefined): void => {
-    if (words) chunks.push({ kind, text: words })
-  }
+/** OpenRouter streams each detail in fragments, and wants it back whole. */
+function mergeDetail(details: Detail[], fragment: Detail): void {
+  const last = details.at(-1)
+  const goesOn =
+    last &&
+    last.type === fragment.type &&
+    last.index === fragment.index &&
+    !last.signature &&
+    !('data' in fragment)
+  if (!goesOn) return void details.push(fragment)
 
-  add('reasoning', delta.reasoning_content || delta.reasoning)
-  if (!Array.isArray(delta.content)) {
-    add('text', delta.content || delta.refusal)
-    return
-  }
-
-  for (const part of delta.content) {
-    for (const thought of part.thinking ?? []) add('reasoning', thought.text)
-    add('text', part.text)
+  for (const [name, value] of Object.entries(fragment)) {
+    if (name === 'text' || name === 'summary')
+      last[name] = (last[name] ?? '') + (fragment[name] ?? '')
+    else if (value) last[name] = value
   }
 }
 
 /** The total shows when a provider leaves reasoning out of its completion count. */
-function toUsage(usage: z.infer<typeof usageSchema>): Usage {
+function toUsage(usage: z.infer<typeof usageSchema>, config: Model): Usage {
   const inputTokens = usage.prompt_tokens ?? 0
+  const details = usage.prompt_tokens_details
 
   return {
     inputTokens,
     outputTokens: Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - inputTokens),
-    cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? undefined,
+    cachedTokens:
+      details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens ?? undefined,
+    cacheWriteTokens: details?.cache_write_tokens ?? undefined,
     reasoningTokens: usage.completion_tokens_details?.reasoning_tokens ?? undefined,
+    cost: presetOf(config).reportsCost ? (usage.cost ?? undefined) : undefined,
   }
 }

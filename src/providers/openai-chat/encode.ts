@@ -1,88 +1,201 @@
-import type { WireFormat } from '../../agent/provider'
-import { memoize } from '../../agent/slice'
-import { tryJson } from '../../log/json'
-import { type Content, callsOf, type Message, type ToolCall, textOf } from '../../log/message'
+import * as z from 'zod'
+import type { ModelRequest, WireFormat } from '../../agent/provider'
+import { type Content, callsOf, dataUrl, type Image, type Message, textOf } from '../../log/message'
+import type { Model } from '../../log/request'
+import {
+  encodeBody,
+  encodeItems,
+  FILLERS,
+  fitArguments,
+  fitId,
+  fitName,
+  messageCache,
+  partsOf,
+  signedBy,
+  variantOf,
+} from '../body'
+import { type Choice, isStrict, optionsOf } from '../options'
+import { quirksOf } from '../quirks'
 
 const DEFAULT_PARAMS = { stream_options: { include_usage: true } }
+const IDS = { short: /^.{1,40}$/, nine: /^[a-z\d]{9}$/i }
 
-/** Fields that the log decides. A parameter of the same name cannot replace them. */
-const OWN_FIELDS = ['model', 'messages', 'tools', 'stream']
+/** What the decoder keeps on a block. */
+const keptSchema = z.object({
+  field: z.string().optional(),
+  reasoning_details: z.array(z.unknown()).optional(),
+  extra_content: z.unknown().optional(),
+})
 
-/** Parameters that servers refuse in a request with no tools. */
-const TOOL_FIELDS = ['tool_choice', 'parallel_tool_calls']
-
-const utf8 = new TextEncoder()
+export type Kept = z.infer<typeof keptSchema>
 
 export const openAiChatFormat: WireFormat = {
   complete: (config) => ({ ...config, params: { ...DEFAULT_PARAMS, ...config.params } }),
 
-  encode({ system, tools, config, messages, toolChoice }) {
-    const hasTools = tools.length > 0
-    const barred = hasTools ? OWN_FIELDS : [...OWN_FIELDS, ...TOOL_FIELDS]
-    const params = Object.entries({
-      ...config.params,
-      ...(toolChoice && { tool_choice: toolChoice }),
-    })
+  encode(request) {
+    const { config } = request
+    const { tools, choice, schema, params } = optionsOf(request)
+    const { jsonMode } = quirksOf(config)
 
-    const rest = JSON.stringify({
-      tools: hasTools ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
-      stream: true,
-      ...Object.fromEntries(
-        params.filter(([key, value]) => value !== null && !barred.includes(key)),
-      ),
-    })
-    const head = system ? [encodeItem({ role: 'system', content: system })] : []
-    const items = head.concat(messages.map(encodeMessage))
-    if (items[0]) items[0] = items[0].subarray(1)
+    const shape =
+      schema && jsonMode ? `Reply with JSON that fits this schema: ${JSON.stringify(schema)}` : ''
+    const system = [request.system, shape].filter(Boolean).join('\n\n')
+    const format = jsonMode
+      ? { type: 'json_object' }
+      : { type: 'json_schema', json_schema: { name: 'reply', schema, strict: isStrict(schema) } }
 
-    const start = utf8.encode(`{"model":${JSON.stringify(config.id)},"messages":[`)
-    return concat([start, ...items, utf8.encode(`],${rest.slice(1)}`)])
+    return encodeBody({
+      model: config.id,
+      list: 'messages',
+      items: [
+        ...(system ? [encodeItems({ role: 'system', content: system })] : []),
+        ...encodeMessages(request),
+      ],
+      own: {
+        tools:
+          tools.length > 0
+            ? tools.map((tool) => ({ type: 'function', function: tool }))
+            : undefined,
+      },
+      params: {
+        ...params,
+        ...(choice && { tool_choice: toChoice(choice) }),
+        ...(schema && { response_format: format }),
+      },
+    })
   },
 }
 
-// Every request repeats the messages of the last, so each is encoded once.
-const encodeMessage = memoize((message: Message) => encodeItem(toWire(message)))
+const cached = messageCache<{ bytes: Uint8Array; images?: Uint8Array }>()
 
-/** A list item, with the comma that goes before all but the first. */
-function encodeItem(value: object): Uint8Array {
-  return utf8.encode(`,${JSON.stringify(value)}`)
-}
+function encodeMessages({ messages, config, tools }: ModelRequest): Uint8Array[] {
+  const { strictRoles, emptyReasoning = false } = quirksOf(config)
+  const needsReasoning = emptyReasoning && tools.length > 0
+  const variant = `${variantOf(config)} ${needsReasoning}`
+  const items: Uint8Array[] = []
+  let images: Uint8Array[] = []
+  let last: Message['role'] | undefined
 
-function concat(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0))
-  let offset = 0
-
-  for (const part of parts) {
-    whole.set(part, offset)
-    offset += part.length
+  const add = (role: Message['role'], bytes: Uint8Array): void => {
+    if (strictRoles && last === 'tool' && role === 'user')
+      items.push(encodeItems({ role: 'assistant', content: FILLERS.assistant }))
+    items.push(bytes)
+    last = role
   }
-  return whole
+
+  for (const [index, message] of messages.entries()) {
+    const encoded = cached(message, variant, () => ({
+      bytes: encodeItems(toWire(message, config, needsReasoning)),
+      images: encodeResultImages(message, config),
+    }))
+
+    add(message.role, encoded.bytes)
+    if (encoded.images) images.push(encoded.images)
+    if (images.length === 0 || messages[index + 1]?.role === 'tool') continue
+
+    for (const bytes of images) add('user', bytes)
+    images = []
+  }
+
+  if (last ? strictRoles && last === 'assistant' : config.quirks)
+    add('user', encodeItems({ role: 'user', content: FILLERS.user }))
+  return items
 }
 
-function toWire(message: Message): object {
+function toWire(message: Message, config: Model, needsReasoning: boolean): object {
   const { role, content } = message
-  if (role === 'user') return { role, content: userContent(content) }
-  if (role === 'tool') return { role, tool_call_id: message.callId, content: textOf(content) }
+  if (role === 'assistant') return { role, ...toReply(content, config, needsReasoning) }
 
-  const calls = callsOf(content).map(encodeCall)
-  return { role, content: textOf(content), tool_calls: calls.length > 0 ? calls : undefined }
+  const { text, images } = partsOf(content, config)
+  if (role === 'user') return { role, content: withImages(text, images) }
+  return {
+    role,
+    tool_call_id: idFor(message.callId, config),
+    content: text || (images.length > 0 ? 'An image follows.' : ''),
+  }
 }
 
-function userContent(content: Content): string | object[] {
-  const images = content.filter((block) => block.type === 'image')
-  if (images.length === 0) return textOf(content)
+/** A result holds only text here, so its images come after the results, from the user. */
+function encodeResultImages(message: Message, config: Model): Uint8Array | undefined {
+  const { images } = partsOf(message.content, config)
+  if (message.role !== 'tool' || images.length === 0) return undefined
 
-  return [
-    { type: 'text', text: textOf(content) },
-    ...images.map(({ mediaType, data }) => ({
-      type: 'image_url',
-      image_url: { url: `data:${mediaType};base64,${data}` },
-    })),
-  ]
+  return encodeItems({
+    role: 'user',
+    content: withImages(`From the result of ${idFor(message.callId, config)}:`, images),
+  })
 }
 
-/** Servers refuse a history whose arguments are not a JSON object, so broken ones go back empty. */
-function encodeCall({ id, name, arguments: text }: ToolCall): object {
-  const isObject = text.trimStart().startsWith('{') && tryJson(text) !== undefined
-  return { id, type: 'function', function: { name, arguments: isObject ? text : '{}' } }
+function withImages(text: string, images: Image[]): string | object[] {
+  if (images.length === 0) return text
+
+  const parts = images.map((image) => ({ type: 'image_url', image_url: { url: dataUrl(image) } }))
+  return text ? [{ type: 'text', text }, ...parts] : parts
+}
+
+function toReply(content: Content, config: Model, needsReasoning: boolean): object {
+  const { callIds, extraContent, foreignSignature } = quirksOf(config)
+  const extraIn = (block: Content[number]): unknown =>
+    extraContent ? signedBy(config, block, keptSchema)?.extra_content : undefined
+  const placeholder = foreignSignature && { google: { thought_signature: foreignSignature } }
+
+  const calls = callsOf(content).map((call, index) => ({
+    id: idFor(call.id, config),
+    type: 'function',
+    function: { name: callIds ? fitName(call) : call.name, arguments: fitArguments(call) },
+    extra_content: extraIn(call) ?? (index === 0 ? placeholder : undefined),
+  }))
+
+  return {
+    content: textOf(content),
+    tool_calls: calls.length > 0 ? calls : undefined,
+    extra_content: content
+      .filter(({ type }) => type === 'text')
+      .map(extraIn)
+      .findLast(Boolean),
+    ...(needsReasoning && { reasoning_content: '' }),
+    ...toReasoning(content, config),
+  }
+}
+
+/** Another model's reasoning is never sent. */
+function toReasoning(content: Content, config: Model): object | undefined {
+  const { reasoning: where = 'none' } = quirksOf(config)
+  const block = content.find(({ type }) => type === 'reasoning')
+  const kept = block && signedBy(config, block, keptSchema)
+  const text = textOf(content, 'reasoning')
+  if (!kept) return undefined
+
+  const { field, reasoning_details } = kept
+  const reply = textOf(content)
+
+  switch (where) {
+    case 'none':
+      return undefined
+    case 'as-sent':
+      return {
+        reasoning_details,
+        reasoning_content: field === 'reasoning_content' ? text : undefined,
+      }
+    case 'reasoning_details':
+      return { reasoning_details }
+    case 'thinking':
+      return {
+        content: [
+          { type: 'thinking', thinking: [{ type: 'text', text }] },
+          ...(reply ? [{ type: 'text', text: reply }] : []),
+        ],
+      }
+    default:
+      return { [where]: text }
+  }
+}
+
+function idFor(id: string, config: Model): string {
+  const { callIds } = quirksOf(config)
+  return callIds ? fitId(id, IDS[callIds]) : id
+}
+
+function toChoice(choice: Choice): unknown {
+  return typeof choice === 'string' ? choice : { type: 'function', function: choice }
 }

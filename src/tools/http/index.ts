@@ -5,6 +5,7 @@ import { failure } from '../../agent/tool'
 import type { ToolOutput } from '../../log/events'
 import { messageOf } from '../../log/json'
 import { type Block, MAX_IMAGE_BYTES } from '../../log/message'
+import { isRedirect } from '../../providers/call'
 import { unreachable } from '../../providers/errors'
 import { fromBase64, textBlock } from '../output'
 import { buildHttpRequest, type HttpEntry } from './request'
@@ -30,10 +31,7 @@ export async function runHttp(
     },
   )
 
-  if (
-    response.type === 'opaqueredirect' ||
-    (response.status >= 300 && response.headers.has('location'))
-  ) {
+  if (isRedirect(response)) {
     return failure(
       'The server redirects this request. One with a secret follows no redirect, so give the final URL.',
     )

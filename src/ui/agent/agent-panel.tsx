@@ -1,28 +1,17 @@
 import './agent.css'
-import { ChevronDown } from 'lucide-react'
 import { lazy, memo, type ReactNode, Suspense, useState } from 'react'
-import type { AgentFile } from '../../formats/agent-file'
 import { strategySchema } from '../../plugins/plan/settings'
-import { describeModel } from '../../providers/wire-formats'
-import { useModelItems } from '../connections/model-menu'
-import { Button } from '../controls/button'
-import { Menu } from '../controls/menu'
 import { AgentBar } from '../library/agent-bar'
 import { changeAgent } from '../stores/debugging'
 import { attempt } from '../stores/notices'
 import { useSession } from '../stores/session'
 import { agentOf } from '../stores/sessions'
+import { ModelChoices, ModelSwitches } from './model-settings'
 import { MODEL, SECTIONS, type Setting, SYSTEM, VARIABLES } from './sections'
 import { SettingField } from './setting-field'
 
 const ToolList = lazy(async () => ({ default: (await import('../tools/tool-list')).ToolList }))
 const HookList = lazy(async () => ({ default: (await import('../hooks/hook-list')).HookList }))
-
-const SAME_MODEL = 'The same model'
-
-interface AgentProps {
-  readonly agent: AgentFile
-}
 
 export const AgentPanel = memo(function AgentPanel(): ReactNode {
   const agent = useSession((store) => agentOf(store.view.state))
@@ -61,6 +50,7 @@ export const AgentPanel = memo(function AgentPanel(): ReactNode {
       <Section title="Variables">{fields([VARIABLES])}</Section>
       <Section title="Model">
         <ModelChoices agent={agent} />
+        <ModelSwitches agent={agent} />
         {fields(MODEL)}
       </Section>
       {Object.entries(SECTIONS).map(([title, settings]) => (
@@ -94,30 +84,4 @@ function Section({ title, count, children }: SectionProps): ReactNode {
       )}
     </details>
   )
-}
-
-function ModelChoices({ agent: { model, sideModel } }: AgentProps): ReactNode {
-  const main = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
-  const side = useModelItems(sideModel ?? model, (chosen) => changeAgent({ sideModel: chosen }))
-  const same = { label: SAME_MODEL, run: () => attempt(changeAgent({ sideModel: null })) }
-
-  const choices = [
-    { label: 'Steps', items: main, chosen: describeModel(model) },
-    {
-      label: 'Side requests',
-      items: [same, ...side],
-      chosen: sideModel ? describeModel(sideModel) : SAME_MODEL,
-    },
-  ]
-
-  return choices.map(({ label, items, chosen }) => (
-    <div key={label} className="heading">
-      <span>{label}</span>
-      <Menu items={items}>
-        <Button aria-label={`${label}: ${chosen}`}>
-          <span className="clip">{chosen}</span> <ChevronDown aria-hidden />
-        </Button>
-      </Menu>
-    </div>
-  ))
 }

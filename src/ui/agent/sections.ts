@@ -26,14 +26,31 @@ export const VARIABLES: Setting = {
 
 export const MODEL = under(
   'model',
-  ['Parameters', 'params', 'json', 'Sent as written, such as {"temperature": 0}.'],
+  [
+    'Parameters',
+    'params',
+    'json',
+    'Added to the body, such as {"temperature": 0, "max_tokens": 500}.',
+  ],
+  ['Reply schema', 'schema', 'json', 'A JSON Schema, for structured output.'],
   [
     'Context window',
     'contextWindow',
     'number',
     'In tokens. Lets compaction start before an overflow.',
   ],
-  ['Price', 'price', 'json', '{"input", "output"} per million tokens, for the cost limit.'],
+  [
+    'Price',
+    'price',
+    'json',
+    '{"input", "output", "cached"} per million tokens, in place of the list price.',
+  ],
+  [
+    'Longest silence, in ms',
+    'silenceMs',
+    'number',
+    'Then the request is retried. Five minutes by default.',
+  ],
 )
 
 /** The plugins' settings, a section each. */

@@ -1,10 +1,12 @@
-import { ChevronDown } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { ChevronDown, ImagePlus } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from 'react'
 import { addInput } from '../../agent/inbox'
 import type { Reach } from '../../formats/reach'
 import type { Draft } from '../../log/events'
+import { IMAGE_TYPES, type Image, type InputKind } from '../../log/message'
 import { beginRounds } from '../../plugins/rounds/state'
 import { Button } from '../controls/button'
+import { FileButton } from '../controls/file-button'
 import { Menu } from '../controls/menu'
 import { oneLine } from '../format'
 import { showReview } from '../review/review-banner'
@@ -15,6 +17,7 @@ import { setDraft, usePreferences } from '../stores/screen'
 import { useSession } from '../stores/session'
 import { currentRecord } from '../stores/sessions'
 import { worker } from '../stores/worker'
+import { Attachments, attach, setAttachments, useAttachments } from './attachments'
 
 const NAME_CHARS = 60
 
@@ -24,18 +27,25 @@ const IME_KEY_CODE = 229
 interface Mode {
   readonly label: string
   readonly hint: string
-  toDraft(text: string): Draft
+  /** A goal is repeated in each round's prompt, which has only text. */
+  readonly textOnly?: boolean
+  toDraft(text: string, images: readonly Image[]): Draft
 }
+
+const asInput =
+  (kind: InputKind): Mode['toDraft'] =>
+  (text, images) =>
+    addInput(kind, text, { kind: 'user' }, images)
 
 const FOLLOW_UP: Mode = {
   label: 'Follow-up',
   hint: 'Starts a turn of its own',
-  toDraft: (text) => addInput('followup', text),
+  toDraft: asInput('followup'),
 }
 const STEER: Mode = {
   label: 'Steer',
   hint: 'Joins the next step',
-  toDraft: (text) => addInput('steer', text),
+  toDraft: asInput('steer'),
 }
 
 const MODES: readonly Mode[] = [
@@ -44,44 +54,60 @@ const MODES: readonly Mode[] = [
   {
     label: 'Inject context',
     hint: 'Joins the next step, but wakes nothing',
-    toDraft: (text) => addInput('inject', text),
+    toDraft: asInput('inject'),
   },
   {
     label: 'Peer message',
     hint: 'Waits for the next node of the plan',
-    toDraft: (text) => addInput('peer', text),
+    toDraft: asInput('peer'),
   },
   {
     label: 'Goal',
     hint: 'Works toward it, round after round',
+    textOnly: true,
     toDraft: (text) => beginRounds('goal', text),
   },
   {
     label: 'Ralph loop',
     hint: 'Like a goal, but each round starts afresh',
+    textOnly: true,
     toDraft: (text) => beginRounds('ralph', text),
   },
 ]
 
 const isNeeded = ({ kind }: Reach): boolean => kind === 'model' || kind === 'hook'
 
+/** Text copied from an office program comes with a picture of itself, which is not wanted. */
+function takeImages(event: SyntheticEvent, { files, types }: DataTransfer): void {
+  const images = [...files].filter(({ type }) => type.startsWith('image/'))
+  if (images.length === 0 || types.includes('text/plain')) return
+
+  event.preventDefault()
+  for (const file of images) attempt(attach(file))
+}
+
 export function Composer(): ReactNode {
   const id = useSession((store) => store.id)
   const inTurn = useSession((store) => store.view.state.turn !== undefined)
   const text = usePreferences(({ drafts }) => drafts[id] ?? '')
+  const images = useAttachments()
   const [chosen, choose] = useState<Mode>()
   const mode = chosen ?? (inTurn ? STEER : FOLLOW_UP)
 
   const send = async (): Promise<void> => {
-    if (text.trim() === '') return
+    if (text.trim() === '' && images.length === 0) return
+    if (mode.textOnly && images.length > 0)
+      throw new Error('A goal cannot have images. Send them in a message first.')
     // With no model or a hook that cannot run, the turn would fail and take the message with it.
     if (unreviewedAt(useSession.getState().view.state).some(isNeeded)) return showReview()
     setDraft(id, '')
+    setAttachments(id, [])
     choose(undefined)
 
     if (!currentRecord()?.name) attempt(worker.rename(id, oneLine(text, NAME_CHARS)))
-    await inputAtCursor(mode.toDraft(text)).catch((error: unknown) => {
+    await inputAtCursor(mode.toDraft(text, images)).catch((error: unknown) => {
       setDraft(id, text)
+      setAttachments(id, images)
       throw error
     })
   }
@@ -103,14 +129,26 @@ export function Composer(): ReactNode {
         value={text}
         onChange={(e) => setDraft(id, e.target.value)}
         onKeyDown={onKeyDown}
+        onPaste={(event) => takeImages(event, event.clipboardData)}
+        onDrop={(event) => takeImages(event, event.dataTransfer)}
       />
+      <Attachments />
       <div className="row">
         <Menu items={MODES.map((item) => ({ ...item, run: () => choose(item) }))}>
           <Button look="quiet" title={mode.hint}>
             {mode.label} <ChevronDown aria-hidden />
           </Button>
         </Menu>
-        <Button look="primary" className="push" onClick={() => attempt(send())}>
+        <FileButton
+          look="quiet"
+          icon={ImagePlus}
+          className="icon push"
+          aria-label="Attach an image"
+          title="Attach an image"
+          accept={IMAGE_TYPES.join()}
+          onFile={attach}
+        />
+        <Button look="primary" onClick={() => attempt(send())}>
           Send
         </Button>
       </div>

@@ -3,6 +3,7 @@ import { openRequest } from '../../agent/state'
 import { debugSlice } from '../../debugger/state'
 import { describeEvent, describeSource } from '../../formats/describe'
 import { textOf } from '../../log/message'
+import { Images } from '../controls/images'
 import { MarkIcon } from '../controls/mark-icon'
 import { StateIcon } from '../controls/state-icon'
 import { oneLine } from '../format'
@@ -44,7 +45,8 @@ export function Row({ span, view }: RowProps): ReactNode {
 
 function MessageRow({ span, view }: RowProps<MessageSpan>): ReactNode {
   const { source } = span.message
-  const text = textOf(saidIn(span, view.at)?.content ?? [])
+  const content = saidIn(span, view.at)?.content ?? []
+  const text = textOf(content)
   const isBubble = source.kind === 'user' && text.length <= BUBBLE_CHARS
 
   return (
@@ -62,6 +64,7 @@ function MessageRow({ span, view }: RowProps<MessageSpan>): ReactNode {
           <p dir="auto">{text}</p>
         </details>
       )}
+      <Images content={content} />
       <Tags span={span} at={view.at} />
       <RowActions span={span} text={text} />
     </div>

@@ -4,9 +4,9 @@ import { openRequest } from '../../agent/state'
 import { controls } from '../../debugger/state'
 import { configure } from '../../formats/agent-file'
 import type { Draft } from '../../log/events'
+import { describeModel } from '../../providers/wire-formats'
 import { useModelItems } from '../connections/model-menu'
 import { Button } from '../controls/button'
-import { Facts } from '../controls/facts'
 import { Menu } from '../controls/menu'
 import { TextBlock } from '../controls/text-block'
 import { formatDuration } from '../format'
@@ -16,6 +16,7 @@ import { useView } from '../stores/session'
 import { agentOf } from '../stores/sessions'
 import { isHeld } from '../stores/status'
 import { lastOf, type RequestSpan, replyIn } from '../trace/span'
+import { UsageFacts } from '../usage/usage-facts'
 import { ContentEditor } from './content-editor'
 import { SaidView } from './said-view'
 
@@ -40,26 +41,14 @@ export function RequestSummary({ span }: RequestProps): ReactNode {
 }
 
 export function RequestFacts({ span }: RequestProps): ReactNode {
-  const { log } = useView().trace
-  const reply = replyIn(span, Infinity)?.data
-  const [first] = log.runs(span.seq, Math.min(span.end?.seq ?? Infinity, span.seq + 8))
-  const usage = reply?.usage
+  const finish = replyIn(span, Infinity)?.data.finish
+  const facts = {
+    Model: span.start.input ? 'You' : describeModel(span.config),
+    Duration: span.end && formatDuration(span.end.time - span.start.time),
+    Ended: finish !== 'stop' && finish,
+  }
 
-  return (
-    <Facts
-      facts={{
-        Model: span.model,
-        'First token':
-          first && formatDuration(first.time + (first.offsets[0] ?? 0) - span.start.time),
-        Duration: span.end && formatDuration(span.end.time - span.start.time),
-        Tokens:
-          usage &&
-          `${usage.inputTokens.toLocaleString('en')} in · ${usage.outputTokens.toLocaleString('en')} out`,
-        Cached: usage?.cachedTokens || undefined,
-        Ended: reply?.finish !== 'stop' && reply?.finish,
-      }}
-    />
-  )
+  return <UsageFacts span={span} facts={facts} />
 }
 
 function Retry({ span }: RequestProps): ReactNode {

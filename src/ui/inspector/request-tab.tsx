@@ -17,7 +17,7 @@ import { useScreen } from '../stores/screen'
 import { selectEvent, useView } from '../stores/session'
 import { ContextMeter } from './context-meter'
 import { partsOf, sharedPrefix } from './parts'
-import { asCurl, asOpenAiCode } from './snippets'
+import { asCurl, asSdkCode, sdkOf } from './snippets'
 import { previousOf, type Rebuilt, requestOf, useSubject } from './subject'
 
 const SHOWN_PARTS = 30
@@ -36,11 +36,13 @@ export function RequestTab(): ReactNode {
   const { request, body } = rebuilt
   const copyAs = (label: string, write: typeof asCurl) => ({
     label,
-    run: () => attempt(copy(write(body, request.config.baseUrl))),
+    run: () => attempt(copy(write(body, request.config))),
   })
 
   const snippets = (
-    <Menu items={[copyAs('curl', asCurl), copyAs('openai code', asOpenAiCode)]}>
+    <Menu
+      items={[copyAs('curl', asCurl), copyAs(`${sdkOf(request.config).library} code`, asSdkCode)]}
+    >
       <Button look="quiet">
         Copy as <ChevronDown aria-hidden />
       </Button>

@@ -71,6 +71,9 @@ export function SaidView({ label, span }: SaidProps): ReactNode {
   return (
     <>
       {reasoning && <TextBlock label="Reasoning" text={reasoning} />}
+      {!reasoning && said.content.some(({ type }) => type === 'reasoning') && (
+        <p className="muted">The model reasoned, but its provider does not show how.</p>
+      )}
       <TextBlock label={label + note} text={plainText(said.content)} tools={tools} />
       <Images content={said.content} />
       {problem}

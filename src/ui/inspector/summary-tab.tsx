@@ -3,7 +3,6 @@ import type { ReactNode } from 'react'
 import { debugSlice } from '../../debugger/state'
 import { describeEvent } from '../../formats/describe'
 import { IconButton } from '../controls/button'
-import { Facts } from '../controls/facts'
 import { Empty } from '../controls/panel'
 import { formatDuration } from '../format'
 import { moveCursor, stopAfter, stopBy } from '../stores/cursor'
@@ -11,6 +10,7 @@ import { useView } from '../stores/session'
 import { isHeld } from '../stores/status'
 import type { Span } from '../trace/span'
 import { titleOf } from '../trace/title'
+import { UsageFacts } from '../usage/usage-facts'
 import { CallSummary } from './call-summary'
 import { ContextMeter } from './context-meter'
 import { MarkSummary } from './mark-summary'
@@ -88,7 +88,8 @@ function Details({ span }: { readonly span: Span }): ReactNode {
       return <MarkSummary event={span.start} />
     default:
       return (
-        <Facts
+        <UsageFacts
+          span={span}
           facts={{
             Task: span.kind === 'node' && span.start.data.description,
             Outcome: span.kind !== 'step' && (span.end ? describeEvent(span.end) : 'Not over yet'),

@@ -2,9 +2,12 @@ import type { ReactNode } from 'react'
 import { count } from '../../formats/describe'
 import type { Saving } from '../../worker/api'
 import { formatDuration, formatTokens } from '../format'
+import { showDialog } from '../stores/screen'
 import { useSession, useView } from '../stores/session'
 import { useUnsaved } from '../stores/unsaved'
 import { totalsOf } from '../trace/totals'
+import { describeCost, isScripted, useSpend } from '../usage/figures'
+import { UsageDialog } from '../usage/usage-dialog'
 
 const SAVING: Record<Saving['kind'], string> = {
   saved: 'Saved',
@@ -17,6 +20,8 @@ export function StatusBar(): ReactNode {
   const { trace, state, at } = useView()
   const saving = useSession((store) => store.saving.kind)
   const isEditing = useUnsaved(({ edits }) => edits > 0)
+  const spend = useSpend()()
+  const cost = isScripted(spend) ? undefined : describeCost(spend)
   const { steps, modelMs, toolMs } = totalsOf(trace, at)
 
   return (
@@ -24,10 +29,14 @@ export function StatusBar(): ReactNode {
       <span>
         {count(state.turns, 'turn')} · {count(steps, 'step')}
       </span>
-      <span>
+      <button
+        type="button"
+        title="Usage by turn and node"
+        onClick={() => showDialog(<UsageDialog />)}
+      >
         {formatTokens(state.usage.inputTokens)} tokens in · {formatTokens(state.usage.outputTokens)}{' '}
-        out
-      </span>
+        out{cost && ` · Cost ${cost}`}
+      </button>
       <span>
         Model {formatDuration(modelMs)} · Tools {formatDuration(toolMs)}
       </span>

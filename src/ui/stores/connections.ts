@@ -1,30 +1,39 @@
 import * as z from 'zod'
 import { create } from 'zustand'
 import { tryJson } from '../../log/json'
-import { routeOf } from '../../log/request'
+import { type Model, modelSchema, routeOf } from '../../log/request'
 import { originOf } from '../../providers/base-url'
+import { isSameModel } from '../../providers/model'
 import { enable, setSecret } from './grants'
 
 const CONNECTIONS = 'stepwell.connections'
 
-const connectionsSchema = z.array(z.object({ baseUrl: z.url(), id: z.string() })).catch([])
+const connectionSchema = modelSchema
+  .pick({ preset: true, id: true, headers: true, price: true })
+  .extend({ api: z.string().default('openai-chat'), baseUrl: z.url() })
 
-/** A base URL and a model. Its key is kept apart, by origin. */
-export type Connection = z.infer<typeof connectionsSchema>[number]
+/** A model at an address. Its key is kept apart, by origin. */
+export type SavedConnection = z.infer<typeof connectionSchema>
 
 export const useConnections = create(() => ({ connections: storedConnections() }))
 
-function storedConnections(): Connection[] {
-  return connectionsSchema.parse(tryJson(localStorage.getItem(CONNECTIONS) ?? ''))
+function storedConnections(): SavedConnection[] {
+  return z
+    .array(connectionSchema)
+    .catch([])
+    .parse(tryJson(localStorage.getItem(CONNECTIONS) ?? ''))
 }
 
-export function isSameConnection(a: Partial<Connection>, b: Partial<Connection>): boolean {
-  return a.baseUrl === b.baseUrl && a.id === b.id
-}
+/** Gives it as saved, with any price that it had. */
+export async function addConnection(model: Model): Promise<SavedConnection> {
+  const connection = connectionSchema.parse(model)
+  const price = storedConnections().find((old) => isSameModel(old, connection))?.price
 
-export function addConnection(connection: Connection): Promise<void> {
-  store([...othersThan(connection), connection])
-  return enableConnections()
+  const saved = price ? { ...connection, price } : connection
+
+  store([...othersThan(connection), saved])
+  await enableConnections()
+  return saved
 }
 
 /** The user typed these addresses, so they need no review. */
@@ -32,8 +41,12 @@ export function enableConnections(): Promise<void> {
   return enable(...storedConnections().map(routeOf))
 }
 
+export function setPrice(model: Model, price: Model['price']): void {
+  store(storedConnections().map((old) => (isSameModel(old, model) ? { ...old, price } : old)))
+}
+
 /** The key goes with the last connection to its origin. */
-export async function removeConnection(connection: Connection): Promise<void> {
+export async function removeConnection(connection: SavedConnection): Promise<void> {
   const others = othersThan(connection)
   const origin = originOf(connection.baseUrl)
 
@@ -42,11 +55,11 @@ export async function removeConnection(connection: Connection): Promise<void> {
     await setSecret({ origin }, undefined)
 }
 
-function othersThan(connection: Connection): Connection[] {
-  return storedConnections().filter((other) => !isSameConnection(other, connection))
+function othersThan(connection: SavedConnection): SavedConnection[] {
+  return storedConnections().filter((other) => !isSameModel(other, connection))
 }
 
-function store(connections: Connection[]): void {
+function store(connections: SavedConnection[]): void {
   localStorage.setItem(CONNECTIONS, JSON.stringify(connections))
   useConnections.setState({ connections })
 }

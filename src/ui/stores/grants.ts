@@ -11,12 +11,6 @@ const MAX_ENABLED = 20_000
 const secretsSchema = z.record(z.string(), z.string()).catch({})
 const enabledSchema = z.array(z.string()).catch([])
 
-/** A key as people paste it. */
-export const pastedSecretSchema = z
-  .string()
-  .transform((key) => key.trim().replace(/^Bearer\s+/i, ''))
-  .pipe(z.string().regex(/^[!-~]*$/, 'It has a space or a character that no key has'))
-
 export const useGrants = create<Grants>(storedGrants)
 
 function secretsIn(storage: Storage): Record<string, string> {

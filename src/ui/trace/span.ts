@@ -1,5 +1,6 @@
 import type { EventType, LogEvent } from '../../log/events'
 import type { Content, UserMessage } from '../../log/message'
+import type { Model } from '../../log/request'
 
 interface Base<Kind extends string, Start extends LogEvent = LogEvent> {
   readonly kind: Kind
@@ -27,7 +28,7 @@ export type MessageSpan = Base<'message'> & {
   /** Its place among the messages that wait for the next step. */
   readonly index: number
 }
-export type RequestSpan = Base<'request'> & { readonly purpose: string; readonly model: string }
+export type RequestSpan = Base<'request'> & { readonly purpose: string; readonly config: Model }
 export type CallSpan = Base<'call', LogEvent<'tool/call'>> & { readonly request?: RequestSpan }
 export type NodeSpan = Base<'node', LogEvent<'plan/intro'>>
 type TurnSpan = Base<'turn', LogEvent<'turn/start'>> & { readonly round?: number }

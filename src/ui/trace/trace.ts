@@ -6,7 +6,6 @@ import { countBefore, type Entry, Log } from '../../log/log'
 import { isEmpty, type UserMessage } from '../../log/message'
 import { planSlice } from '../../plugins/plan/state'
 import { roundsSlice } from '../../plugins/rounds/state'
-import { describeModel } from '../../providers/wire-formats'
 import { markOf } from './marks'
 import type { CallSpan, MessageSpan, RequestSpan, Span, SpanFields } from './span'
 
@@ -167,11 +166,9 @@ export class Trace {
   }
 
   #beginRequest(start: LogEvent, purpose: string): void {
-    const { turn, header, config } = this.head
-    const model = start.input
-      ? 'You'
-      : describeModel((turn?.side?.side ?? header)?.config ?? config.model)
-    const span: RequestSpan = { kind: 'request', start, purpose, model, ...this.#fields(start) }
+    const { turn, header } = this.head
+    const config = (turn?.side?.side ?? header)?.config ?? this.head.config.model
+    const span: RequestSpan = { kind: 'request', start, purpose, config, ...this.#fields(start) }
 
     this.#open.set('request', this.#begin(span, 1))
     if (purpose === 'main') this.#lastRequest = span

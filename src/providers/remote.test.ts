@@ -1,37 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { setImmediate as tick } from 'node:timers/promises'
-import { describe, expect, onTestFinished, test } from 'vitest'
-import { bodyText } from '../../agent/provider'
-import { assemble, pack } from '../../log/chunks'
-import { callsOf, textContent, textOf } from '../../log/message'
-import { DONE, delta, event, refuse, say, serve, stream } from '../../testing/server'
-import { baseUrlSchema } from '../base-url'
-import { openAiChat } from '.'
-import { openAiChatFormat } from './encode'
+import { expect, onTestFinished, test } from 'vitest'
+import { bodyText } from '../agent/provider'
+import { textContent } from '../log/message'
+import { ask, KEY } from '../testing/ask'
+import { DONE, delta, event, refuse, say, serve, stream } from '../testing/server'
+import { openAiChatFormat } from './openai-chat/encode'
 
-const KEY = 'sk-planted-123456'
-const request = { system: '', tools: [], messages: [], config: { id: 'm', params: {} } }
-
-async function ask(handle, { silenceMs, closed } = {}) {
-  const server = await serve(handle)
-  if (closed) await server.close()
-  else onTestFinished(server.close)
-
-  const runs = []
-  let seq = 0
-  const outcome = await openAiChat({ secret: () => KEY, assertEnabled() {} }, silenceMs)
-    .stream({
-      request: { ...request, config: { ...request.config, baseUrl: server.baseUrl } },
-      body: new TextEncoder().encode('{"a": "é"}'),
-      signal: new AbortController().signal,
-      emit(chunks) {
-        for (const chunk of chunks) pack(runs, chunk, seq++, 0)
-      },
-    })
-    .catch(({ failure }) => ({ failure }))
-
-  return { ...outcome, content: assemble(runs), requests: server.requests }
-}
+const request = { system: '', tools: [], messages: [] }
 
 test('the body goes out byte for byte, with the key and none of the SDK headers', async () => {
   const { requests, content } = await ask((response) => say(response, 'Hi'))
@@ -89,7 +63,7 @@ test.each([
     'server',
     /502.*HTML page/,
   ],
-  ['other JSON', (r) => refuse(r, 200, { hello: 1 }), 'bad-request', /no chat completion/],
+  ['other JSON', (r) => refuse(r, 200, { hello: 1 }), 'bad-request', /not in the format/],
   ['an early end', (r) => stream(r).end(delta({ content: 'Ha' })), 'dropped', /ended before/],
   ['an end inside an event', (r) => stream(r).end('data: {"choi'), 'dropped', /ended before/],
   ['a cut connection', (r) => stream(r).write(delta({}), () => r.destroy()), 'dropped', /dropped/],
@@ -165,48 +139,26 @@ test('a body holds only what was set, and broken arguments go back as an empty o
   })
 })
 
-test.each([
-  [' localhost:8080/v1/ ', 'http://localhost:8080/v1'],
-  ['api.example.com/v1/chat/completions', 'https://api.example.com/v1'],
-  ['https://user:secret@example.com/v1', undefined],
-  ['https://example.com/v1?key=secret', undefined],
-  ['file:///etc/passwd', undefined],
-  ['', undefined],
-])('the base URL %j is read as %s', (pasted, read) => {
-  expect(baseUrlSchema.safeParse(pasted).data).toBe(read)
-})
-
-const folder = `${process.env.STEPWELL_CORPUS}/streams`
-const recordings = existsSync(folder) ? JSON.parse(readFileSync(`${folder}/expected.json`)) : {}
-
-describe.skipIf(!process.env.STEPWELL_CORPUS)('recorded replies of real providers', () => {
-  const names = Object.keys(recordings).filter((name) => name.startsWith('openai-chat/'))
-
-  test('the corpus has recordings', () => expect(names.length).toBeGreaterThan(0))
-
-  test.each(names)('%s', async (name) => {
-    const text = readFileSync(`${folder}/${name}`, 'utf8')
-    const framed = `${text.trim().replace(/^.*$/gm, 'data: $&\n')}\ndata: [DONE]\n\n`
-    const bytes = Buffer.from(name.endsWith('.sse') ? text : framed)
-
-    const { content, usage, failure } = await ask(async (response) => {
-      stream(response)
-      for (let at = 0; at < bytes.length; at += 173)
-        await tick(response.write(bytes.subarray(at, at + 173)))
-      response.end()
-    })
-
-    const expected = recordings[name]
-    expect(Boolean(failure)).toBe(Boolean(expected.error))
-    if (failure) return
-
-    expect([textOf(content), textOf(content, 'reasoning')]).toEqual([
-      expected.text,
-      expected.reasoning,
-    ])
-    expect(callsOf(content).map((call) => [call.id, call.name, call.arguments])).toEqual(
-      expected.toolCalls.map((call) => [call.id, call.name, call.rawArguments]),
-    )
-    expect(usage?.inputTokens).toBe(expected.usage?.inputTokens)
+test('Anthropic gets its key in its own header, and an extra header gets its secret', async () => {
+  const echo = (response) => refuse(response, 401, { error: { message: `${KEY} planted-gate` } })
+  const { requests, failure } = await ask(echo, {
+    api: 'anthropic',
+    headers: { 'X-Gate': '{{secret.GATE}}' },
   })
+
+  expect(requests).toMatchObject([
+    { url: '/v1/messages', headers: { 'x-api-key': KEY, 'x-gate': 'planted-gate' } },
+  ])
+  expect(failure.message).toContain('[key] [secret GATE]')
 })
+
+test.each(['anthropic', 'openai-chat'])(
+  'in %s, no key follows a redirect to another origin',
+  async (api) => {
+    const other = await serve((response) => say(response, 'Hi'))
+    onTestFinished(other.close)
+    await ask((response) => response.writeHead(307, { location: other.baseUrl }).end(), { api })
+
+    expect(JSON.stringify(other.requests)).not.toContain(KEY)
+  },
+)

@@ -1,0 +1,145 @@
+import * as z from 'zod'
+import type { ModelRequest, StreamEnd } from '../../agent/provider'
+import type { Chunk } from '../../log/chunks'
+import type { Usage } from '../../log/request'
+import { sign } from '../body'
+import { count, type Decoder, finishOf, readEvent, text } from '../decoder'
+import { refusal } from '../errors'
+import { encodeHistory, type Kept } from './history'
+
+const blockSchema = z.object({
+  type: text,
+  id: text,
+  name: text,
+  text,
+  thinking: text,
+  signature: text,
+  data: text,
+  partial_json: text,
+  input: z.unknown().optional(),
+  stop_reason: text,
+})
+
+const usageSchema = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+})
+
+const eventSchema = z.object({
+  type: text,
+  index: count,
+  content_block: blockSchema.nullish(),
+  delta: blockSchema.nullish(),
+  message: z.union([z.object({ usage: usageSchema.nullish() }), z.string()]).nullish(),
+  usage: usageSchema.nullish(),
+  error: z.unknown().optional(),
+  /** These two are of a whole message, from a server that does not stream. */
+  content: z.array(blockSchema).nullish(),
+  stop_reason: text,
+})
+
+type WireBlock = z.infer<typeof blockSchema>
+type Counts = z.infer<typeof usageSchema>
+
+export class AnthropicDecoder implements Decoder {
+  done = false
+  /** The blocks that have started and not stopped, by index. */
+  readonly #open = new Map<number, WireBlock>()
+  #counts: Counts | undefined
+  #reason: string | undefined
+
+  constructor(private readonly request: ModelRequest) {}
+
+  read(data: string, chunks: Chunk[]): void {
+    if (data === '[DONE]') return
+
+    const event = readEvent(eventSchema, data)
+    const { type, content_block, delta, message, content } = event
+    const index = event.index ?? 0
+    if (type === 'error' || event.error) throw refusal(data)
+
+    this.#count(message instanceof Object ? message.usage : event.usage)
+    this.#reason = delta?.stop_reason ?? event.stop_reason ?? this.#reason
+    this.done = type === 'message_stop' || type === 'message'
+
+    if (content_block) this.#start(content_block, index, chunks)
+    if (delta && type === 'content_block_delta') this.#add(delta, index, chunks)
+    if (type === 'content_block_stop') this.#stop(index, chunks)
+
+    for (const [place, block] of (content ?? []).entries()) {
+      this.#start(block, place, chunks)
+      this.#stop(place, chunks)
+    }
+  }
+
+  close(): StreamEnd | undefined {
+    return this.done
+      ? { finish: finishOf(this.#reason), usage: this.#counts && toUsage(this.#counts) }
+      : undefined
+  }
+
+  /** Counts are cumulative, and a later event may leave some out. */
+  #count(usage: Counts | null | undefined): void {
+    const given = Object.entries(usage ?? {}).filter(([, value]) => value !== null)
+    if (usage) this.#counts = { ...this.#counts, ...Object.fromEntries(given) }
+  }
+
+  #start(block: WireBlock, index: number, chunks: Chunk[]): void {
+    this.#open.set(index, { ...block, signature: '' })
+
+    if (block.type === 'tool_use')
+      chunks.push({
+        kind: 'tool-call',
+        index,
+        id: block.id ?? '',
+        name: block.name ?? '',
+        text: '',
+      })
+    this.#add(block, index, chunks)
+  }
+
+  /** A tool that the server runs itself streams arguments too, but is no call of ours. */
+  #add(
+    { text: words, thinking, signature, partial_json }: WireBlock,
+    index: number,
+    chunks: Chunk[],
+  ): void {
+    const block = this.#open.get(index)
+
+    if (words) chunks.push({ kind: 'text', index, text: words })
+    if (thinking) chunks.push({ kind: 'reasoning', index, text: thinking })
+    if (block && signature) block.signature += signature
+    if (block?.type === 'tool_use' && partial_json) {
+      block.input = undefined
+      chunks.push({ kind: 'tool-call', index, text: partial_json })
+    }
+  }
+
+  #stop(index: number, chunks: Chunk[]): void {
+    const { type, input, signature, data } = this.#open.get(index) ?? {}
+    this.#open.delete(index)
+
+    if (type === 'tool_use' && Object.keys(input ?? {}).length > 0) {
+      chunks.push({ kind: 'tool-call', index, text: JSON.stringify(input) })
+    }
+    if (type === 'thinking' || type === 'redacted_thinking') {
+      const kept: Kept = {
+        signature: signature || undefined,
+        redacted: data ?? undefined,
+        prefix: encodeHistory(this.request).prefix,
+      }
+      chunks.push({ kind: 'reasoning', index, text: '', opaque: sign(this.request.config, kept) })
+    }
+  }
+}
+
+/** This format leaves cached tokens out of its input count. */
+function toUsage(counts: Counts): Usage {
+  const cachedTokens = counts.cache_read_input_tokens ?? undefined
+  const cacheWriteTokens = counts.cache_creation_input_tokens ?? undefined
+  const inputTokens = (counts.input_tokens ?? 0) + (cachedTokens ?? 0) + (cacheWriteTokens ?? 0)
+
+  return { inputTokens, outputTokens: counts.output_tokens ?? 0, cachedTokens, cacheWriteTokens }
+}

@@ -1,0 +1,137 @@
+import * as z from 'zod'
+import type { ModelRequest } from '../../agent/provider'
+import { type Block, type Content, type Message, textOf } from '../../log/message'
+import type { Model } from '../../log/request'
+import {
+  digest,
+  encodeItems,
+  FILLERS,
+  fitArguments,
+  fitId,
+  fitName,
+  messageCache,
+  partsOf,
+  signedBy,
+  variantOf,
+} from '../body'
+
+const CALL_ID = /^[\w-]{1,64}$/
+
+/** What the decoder keeps on a reasoning block. */
+const keptSchema = z.object({
+  signature: z.string().optional(),
+  redacted: z.string().optional(),
+  /** The digest of all that the model had been sent. */
+  prefix: z.string(),
+})
+
+export type Kept = z.infer<typeof keptSchema>
+
+export interface Encoded {
+  readonly role: 'user' | 'assistant'
+  readonly blocks: readonly { readonly type: string }[]
+  readonly bytes: Uint8Array
+}
+
+const cached = messageCache<Encoded & { readonly after: string }>()
+
+export function filler(): Encoded {
+  const blocks = [{ type: 'text', text: FILLERS.user }]
+  return { role: 'user', blocks, bytes: encodeItems(...blocks) }
+}
+
+/**
+ * A signature binds thinking to the system prompt, tools and messages before it, and the server
+ * refuses it after any of them changes. So thinking goes back only behind the same `prefix`.
+ */
+export function encodeHistory({ system, tools, config, messages }: ModelRequest): {
+  messages: Encoded[]
+  prefix: string
+} {
+  const hasTools = tools.length > 0
+  let prefix = digest(variantOf(config), JSON.stringify([system, tools]))
+
+  const encoded = messages.map((message) => {
+    const made = cached(message, prefix, () => {
+      const blocks = toBlocks(message, { config, prefix, hasTools })
+      const bytes = encodeItems(...blocks)
+      const role = message.role === 'assistant' ? 'assistant' : 'user'
+      return { role, blocks, bytes, after: digest(prefix, role, bytes) }
+    })
+
+    prefix = made.after
+    return made
+  })
+
+  return { messages: encoded.filter(({ blocks }) => blocks.length > 0), prefix }
+}
+
+interface Place {
+  readonly config: Model
+  readonly prefix: string
+  /** A request with no tools may not mention any, so its calls and results go as text. */
+  readonly hasTools: boolean
+}
+
+type WireBlock = { readonly type: string; readonly [field: string]: unknown }
+
+function toBlocks(message: Message, place: Place): WireBlock[] {
+  if (message.role === 'assistant')
+    return message.content.flatMap((block) => toReplyBlocks(block, place))
+
+  const content = toSaid(message.content, place.config)
+  if (message.role === 'user') return content
+  if (!place.hasTools) return [...toText(message.isError ? '[error]' : '[result]'), ...content]
+
+  // An error result may not be empty.
+  const said = message.isError && content.length === 0 ? toText('Failed.') : content
+  const isPlain = said.length === 1 && said[0]?.type === 'text'
+  const given = isPlain ? said[0]?.text : said.length > 0 ? said : undefined
+
+  return [
+    {
+      type: 'tool_result',
+      tool_use_id: fitId(message.callId, CALL_ID),
+      content: given,
+      is_error: message.isError || undefined,
+    },
+  ]
+}
+
+function toReplyBlocks(block: Block, { config, prefix, hasTools }: Place): WireBlock[] {
+  if (block.type === 'tool-call') {
+    if (!hasTools) return toText(`[call] ${block.name} ${block.arguments}`)
+    return [
+      {
+        type: 'tool_use',
+        id: fitId(block.id, CALL_ID),
+        name: fitName(block),
+        input: JSON.parse(fitArguments(block)),
+      },
+    ]
+  }
+  if (block.type !== 'reasoning') return toText(textOf([block]))
+
+  const kept = signedBy(config, block, keptSchema)
+  if (kept?.prefix !== prefix || block.opaque?.edited) return []
+  return [
+    kept.redacted
+      ? { type: 'redacted_thinking', data: kept.redacted }
+      : { type: 'thinking', thinking: block.text, signature: kept.signature ?? '' },
+  ]
+}
+
+function toSaid(content: Content, config: Model): WireBlock[] {
+  const { text, images } = partsOf(content, config)
+  const parts = images.map(({ mediaType, data }) => ({
+    type: 'image',
+    source: { type: 'base64', media_type: mediaType, data },
+  }))
+
+  return [...toText(text), ...parts]
+}
+
+/** The server refuses a blank text block. */
+function toText(text: string): WireBlock[] {
+  return text.trim() === '' ? [] : [{ type: 'text', text }]
+}

@@ -1,0 +1,140 @@
+import { sha256 } from '@noble/hashes/sha2.js'
+import { hex } from '@scure/base'
+import type * as z from 'zod'
+import { memoize } from '../agent/slice'
+import { tryJson } from '../log/json'
+import {
+  type Block,
+  type Content,
+  type Image,
+  imagesOf,
+  type Message,
+  type Opaque,
+  type ToolCall,
+  textOf,
+} from '../log/message'
+import type { Model } from '../log/request'
+import { quirksOf } from './quirks'
+
+/** Stand where a provider needs a message that the conversation does not have. */
+export const FILLERS = { user: 'Continue.', assistant: 'Understood.' }
+
+const utf8 = new TextEncoder()
+
+/** Items of a JSON list, each with a comma before it. */
+export function encodeItems(...values: object[]): Uint8Array {
+  return utf8.encode(values.map((value) => `,${JSON.stringify(value)}`).join(''))
+}
+
+/** The parts of a JSON list, between two texts. */
+export function encodeList(
+  before: string,
+  items: readonly Uint8Array[],
+  after: string,
+): Uint8Array[] {
+  const [first, ...rest] = items.filter(({ length }) => length > 0)
+  return [
+    utf8.encode(`${before}[`),
+    ...(first ? [first.subarray(1)] : []),
+    ...rest,
+    utf8.encode(`]${after}`),
+  ]
+}
+
+interface Body {
+  readonly model: string
+  /** The name of the list of messages. */
+  readonly list: string
+  readonly items: readonly Uint8Array[]
+  /** Fields that the log decides. A parameter of the same name cannot replace them. */
+  readonly own: Record<string, unknown>
+  /** One that is `null` is left out. */
+  readonly params: Record<string, unknown>
+}
+
+export function encodeBody({ model, list, items, own, params }: Body): Uint8Array<ArrayBuffer> {
+  const barred = ['model', list, 'stream', ...Object.keys(own)]
+  const given = Object.entries(params).filter(
+    ([name, value]) => value !== null && !barred.includes(name),
+  )
+  const rest = JSON.stringify({ ...own, stream: true, ...Object.fromEntries(given) })
+
+  const parts = encodeList(
+    `{"model":${JSON.stringify(model)},"${list}":`,
+    items,
+    `,${rest.slice(1)}`,
+  )
+  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0))
+  let offset = 0
+
+  for (const part of parts) {
+    whole.set(part, offset)
+    offset += part.length
+  }
+  return whole
+}
+
+/** Every request repeats the messages of the last, so each is encoded once for each `variant`. */
+export function messageCache<T>(): (message: Message, variant: string, encode: () => T) => T {
+  const variantsOf = memoize((_: Message) => new Map<string, T>())
+
+  return (message, variant, encode) => {
+    const variants = variantsOf(message)
+    const encoded = variants.get(variant) ?? encode()
+    variants.set(variant, encoded)
+    return encoded
+  }
+}
+
+export function digest(...parts: (string | Uint8Array)[]): string {
+  const hash = sha256.create()
+  for (const part of parts) hash.update(typeof part === 'string' ? utf8.encode(part) : part)
+  return hex.encode(hash.digest()).slice(0, 24)
+}
+
+/** What a message's encoding can depend on, beside the message. */
+export const variantOf = memoize((config: Model) =>
+  digest(JSON.stringify([makerOf(config), config.quirks])),
+)
+
+/** A signature is good only for the model that made it, at the same provider. */
+function makerOf({ baseUrl, id }: Model): string {
+  return `${id} at ${baseUrl}`
+}
+
+export function sign(config: Model, data: object): Opaque {
+  return { api: config.api, by: makerOf(config), data }
+}
+
+/** What `sign` put on a block, if it was for this model. */
+export function signedBy<T>(config: Model, { opaque }: Block, schema: z.ZodType<T>): T | undefined {
+  return opaque?.api === config.api && opaque.by === makerOf(config)
+    ? schema.safeParse(opaque.data).data
+    : undefined
+}
+
+/** An id that does not fit is replaced by one made from it, the same in the call and in its result. */
+export function fitId(id: string, pattern: RegExp): string {
+  return pattern.test(id) ? id : digest(id).slice(0, 9)
+}
+
+/** A model can call a name that no tool could have, which providers then refuse in the history. */
+export function fitName({ name }: ToolCall): string {
+  return name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed'
+}
+
+/** Servers refuse a history whose arguments are not a JSON object, so broken ones go back empty. */
+export function fitArguments({ arguments: text }: ToolCall): string {
+  return text.trimStart().startsWith('{') && tryJson(text) !== undefined ? text : '{}'
+}
+
+/** The text and images of a user's message or a result, for a model that may not take images. */
+export function partsOf(content: Content, config: Model): { text: string; images: Image[] } {
+  const [text, images] = [textOf(content), imagesOf(content)]
+  if (quirksOf(config).images !== false) return { text, images }
+
+  return {
+    text: text + '\n[An image, which this model cannot be sent.]'.repeat(images.length),
+    images: [],
+  }
+}

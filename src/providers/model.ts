@@ -1,0 +1,95 @@
+import * as z from 'zod'
+import { headersSchema } from '../agent/secrets'
+import { sameJson } from '../log/json'
+import { jsonObjectSchema, type Model, modelSchema } from '../log/request'
+import { baseUrlSchema, hintsIn } from './base-url'
+import { LIMIT_FIELDS } from './options'
+import { PRESET_IDS, presetIdOf, presetOf, USUAL } from './presets'
+import { type Quirks, quirksSchema } from './quirks'
+import { demoModel, wireFormats } from './wire-formats'
+
+const nameSchema = z.string().trim().toLowerCase()
+
+/** A model in an agent file. Parsing fills in its format and its preset's quirks. */
+export const modelEntrySchema = z
+  .preprocess(
+    (given) => {
+      const { baseUrl, ...fields } = jsonObjectSchema.safeParse(given).data ?? {}
+      return typeof baseUrl === 'string'
+        ? { ...hintsIn(baseUrl), ...withoutAbsent(fields), baseUrl }
+        : given
+    },
+    z.strictObject({
+      ...modelSchema.shape,
+      api: nameSchema.pipe(z.enum(Object.keys(wireFormats))).optional(),
+      preset: nameSchema.pipe(z.enum(PRESET_IDS)).optional(),
+      baseUrl: baseUrlSchema.optional(),
+      id: z.string().trim().optional(),
+      params: jsonObjectSchema.default({}),
+      headers: headersSchema.optional(),
+      quirks: quirksSchema.optional(),
+    }),
+  )
+  .transform(({ api, id, ...rest }): Model => {
+    if (api === 'demo' || !(api || id || rest.baseUrl || rest.preset))
+      return { api: 'demo', id: id ?? demoModel.id, ...rest }
+
+    const preset = presetOf(rest)
+    const baseUrl = rest.baseUrl ?? (preset.baseUrl || undefined)
+    const usual = preset.apis.includes('openai-chat') ? 'openai-chat' : preset.apis[0]
+
+    return {
+      api: api ?? usual ?? 'openai-chat',
+      id: id ?? '',
+      ...rest,
+      baseUrl,
+      quirks: { ...quirksFor(rest), ...rest.quirks },
+    }
+  })
+
+function withoutAbsent(fields: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined))
+}
+
+function quirksFor(model: Pick<Model, 'preset' | 'baseUrl'>): Quirks {
+  const { quirks, prices } = presetOf(model)
+  return { ...USUAL, ...quirks, ...(prices && { priced: true }) }
+}
+
+/** For a file: only the quirks that differ from the preset's, so that the preset's fixes reach it. */
+export function withOwnQuirks(model: Model): Model {
+  const usual = new Map(Object.entries(quirksFor(model)))
+  const own = Object.entries(model.quirks ?? {}).filter(
+    ([name, value]) => !sameJson(value, usual.get(name)),
+  )
+
+  return { ...model, quirks: own.length > 0 ? Object.fromEntries(own) : undefined }
+}
+
+/** Where a model is, and how to speak to it. */
+export type Connection = Pick<Model, 'api' | 'preset' | 'baseUrl' | 'id' | 'headers' | 'price'>
+
+export function isSameModel(a: Connection, b: Connection): boolean {
+  return a.baseUrl === b.baseUrl && a.id === b.id && a.api === b.api
+}
+
+/**
+ * A model moved to another connection. Another provider or format may refuse its parameters, so
+ * there only the output limit, the tool choice and the schema carry over.
+ */
+export function onConnection(current: Model, connection: Connection): Model {
+  const isAlike = current.api === connection.api && presetIdOf(current) === presetIdOf(connection)
+  if (isAlike && isSameModel(current, connection))
+    return modelEntrySchema.parse({ ...current, headers: undefined, ...connection })
+
+  const params = Object.entries(current.params).filter(
+    ([name]) => isAlike || LIMIT_FIELDS.includes(name),
+  )
+  const { toolChoice, schema } = current
+  return modelEntrySchema.parse({
+    ...connection,
+    params: Object.fromEntries(params),
+    toolChoice,
+    schema,
+  })
+}

@@ -1,0 +1,176 @@
+import * as z from 'zod'
+import type { ModelRequest, StreamEnd } from '../../agent/provider'
+import type { Chunk } from '../../log/chunks'
+import type { Model, Usage } from '../../log/request'
+import { sign } from '../body'
+import { count, type Decoder, finishOf, readEvent, text } from '../decoder'
+import { refusal } from '../errors'
+
+const partsSchema = z.array(z.looseObject({ text, refusal: text })).nullish()
+
+const itemSchema = z.object({
+  type: z.string(),
+  id: text,
+  phase: text,
+  call_id: text,
+  name: text,
+  arguments: z.unknown().optional(),
+  summary: partsSchema,
+  content: partsSchema,
+  encrypted_content: text,
+})
+
+const usageSchema = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  total_tokens: count,
+  input_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).nullish(),
+  output_tokens_details: z.object({ reasoning_tokens: count }).nullish(),
+})
+
+const responseSchema = z.object({
+  status: text,
+  output: z.array(itemSchema).nullish(),
+  usage: usageSchema.nullish(),
+  error: z.unknown().optional(),
+  incomplete_details: z.object({ reason: text }).nullish(),
+})
+
+/** An event, or with `output` of its own a whole response from a server that does not stream. */
+const eventSchema = responseSchema.extend({
+  type: text,
+  output_index: count,
+  summary_index: count,
+  delta: z.unknown().optional(),
+  item: itemSchema.nullish(),
+  response: responseSchema.nullish(),
+})
+
+type Item = z.infer<typeof itemSchema>
+
+const DELTAS = new Map<string, Chunk['kind']>([
+  ['response.output_text.delta', 'text'],
+  ['response.refusal.delta', 'text'],
+  ['response.reasoning_text.delta', 'reasoning'],
+  ['response.reasoning.delta', 'reasoning'],
+  ['response.reasoning_summary_text.delta', 'reasoning'],
+  ['response.function_call_arguments.delta', 'tool-call'],
+])
+
+const ENDINGS = ['response.completed', 'response.incomplete', 'response.failed', 'response.done']
+
+export class ResponsesDecoder implements Decoder {
+  done = false
+  readonly #config: Model
+  /** The items, by index, of which some text has come. */
+  readonly #streamed = new Set<number>()
+  readonly #opened = new Set<number>()
+  #hasReasoned = false
+  #hasItems = false
+  #end: StreamEnd | undefined
+
+  constructor({ config }: ModelRequest) {
+    this.#config = config
+  }
+
+  read(data: string, chunks: Chunk[]): void {
+    if (data === '[DONE]') return
+
+    const event = readEvent(eventSchema, data)
+    const { item, delta } = event
+    const type = event.type ?? ''
+    const index = event.output_index ?? 0
+    const kind = DELTAS.get(type)
+    if (type === 'error' || event.error) throw refusal(data)
+
+    if (kind && typeof delta === 'string' && delta !== '') {
+      this.#streamed.add(index)
+      chunks.push({ kind, index, text: delta })
+    } else if (type === 'response.reasoning_summary_part.added' && this.#streamed.has(index)) {
+      chunks.push({ kind: 'reasoning', index, text: '\n\n' })
+    } else if (type === 'response.output_item.added' && item) {
+      this.#open(item, index, chunks)
+    } else if (type === 'response.output_item.done' && item) {
+      this.#finish(item, index, chunks)
+    } else if (ENDINGS.includes(type) || event.output) {
+      this.#conclude(event.response ?? event, chunks)
+    }
+  }
+
+  close(): StreamEnd | undefined {
+    return this.#end
+  }
+
+  /** Items can overlap, so each takes its place among the blocks as it is announced. */
+  #open({ type, call_id, name }: Item, index: number, chunks: Chunk[]): void {
+    if (this.#opened.has(index)) return
+    this.#opened.add(index)
+    this.#hasReasoned ||= type === 'reasoning'
+
+    if (type === 'reasoning') chunks.push({ kind: 'reasoning', index, text: '' })
+    if (type === 'function_call')
+      chunks.push({ kind: 'tool-call', index, id: call_id ?? '', name: name ?? '', text: '' })
+  }
+
+  /** Some servers send no deltas, and only the finished item has its text. */
+  #finish(item: Item, index: number, chunks: Chunk[]): void {
+    const { type, id, phase, summary, content, encrypted_content } = item
+    const unsent = (whole: string): string => (this.#streamed.has(index) ? '' : whole)
+    const wordsIn = (parts: Item['content']): string[] =>
+      parts?.map((part) => part.text ?? part.refusal ?? '') ?? []
+
+    this.#open(item, index, chunks)
+    this.#hasItems = true
+
+    if (type === 'reasoning') {
+      // With nothing stored, an item that is only an id and a summary cannot be sent back.
+      const kept = {
+        type,
+        id,
+        summary: summary ?? [],
+        content: content?.length ? content : undefined,
+        encrypted_content: encrypted_content ?? undefined,
+      }
+      const opaque = kept.content || kept.encrypted_content ? sign(this.#config, kept) : undefined
+      const words = wordsIn(content).join('') || wordsIn(summary).join('\n\n')
+      chunks.push({ kind: 'reasoning', index, text: unsent(words), opaque })
+    } else if (type === 'message' || type === 'function_call') {
+      const opaque =
+        this.#hasReasoned || phase
+          ? sign(this.#config, { id: id ?? undefined, phase: phase ?? undefined })
+          : undefined
+      const words = unsent(
+        type === 'message' ? wordsIn(content).join('') : String(item.arguments ?? ''),
+      )
+      if (words || opaque)
+        chunks.push({ kind: type === 'message' ? 'text' : 'tool-call', index, text: words, opaque })
+    }
+  }
+
+  #conclude(
+    { status, output, usage, error, incomplete_details }: z.infer<typeof responseSchema>,
+    chunks: Chunk[],
+  ): void {
+    if (error || status === 'failed')
+      throw refusal(JSON.stringify({ error: error ?? 'It gave no reason.' }))
+
+    for (const [index, item] of this.#hasItems ? [] : (output ?? []).entries())
+      this.#finish(item, index, chunks)
+
+    const reason = status === 'incomplete' ? (incomplete_details?.reason ?? 'length') : undefined
+    this.#end = { finish: finishOf(reason), usage: usage ? toUsage(usage) : undefined }
+    this.done = true
+  }
+}
+
+function toUsage(usage: z.infer<typeof usageSchema>): Usage {
+  const inputTokens = usage.input_tokens ?? 0
+
+  return {
+    inputTokens,
+    outputTokens: Math.max(usage.output_tokens ?? 0, (usage.total_tokens ?? 0) - inputTokens),
+    cachedTokens: usage.input_tokens_details?.cached_tokens ?? undefined,
+    cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens ?? undefined,
+    reasoningTokens: usage.output_tokens_details?.reasoning_tokens ?? undefined,
+  }
+}

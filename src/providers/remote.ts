@@ -1,0 +1,76 @@
+import type { Access } from '../agent/access'
+import type { Exchange, ModelRequest, Provider, StreamEnd } from '../agent/provider'
+import type { Chunk } from '../log/chunks'
+import { AnthropicDecoder } from './anthropic/decode'
+import { callServer } from './call'
+import type { Decoder } from './decoder'
+import { fail, htmlPage, isHtml } from './errors'
+import { readEvents } from './event-stream'
+import { ChatDecoder } from './openai-chat/decode'
+import { ResponsesDecoder } from './openai-responses/decode'
+import type { RemoteApi } from './presets'
+import { pricerFor } from './prices'
+import { watchForSilence } from './silence'
+import { wireFormats } from './wire-formats'
+
+/** Long enough for a local model to read a long prompt on a CPU. */
+const DEFAULT_SILENCE_MS = 300_000
+
+const DECODERS: Record<RemoteApi, new (request: ModelRequest) => Decoder> = {
+  'openai-chat': ChatDecoder,
+  'openai-responses': ResponsesDecoder,
+  anthropic: AnthropicDecoder,
+}
+
+export function remoteProvider(api: RemoteApi, access: Access): Provider {
+  const { complete, encode, path } = wireFormats[api]
+
+  async function stream({ request, body, emit, signal: cancelled }: Exchange): Promise<StreamEnd> {
+    const { config } = request
+    const { silenceMs = DEFAULT_SILENCE_MS } = config
+    const pricing = pricerFor(config)
+    const watch = watchForSilence(silenceMs)
+    const signal = AbortSignal.any([cancelled, watch.signal])
+    const decoder = new DECODERS[api](request)
+
+    try {
+      const end = await callServer(config, access, { path, body, signal }, (response) =>
+        readReply(response, decoder, emit, watch.reset),
+      )
+      return { ...end, usage: end.usage && (await pricing)(end.usage) }
+    } catch (error) {
+      const wasSilent = watch.signal.aborted
+      watch.abort()
+      throw wasSilent
+        ? fail('timeout', `The server sent nothing for ${silenceMs / 1000} s.`)
+        : error
+    } finally {
+      watch.stop()
+    }
+  }
+
+  return { complete, encode, stream }
+}
+
+async function readReply(
+  response: Response,
+  decoder: Decoder,
+  emit: Exchange['emit'],
+  onBytes: () => void,
+): Promise<StreamEnd> {
+  const type = response.headers.get('content-type') ?? ''
+  if (response.body && !/json|html/.test(type))
+    return readEvents(response.body, { decoder, emit, onBytes })
+
+  const text = await response.text().catch(() => '')
+  if (type.includes('html') || isHtml(text)) throw htmlPage()
+
+  // Some servers ignore `stream` and answer in one piece.
+  const chunks: Chunk[] = []
+  decoder.read(text, chunks)
+
+  const end = decoder.close(chunks)
+  if (!end) throw fail('bad-request', `The reply is not in the format that was asked for: ${text}`)
+  emit(chunks)
+  return end
+}

@@ -1,0 +1,30 @@
+import { onTestFinished } from 'vitest'
+import { assembleChunks } from '../log/chunks'
+import { modelEntrySchema } from '../providers/model'
+import { remoteProvider } from '../providers/remote'
+import { serve } from './server'
+import { surroundings } from './surroundings'
+
+export const KEY = 'sk-planted-123456'
+
+/** Sends one request to a server that answers with `handle`, and gives the reply or the failure. */
+export async function ask(handle, { closed, ...model } = {}) {
+  const server = await serve(handle)
+  if (closed) await server.close()
+  else onTestFinished(server.close)
+
+  const chunks = []
+  const config = modelEntrySchema.parse({ id: 'm', baseUrl: server.baseUrl, ...model })
+  const access = surroundings({ [server.origin]: KEY, [`${server.origin} GATE`]: 'planted-gate' })
+
+  const outcome = await remoteProvider(config.api, access)
+    .stream({
+      request: { system: '', tools: [], messages: [], config },
+      body: new TextEncoder().encode('{"a": "é"}'),
+      signal: new AbortController().signal,
+      emit: (more) => chunks.push(...more),
+    })
+    .catch((error) => ({ failure: error.failure ?? error }))
+
+  return { ...outcome, content: assembleChunks(chunks), requests: server.requests }
+}
