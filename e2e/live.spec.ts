@@ -133,3 +133,20 @@ test("a conversation recovers from the server's own overflow error", () => {
   expect(dataOf(events, 'turn/end').map(({ reason }) => reason.kind)).not.toContain('error')
   expectSensible(events)
 })
+
+test('the example experiment runs to its end, and grades every run that the server answers', () => {
+  const example = JSON.parse(readFileSync('public/examples/experiments/calculator.json', 'utf8'))
+  const [file, out] = ['experiment.json', 'results.json'].map((name) =>
+    test.info().outputPath(name),
+  )
+  const agent = { ...bounded(example.agent), retry: { maxRetries: 0 } }
+
+  writeFileSync(file, JSON.stringify({ ...example, agent, repeats: 1, concurrency: 1 }))
+  console.log(stepwell('eval', file, '--base-url', baseUrl, '--out', out).stdout)
+
+  const { runs } = JSON.parse(readFileSync(out, 'utf8'))
+  expect(runs).toHaveLength(16)
+  expect(
+    runs.filter(({ status, calls }) => status !== 'error' && calls.includes('weather')),
+  ).not.toEqual([])
+})

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 
 /** A folder may import only from those before it. */
 const FOLDERS =
-  'log agent sandbox plugins debugger providers tools formats runtime storage worker ui cli'.split(
+  'log agent sandbox plugins debugger providers tools formats runtime experiments storage worker ui cli'.split(
     ' ',
   )
 
@@ -51,7 +51,7 @@ test('everything before storage runs both in a Worker and in Node', () => {
 
 test("the page reaches the running agent only through the worker's API", () => {
   const live =
-    /^(runtime|storage|worker|sandbox|tools$|plugins\/user-hooks$|agent\/agent$|providers(\/(demo|remote|call|connection-test))?$)/
+    /^(runtime|storage|worker|sandbox|experiments\/(runner|grade|estimate)|tools$|plugins\/user-hooks$|agent\/agent$|providers(\/(demo|remote|call|connection-test))?$)/
   expect(
     offenders(({ folder, target, typeOnly }) => folder === 'ui' && !typeOnly && live.test(target)),
   ).toEqual([])

@@ -6,8 +6,11 @@ import { expect, onTestFinished, test } from 'vitest'
 import { FACT_NAMES } from './debugger/facts'
 import { standardPlugins } from './debugger/history'
 import { stopNames } from './debugger/stops'
+import { planGrid } from './experiments/grid'
 import { readAgentFile, starterAgent } from './formats/agent-file'
+import { ASSERTION_TYPES } from './formats/assertion'
 import { eventSchemas } from './formats/entry'
+import { experimentSchema, readExperimentFile } from './formats/experiment-file'
 import { pluginSettings } from './plugins'
 import { LISTENERS } from './plugins/user-hooks/names'
 import { PRESET_IDS } from './providers/presets'
@@ -48,6 +51,15 @@ test('every preset is listed', () => {
   expect(missingFrom('providers', PRESET_IDS)).toEqual([])
 })
 
+test('every experiment field and assertion is listed, and the experiment that is shown can be planned', () => {
+  const [json] = matches(read('docs/experiments.md'), /```json\n(.*?)```/gs)
+
+  expect(
+    missingFrom('experiments', [...Object.keys(experimentSchema.shape), ...ASSERTION_TYPES]),
+  ).toEqual([])
+  expect(planGrid(readExperimentFile(json)).cells).toHaveLength(10)
+})
+
 test('every stop and condition variable is listed', () => {
   expect(missingFrom('debugger', [...stopNames(standardPlugins), ...FACT_NAMES])).toEqual([])
 })
@@ -86,10 +98,10 @@ test('the commands that are shown succeed', () => {
   onTestFinished(() => rmSync(folder, { recursive: true }))
 
   const outcomes = matches(read('docs/command-line.md'), /^stepwell (.*)$/gm).map((line) => {
-    const command = `node dist/cli/main.js ${line.replace('run.jsonl', join(folder, 'run.jsonl'))}`
+    const command = `node dist/cli/main.js ${line.replace(/run\.\w+/, (name) => join(folder, name))}`
     return spawnSync(command, { shell: true }).status
   })
-  expect(outcomes).toEqual([0, 0, 0])
+  expect(outcomes).toEqual([0, 0, 0, 0])
 })
 
 test('every link between pages leads somewhere', () => {

@@ -54,14 +54,20 @@ const validatorOf = memoize(
   (schema: ToolSchema['parameters']) => new Validator(structuredClone(schema), '2020-12'),
 )
 
+/** Where and how a value misses a JSON Schema, if it does. */
+export function schemaMiss(schema: ToolSchema['parameters'], value: unknown): string | undefined {
+  const miss = validatorOf(schema).validate(value).errors.at(-1)
+  return miss && `at ${miss.instanceLocation}: ${miss.error}`
+}
+
 /** What is wrong with a call's arguments, in words for the model, if anything is. */
 export function checkArguments(tool: ToolSchema, text: string): string | undefined {
   const input = parseArguments(text)
   if (input === undefined) return `The arguments for ${tool.name} are not valid JSON.`
 
   try {
-    const miss = validatorOf(tool.parameters).validate(input).errors.at(-1)
-    return miss && `Invalid arguments for ${tool.name} at ${miss.instanceLocation}: ${miss.error}`
+    const miss = schemaMiss(tool.parameters, input)
+    return miss && `Invalid arguments for ${tool.name} ${miss}`
   } catch (error) {
     return `The schema of ${tool.name} cannot be used: ${messageOf(error)}`
   }

@@ -1,5 +1,5 @@
-import type { AgentFile } from '../formats/agent-file'
 import { firstIssue } from '../log/json'
+import type { Model } from '../log/request'
 import { baseUrlSchema, originOf } from '../providers/base-url'
 import { modelEntrySchema, withOwnQuirks } from '../providers/model'
 import { presetOf } from '../providers/presets'
@@ -13,17 +13,14 @@ export interface ConnectionFlags {
   readonly model?: string
 }
 
-/** The agent file's model with the flags laid over it. */
-export function modelFrom(
-  { model }: Pick<AgentFile, 'model'>,
-  flags: ConnectionFlags,
-): AgentFile['model'] {
+/** A file's model with the flags laid over it. */
+export function withFlags(model: Model, flags: ConnectionFlags): Model {
   const { api, preset, baseUrl, model: id } = flags
-  const isDemo = api ? api === 'demo' : model.api === 'demo' && !(baseUrl ?? id ?? preset)
+  if (!(api ?? preset ?? baseUrl ?? id)) return model
 
   if (api && !isApi(api))
     throw new UsageError(`Unknown --api "${api}". Known: ${Object.keys(wireFormats).join(', ')}.`)
-  if (isDemo) return model.api === 'demo' ? model : demoModel
+  if (api === 'demo') return model.api === 'demo' ? model : demoModel
 
   // What belongs to the file's server stays behind when the flags name another.
   const isMoved =
@@ -43,9 +40,13 @@ export function modelFrom(
     ...Object.fromEntries(given),
   })
   if (error) throw new UsageError(`--${firstIssue(error)}.`)
-  if (!data.baseUrl) throw new UsageError('Give the endpoint with --base-url.')
-  if (!data.id) throw new UsageError('Name the model with --model.')
   return data
+}
+
+export function assertComplete({ api, baseUrl, id }: Model): void {
+  if (api === 'demo') return
+  if (!baseUrl) throw new UsageError('Give the endpoint with --base-url.')
+  if (!id) throw new UsageError('Name the model with --model.')
 }
 
 /** The only origin that the API key may go to. */

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { Agent } from '../agent/agent'
 import { checkFileSize, FileError } from '../formats/file-error'
 import { type SessionInfo, writeEntry, writeHeader } from '../formats/log-file'
@@ -34,7 +35,23 @@ export function recordTo(path: string, info: SessionInfo, { log }: Agent): () =>
   }
 }
 
-function naming<T>(path: string, work: () => T): T {
+/** Checks that a file can be written, and leaves it as it is until the function returned is called. */
+export function openOutput(
+  path: string,
+  inputs: readonly string[],
+): (pieces: readonly string[]) => void {
+  if (inputs.some((input) => resolve(input) === resolve(path)))
+    throw new FileError(`${path} is an input, and would be overwritten.`)
+  naming(path, () => closeSync(openSync(path, 'a')))
+
+  return (pieces) => {
+    const file = openSync(path, 'w')
+    for (const piece of pieces) writeFileSync(file, piece)
+    closeSync(file)
+  }
+}
+
+export function naming<T>(path: string, work: () => T): T {
   try {
     return work()
   } catch (error) {

@@ -14,8 +14,7 @@ export async function answerHeld(
   const shown = `${name} ${decision && 'arguments' in decision ? decision.arguments : ''}`
 
   if (decision?.kind === 'ask') {
-    const approved =
-      yes || /^y(es)?$/i.test((await ask(`Run ${shown}? [y/N] `, signal))?.trim() ?? '')
+    const approved = yes || (await confirm(`Run ${shown}?`, signal))
     return { type: 'approval/answer', data: { callId, approved } }
   }
 
@@ -25,6 +24,11 @@ export async function answerHeld(
       ? failure('This tool is answered by hand, and nobody is there.')
       : success(typed)
   return { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
+}
+
+/** No, unless someone at a terminal says yes. */
+export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(`${question} [y/N] `, signal))?.trim() ?? '')
 }
 
 async function ask(question: string, signal: AbortSignal): Promise<string | undefined> {

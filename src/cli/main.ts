@@ -15,25 +15,25 @@ const program = new Command('stepwell')
   .option('--no-open', 'do not open the browser')
   .action(async (options) => (await import('./serve')).serve(options))
 
-program
-  .command('run')
+withConnection(program.command('run'))
   .description('run an agent, one turn for each prompt')
   .argument('[agent]', 'agent file')
   .option('--prompt <text>', 'a message to send; repeat it for more turns', collect)
   .option('--goal <text>', 'after the prompts, work toward this in rounds')
   .option('--ralph <text>', 'as --goal, but each round starts afresh')
-  .option('--base-url <url>', 'endpoint of the model; its key is read from STEPWELL_API_KEY')
-  .option('--api <name>', 'wire format: openai-chat, openai-responses or anthropic')
-  .option('--preset <name>', "provider whose rules to follow (default: the URL's)")
-  .option('--model <id>', 'model to ask (default: the scripted demo model)')
-  .option(
-    '--secret <name=origin>',
-    'let tools send the environment variable NAME to this origin',
-    collect,
-  )
   .option('--yes', 'approve every call of a tool that asks first')
   .option('--out <log>', 'write the session log to this file')
   .action(run)
+
+withConnection(program.command('eval'))
+  .description('run an experiment, and succeed only if every case passes')
+  .argument('<experiment>', 'experiment file')
+  .option('--yes', 'allow the tools that ask first or may change things outside')
+  .option('--shard <part/total>', 'run only this part of the cases, such as 2/8', parseShard)
+  .option('--out <file>', 'write the results with their logs, as JSON that the app imports')
+  .option('--csv <file>', 'write a row for each run')
+  .option('--junit <file>', 'write JUnit XML')
+  .action(async (path, options) => (await import('./eval')).evaluate(path, options))
 
 program
   .command('replay')
@@ -41,6 +41,25 @@ program
   .argument('<log>', 'session log')
   .option('--agent <file>', 'check this agent file against the log, in place of the recorded agent')
   .action(async (path, options) => (await import('./replay')).replayFile(path, options))
+
+function withConnection(command: Command): Command {
+  return command
+    .option('--base-url <url>', 'endpoint of the model; its key is read from STEPWELL_API_KEY')
+    .option('--api <name>', 'wire format: openai-chat, openai-responses or anthropic')
+    .option('--preset <name>', "provider whose rules to follow (default: the URL's)")
+    .option('--model <id>', 'model to ask (default: the scripted demo model)')
+    .option(
+      '--secret <name=origin>',
+      'let tools send the environment variable NAME to this origin',
+      collect,
+    )
+}
+
+function parseShard(text: string): { index: number; count: number } {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? []
+  if (index >= 1 && index <= count) return { index, count }
+  throw new InvalidArgumentError('Expected a part and a total, such as 2/8.')
+}
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]

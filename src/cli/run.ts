@@ -4,13 +4,14 @@ import type { Agent } from '../agent/agent'
 import { addInput, cancel } from '../agent/inbox'
 import { heldCalls } from '../agent/state'
 import { readAgentFile, starterAgent } from '../formats/agent-file'
+import { secretsOfAgent } from '../formats/reach'
 import type { Draft, LogEvent } from '../log/events'
 import { beginRounds } from '../plugins/rounds/state'
 import { describeModel } from '../providers/wire-formats'
 import { newLog, openAgent } from '../runtime/open-agent'
 import { mcpClientsOf } from '../tools/mcp/clients'
 import { withMcpSchemas } from '../tools/mcp/describe'
-import { modelFrom } from './connection'
+import { assertComplete, withFlags } from './connection'
 import { readInput, recordTo } from './files'
 import { answerHeld } from './held'
 import { report } from './report'
@@ -32,12 +33,13 @@ export async function run(path: string | undefined, options: RunOptions): Promis
   }
 
   const file = path === undefined ? starterAgent : readInput(path, readAgentFile)
-  const model = modelFrom(file, options)
+  const model = withFlags(file.model, options)
 
   const around = surroundingsFrom(options)
   let finishLog: (() => void) | undefined
 
-  assertSecrets({ ...file, model }, around)
+  assertComplete(model)
+  assertSecrets(secretsOfAgent({ ...file, model }), around)
   try {
     const tools = await withMcpSchemas(file.tools, around)
     const info = { id: randomUUID(), name: file.name, createdAt: Date.now() }

@@ -1,7 +1,6 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import type { AgentFile } from '../formats/agent-file'
-import { secretsOfAgent } from '../formats/reach'
+import type { SecretUse } from '../formats/reach'
 import { type EngineWorker, Sandbox } from '../sandbox/sandbox'
 import type { Surroundings } from '../sandbox/surroundings'
 import { type ConnectionFlags, keyOrigin } from './connection'
@@ -28,8 +27,8 @@ export function surroundingsFrom(flags: AccessFlags): Surroundings {
 }
 
 /** Says before anything is sent which flag is missing. */
-export function assertSecrets(agent: AgentFile, { secret }: Surroundings): void {
-  const missing = secretsOfAgent(agent).find(({ origin, name }) => !secret(origin, name))
+export function assertSecrets(uses: readonly SecretUse[], { secret }: Surroundings): void {
+  const missing = uses.find(({ origin, name }) => !secret(origin, name))
   if (!missing) return
 
   const { name, origin } = missing

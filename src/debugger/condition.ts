@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import type { LogEvent } from '../log/events'
 import type { Sandbox } from '../sandbox/sandbox'
-import { FACT_NAMES, type Facts, factsAt } from './facts'
-import { History, type PastStop } from './history'
+import { type Facts, factsAt } from './facts'
+import { History, type PastStop, standardPlugins } from './history'
+import { stopAt } from './stops'
 
 /** Few enough for their results to fit in the sandbox's memory. */
 const STOPS_A_JOB = 200
@@ -16,12 +17,50 @@ export async function testCondition(
   facts: readonly Facts[],
 ): Promise<boolean[]> {
   // Reaching into what a stop does not have, as `args.city.name` can, is false, not an error.
-  const main = `(all) => all.map(({ ${FACT_NAMES.join(', ')} }) => {
+  const main = `(all) => all.map(({ ${facts[0] ? Object.keys(facts[0]) : ''} }) => {
     try { return Boolean((${condition}\n)) }
     catch (thrown) { if (/^cannot read property/.test(thrown?.message)) return false; throw thrown }
   })`
-  const { value } = await sandbox.run({ main, input: facts })
-  return verdictsSchema.parse(value)
+  const verdicts: boolean[] = []
+
+  for (let from = 0; from === 0 || from < facts.length; from += STOPS_A_JOB) {
+    const { value } = await sandbox.run({ main, input: facts.slice(from, from + STOPS_A_JOB) })
+    verdicts.push(...verdictsSchema.parse(value))
+  }
+  return verdicts
+}
+
+interface FactsAt {
+  readonly stop: PastStop
+  readonly facts: Facts
+}
+
+/** The facts at each stop from the seq `from` on, and as the last turn stood when it ended. */
+export function factsOfRun(
+  events: readonly LogEvent[],
+  from = 0,
+): { stops: FactsAt[]; end: Facts[] } {
+  const stops: FactsAt[] = []
+  let end: Facts[] | undefined
+
+  const history = new History((stop, state) => {
+    if (stop.seq >= from) stops.push(...factsAt(state, stop).map((facts) => ({ stop, facts })))
+  })
+  const now = (): Facts[] => factsAt(history.state, { name: 'end' })
+
+  for (const event of events) {
+    if (event.type === 'turn/end') end = now()
+    history.add(event)
+  }
+
+  // A run that is paused has not left its last stop.
+  const { state } = history
+  const last = stopAt(state, standardPlugins)
+  if (last)
+    stops.push(
+      ...factsAt(state, last).map((facts) => ({ stop: { ...last, seq: Infinity }, facts })),
+    )
+  return { stops, end: state.turn || !end ? now() : end }
 }
 
 /** The past stops at which `condition` held. */
@@ -30,21 +69,12 @@ export async function searchStops(
   condition: string,
   events: readonly LogEvent[],
 ): Promise<PastStop[]> {
-  const cases: { stop: PastStop; facts: Facts }[] = []
-  const history = new History((stop, state) => {
-    for (const facts of factsAt(state, stop)) cases.push({ stop, facts })
-  })
-  for (const event of events) history.add(event)
+  const past = factsOfRun(events).stops.filter(({ stop }) => stop.seq !== Infinity)
+  const verdicts = await testCondition(
+    sandbox,
+    condition,
+    past.map(({ facts }) => facts),
+  )
 
-  const found = new Set<PastStop>()
-  for (let from = 0; from === 0 || from < cases.length; from += STOPS_A_JOB) {
-    const job = cases.slice(from, from + STOPS_A_JOB)
-    const verdicts = await testCondition(
-      sandbox,
-      condition,
-      job.map(({ facts }) => facts),
-    )
-    for (const { stop } of job.filter((_, index) => verdicts[index])) found.add(stop)
-  }
-  return [...found]
+  return [...new Set(past.filter((_, index) => verdicts[index]).map(({ stop }) => stop))]
 }

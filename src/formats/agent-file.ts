@@ -1,12 +1,11 @@
 import * as z from 'zod'
 import type { Draft } from '../log/events'
-import { firstIssue, messageOf } from '../log/json'
 import { pluginSettings } from '../plugins'
 import { policyKindSchema } from '../plugins/rounds/state'
 import { hooksSchema } from '../plugins/user-hooks/state'
 import { modelEntrySchema, withOwnQuirks } from '../providers/model'
 import { builtInTools, toolsSchema } from '../tools/entries'
-import { checkVersion, FileError } from './file-error'
+import { parseVersioned, readJson } from './json-file'
 import { pastPromptSchema } from './prompt-history'
 
 const VERSION = 1
@@ -35,8 +34,6 @@ export const agentSchema = z.strictObject({
 
 export type AgentFile = z.infer<typeof agentSchema>
 
-const versionedSchema = z.looseObject({ version: z.int().default(VERSION) })
-
 /** The agent of a new session, and of `stepwell run` when it is given none. */
 export const starterAgent: AgentFile = agentSchema.parse({
   system: 'You are a helpful assistant. Use the tools when they help.',
@@ -44,35 +41,21 @@ export const starterAgent: AgentFile = agentSchema.parse({
 })
 
 export function parseAgent(json: unknown): AgentFile {
-  const versioned = versionedSchema.safeParse(json)
-  if (!versioned.success) throw new FileError(`Not an agent file. ${firstIssue(versioned.error)}.`)
-
-  const { version, ...fields } = versioned.data
-  checkVersion(version, VERSION)
-
-  const agent = agentSchema.safeParse(fields)
-  if (!agent.success) throw new FileError(`Not a valid agent file. ${firstIssue(agent.error)}.`)
-  return agent.data
+  return parseVersioned(json, { what: 'agent', version: VERSION, schema: agentSchema })
 }
 
 export function readAgentFile(text: string): AgentFile {
-  if (text.trim() === '') throw new FileError('The file is empty.')
+  return parseAgent(readJson(text))
+}
 
-  try {
-    return parseAgent(JSON.parse(text))
-  } catch (error) {
-    throw error instanceof SyntaxError
-      ? new FileError(`Not valid JSON: ${messageOf(error)}`)
-      : error
-  }
+/** An agent as a file holds it, with only the quirks that are the user's own. */
+export function withoutPresets(agent: AgentFile): AgentFile {
+  const { model, sideModel } = agent
+  return { ...agent, model: withOwnQuirks(model), sideModel: sideModel && withOwnQuirks(sideModel) }
 }
 
 export function writeAgentFile(agent: AgentFile): string {
-  const models = {
-    model: withOwnQuirks(agent.model),
-    sideModel: agent.sideModel && withOwnQuirks(agent.sideModel),
-  }
-  return `${JSON.stringify({ version: VERSION, ...agent, ...models }, null, 2)}\n`
+  return `${JSON.stringify({ version: VERSION, ...withoutPresets(agent) }, null, 2)}\n`
 }
 
 export function configure(changes: Partial<AgentFile>): Draft {

@@ -126,6 +126,12 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
 }
 
+/** In dollars. A small cost keeps two digits, so that it never shows as zero. */
+export function formatCost(cost: number): string {
+  const digits = cost > 0 && cost < 0.1 ? { maximumSignificantDigits: 2 } : {}
+  return cost.toLocaleString('en', { style: 'currency', currency: 'USD', ...digits })
+}
+
 function describeEnd({ kind, message }: EndReason): string {
   const speaksForItself = kind === 'aborted' || kind === 'error'
   return speaksForItself && message ? message : `${ENDINGS[kind]} ${message ?? ''}`.trim()

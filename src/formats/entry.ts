@@ -43,3 +43,7 @@ function eventError(value: unknown): z.ZodError | undefined {
   const { data: event, error } = eventSchema.safeParse(value)
   return error ?? dataSchemas.get(event.type)?.safeParse(event.data).error
 }
+
+export function isDraft(value: unknown): boolean {
+  return value instanceof Object && !eventError({ seq: 0, time: 0, ...value })
+}

@@ -41,6 +41,11 @@ export function writeEntry(entry: Entry): string {
     .join('')
 }
 
+/** A whole log file, in pieces. */
+export function writeLog(info: SessionInfo, log: Log): string[] {
+  return [writeHeader(info), ...log.entries().map(writeEntry)]
+}
+
 /** A log, ours or another tool's, opens with a line of JSON that has a `type`. */
 export function looksLikeLog(text: string): boolean {
   const first = /\S[^\r\n]*/.exec(text)?.[0] ?? ''

@@ -36,6 +36,8 @@ export const outputSchema = z.object({
   /** The turn owes no further request. */
   concludes: z.boolean().optional(),
   writes: z.array(writeSchema).optional(),
+  /** The tool's server could not be reached, or failed. It is no fault of the model's. */
+  outage: z.boolean().optional(),
   /** What a script printed. The model never sees it. */
   console: z.array(z.string()).optional(),
 })

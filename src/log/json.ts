@@ -1,3 +1,5 @@
+import { sha256 } from '@noble/hashes/sha2.js'
+import { hex } from '@scure/base'
 import type * as z from 'zod'
 
 /** The value of a JSON text, or `undefined` if it is not JSON. */
@@ -36,4 +38,13 @@ export function firstIssue({ issues: [issue] }: z.core.$ZodError): string {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
+}
+
+const utf8 = new TextEncoder()
+
+/** A short name for some content. */
+export function digest(...parts: (string | Uint8Array)[]): string {
+  const hash = sha256.create()
+  for (const part of parts) hash.update(typeof part === 'string' ? utf8.encode(part) : part)
+  return hex.encode(hash.digest()).slice(0, 24)
 }

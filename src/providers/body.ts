@@ -1,8 +1,6 @@
-import { sha256 } from '@noble/hashes/sha2.js'
-import { hex } from '@scure/base'
 import type * as z from 'zod'
 import { memoize } from '../agent/slice'
-import { tryJson } from '../log/json'
+import { digest, tryJson } from '../log/json'
 import {
   type Block,
   type Content,
@@ -84,12 +82,6 @@ export function messageCache<T>(): (message: Message, variant: string, encode: (
     variants.set(variant, encoded)
     return encoded
   }
-}
-
-export function digest(...parts: (string | Uint8Array)[]): string {
-  const hash = sha256.create()
-  for (const part of parts) hash.update(typeof part === 'string' ? utf8.encode(part) : part)
-  return hex.encode(hash.digest()).slice(0, 24)
 }
 
 /** What a message's encoding can depend on, beside the message. */

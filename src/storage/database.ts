@@ -1,9 +1,12 @@
 import { Dexie, type Table } from 'dexie'
 import type { SessionInfo } from '../formats/log-file'
+import type { Result } from '../formats/results-file'
 
 export interface SessionRecord extends SessionInfo {
-  /** When it was made or imported here. The list is in this order. */
-  readonly addedAt: number
+  /** When it was made or imported here. The list is in this order, and leaves out one that has none. */
+  readonly addedAt?: number
+  /** The experiment that it is a run of. */
+  readonly experiment?: string
   /** Set while a deletion can still be undone. */
   readonly deletedAt?: number
 }
@@ -23,15 +26,35 @@ export interface SavedAgent {
   readonly file: string
 }
 
+export interface SavedExperiment {
+  readonly id: string
+  readonly name: string | undefined
+  readonly addedAt: number
+  /** The text of its experiment file. */
+  readonly file: string
+}
+
+export interface StoredResult extends Result {
+  readonly experiment: string
+  readonly session: string
+}
+
 export class Database extends Dexie {
   declare readonly sessions: Table<SessionRecord, string>
   declare readonly pages: Table<Page, [string, number]>
   declare readonly agents: Table<SavedAgent, string>
+  declare readonly experiments: Table<SavedExperiment, string>
+  declare readonly results: Table<StoredResult, [string, string]>
 
   constructor(name = 'stepwell') {
     // A relaxed commit still survives a killed browser, and does not wait for the disk.
     super(name, { chromeTransactionDurability: 'relaxed' })
     this.version(1).stores({ sessions: 'id, addedAt, deletedAt', pages: '[session+from]' })
-    this.version(2).stores({ agents: 'name' })
+    this.version(2).stores({
+      sessions: 'id, addedAt, deletedAt, experiment',
+      agents: 'name',
+      experiments: 'id, addedAt',
+      results: '[experiment+key], experiment',
+    })
   }
 }

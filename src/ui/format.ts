@@ -37,9 +37,3 @@ export function readJson(label: string, text: string): unknown {
 export function readNumber(text: string): number | undefined {
   return text.trim() === '' ? undefined : Number(text)
 }
-
-/** In dollars. A small cost keeps two digits, so that it never shows as zero. */
-export function formatCost(cost: number): string {
-  const digits = cost > 0 && cost < 0.1 ? { maximumSignificantDigits: 2 } : {}
-  return cost.toLocaleString('en', { style: 'currency', currency: 'USD', ...digits })
-}

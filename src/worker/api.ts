@@ -1,4 +1,4 @@
-import { proxy } from 'comlink'
+import { type ProxyMarked, proxy } from 'comlink'
 import { liveQuery } from 'dexie'
 import type { Agent } from '../agent/agent'
 import { cancel } from '../agent/inbox'
@@ -7,22 +7,20 @@ import { type Edit, editEvent } from '../debugger/edits'
 import { forkLog } from '../debugger/fork'
 import type { PastStop } from '../debugger/history'
 import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
-import { type AgentFile, readAgentFile } from '../formats/agent-file'
+import { type AgentFile, parseAgent } from '../formats/agent-file'
+import { looksLikeExperiment, parseExperiment } from '../formats/experiment-file'
 import { checkFileSize } from '../formats/file-error'
 import type { Grants } from '../formats/grants'
-import {
-  looksLikeLog,
-  readLogFile,
-  type SessionInfo,
-  writeEntry,
-  writeHeader,
-} from '../formats/log-file'
+import { readJson } from '../formats/json-file'
+import { looksLikeLog, readLogFile, type SessionInfo, writeLog } from '../formats/log-file'
+import { looksLikeResults } from '../formats/results-file'
 import type { Draft } from '../log/events'
 import type { Entry, Log } from '../log/log'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
 import { addSession, listSessions, purgeDeleted } from '../storage/sessions'
 import { Granted } from './grants'
+import type { Lab } from './lab'
 import { Library } from './library'
 import type { Watcher } from './live-session'
 import { isLocked } from './lock'
@@ -30,7 +28,8 @@ import { OpenSessions } from './open-sessions'
 import { Workbench } from './workbench'
 
 export type { Diagnosis } from '../providers/connection-test'
-export type { SavedAgent, SessionRecord } from '../storage/database'
+export type { SavedAgent, SessionRecord, StoredResult } from '../storage/database'
+export type { Lab, LabUpdate, ListedExperiment } from './lab'
 export type { Saving, Update } from './live-session'
 export type { CodeProblem } from './workbench'
 
@@ -45,6 +44,7 @@ interface ForkOptions {
 
 type Imported =
   | { readonly kind: 'log'; readonly id: string; readonly warning?: string }
+  | { readonly kind: 'experiment'; readonly id: string; readonly added?: number }
   | { readonly kind: 'agent'; readonly agent: AgentFile }
 
 /** All that the page can ask of the worker. */
@@ -53,7 +53,16 @@ export class WorkerApi {
   readonly #around = new Granted()
   readonly #open = new OpenSessions(this.#db, this.#around)
   readonly workbench = proxy(new Workbench(this.#around))
+  #lab: Promise<Lab & ProxyMarked> | undefined
   readonly library = proxy(new Library(this.#db))
+
+  /** Loaded on first use, since a visit that runs no experiment needs none of it. */
+  async lab(): Promise<Lab & ProxyMarked> {
+    this.#lab ??= import('./lab').then(({ Lab }) =>
+      proxy(new Lab(this.#db, this.#around, this.#open)),
+    )
+    return this.#lab
+  }
 
   grant(grants: Grants): void {
     this.#around.grants = grants
@@ -64,9 +73,10 @@ export class WorkerApi {
     return this.#purge()
   }
 
-  async watch(id: string, watcher: Watcher): Promise<void> {
-    await this.#record(id)
+  async watch(id: string, watcher: Watcher): Promise<SessionRecord> {
+    const record = await this.#record(id)
     await this.#open.watch(id, watcher)
+    return record
   }
 
   /** The newest session, unless another tab has it open. */
@@ -141,20 +151,27 @@ export class WorkerApi {
 
   async exportLog(id: string): Promise<Blob> {
     const [record, log] = await Promise.all([this.#record(id), this.#open.log(id)])
-    const lines = [writeHeader(record), ...log.entries().map(writeEntry)]
-    return new Blob(lines, { type: 'application/jsonl' })
+    return new Blob(writeLog(record, log), { type: 'application/jsonl' })
   }
 
   async importFile(file: File): Promise<Imported> {
     checkFileSize(file.size)
     const text = await file.text()
-    if (!looksLikeLog(text)) return { kind: 'agent', agent: readAgentFile(text) }
+    if (!looksLikeLog(text)) return this.#importJson(readJson(text))
 
     // A session that is here already may have moved on since, so the import goes beside it.
     const { info, log, warning } = readLogFile(text)
     const id = (await this.#db.sessions.get(info.id)) ? crypto.randomUUID() : info.id
     await addSession(this.#db, { ...info, id }, log)
     return { kind: 'log', id, warning }
+  }
+
+  async #importJson(json: unknown): Promise<Imported> {
+    if (looksLikeResults(json))
+      return { kind: 'experiment', ...(await (await this.lab()).importResults(json)) }
+    if (looksLikeExperiment(json))
+      return { kind: 'experiment', id: await (await this.lab()).add(parseExperiment(json)) }
+    return { kind: 'agent', agent: parseAgent(json) }
   }
 
   #agent(id: string): Agent {

@@ -6,6 +6,7 @@ import { createHost, openAgent } from '../runtime/open-agent'
 import type { Surroundings } from '../sandbox/surroundings'
 import type { Database } from '../storage/database'
 import { LogWriter } from '../storage/log-writer'
+import { throttle } from './throttle'
 
 const FRAME_MS = 16
 const FLUSH_MS = 40
@@ -90,19 +91,5 @@ export class LiveSession {
   #saving(): Saving {
     if (this.#failure !== undefined) return { kind: 'failed', message: this.#failure }
     return { kind: this.#writer.saved && !this.agent.running ? 'saved' : 'saving' }
-  }
-}
-
-/** Runs `work` once, `ms` after the first of any number of calls. */
-function throttle(work: () => unknown, ms: number): () => void {
-  let waiting = false
-
-  return () => {
-    if (waiting) return
-    waiting = true
-    setTimeout(() => {
-      waiting = false
-      work()
-    }, ms)
   }
 }

@@ -101,7 +101,7 @@ export async function execute(use: ToolUse, context: ToolContext): Promise<ToolO
     return await unlessAborted(running, signal)
   } catch (error) {
     context.signal.throwIfAborted()
-    return failure(messageOf(error))
+    return { ...failure(messageOf(error)), ...(tool.external && { outage: true }) }
   } finally {
     clearTimeout(timer)
   }

@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import type { ModelRequest } from '../../agent/provider'
+import { digest } from '../../log/json'
 import { type Block, type Content, type Message, textOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import {
-  digest,
   encodeItems,
   FILLERS,
   fitArguments,

@@ -70,7 +70,11 @@ function mainReply(request: ModelRequest): Content {
   if (!script) return textContent(OUTSIDE)
 
   const turn = turnOf(request)
-  const situation = { request: allText(turn.slice(0, 1)), heard: allText(turn.slice(1)) }
+  const situation = {
+    system: request.system,
+    request: allText(turn.slice(0, 1)),
+    heard: allText(turn.slice(1)),
+  }
   const work = runningNode(turn, script.plan?.nodes ?? [])?.work() ?? script.answer(situation)
 
   const isFinal = request.toolChoice === 'none'

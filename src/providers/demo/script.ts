@@ -12,6 +12,7 @@ export type Work<T = string> = Generator<Ask, T, string>
 interface Situation {
   /** The text of the request that opened the turn. */
   readonly request: string
+  readonly system: string
   /** All the text that the model has been given since. */
   readonly heard: string
 }

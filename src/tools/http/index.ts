@@ -8,13 +8,20 @@ import { type Block, MAX_IMAGE_BYTES } from '../../log/message'
 import { isRedirect } from '../../providers/call'
 import { unreachable } from '../../providers/errors'
 import { fromBase64, textBlock } from '../output'
-import { buildHttpRequest, type HttpEntry } from './request'
+import { ArgumentError, buildHttpRequest, type HttpEntry } from './request'
 
 /** Nothing bigger can be used, as an image or as text, so no more is downloaded. */
 const MAX_BYTES = MAX_IMAGE_BYTES
 const TEXT_TYPE = /^$|^text\/|json|xml|yaml|javascript|urlencoded|csv|graphql/
 
-export async function runHttp(
+export function runHttp(...call: Parameters<typeof send>): Promise<ToolOutput> {
+  return send(...call).catch((error: unknown) => {
+    if (error instanceof ArgumentError) return failure(error.message)
+    throw error
+  })
+}
+
+async function send(
   entry: HttpEntry,
   input: unknown,
   { signal, access }: { readonly signal: AbortSignal; readonly access: Access },
@@ -46,6 +53,7 @@ export async function runHttp(
   return {
     content: [textBlock(`HTTP ${response.status}\n`), ...(body ? [body] : [])],
     isError: true,
+    outage: [401, 429].includes(response.status) || response.status >= 500 || undefined,
   }
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { headersSchema, type Secrets } from '../../agent/secrets'
+import { escapeXml } from '../../log/xml'
 import { definitionFields, optionFields } from '../fields'
 import { asText } from '../output'
 import { toolUrlSchema } from '../url'
@@ -28,6 +29,9 @@ export const httpSchema = z
 
 export type HttpEntry = z.infer<typeof httpSchema>
 
+/** The model's arguments cannot be sent as they are. */
+export class ArgumentError extends Error {}
+
 /** Fills slots in one pass, so an argument that looks like a slot stays text. */
 class Slots {
   readonly #args: Map<string, unknown>
@@ -54,7 +58,7 @@ class Slots {
   text(template: string, encode = (text: string): string => text): string {
     return template.replace(SLOT, (_, name: string) => {
       const value = this.#take(name)
-      if (value === undefined) throw new Error(`The request needs the argument "${name}".`)
+      if (value === undefined) throw new ArgumentError(`The request needs the argument "${name}".`)
       return encode(asText(value).toWellFormed())
     })
   }
@@ -95,7 +99,7 @@ export function buildHttpRequest(
 function fillUrl(template: string, slots: Slots): URL {
   const [address = '', ...query] = template.replace(/#.*/, '').split('?')
   const filled = slots.text(address, encodeURIComponent)
-  if (DOT_SEGMENT.test(filled)) throw new Error('A part of the path cannot be "." or "..".')
+  if (DOT_SEGMENT.test(filled)) throw new ArgumentError('A part of the path cannot be "." or "..".')
 
   const url = new URL(filled)
   addFields(url.searchParams, fillFields(query.join('?'), slots))
@@ -122,7 +126,7 @@ function fillHeaders(templates: Record<string, string>, slots: Slots): Headers {
 
     const text = asText(value)
     if (/[^ -~]/.test(text))
-      throw new Error(`The header ${name} can hold only printable ASCII, on one line.`)
+      throw new ArgumentError(`The header ${name} can hold only printable ASCII, on one line.`)
     headers.set(name, text)
   }
   return headers
@@ -162,8 +166,4 @@ function fillJson(template: unknown, slots: Slots): unknown {
   return Object.fromEntries(
     Object.entries(template).map(([key, value]) => [key, fillJson(value, slots)]),
   )
-}
-
-function escapeXml(text: string): string {
-  return text.replace(/[<>&"']/g, (char) => `&#${char.charCodeAt(0)};`)
 }

@@ -9,7 +9,7 @@ import { messageOf } from '../../log/json'
 import { jsonObjectSchema } from '../../log/request'
 import { unreachable } from '../../providers/errors'
 import { type McpEntry, type McpServer, mcpSchema, toToolName } from './entry'
-import { toOutput } from './result'
+import { asResult, toOutput } from './result'
 
 const CONNECT_MS = 15_000
 const MAX_PAGES = 1000
@@ -48,9 +48,12 @@ class McpClients {
   call(entry: McpEntry, input: unknown, signal: AbortSignal): Promise<ToolOutput> {
     const params = { name: entry.tool ?? entry.name, arguments: jsonObjectSchema.parse(input) }
 
-    return this.#using(entry, signal, async (client, secrets) =>
-      toOutput(await client.callTool(params, { signal, timeout: NO_TIMEOUT_MS }), secrets),
-    )
+    return this.#using(entry, signal, async (client, secrets) => {
+      const result = await client
+        .callTool(params, { signal, timeout: NO_TIMEOUT_MS })
+        .catch(asResult)
+      return toOutput(result, secrets)
+    })
   }
 
   async close(): Promise<void> {

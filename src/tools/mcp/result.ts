@@ -37,3 +37,11 @@ function toBlock(part: CallToolResult['content'][number]): Block {
         : fromBase64(part.resource.mimeType ?? '', part.resource.blob)
   }
 }
+
+const INVALID_PARAMS = -32_602
+
+/** Some servers refuse bad arguments as a protocol error, which is the model's to mend like any result. */
+export function asResult(error: unknown): CallToolResult {
+  if (!(error instanceof Error && 'code' in error && error.code === INVALID_PARAMS)) throw error
+  return { content: [{ type: 'text', text: error.message }], isError: true }
+}

@@ -1,6 +1,7 @@
 import './welcome.css'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { AgentFile } from '../../formats/agent-file'
+import { Card } from '../controls/card'
 import { CopyButton } from '../controls/text-block'
 import { EXAMPLES, loadExample, runExample, sendExample } from '../stores/examples'
 import { attempt } from '../stores/notices'
@@ -47,19 +48,5 @@ export function Welcome(): ReactNode {
         ))}
       </ul>
     </div>
-  )
-}
-
-interface CardProps {
-  readonly title?: string
-  readonly text?: string
-  readonly onClick: () => void
-}
-
-function Card({ title, text, onClick }: CardProps): ReactNode {
-  return (
-    <button type="button" className="card" onClick={onClick}>
-      <b>{title}</b> <span className="muted">{text}</span>
-    </button>
   )
 }

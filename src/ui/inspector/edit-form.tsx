@@ -5,7 +5,9 @@ import { Button } from '../controls/button'
 import { Form } from '../controls/form'
 import { isPast, stopAfter } from '../stores/cursor'
 import { editAtCursor, fork } from '../stores/debugging'
+import { experimentFromCursor } from '../stores/experiments'
 import { useView } from '../stores/session'
+import { currentRecord, nameOf } from '../stores/sessions'
 import { useUnsavedEdit } from '../stores/unsaved'
 
 interface EditFormProps {
@@ -26,7 +28,13 @@ export function EditForm({ toEdit, after, onlyRerun, onDone, children }: EditFor
   const stop = after === undefined ? undefined : stopAfter(view.trace, after)
 
   const submit = async (fields: FormData): Promise<void> => {
-    const edit = toEdit(fields.has('rerun'))
+    const edit = toEdit(fields.has('rerun') || fields.has('test'))
+
+    if (fields.has('test')) {
+      const name = nameOf(currentRecord())
+      await fork({ at: stop?.seq, edit })
+      return experimentFromCursor(name)
+    }
     await (fields.has('rerun')
       ? fork({ at: stop?.seq, edit, inputs: [controls.continue] })
       : editAtCursor(edit))
@@ -56,6 +64,16 @@ export function EditForm({ toEdit, after, onlyRerun, onDone, children }: EditFor
             title="The model sees the edit from its next request"
           >
             {isPast(view) ? 'Save in a fork' : 'Save'}
+          </Button>
+        )}
+        {stop && (
+          <Button
+            type="submit"
+            name="test"
+            once
+            title="Run on from here 20 times, with and without the edit"
+          >
+            Test 20 times
           </Button>
         )}
         <Button look="quiet" onClick={onDone}>

@@ -1,18 +1,16 @@
 import { KeyRound, ShieldAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { count } from '../../formats/describe'
-import { type SecretUse, secretsOfAgent } from '../../formats/reach'
+import { secretsOfAgent } from '../../formats/reach'
 import { Button } from '../controls/button'
-import { Dialog, DialogFoot } from '../controls/dialog'
-import { useProblem } from '../controls/problem'
 import { changeAgent } from '../stores/debugging'
 import { hasSecret, useGrants } from '../stores/grants'
-import { closeDialog, showDialog } from '../stores/screen'
+import { showDialog } from '../stores/screen'
 import { useSession, useView } from '../stores/session'
 import { agentOf } from '../stores/sessions'
 import { worker } from '../stores/worker'
 import { ReviewDialog } from './review-dialog'
-import { useSecretFields } from './secret-fields'
+import { SecretsDialog } from './secret-fields'
 import { unreviewedAt } from './unreviewed'
 
 /** Says what the agent still needs from the user before all of it can run. */
@@ -46,7 +44,10 @@ export function ReviewBanner(): ReactNode {
       <span className="clip">
         This tab has no value for {missing.map(({ name }) => name).join(', ')}.
       </span>
-      <Button look="quiet" onClick={() => showDialog(<SecretsDialog uses={missing} />)}>
+      <Button
+        look="quiet"
+        onClick={() => showDialog(<SecretsDialog uses={missing} onSaved={fetchSchemas} />)}
+      >
         Enter secrets
       </Button>
     </div>
@@ -72,27 +73,4 @@ async function fetchSchemas(): Promise<void> {
   if (lacksSchema && hasSecrets && unreviewedAt(state).length === 0) {
     await changeAgent({ tools: await worker.workbench.withMcpSchemas(agent.tools) })
   }
-}
-
-function SecretsDialog({ uses }: { readonly uses: readonly SecretUse[] }): ReactNode {
-  const secrets = useSecretFields(uses)
-  const [problem, guard] = useProblem()
-
-  const save = async (): Promise<void> => {
-    await secrets.save()
-    await fetchSchemas()
-    closeDialog()
-  }
-
-  return (
-    <Dialog
-      title="Secrets"
-      description="Each goes only to its origin, and never into a log or a file."
-    >
-      {secrets.fields}
-      <DialogFoot action="Save" onAction={() => guard(save)}>
-        {problem}
-      </DialogFoot>
-    </Dialog>
-  )
 }

@@ -3,9 +3,12 @@ import { type ReactNode, useState } from 'react'
 import { secretKey } from '../../formats/grants'
 import type { SecretUse } from '../../formats/reach'
 import { IconButton } from '../controls/button'
+import { Dialog, DialogFoot } from '../controls/dialog'
 import { Check, TextField } from '../controls/fields'
+import { useProblem } from '../controls/problem'
 import { setSecret, useGrants } from '../stores/grants'
 import { attempt } from '../stores/notices'
+import { closeDialog } from '../stores/screen'
 
 /** A field for each secret. What is typed is kept when `save` is called. */
 export function useSecretFields(uses: readonly SecretUse[]): {
@@ -57,4 +60,33 @@ export function useSecretFields(uses: readonly SecretUse[]): {
   )
 
   return { fields, save }
+}
+
+interface SecretsProps {
+  readonly uses: readonly SecretUse[]
+  /** What was waiting for them. */
+  readonly onSaved?: () => unknown
+}
+
+export function SecretsDialog({ uses, onSaved }: SecretsProps): ReactNode {
+  const secrets = useSecretFields(uses)
+  const [problem, guard] = useProblem()
+
+  const save = async (): Promise<void> => {
+    await secrets.save()
+    await onSaved?.()
+    closeDialog()
+  }
+
+  return (
+    <Dialog
+      title="Secrets"
+      description="Each goes only to its origin, and never into a log or a file."
+    >
+      {secrets.fields}
+      <DialogFoot action="Save" onAction={() => guard(save)}>
+        {problem}
+      </DialogFoot>
+    </Dialog>
+  )
 }

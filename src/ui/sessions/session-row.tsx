@@ -4,6 +4,7 @@ import { IconButton } from '../controls/button'
 import { Menu } from '../controls/menu'
 import { attempt } from '../stores/notices'
 import { hrefOf } from '../stores/route'
+import { useScreen } from '../stores/screen'
 import { useSession } from '../stores/session'
 import { deleteSession, nameOf } from '../stores/sessions'
 import { worker } from '../stores/worker'
@@ -21,7 +22,8 @@ function reveal(link: HTMLElement | null): void {
 }
 
 export const SessionRow = memo(function SessionRow({ record, depth }: TreeRow): ReactNode {
-  const isCurrent = useSession((store) => store.id === record.id)
+  const isShown = useScreen((screen) => screen.experiment === undefined)
+  const isCurrent = useSession((store) => store.id === record.id) && isShown
   const [renaming, setRenaming] = useState(false)
   const name = nameOf(record)
 

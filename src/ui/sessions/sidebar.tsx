@@ -1,10 +1,11 @@
 import './sessions.css'
-import { Bot, Contrast, Plug, Plus, Upload } from 'lucide-react'
+import { Bot, Contrast, FlaskConical, Plug, Plus, Upload } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { ConnectionDialog } from '../connections/connection-dialog'
 import { Button, IconButton } from '../controls/button'
 import { FileButton } from '../controls/file-button'
 import { LibraryDialog } from '../library/library-dialog'
+import { openExperiment } from '../stores/experiments'
 import { attempt } from '../stores/notices'
 import { showDialog, usePreferences } from '../stores/screen'
 import { importFile, nameOf, newSession, useSessionList } from '../stores/sessions'
@@ -65,13 +66,16 @@ export function Sidebar(): ReactNode {
         <Button look="quiet" icon={Plug} onClick={() => showDialog(<ConnectionDialog />)}>
           Add connection
         </Button>
+        <Button look="quiet" icon={FlaskConical} onClick={() => openExperiment()}>
+          Experiments
+        </Button>
         <Button look="quiet" icon={Bot} onClick={() => showDialog(<LibraryDialog />)}>
           Agents
         </Button>
         <FileButton
           look="quiet"
           icon={Upload}
-          title="A session log or an agent file"
+          title="A session log, an agent, an experiment or its results"
           busyText="Importing…"
           onFile={importFile}
         >

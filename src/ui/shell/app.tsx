@@ -14,6 +14,7 @@ function focusComposer(): void {
 export function App(): ReactNode {
   const isLoaded = useSession((store) => store.id !== '')
   const dialog = useScreen((screen) => screen.dialog)
+  const isSessionShown = useScreen((screen) => screen.experiment === undefined)
   const theme = usePreferences((preferences) => preferences.theme)
 
   useEffect(() => {
@@ -31,7 +32,7 @@ export function App(): ReactNode {
         Go to the composer
       </button>
       {isLoaded && <Layout />}
-      {isLoaded && <StatusBar />}
+      {isLoaded && isSessionShown && <StatusBar />}
       <Suspense>{dialog}</Suspense>
       <NoticeBar />
     </div>

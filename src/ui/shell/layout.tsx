@@ -1,5 +1,6 @@
-import { Fragment, type ReactNode, useState, useSyncExternalStore } from 'react'
+import { Fragment, lazy, type ReactNode, Suspense, useState, useSyncExternalStore } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
+import { useShallow } from 'zustand/shallow'
 import { AgentPanel } from '../agent/agent-panel'
 import { Boundary } from '../controls/boundary'
 import { Tabbed } from '../controls/panel'
@@ -9,9 +10,14 @@ import { FilesPanel } from '../files/files-panel'
 import { Inspector } from '../inspector/inspector'
 import { PlanPanel } from '../plan/plan-panel'
 import { Sidebar } from '../sessions/sidebar'
+import { useScreen } from '../stores/screen'
 import { useSession } from '../stores/session'
 import { Timeline } from '../timeline/timeline'
 import { Toolbar } from '../toolbar/toolbar'
+
+const ExperimentsPage = lazy(async () => ({
+  default: (await import('../experiments/experiments-page')).ExperimentsPage,
+}))
 
 type Tab = readonly [name: string, content: ReactNode]
 type Pane = readonly [id: string, size: string | undefined, content: ReactNode]
@@ -53,7 +59,18 @@ const EVERY_TAB: readonly Tab[] = [
 
 export function Layout(): ReactNode {
   const isNarrow = useSyncExternalStore(onResize, () => narrow.matches)
-  if (isNarrow) return <Main>{<Panels tabs={EVERY_TAB} />}</Main>
+  const { experiment, visits } = useScreen(
+    useShallow(({ experiment, visits }) => ({ experiment, visits })),
+  )
+  const lab = experiment !== undefined && (
+    <Boundary key={`${experiment} ${visits}`}>
+      <Suspense>
+        <ExperimentsPage id={experiment} />
+      </Suspense>
+    </Boundary>
+  )
+
+  if (isNarrow) return lab || <Main>{<Panels tabs={EVERY_TAB} />}</Main>
 
   const middle: Pane[] = [
     ['plan', '42%', plan],
@@ -72,7 +89,7 @@ export function Layout(): ReactNode {
   )
   const page: Pane[] = [
     ['sidebar', '176px', <Sidebar key="sidebar" />],
-    ['main', undefined, main],
+    ['main', undefined, lab || main],
   ]
   return <Split id="page" panes={page} />
 }

@@ -12,7 +12,8 @@ const COMPOSER = [
 ]
 
 export function onShortcut(event: KeyboardEvent): void {
-  if (event.ctrlKey || event.metaKey || event.altKey || useScreen.getState().dialog) return
+  const { dialog, experiment } = useScreen.getState()
+  if (event.ctrlKey || event.metaKey || event.altKey || dialog || experiment !== undefined) return
 
   const { view } = useSession.getState()
   const keys = `${event.shiftKey ? 'Shift+' : ''}${event.key}`

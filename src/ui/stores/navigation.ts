@@ -1,8 +1,10 @@
+import { starterAgent } from '../../formats/agent-file'
 import { messageOf } from '../../log/json'
 import { moveCursor } from './cursor'
 import { loadExample, runExample } from './examples'
 import { notify } from './notices'
 import { readRoute } from './route'
+import { useScreen } from './screen'
 import { showSession, useSession } from './session'
 import { newSession, openSession } from './sessions'
 import { leaveField } from './unsaved'
@@ -23,7 +25,15 @@ export async function followRoute(): Promise<void> {
 }
 
 async function showRoute(): Promise<void> {
-  const { session, at = Infinity, example } = readRoute()
+  const { session, at = Infinity, example, experiment } = readRoute()
+  useScreen.setState({ experiment })
+
+  if (experiment !== undefined) {
+    // The page can start an experiment from the open session, so there must be one.
+    return useSession.getState().id
+      ? undefined
+      : showSession((await worker.latest()) ?? (await worker.create(starterAgent)))
+  }
 
   if (example) return runExample(await loadExample(example), 'replace')
   if (session === useSession.getState().id) return moveCursor(at, 'replace')

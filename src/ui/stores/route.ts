@@ -3,6 +3,7 @@ export interface Route {
   readonly session?: string
   readonly at?: number
   readonly example?: string
+  readonly experiment?: string
 }
 
 export function readRoute(): Route {
@@ -12,6 +13,7 @@ export function readRoute(): Route {
   return {
     session: params.get('session') ?? undefined,
     at: /^\d+$/.test(at) ? Number(at) : undefined,
+    experiment: params.get('experiment') ?? undefined,
     example: params.get('example') ?? undefined,
   }
 }

@@ -7,9 +7,18 @@ export type InspectorTab = 'Summary' | 'Request' | 'Diff' | 'State' | 'Raw'
 interface Screen {
   readonly dialog: ReactElement | undefined
   readonly inspectorTab: InspectorTab
+  /** The experiment shown in place of the session. Empty for the list of them. */
+  readonly experiment: string | undefined
+  /** Counts up when that is to be read again. */
+  readonly visits: number
 }
 
-export const useScreen = create<Screen>(() => ({ dialog: undefined, inspectorTab: 'Summary' }))
+export const useScreen = create<Screen>(() => ({
+  dialog: undefined,
+  inspectorTab: 'Summary',
+  experiment: undefined,
+  visits: 0,
+}))
 
 export function showDialog(dialog: ReactElement): void {
   useScreen.setState({ dialog })

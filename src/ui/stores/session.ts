@@ -5,7 +5,7 @@ import { apply } from '../../agent/fold'
 import { initialState, type State } from '../../agent/state'
 import { standardPlugins } from '../../debugger/history'
 import type { Draft } from '../../log/events'
-import type { Saving, Update } from '../../worker/api'
+import type { Saving, SessionRecord, Update } from '../../worker/api'
 import type { Span } from '../trace/span'
 import { Trace } from '../trace/trace'
 import { attempt } from './notices'
@@ -28,6 +28,8 @@ interface Selection {
 interface SessionStore {
   /** Empty until the first session has loaded. */
   readonly id: string
+  /** Its record as it was opened. A run of an experiment is not in the list, which has the others'. */
+  readonly opened?: SessionRecord
   readonly view: View
   /** The log's length, which changes with every chunk. */
   readonly length: number
@@ -58,7 +60,9 @@ export function showSession(id: string, at = Infinity): Promise<void> {
       if (wanted === id) receiveUpdate(id, at, update)
       resolve()
     }
-    worker.watch(id, proxy(receive)).catch(reject)
+    worker
+      .watch(id, proxy(receive))
+      .then((opened) => wanted === id && useSession.setState({ opened }), reject)
   })
 }
 

@@ -3,13 +3,15 @@ import { create } from 'zustand'
 import { memoize } from '../../agent/slice'
 import type { State } from '../../agent/state'
 import { type AgentFile, agentSchema, starterAgent, writeAgentFile } from '../../formats/agent-file'
+import { count } from '../../formats/describe'
 import type { Config } from '../../log/events'
 import { messageOf } from '../../log/json'
 import type { SessionRecord } from '../../worker/api'
 import { download } from './download'
+import { openExperiment } from './experiments'
 import { attempt, notify } from './notices'
 import { writeRoute } from './route'
-import { usePreferences } from './screen'
+import { usePreferences, useScreen } from './screen'
 import { showSession, useSession } from './session'
 import { worker } from './worker'
 
@@ -24,8 +26,13 @@ export function nameOf(record: SessionRecord | undefined): string {
 }
 
 export function currentRecord(): SessionRecord | undefined {
-  const { id } = useSession.getState()
-  return useSessionList.getState().records.find((record) => record.id === id)
+  const { id, opened } = useSession.getState()
+  return [...useSessionList.getState().records, opened].find((record) => record?.id === id)
+}
+
+export function useCurrentRecord(): SessionRecord | undefined {
+  useSession(({ id, opened }) => opened?.id === id && id)
+  return useSessionList(currentRecord)
 }
 
 const parseConfig = memoize((config: Config) => agentSchema.strip().parse(config))
@@ -36,7 +43,10 @@ export function agentOf({ config }: State): AgentFile {
 
 export async function openSession(id: string, how: 'push' | 'replace' = 'push'): Promise<void> {
   await showSession(id)
-  if (useSession.getState().id === id) writeRoute({ session: id }, how)
+  if (useSession.getState().id !== id) return
+
+  useScreen.setState({ experiment: undefined })
+  writeRoute({ session: id }, how)
 }
 
 /** Starts a session. A blank one that is on screen makes way for it, so that none pile up. */
@@ -88,6 +98,12 @@ export async function importFile(file: File): Promise<void> {
   })
 
   if (imported.kind === 'agent') return startAgent(imported.agent)
+  if (imported.kind === 'experiment') {
+    openExperiment(imported.id)
+    if (imported.added !== undefined) notify({ text: `Added ${count(imported.added, 'run')}.` })
+    return
+  }
+
   await openSession(imported.id)
   if (imported.warning) notify({ text: imported.warning })
 }

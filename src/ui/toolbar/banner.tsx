@@ -1,13 +1,16 @@
-import { History } from 'lucide-react'
+import { FlaskConical, History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { describeStop } from '../../debugger/stops'
 import { Button } from '../controls/button'
 import { isPast, moveCursor, stopBy } from '../stores/cursor'
+import { openExperiment } from '../stores/experiments'
 import { useSession, useView } from '../stores/session'
+import { useCurrentRecord } from '../stores/sessions'
 
 /** Says so when what is on screen is not the live, stored session. */
 export function Banner(): ReactNode {
   const view = useView()
+  const experiment = useCurrentRecord()?.experiment
   const saving = useSession((store) => store.saving)
 
   if (saving.kind === 'failed') {
@@ -28,7 +31,7 @@ export function Banner(): ReactNode {
     )
   }
 
-  if (!isPast(view)) return null
+  if (!isPast(view)) return experiment ? <RunBanner experiment={experiment} /> : null
   const stop = stopBy(view.trace, view.at)
 
   return (
@@ -40,6 +43,20 @@ export function Banner(): ReactNode {
       </span>
       <Button look="quiet" onClick={() => moveCursor(Infinity)}>
         Back to now
+      </Button>
+    </div>
+  )
+}
+
+function RunBanner({ experiment }: { readonly experiment: string }): ReactNode {
+  return (
+    <div className="banner past">
+      <FlaskConical aria-hidden />
+      <span className="clip">
+        This is a run of an experiment. Fork it to keep it among your sessions.
+      </span>
+      <Button look="quiet" onClick={() => openExperiment(experiment)}>
+        Back to the experiment
       </Button>
     </div>
   )

@@ -11,10 +11,11 @@ import { ReplayDialog } from '../replay/replay-dialog'
 import { ReviewBanner } from '../review/review-banner'
 import { ShortcutsDialog } from '../shell/shortcuts'
 import { fork } from '../stores/debugging'
+import { experimentFromCursor } from '../stores/experiments'
 import { attempt } from '../stores/notices'
 import { showDialog } from '../stores/screen'
-import { useSession, useView, type View } from '../stores/session'
-import { exportAgent, exportLog, nameOf, useSessionList } from '../stores/sessions'
+import { useView, type View } from '../stores/session'
+import { currentRecord, exportAgent, exportLog, nameOf, useCurrentRecord } from '../stores/sessions'
 import { statusOf } from '../stores/status'
 import { Banner } from './banner'
 import { COMMANDS, type Command } from './commands'
@@ -42,13 +43,17 @@ const MORE: MenuItem[] = [
     hint: 'Run again from the log, for free',
     run: () => showDialog(<ReplayDialog />),
   },
+  {
+    label: 'Run from here 20 times',
+    hint: 'With and without your edits at this stop',
+    run: () => attempt(experimentFromCursor(nameOf(currentRecord()))),
+  },
   { label: 'Keyboard shortcuts', run: () => showDialog(<ShortcutsDialog />) },
 ]
 
 export function Toolbar(): ReactNode {
   const view = useView()
-  const id = useSession((store) => store.id)
-  const name = useSessionList(({ records }) => nameOf(records.find((record) => record.id === id)))
+  const name = nameOf(useCurrentRecord())
   const status = statusOf(view.trace.head)
   const because = debugSlice.of(view.trace.head).pausedAt?.because
 

@@ -1,5 +1,6 @@
+import { formatCost } from '../../formats/describe'
 import { isSameModel } from '../../providers/model'
-import { formatCost, formatDuration } from '../format'
+import { formatDuration } from '../format'
 import { useConnections } from '../stores/connections'
 import { useView } from '../stores/session'
 import { agentOf } from '../stores/sessions'

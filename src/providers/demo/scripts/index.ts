@@ -1,4 +1,5 @@
 import type { Script } from '../script'
+import { convert } from './convert'
 import { goal } from './goal'
 import { overflow } from './overflow'
 import { replan } from './replan'
@@ -6,5 +7,14 @@ import { stuck } from './stuck'
 import { trip } from './trip'
 import { rateLimit, weather } from './weather'
 
-/** One for each agent file in `public/examples`. */
-export const scripts: readonly Script[] = [trip, weather, replan, stuck, overflow, rateLimit, goal]
+/** One for each example in `public/examples`. */
+export const scripts: readonly Script[] = [
+  trip,
+  weather,
+  replan,
+  stuck,
+  overflow,
+  rateLimit,
+  goal,
+  convert,
+]

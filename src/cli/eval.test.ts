@@ -1,0 +1,110 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { agentFile, folder, KEY, model, stepwell } from '../testing/cli'
+import { answer } from '../testing/experiment'
+
+const echo = (response, { messages }) => answer(response, messages.at(-1).content)
+const FILE = {
+  prompt: 'In {{city}}',
+  cases: [{ city: 'Graz' }, { city: '<Linz>\u0007' }],
+  assert: [{ type: 'contains', value: 'Graz' }],
+}
+const [junit, out] = ['junit.xml', 'results.json'].map((name) => join(folder, name))
+
+async function evaluate(file, ...more) {
+  const server = await model(echo)
+  return {
+    ...(await stepwell(
+      'eval',
+      agentFile(JSON.stringify(file)),
+      '--base-url',
+      server.baseUrl,
+      '--model',
+      'm',
+      ...more,
+    )),
+    ...server,
+  }
+}
+
+test('a failing case gives a table, JUnit XML and exit code 1', async () => {
+  const { code, stdout, requests } = await evaluate(FILE, '--junit', junit, '--out', out)
+
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/baseline +1\/2 +50% \(9–91%\).*FAIL baseline, case 2/s),
+  ])
+  expect(readFileSync(junit, 'utf8')).toMatch(
+    /tests="2" failures="1" errors="0".*name="2\. &#60;Linz&#62;".*<failure/s,
+  )
+  expect([requests[0].headers.authorization, readFileSync(out, 'utf8').includes(KEY)]).toEqual([
+    `Bearer ${KEY}`,
+    false,
+  ])
+})
+
+test('cases are read from a file beside the experiment, as a spreadsheet saves it', async () => {
+  writeFileSync(
+    join(folder, 'cases.csv'),
+    '\uFEFFOur cities;\r\n;\r\nCity;Note\r\nGraz;1,5\r\n;\r\n',
+  )
+  const { code, requests } = await evaluate({ ...FILE, cases: 'cases.csv' })
+
+  expect([code, JSON.parse(requests[0].body).messages]).toEqual([
+    0,
+    [{ role: 'user', content: 'In Graz' }],
+  ])
+})
+
+test('shards cover every run once, and each answers for its own cases', async () => {
+  const shards = []
+  for (const shard of ['1/3', '2/3', '3/3'])
+    shards.push(await evaluate({ ...FILE, repeats: 2 }, '--shard', shard))
+
+  expect(shards.map(({ code, requests }) => [code, requests.length])).toEqual([
+    [0, 2],
+    [1, 2],
+    [0, 0],
+  ])
+})
+
+test('a variant may name its own model at the address that the flags give', async () => {
+  const { requests } = await evaluate({
+    prompt: 'Go',
+    variants: [{ name: 'a' }, { name: 'b', agent: { model: { id: 'other' } } }],
+  })
+
+  expect(requests.map(({ body }) => JSON.parse(body).model).sort()).toEqual(['m', 'other'])
+})
+
+test('a pattern that never ends is an error of its run', async () => {
+  const { code, stdout } = await evaluate({
+    prompt: `${'a'.repeat(60)}!`,
+    assert: [{ type: 'not-regex', value: '^(a+)+$' }],
+  })
+
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/ERROR.*more than 2 s/s)])
+})
+
+test.each([
+  [
+    {
+      ...FILE,
+      agent: { tools: [{ kind: 'http', name: 'pay', method: 'POST', url: 'http://localhost:1' }] },
+    },
+    [],
+    /pay.*--yes/,
+  ],
+  [{ ...FILE, agent: { tools: [{ kind: 'manual', name: 'ask' }] } }, [], /fallback/],
+  [{ ...FILE, cases: 'missing.csv' }, [], /missing\.csv/],
+  [{ ...FILE, repeats: 1e6 }, [], /over the limit/],
+  [{ ...FILE, variants: [{ name: 'v', agent: { sytem: '' } }] }, [], /Variant "v".*sytem/],
+  [FILE, ['--shard', '9/8'], /such as 2\/8/],
+  [FILE, ['--junit', join(folder, 'no', 'such.xml')], /such\.xml/],
+  [FILE, ['--out', join(folder, 'agent.json')], /overwritten/],
+])('%j with %j is refused before anything is sent', async (file, flags, message) => {
+  const { code, stderr, requests } = await evaluate(file, ...flags)
+
+  expect([code, stderr, requests]).toEqual([2, expect.stringMatching(message), []])
+})

@@ -1,0 +1,131 @@
+import { basename, dirname, resolve } from 'node:path'
+import { estimate } from '../experiments/estimate'
+import { recordOf, writeCsv, writeJunit } from '../experiments/exports'
+import { baseOf, type Cell, type Grid, planGrid, wantedColumns } from '../experiments/grid'
+import { needsOf } from '../experiments/needs'
+import { summarise } from '../experiments/report'
+import { runExperiment, type Shelf } from '../experiments/runner'
+import { parseAgent } from '../formats/agent-file'
+import { readCases } from '../formats/case-file'
+import { type Experiment, readExperimentFile } from '../formats/experiment-file'
+import { writeLog } from '../formats/log-file'
+import { type RecordedRun, type Result, writeResults } from '../formats/results-file'
+import { withOwnQuirks } from '../providers/model'
+import { mcpClientsOf } from '../tools/mcp/clients'
+import { withFlags } from './connection'
+import { naming, openOutput, readInput } from './files'
+import { confirm } from './held'
+import { print } from './report'
+import { describeResults } from './results-table'
+import { type AccessFlags, assertSecrets, surroundingsFrom } from './surroundings'
+import { UsageError } from './usage-error'
+
+interface EvalOptions extends AccessFlags {
+  readonly yes?: boolean
+  readonly out?: string
+  readonly csv?: string
+  readonly junit?: string
+  readonly shard?: { readonly index: number; readonly count: number }
+}
+
+export async function evaluate(path: string, options: EvalOptions): Promise<void> {
+  const { grid, inputs } = load(path, options)
+  const { secrets, approvals, problem } = needsOf(grid)
+  const around = surroundingsFrom(options)
+  const stopping = new AbortController()
+
+  if (problem) throw new UsageError(problem)
+  assertSecrets(secrets, around)
+
+  const isApproved =
+    options.yes ||
+    (approvals.length > 0 &&
+      (await confirm(`Let every run call ${approvals.join(', ')}?`, stopping.signal)))
+  if (approvals.length > 0 && !isApproved)
+    throw new UsageError(
+      `Every run may call ${approvals.join(', ')}, which can change things outside. Pass --yes to allow that.`,
+    )
+
+  // Opened now, so that a path that cannot be written is found before anything is spent.
+  const [writeOut, writeTable, writeReport] = [options.out, options.csv, options.junit].map(
+    (output) => (output === undefined ? undefined : openOutput(output, inputs)),
+  )
+  const cells = inShard(grid, options.shard)
+  const shelf = memoryShelf(cells.length, writeOut !== undefined)
+
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => stopping.abort(new Error(`Stopped by ${signal}.`)))
+  if (grid.columns.some(({ agent }) => agent.model.api === 'demo'))
+    print(process.stderr, 'Model: Demo model (scripted)')
+  print(process.stderr, await estimate(grid, shelf.results, cells))
+
+  const stopped = await runExperiment(grid, { around, shelf, cells, stopping, isApproved }).finally(
+    () => mcpClientsOf(around).close(),
+  )
+  const rows = new Set(cells.map(({ pairing }) => pairing))
+  const summaries = summarise(grid, shelf.results).map((summary) => ({
+    ...summary,
+    scores: summary.scores.filter(({ pairing }) => rows.has(pairing)),
+  }))
+  // An ablation is meant to break things.
+  const binding = summaries.filter(({ column }) => !column.isAblation)
+
+  writeOut?.(writeResults(grid.experiment, shelf.runs))
+  writeTable?.([writeCsv(grid, shelf.results)])
+  writeReport?.([writeJunit(grid.experiment.name ?? basename(path), binding)])
+
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K')
+  if (stopped) print(process.stderr, stopped)
+  print(process.stdout, describeResults(summaries))
+  process.exitCode =
+    !stopped && binding.every(({ scores }) => scores.every(({ status }) => status === 'pass'))
+      ? 0
+      : 1
+}
+
+/** The flags go over the experiment's agent, and its variants over that. */
+function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] } {
+  const file = readInput(path, readExperimentFile)
+  const { model } = naming(path, () => parseAgent(baseOf(file)))
+  const flagged = withFlags(model, flags)
+  const experiment: Experiment =
+    flagged === model ? file : { ...file, agent: { ...file.agent, model: withOwnQuirks(flagged) } }
+
+  if (typeof file.cases !== 'string')
+    return { grid: naming(path, () => planGrid(experiment)), inputs: [path] }
+
+  const beside = resolve(dirname(path), file.cases)
+  const wanted = naming(path, () => wantedColumns(experiment))
+  const cases = readInput(beside, (text) => readCases(text, wanted))
+  return { grid: naming(path, () => planGrid({ ...experiment, cases })), inputs: [path, beside] }
+}
+
+/** A case's repeats stay together, so that each shard can say whether its cases pass. */
+function inShard({ cells, rows }: Grid, shard: EvalOptions['shard']): readonly Cell[] {
+  if (!shard) return cells
+
+  const pairings = rows.flat()
+  const isMine = (place: number): boolean =>
+    Math.floor((place * shard.count) / pairings.length) === shard.index - 1
+  const own = new Set(pairings.filter((_, place) => isMine(place)))
+  return cells.filter(({ pairing }) => own.has(pairing))
+}
+
+function memoryShelf(total: number, keepsLogs: boolean): Shelf & { readonly runs: RecordedRun[] } {
+  const results = new Map<string, Result>()
+  const runs: RecordedRun[] = []
+
+  return {
+    results,
+    runs,
+    keep: async () => {},
+    logOf: () => Promise.reject(new Error('The command line keeps no earlier runs.')),
+
+    async put(cell, result, log) {
+      results.set(cell.key, result)
+      if (log && keepsLogs)
+        runs.push(recordOf(cell, result, writeLog({ id: cell.key }, log).join('')))
+      if (process.stderr.isTTY) process.stderr.write(`\r${results.size} of ${total} runs`)
+    },
+  }
+}

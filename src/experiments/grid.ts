@@ -1,0 +1,192 @@
+import { fold } from '../agent/fold'
+import { fillTemplate, variablesIn } from '../agent/prompt'
+import { type AgentFile, agentSchema, parseAgent, withoutPresets } from '../formats/agent-file'
+import { type Case, plainName } from '../formats/case-file'
+import type { Experiment, Variant } from '../formats/experiment-file'
+import { FileError } from '../formats/file-error'
+import { readLogFile } from '../formats/log-file'
+import { canonicalJson, digest, messageOf } from '../log/json'
+import type { Log } from '../log/log'
+import type { Model } from '../log/request'
+import { ablations } from './ablation'
+import { type Check, toCheck, variablesOf } from './fill'
+import { layOver, type Settings } from './overlay'
+
+const MAX_RUNS = 50_000
+
+/** A variant, with its agent worked out. */
+export interface Column {
+  readonly variant: Variant
+  readonly agent: AgentFile
+  readonly isAblation: boolean
+}
+
+/** One variant on one case. */
+export interface Pairing {
+  readonly column: Column
+  /** The case's place in the list. */
+  readonly row: number
+  readonly values: Case
+  /** The agent's variables, with the case's over them. */
+  readonly variables: Record<string, string>
+  readonly prompt: string
+  readonly checks: readonly Check[]
+  readonly gradedBy: string
+  /** One for each repeat. */
+  readonly keys: readonly string[]
+}
+
+export interface Cell {
+  readonly pairing: Pairing
+  readonly repeat: number
+  readonly key: string
+}
+
+/** All that an experiment will run. */
+export interface Grid {
+  readonly experiment: Experiment
+  readonly start: Log | undefined
+  readonly judge: Model
+  readonly columns: readonly Column[]
+  /** A row for each case, with a pairing for each column. */
+  readonly rows: readonly (readonly Pairing[])[]
+  /** In running order. Variants take turns, so that a change at the provider or an early end hits all alike. */
+  readonly cells: readonly Cell[]
+}
+
+function within<T>(place: string, work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    throw new FileError(`${place}: ${messageOf(error).replace('Not a valid agent file. ', '')}`)
+  }
+}
+
+function startOf({ start }: Pick<Experiment, 'start'>): Log | undefined {
+  return start === undefined ? undefined : within('start', () => readLogFile(start).log)
+}
+
+/** The experiment's agent, over that of its start. */
+export function baseOf(
+  experiment: Pick<Experiment, 'start' | 'agent'>,
+  start = startOf(experiment),
+): Settings {
+  const recorded = start && withoutPresets(agentSchema.strip().parse(fold(start.events, []).config))
+  return layOver({ ...recorded }, experiment.agent)
+}
+
+function columnsOf({ variants, ablate }: Experiment, base: Settings): Column[] {
+  const toColumn = (variant: Variant, isAblation = false): Column =>
+    within(`Variant "${variant.name}"`, () => ({
+      variant,
+      isAblation,
+      agent: parseAgent(layOver(base, variant.agent)),
+    }))
+
+  const [baseline = { name: 'baseline' }, ...others] = variants
+  const first = toColumn(baseline)
+  const dropped = ablate ? ablations(ablate, baseline, first.agent) : []
+
+  return [
+    first,
+    ...others.map((variant) => toColumn(variant)),
+    ...dropped.map((variant) => toColumn(variant, true)),
+  ]
+}
+
+function namesUsed({ prompt, assert }: Experiment, { system }: AgentFile): string[] {
+  return [...variablesIn(prompt), ...variablesIn(system), ...variablesOf(assert)]
+}
+
+/** The variables that only a case can give. */
+export function wantedColumns(experiment: Experiment): string[] {
+  const wanted = columnsOf(experiment, baseOf(experiment)).flatMap(({ agent }) =>
+    namesUsed(experiment, agent).filter((name) => !Object.hasOwn(agent.variables, name)),
+  )
+  return [...new Set(wanted)]
+}
+
+/** Throws what would keep any run from starting or from being graded. */
+export function planGrid(experiment: Experiment): Grid {
+  const { cases, repeats, prompt, mode, fallback } = experiment
+  if (typeof cases === 'string') throw new FileError(`Its cases are in ${cases}. Load that file.`)
+
+  const start = startOf(experiment)
+  const base = baseOf(experiment, start)
+  const columns = columnsOf(experiment, base)
+  const judge = within(
+    'judge',
+    () =>
+      parseAgent(layOver({ model: base.model }, experiment.judge && { model: experiment.judge }))
+        .model,
+  )
+
+  const runs = columns.length * Math.max(1, cases.length) * repeats
+  if (runs > MAX_RUNS) throw new FileError(`${runs} runs are over the limit of ${MAX_RUNS}.`)
+  if (prompt.trim() === '' && !(start && fold(start.events, []).turn))
+    throw new FileError('It needs a prompt.')
+
+  const shared = digest(canonicalJson([experiment.start, experiment.agent, mode, fallback]) ?? '')
+  const prints = new Map(
+    columns.map((column) => [
+      column,
+      digest(shared, canonicalJson([column.variant.agent ?? {}, column.variant.edits]) ?? ''),
+    ]),
+  )
+  const seen = new Map<string, number>()
+
+  const pair = (column: Column, values: Case, row: number): Pairing => {
+    const variables = variablesFor(experiment, column.agent, values)
+    const known = new Map(Object.entries(variables))
+    const checks = experiment.assert.map((assertion) => toCheck(assertion, known))
+    const filled = fillTemplate(prompt, known)
+
+    // Twins, of variants or of cases, are still separate runs.
+    const print = digest(prints.get(column) ?? '', filled, canonicalJson(variables) ?? '')
+    const twin = seen.get(print) ?? 0
+    seen.set(print, twin + 1)
+
+    const keys = Array.from({ length: repeats }, (_, repeat) => `${print}.${twin}.${repeat}`)
+    return {
+      column,
+      row,
+      values,
+      variables,
+      checks,
+      keys,
+      prompt: filled,
+      gradedBy: digest(JSON.stringify([checks, experiment.judge])),
+    }
+  }
+
+  const rows = (cases.length > 0 ? cases : [{}]).map((values, row) =>
+    within(`Case ${row + 1}`, () => columns.map((column) => pair(column, values, row))),
+  )
+  const cells = Array.from({ length: repeats }).flatMap((_, repeat) =>
+    rows.flat().map((pairing) => ({ pairing, repeat, key: pairing.keys[repeat] ?? '' })),
+  )
+  return { experiment, start, judge, columns, rows, cells }
+}
+
+/** A column fills a variable whatever its letter case or spacing. */
+function variablesFor(
+  experiment: Experiment,
+  agent: AgentFile,
+  values: Case,
+): Record<string, string> {
+  const given = Object.entries(values)
+  const variables = new Map([
+    ...Object.entries(agent.variables),
+    ...given.map(([name, value]) => [plainName(name), value] as const),
+  ])
+
+  for (const name of [...namesUsed(experiment, agent), ...Object.keys(agent.variables)]) {
+    const alike = given.filter(([column]) => plainName(column) === plainName(name))
+    const [, value = variables.get(name)] =
+      alike.find(([column]) => column === name) ?? alike[0] ?? []
+
+    if (value === undefined) throw new Error(`{{${name}}} is used, but there is no such column.`)
+    variables.set(name, value)
+  }
+  return Object.fromEntries(variables)
+}

@@ -1,0 +1,289 @@
+import { expect, test } from 'vitest'
+import { editEvent } from '../debugger/edits'
+import { replay } from '../debugger/replay'
+import { setBreakpoints } from '../debugger/state'
+import { parseExperiment } from '../formats/experiment-file'
+import { textContent } from '../log/message'
+import { replayOptions } from '../runtime/open-agent'
+import { answer, bench } from '../testing/experiment'
+import { calls, rig } from '../testing/rig'
+import { callTool, refuse } from '../testing/server'
+import { surroundings } from '../testing/surroundings'
+import { estimate } from './estimate'
+import { writeCsv } from './exports'
+import { experimentFromStop } from './from-session'
+import { planGrid } from './grid'
+import { needsOf } from './needs'
+import { layOver } from './overlay'
+import { Pace } from './pace'
+import { describeVerdict, pathsOf } from './report'
+
+const echo = (response, { messages }) =>
+  answer(response, messages.map(({ content }) => content).join(' | '))
+const caller = (response, body) =>
+  body.messages.at(-1).role === 'tool' ? echo(response, body) : callTool(response, 't', {})
+const numbered = (count) => Array.from({ length: count }, (_, n) => ({ n }))
+
+test('every variant runs on every case, in turns, and each run is a log that replays', async () => {
+  const b = await bench(echo)
+  const { results } = await b.run({
+    agent: { system: 'For {{who}}', variables: { who: 'all' } },
+    variants: [{ name: 'a' }, { name: 'b', agent: { system: 'Terse' } }],
+    prompt: 'In {{city}}',
+    cases: [{ city: '{{who}}' }, { CITY: 'Linz', Who: 'me' }],
+    repeats: 2,
+  })
+
+  const once = ['For all | In {{who}}', 'Terse | In {{who}}', 'For me | In Linz', 'Terse | In Linz']
+  expect(results.map(({ output }) => output)).toEqual([...once, ...once])
+  for (const log of b.logs.values())
+    expect(await replay(log, replayOptions(surroundings()))).toEqual({ requests: 1 })
+})
+
+test("a variant's model keeps the base's address and parameters, but not another model's price", () => {
+  const model = { api: 'anthropic', baseUrl: 'http://a', id: 'a', params: { x: 1 }, price: {} }
+
+  expect(layOver({ model }, { model: { id: 'b', params: { y: 2 } } }).model).toEqual({
+    api: 'anthropic',
+    baseUrl: 'http://a',
+    id: 'b',
+    params: { x: 1, y: 2 },
+  })
+  expect(layOver({ model }, { model: { baseUrl: 'http://b' } }).model).toEqual({
+    baseUrl: 'http://b',
+    id: 'a',
+    params: { x: 1 },
+  })
+})
+
+test('a second run repeats only what changed, and new assertions cost no request', async () => {
+  const b = await bench(echo)
+  const file = { prompt: '{{n}}', cases: numbered(3), variants: [{ name: 'a' }, { name: 'twin' }] }
+  await b.run(file)
+  await b.run({ ...file, variants: [{ name: 'renamed' }, { name: 'twin' }], cases: numbered(4) })
+  expect(b.requests).toHaveLength(8)
+
+  const { summaries } = await b.run({ ...file, assert: [{ type: 'equals', value: '1' }] })
+  expect([b.requests.length, summaries[0].passes, summaries[0].runs]).toEqual([8, 1, 3])
+})
+
+test('errors are left out of the rate, decide no case, and are run again', async () => {
+  const b = await bench((response, body, nth) =>
+    nth === 1 ? refuse(response, 400, {}) : echo(response, body),
+  )
+  const first = await b.run({ repeats: 4 })
+  expect([
+    first.summaries[0].rate.value,
+    first.summaries[0].errors,
+    first.summaries[0].scores[0].status,
+  ]).toEqual([1, 1, 'error'])
+
+  const second = await b.run({ repeats: 4 })
+  expect([b.requests.length, second.summaries[0].scores[0].status]).toEqual([5, 'pass'])
+})
+
+test('in reply mode no tool runs, and the calls can be asserted on', async () => {
+  const b = await bench(caller)
+  const agent = { tools: [{ kind: 'http', name: 't', method: 'POST', url: b.origin }] }
+  const { results, grid } = await b.run({
+    agent,
+    mode: 'reply',
+    assert: [{ type: 'trajectory:tool-used', value: 't' }],
+  })
+
+  expect([results[0].status, b.requests.length, needsOf(grid).approvals]).toEqual(['pass', 1, []])
+})
+
+test('a run never waits: a manual tool needs a fallback, and one that asks needs the approval', async () => {
+  const b = await bench(caller)
+  const [manual, asking] = [
+    { kind: 'manual', name: 't' },
+    { kind: 'mock', name: 't', ask: true, result: 'Ran' },
+  ]
+  const needs = (tool) =>
+    needsOf(planGrid(parseExperiment({ prompt: 'Go', agent: { tools: [tool] } })))
+
+  expect([needs(manual).problem, needs(asking).approvals]).toEqual([
+    expect.stringMatching(/Set a fallback/),
+    ['t'],
+  ])
+  expect(
+    (await b.run({ agent: { tools: [manual] }, fallback: 'Stand-in' })).results[0].output,
+  ).toMatch(/Stand-in$/)
+  expect(
+    (await b.run({ agent: { tools: [asking] } }, { isApproved: true })).results[0].output,
+  ).toMatch(/Ran$/)
+})
+
+test('runs from a stop go on with and without its edit, and repeat nothing before it', async () => {
+  const b = await bench(echo)
+  const r = rig({
+    file: {
+      model: { baseUrl: b.baseUrl, id: 'm' },
+      tools: [{ kind: 'mock', name: 't', result: 'Old' }],
+    },
+    main: [calls(['t'])],
+  })
+  await r.input(
+    setBreakpoints(
+      ['after tool', 'before request'].map((value, place) => ({
+        kind: 'stop',
+        value,
+        enabled: place === 0,
+      })),
+    ),
+  )
+  await r.send()
+  await r.input(editEvent(r.agent.state, { kind: 'message', id: 3, content: textContent('New') }))
+
+  const experiment = experimentFromStop(r.agent.log, Infinity, 'x')
+  const { summaries } = await b.run({ ...experiment, assert: [{ type: 'contains', value: 'New' }] })
+
+  expect(
+    summaries.map(({ passes, runs, means }) => [passes, runs, means.steps, means.tokens]),
+  ).toEqual([
+    [0, 20, 1, 100],
+    [20, 20, 1, 100],
+  ])
+  expect([b.requests.length, describeVerdict(summaries[1])]).toEqual([40, 'Better'])
+})
+
+test('an ablation shows which paragraph matters, and which tool', async () => {
+  const b = await bench((response, body) => answer(response, JSON.stringify(body)))
+  const agent = {
+    system: 'One.\r\n\r\nThe key.\n \nThree.',
+    tools: ['a', 'needed'].map((name) => ({ kind: 'mock', name })),
+  }
+  const verdicts = async (ablate, value) => {
+    const { summaries } = await b.run({
+      agent,
+      ablate,
+      prompt: '{{n}}',
+      cases: numbered(6),
+      assert: [{ type: 'contains', value }],
+    })
+    return summaries
+      .slice(1)
+      .filter((summary) => describeVerdict(summary) === 'It matters')
+      .map(({ column }) => column.variant.name)
+  }
+
+  expect([await verdicts('prompt', 'The key'), await verdicts('tools', 'needed')]).toEqual([
+    ['Without ¶2: The key.'],
+    ['Without needed'],
+  ])
+})
+
+test('the cases that got worse are named, and runs are grouped by their calls', async () => {
+  const b = await bench((response, body) =>
+    (body.messages[0].content === 'Call' && body.messages[1].content === '1' ? caller : echo)(
+      response,
+      body,
+    ),
+  )
+  const variants = [{ name: 'a' }, { name: 'b', agent: { system: 'Call' } }]
+  const { summaries } = await b.run({
+    variants,
+    prompt: '{{n}}',
+    cases: numbered(3),
+    assert: [{ type: 'not-trajectory:tool-used', value: 't' }],
+  })
+
+  expect([summaries[1].worse, describeVerdict(summaries[1])]).toEqual([
+    [1],
+    'Too few runs to tell: it needs 4 cases',
+  ])
+  expect(
+    pathsOf(summaries).map((path) => [path.calls, path.runs.map(({ length }) => length)]),
+  ).toEqual([
+    [[], [3, 2]],
+    [['t'], [0, 1]],
+  ])
+})
+
+test.each([
+  [{ tokens: 450 }, undefined, /450 tokens/],
+  [{ cost: 0.45 }, { input: 1000, output: 1000 }, /\$0.45/],
+])(
+  'the cap %j stops an experiment, and still holds when it is resumed',
+  async (cap, price, message) => {
+    const b = await bench(echo)
+    const file = { agent: { model: { price } }, repeats: 50, concurrency: 1, cap }
+
+    expect([(await b.run(file)).stopped, (await b.run(file)).stopped]).toEqual(
+      Array(2).fill(expect.stringMatching(message)),
+    )
+    expect([b.requests.length, b.results.size]).toEqual([5, 5])
+  },
+)
+
+test('a cancel keeps the finished runs, and records nothing of those in flight', async () => {
+  const stopping = new AbortController()
+  const b = await bench((response, body, nth) =>
+    nth < 3 ? echo(response, body) : stopping.abort(new Error('Enough')),
+  )
+
+  expect([
+    (await b.run({ repeats: 9, concurrency: 1 }, { stopping })).stopped,
+    b.results.size,
+  ]).toEqual(['Enough', 2])
+})
+
+test('a wrong key stops an experiment early', async () => {
+  const b = await bench((response) => refuse(response, 401, {}))
+
+  expect((await b.run({ repeats: 500 })).stopped).toMatch(/errors in a row.*API key/)
+  expect(b.requests.length).toBeLessThan(30)
+})
+
+test('concurrency is bounded, and halves at a rate limit', async () => {
+  const waiting = []
+  const sizes = []
+  const b = await bench((response, body, nth) => {
+    waiting.push(() =>
+      nth <= 4 ? refuse(response, 429, {}, { 'retry-after': '0.2' }) : echo(response, body),
+    )
+    if (waiting.length < (nth <= 8 ? 4 : 2)) return
+
+    sizes.push(waiting.length)
+    for (const reply of waiting.splice(0)) reply()
+  })
+
+  const { summaries } = await b.run({ repeats: 8, concurrency: 4 })
+  expect([sizes, summaries[0].passes]).toEqual([[4, 4, 2, 2], 8])
+})
+
+test('concurrency halves once for refusals that come together, and recovers', () => {
+  const pace = new Pace(8)
+  for (const now of [0, 1, 2]) pace.refused(now)
+  expect(pace.limit.concurrency).toBe(4)
+
+  for (let passed = 0; passed < 1000; passed++) pace.passed()
+  expect(pace.limit.concurrency).toBe(8)
+})
+
+test('the estimate is a guess at first, and then goes by the runs so far', async () => {
+  const b = await bench(echo)
+  const file = { agent: { model: { price: { input: 1000, output: 1000 } } } }
+  const { grid } = await b.run(file)
+  const longer = planGrid({ ...grid.experiment, repeats: 11 })
+
+  expect(await estimate(longer, new Map())).toMatch(/^11 runs: .*a guess/)
+  expect(await estimate(longer, b.results)).toBe(
+    '10 runs: about 1,000 tokens, about $1 (going by the runs so far).',
+  )
+})
+
+test('no exported cell becomes a formula', async () => {
+  const texts = ['=1+1', '+1', '-1', '@A1', ' =1', '\t=1', '=A1\nmore', '＝1']
+  const b = await bench((response, { messages }) => answer(response, messages[0].content))
+  const { grid } = await b.run({
+    variants: [{ name: '=v' }],
+    prompt: '{{text}}',
+    cases: texts.map((text) => ({ text })),
+  })
+  const csv = writeCsv(grid, b.results)
+
+  expect(csv).not.toMatch(/(^|,)"?\s*[=+\-@＝]/m)
+  expect(csv.match(/"'/g)).toHaveLength(3 * texts.length)
+})

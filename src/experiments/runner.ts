@@ -1,0 +1,165 @@
+import { fold } from '../agent/fold'
+import { addInput } from '../agent/inbox'
+import { forkLog } from '../debugger/fork'
+import { controls } from '../debugger/state'
+import { type AgentFile, agentSchema, configure } from '../formats/agent-file'
+import type { Result } from '../formats/results-file'
+import type { Draft } from '../log/events'
+import { messageOf, sameJson } from '../log/json'
+import type { Log } from '../log/log'
+import { newLog } from '../runtime/open-agent'
+import type { Surroundings } from '../sandbox/surroundings'
+import { withMcpSchemas } from '../tools/mcp/describe'
+import { grade } from './grade'
+import type { Cell, Grid } from './grid'
+import { conditionsIn } from './needs'
+import { outcomeOf } from './outcome'
+import { Budget, Pace } from './pace'
+import { isDone } from './report'
+import { runUnattended, type Shared } from './unattended'
+
+/** So many in a row mean a wrong key or a server that is down, and the rest would only fail too. */
+const MAX_ERRORS_IN_A_ROW = 20
+const MAX_OUTPUT_CHARS = 20_000
+
+/** Where an experiment's runs are kept. */
+export interface Shelf {
+  readonly results: ReadonlyMap<string, Result>
+  /** Stores a run's log so far. */
+  keep(cell: Cell, log: Log): Promise<void>
+  /** Stores a result, with its log if the run is new. */
+  put(cell: Cell, result: Result, log?: Log): Promise<void>
+  logOf(key: string): Promise<Log>
+}
+
+interface RunOptions {
+  readonly around: Surroundings
+  readonly shelf: Shelf
+  /** The user has allowed the tools that ask first. */
+  readonly isApproved: boolean
+  /** Abort it to cancel. */
+  readonly stopping: AbortController
+  readonly cells?: readonly Cell[]
+}
+
+/** Runs the cells that have no result, and grades again those whose assertions changed. Gives why it stopped early. */
+export async function runExperiment(
+  grid: Grid,
+  { shelf, cells = grid.cells, ...options }: RunOptions,
+): Promise<string | undefined> {
+  const { concurrency, cap, fallback } = grid.experiment
+  const { around, stopping } = options
+  const shared: Shared = {
+    ...options,
+    fallback,
+    pace: new Pace(concurrency),
+    budget: new Budget(cap),
+  }
+  const agents = new Map<unknown, AgentFile>()
+  let errorsInARow = 0
+
+  for (const condition of conditionsIn(grid)) around.assertEnabled(condition)
+  for (const column of grid.columns)
+    agents.set(column, { ...column.agent, tools: await withMcpSchemas(column.agent.tools, around) })
+
+  for (const { key } of cells) {
+    const { tokens = 0, cost = Number.NaN } = shelf.results.get(key) ?? {}
+    shared.budget.spend(tokens, cost)
+  }
+
+  const work = async (cell: Cell): Promise<void> => {
+    if (stopping.signal.aborted) return
+
+    const { status, reason } = await finishCell(cell, {
+      grid,
+      shelf,
+      shared,
+      agent: agents.get(cell.pairing.column) ?? cell.pairing.column.agent,
+    })
+    errorsInARow = status === 'error' ? errorsInARow + 1 : 0
+    if (errorsInARow >= MAX_ERRORS_IN_A_ROW)
+      throw new Error(`Stopped after ${errorsInARow} errors in a row. ${reason}`)
+  }
+
+  const left = cells.filter((cell) => !isDone(cell, shelf.results))
+  await shared.pace.limit.map(left, (cell) =>
+    work(cell).catch((error: unknown) => stopping.abort(error)),
+  )
+  return stopping.signal.aborted ? messageOf(stopping.signal.reason) : undefined
+}
+
+interface Context {
+  readonly grid: Grid
+  readonly shelf: Shelf
+  readonly shared: Shared
+  readonly agent: AgentFile
+}
+
+async function finishCell(cell: Cell, context: Context): Promise<Result> {
+  const { grid, shelf, shared } = context
+  const { key, pairing } = cell
+  const old = shelf.results.get(key)
+  const isReused = old !== undefined && !old.isBroken
+
+  const { log, from, to, ms } = isReused
+    ? { ...old, log: await shelf.logOf(key) }
+    : await runCell(cell, context)
+  const events = log.eventsIn(0, to)
+  const outcome = outcomeOf(events, from)
+  const { steps, tokens, cost } = outcome
+
+  const ungraded = {
+    ...{ key, from, to, ms, steps, tokens },
+    cost: Number.isNaN(cost) ? undefined : cost,
+    output: outcome.output.slice(0, MAX_OUTPUT_CHARS).toWellFormed(),
+    calls: outcome.calls.map(({ name }) => name),
+  }
+  const put = async (result: Result): Promise<Result> => {
+    await shelf.put(cell, result, isReused ? undefined : log)
+    return result
+  }
+
+  try {
+    return await put({
+      ...ungraded,
+      gradedBy: pairing.gradedBy,
+      ...(await grade({ ...outcome, pairing, events, from, ms, shared, judge: grid.judge })),
+    })
+  } catch (error) {
+    // The run was paid for, so it is kept for its grading to be finished later.
+    if (!isReused)
+      await put({ ...ungraded, gradedBy: '', status: 'error', reason: 'Not graded yet.' })
+    throw error
+  }
+}
+
+async function runCell(
+  cell: Cell,
+  { grid, shelf, shared, agent }: Context,
+): Promise<{ log: Log; from: number; to: number; ms: number }> {
+  const { variables, prompt, column } = cell.pairing
+  const { start, experiment } = grid
+  const whole = { ...agent, variables }
+
+  const log = start ? forkLog(start, start.length, Date.now()) : newLog(whole, Date.now())
+  const from = log.length
+  const isInTurn = start !== undefined && fold(start.events, []).turn !== undefined
+  const message = prompt.trim() === '' ? [] : [addInput(isInTurn ? 'steer' : 'followup', prompt)]
+  const inputs = start
+    ? [...changesTo(start, whole), ...(column.variant.edits ?? []), ...message, controls.continue]
+    : message
+
+  const ms = await runUnattended(
+    { log, inputs, onlyReply: experiment.mode === 'reply', commit: () => shelf.keep(cell, log) },
+    shared,
+  )
+  return { log, from, to: log.length, ms }
+}
+
+/** Only what differs is set, since setting `files` again would undo what the run has written. */
+function changesTo(start: Log, agent: AgentFile): Draft[] {
+  const old = new Map(Object.entries(agentSchema.strip().parse(fold(start.events, []).config)))
+  const changed = Object.entries(agent).filter(([key, value]) => !sameJson(value, old.get(key)))
+
+  return changed.length > 0 ? [configure(Object.fromEntries(changed))] : []
+}

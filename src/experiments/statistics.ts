@@ -1,0 +1,102 @@
+import jStat from 'jstat'
+
+const ALPHA = 0.05
+/** A difference that is surely smaller than this counts as none. */
+const NEGLIGIBLE = 0.1
+
+export interface Interval {
+  readonly value: number
+  readonly low: number
+  readonly high: number
+}
+
+/** Errors are in neither count. */
+export interface Tally {
+  readonly passes: number
+  readonly runs: number
+}
+
+export interface Difference extends Interval {
+  /** How many cases have a result on both sides. */
+  readonly cases: number
+  readonly verdict: 'better' | 'worse' | 'same' | 'unsure'
+}
+
+/** Wilson's score interval. `slack` is the continuity correction, in runs. */
+export function wilson({ passes, runs }: Tally, alpha = ALPHA, slack = 0): Interval {
+  const z = jStat.normal.inv(1 - alpha / 2, 0, 1)
+  const bound = (count: number, sign: number): number =>
+    (count + z ** 2 / 2 + sign * z * Math.sqrt((count * (runs - count)) / runs + z ** 2 / 4)) /
+    (runs + z ** 2)
+
+  return {
+    value: passes / runs,
+    low: passes === 0 ? 0 : bound(passes - slack, -1),
+    high: passes === runs ? 1 : bound(passes + slack, 1),
+  }
+}
+
+/** Newcombe's interval for two independent rates, corrected for continuity so that it holds for few runs. */
+export function newcombe(before: Tally, after: Tally, alpha = ALPHA): Interval {
+  const [a, b] = [wilson(after, alpha, 0.5), wilson(before, alpha, 0.5)]
+  const value = a.value - b.value
+
+  return {
+    value,
+    low: value - Math.hypot(a.value - a.low, b.high - b.value),
+    high: value + Math.hypot(a.high - a.value, b.value - b.low),
+  }
+}
+
+/** Student's interval for the mean of paired differences, with `margin` added to their variance. */
+export function pairedT(differences: readonly number[], alpha = ALPHA, margin = 0): Interval {
+  const { length } = differences
+  const value = jStat.mean(differences)
+  const variance = jStat.variance(differences, true) + margin
+  const reach = jStat.studentt.inv(1 - alpha / 2, length - 1) * Math.sqrt(variance / length)
+
+  return { value, low: value - reach, high: value + reach }
+}
+
+/**
+ * How a variant's pass rate differs from the baseline's. Repeats of a case resemble each other, so
+ * each case counts once. With `comparisons` of these in one experiment, each is held to its share of
+ * the 5% (Bonferroni).
+ */
+export function compare(
+  pairs: readonly (readonly [before: Tally, after: Tally])[],
+  comparisons = 1,
+): Difference | undefined {
+  const alpha = ALPHA / comparisons
+  const known = pairs.filter((pair) => pair.every(({ runs }) => runs > 0))
+  const [only] = known
+  if (!only) return undefined
+
+  const differences = known.map(
+    ([before, after]) => after.passes / after.runs - before.passes / before.runs,
+  )
+  const { value, low, high } =
+    pairs.length === 1 ? newcombe(...only, alpha) : spreadOf(differences, alpha)
+
+  return {
+    value,
+    low: Math.max(-1, low),
+    high: Math.min(1, high),
+    cases: known.length,
+    verdict: verdictOn(low, high),
+  }
+}
+
+/** A few cases can agree exactly by chance, so their spread is widened by what one odd case would add. */
+function spreadOf(differences: readonly number[], alpha: number): Interval {
+  const { length } = differences
+  return length > 1
+    ? pairedT(differences, alpha, 1 / (length + 2))
+    : { value: jStat.mean(differences), low: -1, high: 1 }
+}
+
+function verdictOn(low: number, high: number): Difference['verdict'] {
+  if (low > 0) return 'better'
+  if (high < 0) return 'worse'
+  return low > -NEGLIGIBLE && high < NEGLIGIBLE ? 'same' : 'unsure'
+}

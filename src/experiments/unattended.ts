@@ -1,0 +1,113 @@
+import { sleep } from '../agent/abort'
+import type { Agent } from '../agent/agent'
+import { cancel } from '../agent/inbox'
+import { next } from '../agent/next'
+import { type Call, heldCalls } from '../agent/state'
+import { failure, success } from '../agent/tool'
+import { debugSlice } from '../debugger/state'
+import { stopAt } from '../debugger/stops'
+import type { Draft } from '../log/events'
+import type { Log } from '../log/log'
+import { createHost, openAgent } from '../runtime/open-agent'
+import type { Surroundings } from '../sandbox/surroundings'
+import { Tracker } from './outcome'
+import type { Budget, Pace } from './pace'
+
+const STOPPED = 'The experiment was stopped.'
+
+/** What the runs of one experiment share. */
+export interface Shared {
+  readonly around: Surroundings
+  readonly pace: Pace
+  readonly budget: Budget
+  readonly stopping: AbortController
+  readonly isApproved: boolean
+  readonly fallback: string | undefined
+}
+
+interface Turn {
+  readonly log: Log
+  readonly inputs: readonly Draft[]
+  /** Stop at the model's next reply. */
+  readonly onlyReply?: boolean
+  readonly commit?: () => Promise<void>
+}
+
+/** Runs one turn with nobody there. Gives the time that it took, without waits for rate limits and retries. */
+export async function runUnattended(
+  { log, inputs, onlyReply, commit }: Turn,
+  shared: Shared,
+): Promise<number> {
+  const { around, pace, budget, stopping } = shared
+  const tracker = new Tracker(log.length)
+  const began = performance.now()
+  let [seen, waitedMs] = [0, 0]
+
+  const wait = async (ms: number, signal: AbortSignal): Promise<void> => {
+    const from = performance.now()
+    await sleep(ms, signal).finally(() => {
+      waitedMs += performance.now() - from
+    })
+  }
+
+  const follow = (): void => {
+    for (const event of log.events.slice(seen)) {
+      const { tokens, cost } = tracker.outcome
+      const error = event.type === 'request/error' ? event.data.error : undefined
+      tracker.add(event)
+
+      budget.spend(tracker.outcome.tokens - tokens, tracker.outcome.cost - cost)
+      if (seen > 0 && error?.kind === 'rate-limit') pace.refused(Date.now(), error.retryAfterMs)
+      if (seen > 0 && event.type === 'assistant/message') pace.passed()
+    }
+    seen = log.events.length
+  }
+
+  const gate = async (agent: Agent): Promise<boolean> => {
+    const { state, plugins } = agent
+    follow()
+    if (tracker.hasEnded || debugSlice.of(state).pausedAt) return false
+    if (state.turn?.closing) return true
+
+    if (onlyReply && tracker.hasReplied) {
+      agent.input({
+        type: 'debug/pause',
+        data: stopAt(state, plugins) ?? { name: 'after response' },
+      })
+      return false
+    }
+
+    for (const call of heldCalls(state)) agent.input(answer(call, shared))
+    if (next(state, plugins)?.name !== 'send') return true
+
+    while (Date.now() < pace.notBefore && !stopping.signal.aborted)
+      await wait(pace.notBefore - Date.now(), stopping.signal).catch(() => {})
+    if (budget.reached) stopping.abort(new Error(budget.reached))
+    return true
+  }
+
+  stopping.signal.throwIfAborted()
+  follow()
+  const agent = openAgent(log, {
+    around,
+    gate,
+    host: { ...createHost(around, commit), sleep: wait },
+  })
+  const stop = (): void => agent.input(cancel(STOPPED))
+
+  stopping.signal.addEventListener('abort', stop)
+  agent.input(...inputs)
+  await agent.settled().finally(() => stopping.signal.removeEventListener('abort', stop))
+
+  if (tracker.outcome.unfinished === STOPPED) throw stopping.signal.reason
+  return performance.now() - began - waitedMs
+}
+
+function answer({ id: callId, decision }: Call, { isApproved, fallback }: Shared): Draft {
+  if (decision?.kind === 'ask')
+    return { type: 'approval/answer', data: { callId, approved: isApproved } }
+
+  const result =
+    fallback === undefined ? failure('Nobody is there to give this result.') : success(fallback)
+  return { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
+}

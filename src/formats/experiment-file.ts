@@ -1,0 +1,71 @@
+import * as z from 'zod'
+import type { Draft } from '../log/events'
+import { namedListSchema } from '../log/named-list'
+import { jsonObjectSchema } from '../log/request'
+import { assertionSchema } from './assertion'
+import { casesSchema } from './case-file'
+import { isDraft } from './entry'
+import { parseVersioned, readJson } from './json-file'
+
+const VERSION = 1
+
+const variantSchema = z.strictObject({
+  name: z.string().trim().min(1, 'Give it a name'),
+  /** Laid over the experiment's agent. */
+  agent: jsonObjectSchema.optional(),
+  /** Edits to make at `start`, as the events that the debugger logs. */
+  edits: z.array(z.custom<Draft>(isDraft, 'Not an event of a session log')).optional(),
+})
+
+export const experimentSchema = z.strictObject({
+  name: z.string().optional(),
+  description: z.string().optional(),
+  /** As written, with no default filled in, so that a variant can be laid over it. */
+  agent: jsonObjectSchema.default({}),
+  variants: namedListSchema(variantSchema),
+  /** Adds a variant without each paragraph of the system prompt, or without each tool. */
+  ablate: z.enum(['prompt', 'tools']).optional(),
+  /** A session log, up to the stop from which every run goes on. */
+  start: z.string().optional(),
+  prompt: z.string().default(''),
+  /** A list, or the name of a file beside this one. */
+  cases: z
+    .union([z.string(), casesSchema], 'Expected a list of objects, or the name of a file')
+    .default([]),
+  repeats: z.int().positive().default(1),
+  /** `reply` stops at the model's next reply, and runs no tool. */
+  mode: z.enum(['run', 'reply']).default('run'),
+  assert: z.array(assertionSchema).default([]),
+  minPassRate: z.number().min(0).max(1).default(1),
+  /** The model for `llm-rubric`, laid over the agent's. */
+  judge: jsonObjectSchema.optional(),
+  /** The result of any call that would wait for a person. */
+  fallback: z.string().optional(),
+  concurrency: z.int().positive().max(64).default(4),
+  cap: z
+    .strictObject({ cost: z.number().positive().optional(), tokens: z.int().positive().optional() })
+    .default({}),
+})
+
+export type Experiment = z.infer<typeof experimentSchema>
+export type Variant = z.infer<typeof variantSchema>
+
+/** Tells an experiment from an agent, by the keys that only it has. */
+export function looksLikeExperiment(json: unknown): boolean {
+  return (
+    json instanceof Object &&
+    ['agent', 'prompt', 'cases', 'variants', 'assert'].some((key) => key in json)
+  )
+}
+
+export function parseExperiment(json: unknown): Experiment {
+  return parseVersioned(json, { what: 'experiment', version: VERSION, schema: experimentSchema })
+}
+
+export function readExperimentFile(text: string): Experiment {
+  return parseExperiment(readJson(text))
+}
+
+export function writeExperimentFile(experiment: Experiment): string {
+  return `${JSON.stringify({ version: VERSION, ...experiment }, null, 2)}\n`
+}

@@ -1,0 +1,62 @@
+import { onTestFinished } from 'vitest'
+import { planGrid } from '../experiments/grid'
+import { summarise } from '../experiments/report'
+import { runExperiment } from '../experiments/runner'
+import { parseExperiment } from '../formats/experiment-file'
+import { DONE, delta, event, serve, stream } from './server'
+import { surroundings } from './surroundings'
+
+export const USAGE = event({ usage: { prompt_tokens: 90, completion_tokens: 10 } })
+
+export function answer(response, content) {
+  stream(response).end(delta({ content }) + USAGE + DONE)
+}
+
+/** Runs experiments against one server, keeping their results between runs as the app does. */
+export async function bench(handle) {
+  const server = await serve(handle)
+  const [results, logs] = [new Map(), new Map()]
+  onTestFinished(server.close)
+
+  const shelf = {
+    results,
+    keep: async () => {},
+    logOf: async (key) => logs.get(key),
+    async put({ key }, result, log) {
+      results.set(key, result)
+      if (log) logs.set(key, log)
+    },
+  }
+
+  async function run({ agent, ...file }, options) {
+    const model = { baseUrl: server.baseUrl, id: 'm', ...agent?.model }
+    const grid = planGrid(
+      parseExperiment({
+        prompt: 'Go',
+        agent: { retry: { firstDelayMs: 0 }, ...agent, model },
+        ...file,
+      }),
+    )
+    const stopped = await runExperiment(grid, {
+      shelf,
+      around: surroundings(),
+      stopping: new AbortController(),
+      ...options,
+    })
+
+    return {
+      grid,
+      stopped,
+      summaries: summarise(grid, results),
+      results: grid.cells.map(({ key }) => results.get(key)),
+    }
+  }
+
+  return {
+    ...server,
+    run,
+    logs,
+    results,
+    sent: () => server.requests.map(({ body }) => JSON.parse(body)),
+  }
+}

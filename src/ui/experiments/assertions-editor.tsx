@@ -1,0 +1,101 @@
+import { Plus, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import {
+  ASSERTION_TYPES,
+  type Assertion,
+  type AssertionType,
+  kindOf,
+} from '../../formats/assertion'
+import { asText } from '../../tools/output'
+import { Button, IconButton } from '../controls/button'
+import { Editor } from '../controls/editor'
+import { Check, Select } from '../controls/fields'
+import { readJson } from '../format'
+import { enable } from '../stores/grants'
+import { attempt } from '../stores/notices'
+import { useLiveText } from './live-field'
+import type { Editing } from './use-experiment'
+
+/** An example of each type's value, and whether one in brackets is JSON rather than text. */
+const VALUES: Record<AssertionType, readonly [example: string, takesJson?: true]> = {
+  equals: ['{{expected}}'],
+  contains: ['{{expected}}'],
+  icontains: ['sunny'],
+  regex: ['\\d+ °F'],
+  'is-json': ['Optional: a JSON Schema', true],
+  javascript: ["output.length < 200, or tool == 'search' && !isError"],
+  'llm-rubric': ['Gives a temperature, and is polite'],
+  cost: ['At most, in dollars: 0.01'],
+  latency: ['At most, in ms: 5000'],
+  'trajectory:tool-used': ['weather', true],
+  'trajectory:tool-args-match': ['{"name": "weather", "args": {"city": "{{city}}"}}', true],
+  'trajectory:step-count': ['{"max": 5}', true],
+}
+
+export function AssertionsEditor({ experiment: { assert }, change }: Editing): ReactNode {
+  return (
+    <>
+      {assert.length === 0 && (
+        <small className="muted">With none, a run passes if its turn completes.</small>
+      )}
+      {Array.from(assert.entries(), ([place, assertion]) => (
+        <AssertionRow
+          key={`${place} of ${assert.length}`}
+          name={`Assertion ${place + 1}`}
+          assertion={assertion}
+          onChange={(changed) =>
+            change({ assert: changed ? assert.with(place, changed) : assert.toSpliced(place, 1) })
+          }
+        />
+      ))}
+      <Button icon={Plus} onClick={() => change({ assert: [...assert, { type: 'contains' }] })}>
+        Add assertion
+      </Button>
+    </>
+  )
+}
+
+interface RowProps {
+  readonly name: string
+  readonly assertion: Assertion
+  readonly onChange: (assertion: Assertion | undefined) => void
+}
+
+function AssertionRow({ name, assertion, onChange }: RowProps): ReactNode {
+  const { type, isNegated } = kindOf(assertion)
+  const [example, takesJson] = VALUES[type]
+  const saved = asText(assertion.threshold ?? assertion.value ?? '')
+  const retype = (to: AssertionType, not: boolean): void =>
+    onChange({ ...assertion, type: not ? `not-${to}` : to })
+
+  const { problem, ...text } = useLiveText(saved, (typed) => {
+    const isJson = takesJson && /^\s*(\[|\{(?!\{))/.test(typed)
+    onChange({
+      type: assertion.type,
+      value: isJson ? readJson('Value', typed) : typed || undefined,
+    })
+    if (type === 'javascript') attempt(enable(typed))
+  })
+
+  return (
+    <fieldset className="field box" aria-label={name}>
+      <div className="row">
+        <Select
+          label="Type"
+          options={ASSERTION_TYPES}
+          value={type}
+          onChange={(to) => retype(to, isNegated)}
+        />
+        <Check label="Not" value={isNegated} onChange={(not) => retype(type, not)} />
+        <IconButton
+          icon={Trash2}
+          label={`Remove ${name.toLowerCase()}`}
+          className="icon push"
+          onClick={() => onChange(undefined)}
+        />
+      </div>
+      <Editor label="Value" placeholder={example} {...text} />
+      {problem}
+    </fieldset>
+  )
+}

@@ -1,0 +1,111 @@
+import { ArrowLeft, ChevronDown, Ellipsis } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { type Experiment, writeExperimentFile } from '../../formats/experiment-file'
+import { Button, IconButton } from '../controls/button'
+import { Dialog, DialogFoot } from '../controls/dialog'
+import { Menu } from '../controls/menu'
+import { download } from '../stores/download'
+import { lab, openExperiment } from '../stores/experiments'
+import { attempt } from '../stores/notices'
+import { closeDialog, showDialog } from '../stores/screen'
+import { inOrder } from '../stores/session'
+import { Results } from './results'
+import { RunBar } from './run-bar'
+import { Setup } from './setup'
+import { useEditing, useGrid, useProgress } from './use-experiment'
+
+export const UNNAMED = 'Untitled experiment'
+
+function confirmErasing(title: string, erase: () => Promise<void>): void {
+  showDialog(
+    <Dialog
+      title={`${title}?`}
+      description="The sessions of its runs go too, but not your forks of them. This cannot be undone."
+    >
+      <DialogFoot action={title} onAction={() => attempt(erase().then(closeDialog))} />
+    </Dialog>,
+  )
+}
+
+export function ExperimentView({
+  id,
+  opened,
+}: {
+  readonly id: string
+  readonly opened: Experiment
+}): ReactNode {
+  const editing = useEditing(id, opened)
+  const { experiment } = editing
+  const planned = useGrid(experiment)
+  const progress = useProgress(id)
+  const grid = typeof planned === 'string' ? undefined : planned
+  const name = experiment.name || UNNAMED
+
+  const save = (method: 'exportCsv' | 'exportResults', extension: string) => (): void =>
+    attempt(
+      inOrder(async () => download(await (await lab())[method](id), `${name} results`, extension)),
+    )
+  const erase = (method: 'clear' | 'remove') => async (): Promise<void> => {
+    await (await lab())[method](id)
+    openExperiment(method === 'clear' ? id : '')
+  }
+
+  const exports = [
+    {
+      label: 'Experiment file',
+      hint: 'For stepwell eval',
+      run: () => download(writeExperimentFile(experiment), name, 'json'),
+    },
+    {
+      label: 'Results as CSV',
+      hint: 'A row for each run',
+      disabled: !grid,
+      run: save('exportCsv', 'csv'),
+    },
+    {
+      label: 'Results as JSON',
+      hint: 'With the log of each run',
+      disabled: !grid,
+      run: save('exportResults', 'json'),
+    },
+  ]
+  const more = [
+    {
+      label: 'Duplicate',
+      hint: 'Without the results',
+      run: () =>
+        attempt(
+          lab().then(async (remote) =>
+            openExperiment(await remote.add({ ...experiment, name: `${name}, copy` })),
+          ),
+        ),
+    },
+    { label: 'Clear results', run: () => confirmErasing('Clear results', erase('clear')) },
+    { label: 'Delete', run: () => confirmErasing('Delete experiment', erase('remove')) },
+  ]
+
+  return (
+    <>
+      <header className="toolbar">
+        <IconButton icon={ArrowLeft} label="All experiments" onClick={() => openExperiment()} />
+        <h1 className="clip grow">{name}</h1>
+        <Menu items={exports}>
+          <Button>
+            Export
+            <ChevronDown aria-hidden />
+          </Button>
+        </Menu>
+        <Menu items={more}>
+          <IconButton icon={Ellipsis} label="More" />
+        </Menu>
+      </header>
+      <div className="experiment">
+        <Setup {...editing} grid={grid} isRunning={progress.isRunning} />
+        <section className="panel" aria-label="Results">
+          <RunBar id={id} grid={planned} {...progress} />
+          {grid && <Results grid={grid} results={progress.results} />}
+        </section>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,139 @@
+import './experiments.css'
+import { proxy } from 'comlink'
+import { ArrowLeft } from 'lucide-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import { create } from 'zustand'
+import { requestsIn } from '../../experiments/from-session'
+import { settingsOf } from '../../experiments/overlay'
+import { type Experiment, parseExperiment } from '../../formats/experiment-file'
+import { messageOf } from '../../log/json'
+import type { ListedExperiment } from '../../worker/api'
+import { IconButton } from '../controls/button'
+import { Card } from '../controls/card'
+import { Empty } from '../controls/panel'
+import { lab, openExperiment } from '../stores/experiments'
+import { attempt } from '../stores/notices'
+import { hrefOf } from '../stores/route'
+import { inOrder, useSession } from '../stores/session'
+import { agentOf, openSession } from '../stores/sessions'
+import { ExperimentView, UNNAMED } from './experiment-view'
+
+const useList = create<{ experiments: readonly ListedExperiment[] }>(() => ({ experiments: [] }))
+
+attempt(
+  lab().then((remote) =>
+    remote.watchList(proxy((experiments) => useList.setState({ experiments }))),
+  ),
+)
+
+/** The open session's agent, on the messages that the user sent it. */
+function fromSession(more: object): Experiment {
+  const { head, log } = useSession.getState().view.trace
+  const agent = agentOf(head)
+  const cases = requestsIn(log.events).map((message) => ({ message }))
+
+  return parseExperiment({
+    agent: settingsOf(agent),
+    prompt: cases.length > 0 ? '{{message}}' : '',
+    cases,
+    repeats: 5,
+    ...more,
+  })
+}
+
+const STARTS: readonly {
+  title: string
+  text: string
+  make: () => Experiment | Promise<Experiment>
+}[] = [
+  {
+    title: 'Example: does a calculator rule help?',
+    text: 'Two prompts on eight cases. It runs on the demo model, with no key.',
+    make: async () =>
+      parseExperiment(await (await fetch('examples/experiments/calculator.json')).json()),
+  },
+  {
+    title: 'Compare variants',
+    text: "The open session's agent against another prompt, model, tools or strategy.",
+    make: () =>
+      fromSession({
+        variants: [
+          { name: 'Baseline' },
+          {
+            name: 'Variant',
+            agent: { system: agentOf(useSession.getState().view.trace.head).system },
+          },
+        ],
+      }),
+  },
+  {
+    title: 'Ablate the prompt',
+    text: 'Drops each paragraph of its system prompt in turn, to show which matter.',
+    make: () => fromSession({ name: 'Ablation', ablate: 'prompt' }),
+  },
+]
+
+export function ExperimentsPage({ id }: { readonly id: string }): ReactNode {
+  return <main className="main">{id ? <Loaded id={id} /> : <List />}</main>
+}
+
+function Loaded({ id }: { readonly id: string }): ReactNode {
+  const [opened, setOpened] = useState<Experiment | string>()
+
+  useEffect(
+    () =>
+      void inOrder(async () => (await lab()).read(id))
+        .catch(messageOf)
+        .then(setOpened),
+    [id],
+  )
+
+  if (typeof opened === 'string') return <Empty>{opened}</Empty>
+  return opened && <ExperimentView id={id} opened={opened} />
+}
+
+function List(): ReactNode {
+  const experiments = useList((store) => store.experiments)
+  const start = async (make: (typeof STARTS)[number]['make']): Promise<void> =>
+    openExperiment(await (await lab()).add(await make()))
+
+  return (
+    <>
+      <header className="toolbar">
+        <IconButton
+          icon={ArrowLeft}
+          label="Back to the session"
+          onClick={() => attempt(openSession(useSession.getState().id))}
+        />
+        <h1 className="grow">Experiments</h1>
+      </header>
+      <div className="scroller">
+        <div className="stack experiment-list">
+          <p className="muted">
+            One run proves little. An experiment runs variants of an agent many times, and measures
+            whether a change helped.
+          </p>
+          {STARTS.map(({ title, text, make }) => (
+            <Card key={title} title={title} text={text} onClick={() => attempt(start(make))} />
+          ))}
+          <p className="muted">
+            To test an edit at a stop, choose More → Run from here 20 times in the session. Import
+            takes experiment and result files.
+          </p>
+
+          {experiments.length > 0 && <h2>Yours</h2>}
+          <ul aria-label="Your experiments">
+            {experiments.map(({ id, name, addedAt }) => (
+              <li key={id} className="session-row">
+                <a href={hrefOf({ experiment: id })}>
+                  <span className="clip grow">{name || UNNAMED}</span>
+                  <small className="muted">{new Date(addedAt).toLocaleString()}</small>
+                </a>
+              </li>
+            ))}
+          </ul>
+        </div>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react'
+import { type Path, pathsOf } from '../../experiments/report'
+import { showDialog } from '../stores/screen'
+import { type DetailProps, VariantHeads } from './case-table'
+import { RunsDialog } from './runs-dialog'
+
+const MAX_PATHS = 100
+
+function describePath({ calls }: Path): string {
+  return calls.join(' → ') || 'No tool'
+}
+
+export function PathTable({ summaries, results }: DetailProps): ReactNode {
+  const paths = pathsOf(summaries)
+
+  const open = (path: Path): void => {
+    const groups = summaries.map(({ column }, place) => ({
+      name: column.variant.name,
+      runs: path.runs[place]?.flatMap(({ key }) => results.get(key) ?? []) ?? [],
+    }))
+    showDialog(<RunsDialog title={describePath(path)} groups={groups} />)
+  }
+
+  return (
+    <div className="stack padded">
+      <table className="figures" aria-label="Tool sequences">
+        <thead>
+          <tr>
+            <td className="start muted">Runs that passed, of those that called</td>
+            <VariantHeads summaries={summaries} />
+          </tr>
+        </thead>
+        <tbody>
+          {paths.slice(0, MAX_PATHS).map((path) => (
+            <tr key={describePath(path)}>
+              <th scope="row">
+                <button
+                  type="button"
+                  className="clip opener mono"
+                  title={describePath(path)}
+                  onClick={() => open(path)}
+                >
+                  {describePath(path)}
+                </button>
+              </th>
+              {Array.from(path.runs.entries(), ([place, runs]) => (
+                <td key={place}>
+                  {runs.length > 0
+                    ? `${runs.filter(({ status }) => status === 'pass').length}/${runs.length}`
+                    : '–'}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {paths.length > MAX_PATHS && (
+        <p className="muted">And {paths.length - MAX_PATHS} rarer sequences.</p>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,31 @@
+import { type ReactNode, useMemo, useState } from 'react'
+import type { Grid } from '../../experiments/grid'
+import { summarise } from '../../experiments/report'
+import { Empty, Tabbed } from '../controls/panel'
+import { CaseTable } from './case-table'
+import { PathTable } from './path-table'
+import type { Progress } from './use-experiment'
+import { VariantTable } from './variant-table'
+
+export function Results({
+  grid,
+  results,
+}: { readonly grid: Grid } & Pick<Progress, 'results'>): ReactNode {
+  const summaries = useMemo(() => summarise(grid, results), [grid, results])
+  const [shown, setShown] = useState('Cases')
+
+  if (summaries.every(({ runs, errors }) => runs + errors === 0))
+    return <Empty>No results yet. Choose Run.</Empty>
+
+  const tabs = [
+    ['Cases', <CaseTable key="cases" summaries={summaries} results={results} />],
+    ['Tool sequences', <PathTable key="paths" summaries={summaries} results={results} />],
+  ] as const
+
+  return (
+    <div className="scroller results">
+      <VariantTable summaries={summaries} />
+      <Tabbed<string> label="Details of the results" tabs={tabs} shown={shown} onShow={setShown} />
+    </div>
+  )
+}

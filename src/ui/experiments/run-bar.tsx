@@ -1,0 +1,122 @@
+import { Play, Square } from 'lucide-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import type { Grid } from '../../experiments/grid'
+import { needsOf } from '../../experiments/needs'
+import { isDone } from '../../experiments/report'
+import { messageOf } from '../../log/json'
+import { Button } from '../controls/button'
+import { Dialog, DialogFoot } from '../controls/dialog'
+import { ReviewDialog } from '../review/review-dialog'
+import { SecretsDialog } from '../review/secret-fields'
+import { lab } from '../stores/experiments'
+import { hasSecret, isEnabled } from '../stores/grants'
+import { attempt } from '../stores/notices'
+import { closeDialog, showDialog } from '../stores/screen'
+import { inOrder } from '../stores/session'
+import { assertSaved } from '../stores/unsaved'
+import type { Progress } from './use-experiment'
+
+const ESTIMATE_MS = 200
+
+interface RunProps extends Progress {
+  readonly id: string
+  readonly grid: Grid | string
+}
+
+/** Says what a run would take before it starts, and how far it is after. */
+export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
+  const [estimate, setEstimate] = useState('')
+  const [stopped, setStopped] = useState<string>()
+  const cells = typeof grid === 'string' ? [] : grid.cells
+  const problem = typeof grid === 'string' ? grid : needsOf(grid).problem
+  const done = cells.filter((cell) => isDone(cell, results)).length
+  const finished = cells.filter(
+    ({ key, pairing }) => results.get(key)?.gradedBy === pairing.gradedBy,
+  ).length
+
+  useEffect(() => {
+    if (typeof grid === 'string' || isRunning) return
+
+    const ask = async (): Promise<void> => setEstimate(await (await lab()).estimate(id))
+    const timer = setTimeout(() => attempt(inOrder(ask)), ESTIMATE_MS)
+    return () => clearTimeout(timer)
+  }, [id, grid, isRunning])
+
+  const run = async (isApproved: boolean): Promise<void> => {
+    setStopped(undefined)
+    setEstimate('')
+    const remote = await inOrder(lab)
+    setStopped(await remote.run(id, isApproved).catch(messageOf))
+  }
+
+  const begin = async (ready: Grid): Promise<void> => {
+    assertSaved()
+    const { reaches, secrets, approvals } = needsOf(ready)
+    const unreviewed = reaches.filter(({ text }) => !isEnabled(text))
+    const missing = secrets.filter(({ origin, name }) => !hasSecret(origin, name))
+
+    if (unreviewed.length > 0) showDialog(<ReviewDialog reaches={unreviewed} />)
+    else if (missing.length > 0) showDialog(<SecretsDialog uses={missing} />)
+    else if (approvals.length > 0)
+      showDialog(
+        <Approval
+          tools={approvals}
+          runs={cells.length - done}
+          onApprove={() => attempt(run(true))}
+        />,
+      )
+    else await run(false)
+  }
+
+  return (
+    <div className="row run-bar">
+      {isRunning ? (
+        <Button icon={Square} onClick={() => attempt(lab().then((remote) => remote.cancel(id)))}>
+          Cancel
+        </Button>
+      ) : (
+        <Button
+          look="primary"
+          icon={Play}
+          once
+          disabled={Boolean(problem) || done === cells.length}
+          onClick={() => typeof grid !== 'string' && attempt(begin(grid))}
+        >
+          {finished > 0 && done < cells.length ? 'Resume' : 'Run'}
+        </Button>
+      )}
+      {isRunning && <progress aria-label="Runs finished" value={finished} max={cells.length} />}
+      <output aria-label="Experiment status" className={problem ? 'problem' : 'muted'}>
+        {problem ??
+          (isRunning
+            ? `${finished} of ${cells.length} runs`
+            : [stopped, estimate].filter(Boolean).join(' '))}
+      </output>
+    </div>
+  )
+}
+
+function Approval({
+  tools,
+  runs,
+  onApprove,
+}: {
+  readonly tools: string[]
+  readonly runs: number
+  readonly onApprove: () => void
+}): ReactNode {
+  const approve = (): void => {
+    closeDialog()
+    onApprove()
+  }
+
+  return (
+    <Dialog
+      title="Allow these tools?"
+      description={`Each of ${runs} runs may call them, with no further question. They can change things outside.`}
+    >
+      <p className="prose mono">{tools.join(', ')}</p>
+      <DialogFoot action="Allow and run" onAction={approve} />
+    </Dialog>
+  )
+}

@@ -1,0 +1,150 @@
+import { diffWordsWithSpace } from 'diff'
+import { Bug } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { count } from '../../formats/describe'
+import type { StoredResult } from '../../worker/api'
+import { Button } from '../controls/button'
+import { Dialog } from '../controls/dialog'
+import { Check, Select } from '../controls/fields'
+import { formatDuration, formatTokens } from '../format'
+import { attempt } from '../stores/notices'
+import { closeDialog } from '../stores/screen'
+import { openSession } from '../stores/sessions'
+
+/** Past this, two outputs have too little in common for a diff to help. */
+const MAX_EDITS = 500
+const STATUSES = { pass: 'passed', fail: 'failed', error: 'error' }
+
+interface Group {
+  readonly name: string
+  readonly runs: readonly StoredResult[]
+}
+
+interface Pick {
+  readonly name: string
+  readonly run: number
+}
+
+function firstPick({ name = '', runs = [] }: Partial<Group> = {}): Pick {
+  return {
+    name,
+    run: Math.max(
+      0,
+      runs.findIndex(({ status }) => status !== 'pass'),
+    ),
+  }
+}
+
+/** Any two runs side by side. */
+export function RunsDialog({
+  title,
+  groups: all,
+}: {
+  readonly title: string
+  readonly groups: readonly Group[]
+}): ReactNode {
+  const groups = all.filter(({ runs }) => runs.length > 0)
+  const [picks, setPicks] = useState([firstPick(groups[0]), firstPick(groups[1] ?? groups[0])])
+  const [isDiff, setIsDiff] = useState(true)
+
+  const runs = picks.map(({ name, run }) => groups.find((group) => group.name === name)?.runs[run])
+  const changes = isDiff
+    ? diffWordsWithSpace(runs[0]?.output ?? '', runs[1]?.output ?? '', { maxEditLength: MAX_EDITS })
+    : undefined
+
+  return (
+    <Dialog
+      title={title}
+      description="Two runs side by side. Each is a session that opens in the debugger."
+      size="wide"
+    >
+      <Check label="Mark the differences" value={isDiff} onChange={setIsDiff} />
+      <div className="halves sides">
+        {Array.from(picks.entries(), ([side, pick]) => (
+          <section key={side} className="stack" aria-label={side === 0 ? 'Left' : 'Right'}>
+            <Picker
+              groups={groups}
+              pick={pick}
+              onPick={(changed) => setPicks(picks.with(side, changed))}
+            />
+            <RunView run={runs[side]}>
+              {changes
+                ? Array.from(changes.entries(), ([place, { added, removed, value }]) => {
+                    if (side === 0 ? added : removed) return null
+                    return added || removed ? (
+                      <mark key={place} data-side={side}>
+                        {value}
+                      </mark>
+                    ) : (
+                      value
+                    )
+                  })
+                : runs[side]?.output}
+            </RunView>
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  )
+}
+
+function Picker({
+  groups,
+  pick,
+  onPick,
+}: {
+  readonly groups: readonly Group[]
+  readonly pick: Pick
+  readonly onPick: (pick: Pick) => void
+}): ReactNode {
+  const runs = groups.find(({ name }) => name === pick.name)?.runs ?? []
+  const names = runs.map(({ status }, place) => `Run ${place + 1}: ${STATUSES[status]}`)
+
+  return (
+    <div className="row">
+      <Select
+        label="Variant"
+        options={groups.map(({ name }) => name)}
+        value={pick.name}
+        onChange={(name) => onPick(firstPick(groups.find((group) => group.name === name)))}
+      />
+      <Select
+        label="Run"
+        options={names}
+        value={names[pick.run] ?? ''}
+        onChange={(name) => onPick({ ...pick, run: names.indexOf(name) })}
+      />
+    </div>
+  )
+}
+
+function RunView({
+  run,
+  children,
+}: {
+  readonly run: StoredResult | undefined
+  readonly children: ReactNode
+}): ReactNode {
+  if (!run) return <p className="muted">Not run yet.</p>
+  const { session, reason, output, calls, steps, tokens, ms } = run
+
+  return (
+    <>
+      <div className="text-block">
+        <pre dir="auto">{output ? children : <span className="muted">No text</span>}</pre>
+      </div>
+      {reason && (
+        <p className="verdict prose" data-tone="bad">
+          {reason}
+        </p>
+      )}
+      <p className="muted">
+        {calls.join(' → ') || 'No tool'} · {count(steps, 'step')} · {formatTokens(tokens)} tokens ·{' '}
+        {formatDuration(ms)}
+      </p>
+      <Button icon={Bug} onClick={() => attempt(openSession(session).then(closeDialog))}>
+        Open in the debugger
+      </Button>
+    </>
+  )
+}

@@ -1,0 +1,174 @@
+import { ChevronDown, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Settings } from '../../experiments/overlay'
+import { type AgentFile, agentSchema, withoutPresets } from '../../formats/agent-file'
+import { jsonObjectSchema, type Model } from '../../log/request'
+import { withOwnQuirks } from '../../providers/model'
+import { describeModel } from '../../providers/wire-formats'
+import { resolve, type ToolEntry } from '../../tools/entries'
+import { useModelItems } from '../connections/model-menu'
+import { Button, IconButton } from '../controls/button'
+import { Editor } from '../controls/editor'
+import { Check, EditorField, SelectField } from '../controls/fields'
+import { Menu } from '../controls/menu'
+import { LiveJson } from './live-field'
+
+interface FieldProps {
+  /** The agent with these settings in force. */
+  readonly agent: AgentFile
+  readonly value: unknown
+  readonly onChange: (value: unknown) => void
+}
+
+const FIELDS = new Map<string, readonly [label: string, Field: (props: FieldProps) => ReactNode]>([
+  [
+    'system',
+    [
+      'System prompt',
+      ({ agent, onChange }) => (
+        <EditorField label="System prompt" value={agent.system} onChange={onChange} />
+      ),
+    ],
+  ],
+  ['model', ['Model and parameters', ModelField]],
+  ['tools', ['Tools', ToolsField]],
+  [
+    'strategy',
+    [
+      'Strategy',
+      ({ agent, onChange }) => (
+        <SelectField
+          label="Strategy"
+          options={['react', 'plan']}
+          value={agent.strategy}
+          onChange={onChange}
+        />
+      ),
+    ],
+  ],
+])
+
+interface EditorProps {
+  readonly settings: Settings
+  readonly agent: AgentFile
+  /** Further ways to set them, for the menu. */
+  readonly more?: readonly { label: string; hint?: string; run: () => void }[]
+  readonly onChange: (settings: Settings) => void
+}
+
+/** The settings that an agent or a variant sets, and a menu to set more. */
+export function SettingsEditor({ settings, agent, more = [], onChange }: EditorProps): ReactNode {
+  const inForce: Settings = withoutPresets(agent)
+  const unset = [...FIELDS].filter(([key]) => !(key in settings))
+
+  const set = (key: string, value: unknown): void => {
+    const { [key]: _, ...others } = settings
+    if (key !== 'model') agentSchema.parse({ [key]: value })
+    onChange(value === undefined ? others : { ...settings, [key]: value })
+  }
+
+  return (
+    <>
+      {Object.entries(settings).map(([key, value]) => {
+        const [label = key, Field] = FIELDS.get(key) ?? []
+        const field = { value, onChange: (changed: unknown) => set(key, changed) }
+
+        return (
+          <div key={key} className="stack setting">
+            {Field ? <Field agent={agent} {...field} /> : <LiveJson label={label} {...field} />}
+            <IconButton
+              icon={X}
+              label={`Unset ${label.toLowerCase()}`}
+              className="icon unset"
+              onClick={() => set(key, undefined)}
+            />
+          </div>
+        )
+      })}
+      <Menu
+        items={[
+          ...unset.map(([key, [label]]) => ({
+            label,
+            run: () => set(key, key === 'model' ? {} : inForce[key]),
+          })),
+          ...more,
+        ]}
+      >
+        <Button look="quiet">
+          Change
+          <ChevronDown aria-hidden />
+        </Button>
+      </Menu>
+    </>
+  )
+}
+
+export function ModelPicker({
+  label,
+  model,
+  onChange,
+}: {
+  readonly label: string
+  readonly model: Model
+  readonly onChange: (model: Settings) => void
+}): ReactNode {
+  const items = useModelItems(model, async (chosen) =>
+    onChange(JSON.parse(JSON.stringify(withOwnQuirks(chosen)))),
+  )
+
+  return (
+    <div className="heading">
+      <span>{label}</span>
+      <Menu items={items}>
+        <Button aria-label={`${label}: ${describeModel(model)}`}>
+          <span className="clip">{describeModel(model)}</span>
+          <ChevronDown aria-hidden />
+        </Button>
+      </Menu>
+    </div>
+  )
+}
+
+function ModelField({ agent: { model }, value, onChange }: FieldProps): ReactNode {
+  const own = jsonObjectSchema.parse(value)
+
+  return (
+    <>
+      <ModelPicker label="Model" model={model} onChange={onChange} />
+      <LiveJson
+        label="Parameters"
+        value={own.params ?? {}}
+        onChange={(params) => onChange({ ...own, params: jsonObjectSchema.parse(params ?? {}) })}
+      />
+    </>
+  )
+}
+
+function ToolsField({ agent: { tools }, onChange }: FieldProps): ReactNode {
+  const replace = (tool: ToolEntry, changes: object): void =>
+    onChange(tools.map((other) => (other === tool ? { ...tool, ...changes } : other)))
+
+  return (
+    <details>
+      <summary>Tools, and their descriptions</summary>
+      <div className="stack">
+        {tools.map((tool) => (
+          <div key={tool.name} className="field">
+            <Check
+              label={tool.name}
+              value={tool.enabled !== false}
+              onChange={(on) => replace(tool, { enabled: on ? undefined : false })}
+            />
+            {tool.kind !== 'builtin' && (
+              <Editor
+                label={`Description of ${tool.name}`}
+                value={resolve(tool).description}
+                onChange={(description) => replace(tool, { description })}
+              />
+            )}
+          </div>
+        ))}
+      </div>
+    </details>
+  )
+}

@@ -1,0 +1,119 @@
+import type { ReactNode } from 'react'
+import type { Grid } from '../../experiments/grid'
+import { DEFAULT_CAP } from '../../experiments/pace'
+import { kindOf } from '../../formats/assertion'
+import type { Experiment } from '../../formats/experiment-file'
+import { EditorField, SelectField } from '../controls/fields'
+import { AssertionsEditor } from './assertions-editor'
+import { CasesEditor } from './cases-editor'
+import { LiveNumber, LiveText } from './live-field'
+import { ModelPicker } from './settings-editor'
+import type { Editing } from './use-experiment'
+import { AgentEditor, VariantsEditor } from './variants-editor'
+
+const MODES: Record<Experiment['mode'], string> = {
+  run: 'The whole turn',
+  reply: 'Only the next reply, with no tool run',
+}
+
+interface SetupProps extends Editing {
+  readonly grid: Grid | undefined
+  readonly isRunning: boolean
+}
+
+export function Setup({ grid, isRunning, ...editing }: SetupProps): ReactNode {
+  const { experiment, change } = editing
+  const { name = '', description, start, assert } = experiment
+
+  const sections: [title: string, content: ReactNode][] = [
+    ['Agent', <AgentEditor key="agent" {...editing} />],
+    ['Variants', <VariantsEditor key="variants" {...editing} />],
+    ['Cases', <CasesEditor key="cases" {...editing} />],
+    ['Assertions', <AssertionsEditor key="assertions" {...editing} />],
+    ['Running', <Running key="running" {...editing} />],
+  ]
+
+  return (
+    <section className="scroller agent setup" aria-label="Setup">
+      <div inert={isRunning}>
+        <div className="stack padded">
+          <LiveText label="Name" value={name} onChange={(typed) => change({ name: typed })} />
+          {description && <p className="muted">{description}</p>}
+          {start && (
+            <p className="muted">
+              Each run goes on from the stop. The steps before it are not run again.
+            </p>
+          )}
+        </div>
+        {sections.map(([title, content]) => (
+          <details key={title} open={title !== 'Agent' && !(start && title === 'Cases')}>
+            <summary>{title}</summary>
+            <div className="stack">
+              {content}
+              {title === 'Assertions' &&
+                grid &&
+                assert.some((one) => kindOf(one).type === 'llm-rubric') && (
+                  <ModelPicker
+                    label="Judge"
+                    model={grid.judge}
+                    onChange={(judge) => change({ judge })}
+                  />
+                )}
+            </div>
+          </details>
+        ))}
+      </div>
+    </section>
+  )
+}
+
+function Running({ experiment, change }: Editing): ReactNode {
+  const { mode, repeats, minPassRate, concurrency, cap, fallback = '' } = experiment
+
+  return (
+    <>
+      <SelectField<Experiment['mode']>
+        label="Each run is"
+        options={['run', 'reply']}
+        nameOf={(which) => MODES[which]}
+        value={mode}
+        onChange={(to) => change({ mode: to })}
+      />
+      <div className="stack options numbers">
+        <LiveNumber
+          label="Repeats"
+          value={repeats}
+          onChange={(value) => change({ repeats: value })}
+        />
+        <LiveNumber
+          label="Share that a case must pass"
+          value={minPassRate}
+          onChange={(value) => change({ minPassRate: value })}
+        />
+        <LiveNumber
+          label="Runs at a time"
+          value={concurrency}
+          onChange={(value) => change({ concurrency: value })}
+        />
+        <LiveNumber
+          label="Cap, in dollars"
+          placeholder={String(DEFAULT_CAP.cost)}
+          value={cap.cost}
+          onChange={(cost) => change({ cap: { ...cap, cost } })}
+        />
+        <LiveNumber
+          label="Cap, in tokens"
+          placeholder={String(DEFAULT_CAP.tokens)}
+          value={cap.tokens}
+          onChange={(tokens) => change({ cap: { ...cap, tokens } })}
+        />
+      </div>
+      <EditorField
+        label="Fallback result"
+        hint="For a manual tool's call that no mocked result fits."
+        value={fallback}
+        onChange={(text) => change({ fallback: text || undefined })}
+      />
+    </>
+  )
+}
