@@ -19,6 +19,7 @@ export default defineConfig({
   use: {
     baseURL: `http://localhost:${PORT}`,
     viewport: { width: 1280, height: 720 },
+    serviceWorkers: 'block',
     actionTimeout: 30_000,
     launchOptions: { executablePath: ensureBrowser() },
   },

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto'
+import { readdirSync, readFileSync } from 'node:fs'
 import react from '@vitejs/plugin-react'
-import { defineConfig, type Plugin } from 'vite'
+import { defineConfig, type Plugin, transformWithOxc } from 'vite'
 
 /** The browser keeps sessions by origin, so every way of serving the app uses this one. */
 const address = { host: 'localhost', port: 4747, strictPort: true }
@@ -24,6 +26,36 @@ const contentSecurityPolicy: Plugin = {
   ],
 }
 
+/** Emits the service worker beside the page, with the list of files that it keeps. */
+const offline: Plugin = {
+  name: 'offline',
+  apply: 'build',
+  enforce: 'post',
+
+  async generateBundle(_, bundle) {
+    const examples = readdirSync('public', { recursive: true, encoding: 'utf8' }).filter((path) =>
+      path.includes('.'),
+    )
+    const files = [...Object.keys(bundle).filter((name) => name !== 'index.html'), ...examples].map(
+      (path) => path.replaceAll('\\', '/'),
+    )
+    const build = JSON.stringify({
+      id: createHash('sha256').update(files.join()).digest('hex'),
+      files,
+    })
+    const { code } = await transformWithOxc(
+      readFileSync('src/worker/offline.ts', 'utf8'),
+      'offline.ts',
+    )
+
+    this.emitFile({
+      type: 'asset',
+      fileName: 'offline.js',
+      source: `const BUILD = ${build}\n${code.replace(/^export \{\};?$/m, '')}`,
+    })
+  },
+}
+
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
     ? {
@@ -40,7 +72,7 @@ export default defineConfig(({ isSsrBuild }) =>
       }
     : {
         base: './',
-        plugins: [react(), contentSecurityPolicy],
+        plugins: [react(), contentSecurityPolicy, offline],
         server: address,
         preview: address,
         worker: { format: 'es' },

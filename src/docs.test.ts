@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process'
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { execFile, spawnSync } from 'node:child_process'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { FACT_NAMES } from './debugger/facts'
 import { standardPlugins } from './debugger/history'
@@ -11,10 +11,15 @@ import { readAgentFile, starterAgent } from './formats/agent-file'
 import { ASSERTION_TYPES } from './formats/assertion'
 import { eventSchemas } from './formats/entry'
 import { experimentSchema, readExperimentFile } from './formats/experiment-file'
+import { EXPORT_NAMES } from './formats/export/names'
+import { importSessions } from './formats/import'
 import { pluginSettings } from './plugins'
 import { LISTENERS } from './plugins/user-hooks/names'
 import { PRESET_IDS } from './providers/presets'
+import { folder } from './testing/cli'
+import { storyOf } from './testing/foreign-logs'
 import { calls, rig } from './testing/rig'
+import { say, serve } from './testing/server'
 
 const read = (path) => readFileSync(path, 'utf8')
 const matches = (text, pattern) => Array.from(text.matchAll(pattern), ([, found]) => found)
@@ -45,6 +50,22 @@ test('the tools and the hook that are shown work', async () => {
     ['{"words":2}', '{"sky":"clear"}'],
     'You have made 2 calls.',
   ])
+})
+
+test('the recorder that is shown writes pairs that import', async () => {
+  const [code] = matches(read('docs/import-export.md'), /```js\n(.*?)```/gs)
+  const server = await serve((response) => say(response, 'Hello'))
+  const body = JSON.stringify({ model: 'm', messages: [{ role: 'user', content: 'Hi' }] })
+  const use = `await recordingFetch('${server.baseUrl}', { method: 'POST', body: '${body}' })`
+  onTestFinished(server.close)
+
+  await promisify(execFile)('node', ['--input-type=module', '-e', code + use], { cwd: folder })
+  const [session] = importSessions(readFileSync(join(folder, 'pairs.jsonl'))).sessions
+  expect(storyOf(session)).toEqual(['user: Hi', 'assistant: Hello'])
+})
+
+test('every export format is listed', () => {
+  expect(missingFrom('import-export', EXPORT_NAMES)).toEqual([])
 })
 
 test('every preset is listed', () => {
@@ -94,14 +115,11 @@ test('the agent file that is shown can be read', () => {
 })
 
 test('the commands that are shown succeed', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'stepwell-'))
-  onTestFinished(() => rmSync(folder, { recursive: true }))
-
   const outcomes = matches(read('docs/command-line.md'), /^stepwell (.*)$/gm).map((line) => {
-    const command = `node dist/cli/main.js ${line.replace(/run\.\w+/, (name) => join(folder, name))}`
+    const command = `node dist/cli/main.js ${line.replace(/run\.\w+/g, (name) => join(folder, name))}`
     return spawnSync(command, { shell: true }).status
   })
-  expect(outcomes).toEqual([0, 0, 0, 0])
+  expect(outcomes).toEqual([0, 0, 0, 0, 0])
 })
 
 test('every link between pages leads somewhere', () => {

@@ -37,7 +37,10 @@ export function apply(state: State, event: LogEvent, plugins: readonly Plugin[])
 /** The tokens that an event reports, for a main request, a side request or a failed attempt. */
 export function usageOf({ type, data }: LogEvent): Usage | undefined {
   const reports =
-    type === 'assistant/message' || type === 'request/reply' || type === 'request/error'
+    type === 'assistant/message' ||
+    type === 'request/reply' ||
+    type === 'request/error' ||
+    type === 'request/usage'
   return reports ? data.usage : undefined
 }
 

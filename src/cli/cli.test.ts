@@ -133,7 +133,7 @@ test('replay passes a log as written, and shows the first difference in a change
 })
 
 test.each([
-  [['replay', 'README.md'], 'Not a Stepwell log'],
+  [['replay', 'README.md'], 'not JSON'],
   [['run'], 'Give a message with --prompt'],
   [['run', 'nope.json', '--prompt', 'A'], 'nope.json: ENOENT'],
   [['run', 'README.md', '--prompt', 'A'], 'README.md: Not valid JSON'],
@@ -143,7 +143,9 @@ test.each([
   [['run', '--prompt', 'A', '--out', 'no/such/folder.jsonl'], 'no/such/folder.jsonl'],
   [['run', 'a.json', '--prompt', 'A', '--out', './a.json'], 'would overwrite'],
   [['--port', 'x'], 'Expected a number'],
-  [['fly'], 'too many arguments'],
+  [['fly'], 'There is no file or command "fly"'],
+  [['convert', 'package.json', '--to', 'atif'], 'The format is unknown'],
+  [['convert', 'package.json', '--to', 'pdf'], 'Allowed choices'],
 ])('%j is a wrong call: exit code 2', async (args, message) => {
   expect(await stepwell(...args)).toMatchObject({
     code: 2,

@@ -15,7 +15,7 @@ import { mcpClientsOf } from '../tools/mcp/clients'
 import { withFlags } from './connection'
 import { naming, openOutput, readInput } from './files'
 import { confirm } from './held'
-import { print } from './report'
+import { print, showProgress } from './report'
 import { describeResults } from './results-table'
 import { type AccessFlags, assertSecrets, surroundingsFrom } from './surroundings'
 import { UsageError } from './usage-error'
@@ -74,7 +74,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   writeTable?.([writeCsv(grid, shelf.results)])
   writeReport?.([writeJunit(grid.experiment.name ?? basename(path), binding)])
 
-  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K')
+  showProgress('')
   if (stopped) print(process.stderr, stopped)
   print(process.stdout, describeResults(summaries))
   process.exitCode =
@@ -125,7 +125,7 @@ function memoryShelf(total: number, keepsLogs: boolean): Shelf & { readonly runs
       results.set(cell.key, result)
       if (log && keepsLogs)
         runs.push(recordOf(cell, result, writeLog({ id: cell.key }, log).join('')))
-      if (process.stderr.isTTY) process.stderr.write(`\r${results.size} of ${total} runs`)
+      showProgress(`${results.size} of ${total} runs`)
     },
   }
 }

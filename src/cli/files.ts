@@ -8,11 +8,15 @@ import { messageOf } from '../log/json'
 const WRITE_EVERY_MS = 50
 
 /** Reads and parses a file, and puts its name on whatever goes wrong. */
-export function readInput<T>(path: string, parse: (text: string) => T): T {
+export function readBytes<T>(path: string, parse: (bytes: Uint8Array) => T): T {
   return naming(path, () => {
     checkFileSize(statSync(path).size)
-    return parse(new TextDecoder().decode(readFileSync(path)))
+    return parse(readFileSync(path))
   })
+}
+
+export function readInput<T>(path: string, parse: (text: string) => T): T {
+  return readBytes(path, (bytes) => parse(new TextDecoder().decode(bytes)))
 }
 
 /** Writes the agent's log as it grows. The function returned writes the rest and closes the file. */

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError } from 'commander'
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
 import { version } from '../../package.json'
+import { EXPORT_NAMES } from '../formats/export/names'
 import { FileError } from '../formats/file-error'
 import { messageOf } from '../log/json'
 import { run } from './run'
@@ -11,9 +12,10 @@ const program = new Command('stepwell')
   .version(version)
   .exitOverride()
   .enablePositionalOptions()
+  .argument('[file]', 'a log, in any format that convert takes, to open in the app')
   .option('--port <number>', 'port to serve the app on', parsePort, 4747)
   .option('--no-open', 'do not open the browser')
-  .action(async (options) => (await import('./serve')).serve(options))
+  .action(async (path, options) => (await import('./serve')).serve(path, options))
 
 withConnection(program.command('run'))
   .description('run an agent, one turn for each prompt')
@@ -41,6 +43,22 @@ program
   .argument('<log>', 'session log')
   .option('--agent <file>', 'check this agent file against the log, in place of the recorded agent')
   .action(async (path, options) => (await import('./replay')).replayFile(path, options))
+
+program
+  .command('convert')
+  .description("write a log, ours or another tool's, to standard output in another format")
+  .argument('<file>', 'a log in any format that the app imports')
+  .addOption(
+    new Option('--to <format>', 'the format to write').choices(EXPORT_NAMES).makeOptionMandatory(),
+  )
+  .option('--mask <text>', 'replace this text wherever it stands; repeat it for more', collect)
+  .action(async (path, options) => (await import('./convert')).convert(path, options))
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on('error', (error) => {
+  if (error.code !== 'EPIPE') throw error
+  process.exit()
+})
 
 function withConnection(command: Command): Command {
   return command

@@ -1,8 +1,10 @@
 import { createTwoFilesPatch } from 'diff'
 import { fold } from '../agent/fold'
+import { whyNoReplay } from '../debugger/imported'
 import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
 import { readAgentFile } from '../formats/agent-file'
 import { count } from '../formats/describe'
+import { FileError } from '../formats/file-error'
 import { readLogFile } from '../formats/log-file'
 import type { Log } from '../log/log'
 import { replayOptions } from '../runtime/open-agent'
@@ -12,6 +14,8 @@ import { surroundingsFrom } from './surroundings'
 
 export async function replayFile(path: string, options: { agent?: string }): Promise<void> {
   const { log, warning } = readInput(path, readLogFile)
+  const problem = whyNoReplay(log)
+  if (problem) throw new FileError(`${path}: ${problem}`)
   if (warning) print(process.stderr, warning)
 
   const { requests, difference } = await (options.agent === undefined

@@ -4,6 +4,7 @@ import type { Draft } from '../log/events'
 import { Log } from '../log/log'
 import { type Edit, editEvent } from './edits'
 import { standardPlugins } from './history'
+import { takenAlong } from './imported'
 import { controls, debugSlice, setBreakpoints } from './state'
 import { stopAt } from './stops'
 
@@ -13,6 +14,7 @@ export function forkLog(parent: Log, length: number, time: number, edit?: Edit):
   const state = fold(log.events, standardPlugins)
 
   for (const draft of [
+    ...takenAlong(parent, length),
     openingEvent(state),
     laterBreakpoints(parent, length),
     edit && editEvent(state, edit),

@@ -3,6 +3,7 @@ import type { Plugin } from '../agent/plugin'
 import { initialState, type State } from '../agent/state'
 import type { LogEvent } from '../log/events'
 import { builtInPlugins } from '../plugins'
+import { importedPlugin } from './imported'
 import { recordingPlugin } from './replay/recording'
 import { debuggerPlugins } from './state'
 import { type Stop, stopAt } from './stops'
@@ -12,6 +13,7 @@ export const standardPlugins: readonly Plugin[] = [
   ...builtInPlugins,
   ...debuggerPlugins,
   recordingPlugin,
+  importedPlugin,
 ]
 
 /** A named stop that a run has passed. `seq` is the log's length there. */

@@ -10,7 +10,7 @@ const REPEATS = 20
 function isEdit({ type, data, input }: LogEvent): boolean {
   const isHooks =
     type.startsWith('hook/') || (type === 'inbox/add' && data.message.source.kind === 'plugin')
-  return input === true && !isHooks && !/^(debug|round|replay)\//.test(type)
+  return input === true && !isHooks && !/^(debug|round|replay|import|log)\//.test(type)
 }
 
 /** An experiment that runs on from the first `length` events of a log, with and without the edits made at that stop. */

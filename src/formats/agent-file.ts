@@ -40,6 +40,15 @@ export const starterAgent: AgentFile = agentSchema.parse({
   tools: builtInTools.map(({ name }) => ({ kind: 'builtin', name })),
 })
 
+/** An empty object is an agent too. */
+export function looksLikeAgent(json: unknown): boolean {
+  const keys = json instanceof Object && !Array.isArray(json) ? Object.keys(json) : undefined
+  return (
+    keys !== undefined &&
+    (keys.length === 0 || keys.some((key) => key === 'version' || key in agentSchema.shape))
+  )
+}
+
 export function parseAgent(json: unknown): AgentFile {
   return parseVersioned(json, { what: 'agent', version: VERSION, schema: agentSchema })
 }

@@ -15,6 +15,7 @@ const ENDINGS: Record<EndReason['kind'], string> = {
 const REPLACEMENTS = new Map([
   ['prune', 'Pruned a long tool result'],
   ['summary', 'Replaced older messages with a summary'],
+  ['rewind', 'Went back to an earlier message'],
   ['round', 'Cleared the messages for a fresh round'],
 ])
 
@@ -60,6 +61,8 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
     REPLACEMENTS.get(reason) ?? (messages.length > 0 ? 'Edited a message' : 'Deleted a message'),
 
   'request/open': ({ purpose }) => `Side request: ${purpose}`,
+  'request/usage': ({ purpose, usage }) =>
+    `${purpose}: ${usage.inputTokens} tokens in, ${usage.outputTokens} out`,
   'request/withdraw': () => 'Withdrawn, to be made anew after your change',
   'request/header': ({ reason, config, tools }) =>
     `${reason}: ${describeModel(config)}, ${count(tools.length, 'tool')}`,
@@ -107,6 +110,13 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
     typeof until === 'object' ? `Run to ${until.node}` : RESUMES[until ?? 'end'],
   'debug/breakpoints': ({ list }) => count(list.length, 'breakpoint'),
 
+  'import/source': ({ format, summary, lacks }) =>
+    `Imported from ${format}: ${summary}.${lacks.length > 0 ? ` It lacks ${lacks.join(', ')}.` : ''}`,
+  'import/record': ({ name, record }) => `${name}: ${JSON.stringify(record)}`,
+  'import/request': () => 'The request as the other tool sent it',
+  'import/calls': ({ calls }) =>
+    `Left the recording, with ${count(calls.length, 'call')} still to answer from`,
+  'log/masked': () => 'Some text is masked in this log, so it cannot be replayed.',
   'replay/diverge': () =>
     'The changed agent leaves the recording here. Matching calls are still answered from it.',
   'replay/reuse': ({ signature }) => `Answered from the recording: ${signature}`,

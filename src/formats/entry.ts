@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { importedEvents } from '../debugger/imported'
 import { recordingEvents } from '../debugger/replay/recording'
 import { debugEvents } from '../debugger/state'
 import { type ChunkEvent, chunkRunSchema, chunkSchema } from '../log/chunks'
@@ -15,6 +16,7 @@ export const eventSchemas: EventSchemas = {
   ...pluginEvents,
   ...debugEvents,
   ...recordingEvents,
+  ...importedEvents,
   'assistant/chunk': chunkSchema,
   // Both the core and the plugins must be able to read it.
   'session/config': coreEvents['session/config'].check(checkSettings),

@@ -3,9 +3,9 @@ export class FileError extends Error {}
 
 const MAX_FILE_BYTES = 400_000_000
 
-export function checkFileSize(bytes: number): void {
+export function checkFileSize(bytes: number, what = 'The file'): void {
   if (bytes <= MAX_FILE_BYTES) return
-  throw new FileError(`The file is over the limit of ${MAX_FILE_BYTES / 1e6} MB.`)
+  throw new FileError(`${what} is over the limit of ${MAX_FILE_BYTES / 1e6} MB.`)
 }
 
 export function checkVersion(found: number, known: number): void {

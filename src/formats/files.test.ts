@@ -2,9 +2,9 @@ import { expect, test } from 'vitest'
 import { calls, rig, tool } from '../testing/rig'
 import { readAgentFile, starterAgent, writeAgentFile } from './agent-file'
 import { checkFileSize } from './file-error'
-import { looksLikeLog, readLogFile, writeEntry, writeHeader } from './log-file'
+import { readLogFile, writeLog } from './log-file'
 
-const write = ({ info, log }) => writeHeader(info) + log.entries().map(writeEntry).join('')
+const write = ({ info, log }) => writeLog(info, log).join('')
 
 const r = rig({ main: [{ text: 'Let me 看 🙂', ...calls(['t'], ['t']) }], tools: [tool('t')] })
 await r.send()
@@ -32,7 +32,6 @@ test.each([
   ['with blank lines', `\n${FILE.replaceAll('\n', '\n \n')}`],
   ['with no last line end', FILE.trimEnd()],
 ])('a log read %s is written again byte for byte', (_, text) => {
-  expect(looksLikeLog(text)).toBe(true)
   expect(write(readLogFile(text))).toBe(FILE)
 })
 

@@ -1,8 +1,9 @@
 import * as z from 'zod'
-import { firstIssue, messageOf, tryJson } from '../log/json'
+import { firstIssue, messageOf } from '../log/json'
 import { type Entry, eventsOf, Log } from '../log/log'
 import { assertEntry } from './entry'
 import { checkVersion, FileError } from './file-error'
+import { type Records, readRecords } from './records'
 
 const VERSION = 1
 
@@ -17,7 +18,7 @@ const sessionInfoSchema = z.object({
 export type SessionInfo = z.infer<typeof sessionInfoSchema>
 
 const markSchema = z.object({
-  type: z.literal('session'),
+  type: z.enum(['session', 'backup']),
   format: z.literal('stepwell'),
   version: z.int(),
 })
@@ -25,8 +26,6 @@ const markSchema = z.object({
 export interface LogFile {
   readonly info: SessionInfo
   readonly log: Log
-  /** What was left out, if the file's last line was torn. */
-  readonly warning?: string
 }
 
 export function writeHeader({ id, name, createdAt, parent }: SessionInfo): string {
@@ -46,41 +45,50 @@ export function writeLog(info: SessionInfo, log: Log): string[] {
   return [writeHeader(info), ...log.entries().map(writeEntry)]
 }
 
-/** A log, ours or another tool's, opens with a line of JSON that has a `type`. */
-export function looksLikeLog(text: string): boolean {
-  const first = /\S[^\r\n]*/.exec(text)?.[0] ?? ''
-  return z.object({ type: z.string() }).safeParse(tryJson(first)).success
+/** Opens a file that has, before its logs, lines of the types `backup/…`. */
+export const BACKUP_HEADER = { type: 'backup', format: 'stepwell', version: VERSION }
+
+export function isLogHeader(value: unknown): boolean {
+  return markSchema.safeParse(value).success
 }
 
-export function readLogFile(text: string): LogFile {
-  const [header, ...lines] = text
-    .split(/\r\n?|\n/)
-    .map((line, index) => ({ line, number: index + 1 }))
-    .filter(({ line }) => line.trim() !== '')
+/** The logs in a file, one after another, and the other lines of a backup. */
+export function readLogs({ values, lineOf }: Records): { sessions: LogFile[]; extras: unknown[] } {
+  const sessions: LogFile[] = []
+  const extras: unknown[] = []
+  const mark = markSchema.safeParse(values[0]).data
+  if (!mark)
+    throw new FileError('Not a Stepwell log: its first line is not a Stepwell session header.')
+  checkVersion(mark.version, VERSION)
 
-  if (!header) throw new FileError('The file is empty.')
-
-  const info = readHeader(tryJson(header.line))
-  const log = new Log()
-
-  for (const [index, { line, number }] of lines.entries()) {
-    const value = tryJson(line)
-    if (value === undefined && index === lines.length - 1 && log.length > 0) {
-      return { info, log, warning: `Line ${number}, the last, is cut short and was left out.` }
-    }
+  for (const [index, value] of values.entries()) {
+    const log = sessions.at(-1)?.log
 
     try {
-      if (value === undefined) throw new Error('it is not valid JSON')
-      addTo(log, value)
+      if (value instanceof Object && 'type' in value && value.type === 'session')
+        sessions.push({ info: readHeader(value), log: new Log() })
+      else if (log) addTo(log, value)
+      else extras.push(value)
     } catch (error) {
-      throw new FileError(`Line ${number} is damaged: ${messageOf(error)}.`)
+      throw error instanceof FileError
+        ? error
+        : new FileError(`Line ${lineOf(index)} is damaged: ${messageOf(error)}.`)
     }
   }
 
-  if (log.events[0]?.type !== 'session/config') {
+  if (sessions.some(({ log }) => log.events[0]?.type !== 'session/config')) {
     throw new FileError('The log does not start with its agent (a session/config event).')
   }
-  return { info, log }
+  return { sessions, extras }
+}
+
+export function readLogFile(text: string): LogFile & Pick<Records, 'warning'> {
+  const records = readRecords(text)
+  const [first, ...others] = readLogs(records).sessions
+  if (!first || others.length > 0)
+    throw new FileError('The file holds several sessions, or none. Export one.')
+
+  return { ...first, warning: records.warning }
 }
 
 /** Checks a parsed line or stored record, and adds it to `log`. */
@@ -91,13 +99,10 @@ export function addTo(log: Log, value: unknown): void {
 }
 
 function readHeader(value: unknown): SessionInfo {
-  const mark = markSchema.safeParse(value)
-  if (!mark.success) {
-    throw new FileError('Not a Stepwell log: its first line is not a Stepwell session header.')
-  }
-  checkVersion(mark.data.version, VERSION)
+  const { data, error } = markSchema.and(sessionInfoSchema).safeParse(value)
+  if (error) throw new Error(firstIssue(error))
 
-  const info = sessionInfoSchema.safeParse(value)
-  if (!info.success) throw new FileError(`The first line is damaged: ${firstIssue(info.error)}.`)
-  return info.data
+  const { type, format, version, ...info } = data
+  checkVersion(version, VERSION)
+  return info
 }

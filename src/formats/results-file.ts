@@ -8,7 +8,7 @@ const FORMAT = 'stepwell-results'
 const statusSchema = z.enum(['pass', 'fail', 'error'])
 
 /** How one run of an experiment went. */
-const resultSchema = z.object({
+export const resultSchema = z.object({
   /** Stands for all that the run depended on, so it stays valid while the rest of the experiment changes. */
   key: z.string(),
   /** Stands for the assertions that it was graded by. */

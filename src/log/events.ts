@@ -94,6 +94,8 @@ export const coreEvents = {
   }),
 
   'request/open': sideRequestSchema,
+  /** Tokens that were spent outside any request of this log. */
+  'request/usage': z.object({ purpose: z.string(), usage: usageSchema }),
   'request/withdraw': z.object({}),
   'request/header': headerSchema.extend({ reason: z.enum(['initial', 'change', 'resume']) }),
   'request/ready': z.object({}),

@@ -23,7 +23,11 @@ export async function callServer<T>(
   read: (response: Response) => Promise<T>,
 ): Promise<T> {
   const { baseUrl } = config
-  if (!baseUrl) throw fail('bad-request', 'The model has no base URL.')
+  if (!baseUrl)
+    throw fail(
+      'bad-request',
+      "The model has no base URL. Add a connection, or pick one under the session's title.",
+    )
   access.assertEnabled(routeOf(config))
 
   const format = wireFormatOf(config.api)

@@ -66,6 +66,16 @@ export function withOwnQuirks(model: Model): Model {
   return { ...model, quirks: own.length > 0 ? Object.fromEntries(own) : undefined }
 }
 
+/** A `tool_choice` parameter in any format. */
+const toolChoiceSchema = z.union([
+  z.enum(['auto', 'none', 'required']),
+  z.object({ name: z.string() }),
+  z.object({ function: z.object({ name: z.string() }) }).transform((choice) => choice.function),
+  z
+    .object({ type: z.enum(['auto', 'none', 'any']) })
+    .transform(({ type }) => (type === 'any' ? 'required' : type)),
+])
+
 /** Where a model is, and how to speak to it. */
 export type Connection = Pick<Model, 'api' | 'preset' | 'baseUrl' | 'id' | 'headers' | 'price'>
 
@@ -82,10 +92,18 @@ export function onConnection(current: Model, connection: Connection): Model {
   if (isAlike && isSameModel(current, connection))
     return modelEntrySchema.parse({ ...current, headers: undefined, ...connection })
 
+  // An imported model has no address yet, and is to be reproduced as faithfully as the format allows.
+  const isImported = current.api !== 'demo' && !current.baseUrl
+  const keepsAll = isAlike || (isImported && current.api === connection.api)
+  const portable = [...LIMIT_FIELDS, ...(isImported ? ['temperature', 'top_p'] : [])]
+
   const params = Object.entries(current.params).filter(
-    ([name]) => isAlike || LIMIT_FIELDS.includes(name),
+    ([name]) => keepsAll || portable.includes(name),
   )
-  const { toolChoice, schema } = current
+  const {
+    schema,
+    toolChoice = keepsAll ? undefined : toolChoiceSchema.safeParse(current.params.tool_choice).data,
+  } = current
   return modelEntrySchema.parse({
     ...connection,
     params: Object.fromEntries(params),

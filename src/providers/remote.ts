@@ -1,13 +1,11 @@
 import type { Access } from '../agent/access'
-import type { Exchange, ModelRequest, Provider, StreamEnd } from '../agent/provider'
+import type { Exchange, Provider, StreamEnd } from '../agent/provider'
 import type { Chunk } from '../log/chunks'
-import { AnthropicDecoder } from './anthropic/decode'
 import { callServer } from './call'
 import type { Decoder } from './decoder'
+import { DECODERS } from './decoders'
 import { fail, htmlPage, isHtml } from './errors'
 import { readEvents } from './event-stream'
-import { ChatDecoder } from './openai-chat/decode'
-import { ResponsesDecoder } from './openai-responses/decode'
 import type { RemoteApi } from './presets'
 import { pricerFor } from './prices'
 import { watchForSilence } from './silence'
@@ -15,12 +13,6 @@ import { wireFormats } from './wire-formats'
 
 /** Long enough for a local model to read a long prompt on a CPU. */
 const DEFAULT_SILENCE_MS = 300_000
-
-const DECODERS: Record<RemoteApi, new (request: ModelRequest) => Decoder> = {
-  'openai-chat': ChatDecoder,
-  'openai-responses': ResponsesDecoder,
-  anthropic: AnthropicDecoder,
-}
 
 export function remoteProvider(api: RemoteApi, access: Access): Provider {
   const { complete, encode, path } = wireFormats[api]

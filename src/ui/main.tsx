@@ -29,3 +29,7 @@ createRoot(document.getElementById('root') ?? document.body).render(
     <App />
   </StrictMode>,
 )
+
+// Late, so that keeping the files for offline use does not slow the first screen.
+if (import.meta.env.PROD)
+  setTimeout(() => navigator.serviceWorker?.register('offline.js').catch(() => {}), 1000)

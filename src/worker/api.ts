@@ -7,18 +7,18 @@ import { type Edit, editEvent } from '../debugger/edits'
 import { forkLog } from '../debugger/fork'
 import type { PastStop } from '../debugger/history'
 import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
-import { type AgentFile, parseAgent } from '../formats/agent-file'
+import { type AgentFile, looksLikeAgent, parseAgent } from '../formats/agent-file'
 import { looksLikeExperiment, parseExperiment } from '../formats/experiment-file'
-import { checkFileSize } from '../formats/file-error'
 import type { Grants } from '../formats/grants'
-import { readJson } from '../formats/json-file'
-import { looksLikeLog, readLogFile, type SessionInfo, writeLog } from '../formats/log-file'
+import type { SessionInfo } from '../formats/log-file'
 import { looksLikeResults } from '../formats/results-file'
 import type { Draft } from '../log/events'
+import { tryJson } from '../log/json'
 import type { Entry, Log } from '../log/log'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
 import { addSession, listSessions, purgeDeleted } from '../storage/sessions'
+import type { ExportOptions } from './exporter'
 import { Granted } from './grants'
 import type { Lab } from './lab'
 import { Library } from './library'
@@ -29,6 +29,7 @@ import { Workbench } from './workbench'
 
 export type { Diagnosis } from '../providers/connection-test'
 export type { SavedAgent, SessionRecord, StoredResult } from '../storage/database'
+export type { ExportOptions } from './exporter'
 export type { Lab, LabUpdate, ListedExperiment } from './lab'
 export type { Saving, Update } from './live-session'
 export type { CodeProblem } from './workbench'
@@ -36,14 +37,16 @@ export type { CodeProblem } from './workbench'
 /** Longer than the page offers to undo a deletion. */
 const PURGE_AFTER_MS = 60_000
 
+/** A shorter key is a placeholder, such as `ollama`, and would mask ordinary words. */
+const MIN_MASKED_KEY_CHARS = 12
+
 interface ForkOptions {
   readonly length: number
   readonly name: string
   readonly edit?: Edit
 }
 
-type Imported =
-  | { readonly kind: 'log'; readonly id: string; readonly warning?: string }
+type Settings =
   | { readonly kind: 'experiment'; readonly id: string; readonly added?: number }
   | { readonly kind: 'agent'; readonly agent: AgentFile }
 
@@ -149,29 +152,28 @@ export class WorkerApi {
     await this.#db.sessions.update(id, { deletedAt: undefined })
   }
 
-  async exportLog(id: string): Promise<Blob> {
-    const [record, log] = await Promise.all([this.#record(id), this.#open.log(id)])
-    return new Blob(writeLog(record, log), { type: 'application/jsonl' })
+  /** A key that the user pasted into a message is masked too. */
+  async exportFile(id: string, options: ExportOptions): Promise<Blob> {
+    const { exportFile } = await import('./exporter')
+    const keys = [...this.#around.grants.secrets.values()].filter(
+      ({ length }) => length >= MIN_MASKED_KEY_CHARS,
+    )
+
+    return exportFile(this.#db, this.#open, await this.#record(id), {
+      ...options,
+      masks: [...options.masks, ...keys],
+    })
   }
 
-  async importFile(file: File): Promise<Imported> {
-    checkFileSize(file.size)
-    const text = await file.text()
-    if (!looksLikeLog(text)) return this.#importJson(readJson(text))
+  /** Takes an agent, an experiment or its results. Gives nothing for a file that is none of them. */
+  async importSettings(file: File): Promise<Settings | undefined> {
+    const json = tryJson(await file.text())
 
-    // A session that is here already may have moved on since, so the import goes beside it.
-    const { info, log, warning } = readLogFile(text)
-    const id = (await this.#db.sessions.get(info.id)) ? crypto.randomUUID() : info.id
-    await addSession(this.#db, { ...info, id }, log)
-    return { kind: 'log', id, warning }
-  }
-
-  async #importJson(json: unknown): Promise<Imported> {
     if (looksLikeResults(json))
       return { kind: 'experiment', ...(await (await this.lab()).importResults(json)) }
     if (looksLikeExperiment(json))
       return { kind: 'experiment', id: await (await this.lab()).add(parseExperiment(json)) }
-    return { kind: 'agent', agent: parseAgent(json) }
+    return looksLikeAgent(json) ? { kind: 'agent', agent: parseAgent(json) } : undefined
   }
 
   #agent(id: string): Agent {

@@ -10,6 +10,7 @@ import { throttle } from './throttle'
 
 const FRAME_MS = 16
 const FLUSH_MS = 40
+const SLICE_ENTRIES = 2000
 
 export type Saving =
   | { readonly kind: 'saved' | 'saving' | 'elsewhere' }
@@ -19,9 +20,19 @@ export interface Update {
   /** The events since the last update, or all of them again when the first has seq 0. */
   readonly entries: Entry[]
   readonly saving: Saving
+  /** More follows at once, so the page need not draw yet. */
+  readonly isPartial?: boolean
 }
 
 export type Watcher = (update: Update) => void
+
+/** The page takes each message in one go, so a long log in one would freeze it. */
+export function sendInSlices(watcher: Watcher, { entries, saving }: Update): void {
+  for (let from = 0; from === 0 || from < entries.length; from += SLICE_ENTRIES) {
+    const to = from + SLICE_ENTRIES
+    watcher({ entries: entries.slice(from, to), saving, isPartial: to < entries.length })
+  }
+}
 
 interface LiveOptions {
   readonly db: Database
@@ -84,7 +95,8 @@ export class LiveSession {
 
   #send(): void {
     const { log } = this.agent
-    this.#watcher?.({ entries: log.entries(this.#sent), saving: this.#saving() })
+    if (this.#watcher)
+      sendInSlices(this.#watcher, { entries: log.entries(this.#sent), saving: this.#saving() })
     this.#sent = log.length
   }
 

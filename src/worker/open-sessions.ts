@@ -3,7 +3,7 @@ import type { Log } from '../log/log'
 import type { Surroundings } from '../sandbox/surroundings'
 import type { Database } from '../storage/database'
 import { readLog } from '../storage/pages'
-import { LiveSession, type Watcher } from './live-session'
+import { LiveSession, sendInSlices, type Watcher } from './live-session'
 import { acquire } from './lock'
 
 /** After a reload, the page that is going away holds its lock a moment longer. */
@@ -35,7 +35,7 @@ export class OpenSessions {
     if (session) return attach(session)
 
     const entries = (await readLog(this.db, id)).entries()
-    watcher({ entries, saving: { kind: 'elsewhere' } })
+    sendInSlices(watcher, { entries, saving: { kind: 'elsewhere' } })
     void this.#open(id, signal).then(attach)
   }
 

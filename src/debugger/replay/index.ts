@@ -1,14 +1,14 @@
 import { fold } from '../../agent/fold'
 import { bodyText } from '../../agent/provider'
 import { buildRequest } from '../../agent/request'
-import { signatureOf } from '../../agent/tool'
 import type { Config, Draft, LogEvent } from '../../log/events'
 import { canonicalJson, sameJson } from '../../log/json'
 import { Log } from '../../log/log'
 import type { Model } from '../../log/request'
 import { forkLog } from '../fork'
+import { whyNoReplay } from '../imported'
 import { type Difference, Player, type PlayOptions } from './player'
-import type { RecordedCall } from './recording'
+import { callsIn } from './recording'
 import { Tape } from './tape'
 
 export type ReplayOptions = Omit<PlayOptions, 'agrees'>
@@ -28,6 +28,7 @@ export interface ReplayResult {
 
 /** Checks that the loop, given the recorded input, replies and outputs, logs the same events. */
 export async function replay(recorded: Log, options: ReplayOptions): Promise<ReplayResult> {
+  assertReplayable(recorded)
   const tape = new Tape(recorded, isInputOfRun)
   const player = new Player(tape, { ...options, agrees: isSameEvent })
 
@@ -43,6 +44,7 @@ export async function replayChanged(
   agent: Config,
   options: ReplayOptions,
 ): Promise<ReplayResult & { readonly log: Log }> {
+  assertReplayable(recorded)
   const tape = new Tape(recorded, (input) => isInputOfRun(input) && input.type !== 'session/config')
   const player = new Player(tape, { ...options, agrees: sendsTheSame })
   const difference = await player.play({
@@ -57,7 +59,7 @@ export async function replayChanged(
   const { seq } = difference.recorded
   const data = {
     recordedBody: bodyAt(recorded, difference.recorded, options),
-    calls: callsFrom(recorded, seq),
+    calls: callsIn(recorded.events, seq),
   }
   const diverge: Draft = { type: 'replay/diverge', data }
 
@@ -80,6 +82,11 @@ function withRecordedQuirks(agent: Config, recorded: Log): Config {
     model: pinned(model, then.model),
     sideModel: sideModel && pinned(sideModel, then.sideModel),
   }
+}
+
+function assertReplayable(log: Log): void {
+  const problem = whyNoReplay(log)
+  if (problem) throw new Error(problem)
 }
 
 function isInputOfRun({ type }: LogEvent): boolean {
@@ -135,29 +142,4 @@ function bodyAt(
   const request =
     event?.type === 'request/start' && buildRequest(fold(log.eventsIn(0, event.seq), []))
   return request ? bodyText(format(request.config.api), request) : undefined
-}
-
-/** The recorded calls from `seq` on, each with the arguments that it ran with. */
-function callsFrom(recorded: Log, seq: number): RecordedCall[] {
-  const names = new Map<string, string>()
-  const signatures = new Map<string, string>()
-  const calls: RecordedCall[] = []
-
-  for (const event of recorded.events) {
-    if (event.type === 'tool/call') names.set(event.data.callId, event.data.name)
-
-    if (event.type === 'tool/decision' && 'arguments' in event.data.decision) {
-      const { callId, decision } = event.data
-      signatures.set(
-        callId,
-        signatureOf({ name: names.get(callId) ?? '', arguments: decision.arguments }),
-      )
-    }
-
-    if (event.type === 'tool/output' && event.seq >= seq) {
-      const { callId, ...output } = event.data
-      calls.push({ signature: signatures.get(callId) ?? '', output })
-    }
-  }
-  return calls
 }

@@ -2,9 +2,9 @@ import * as z from 'zod'
 import type { Plugin } from '../../agent/plugin'
 import { defineSlice } from '../../agent/slice'
 import { signatureOf } from '../../agent/tool'
-import { type DataOf, outputSchema, type ToolOutput } from '../../log/events'
+import { type DataOf, type LogEvent, outputSchema, type ToolOutput } from '../../log/events'
 
-const recordedCallSchema = z.object({ signature: z.string(), output: outputSchema })
+export const recordedCallSchema = z.object({ signature: z.string(), output: outputSchema })
 
 export const recordingEvents = {
   /** A changed agent left a recording here. The session keeps what it still needs of it. */
@@ -20,7 +20,7 @@ declare module '../../log/events' {
   interface EventData extends DataOf<typeof recordingEvents> {}
 }
 
-export type RecordedCall = z.infer<typeof recordedCallSchema>
+type RecordedCall = z.infer<typeof recordedCallSchema>
 
 interface Recording {
   /** The outputs not yet reused, in their recorded order, by signature. */
@@ -62,4 +62,29 @@ export const recordingPlugin: Plugin = {
       return output
     },
   },
+}
+
+/** The recorded calls from `seq` on, each with the arguments that it ran with. */
+export function callsIn(events: readonly LogEvent[], seq: number): RecordedCall[] {
+  const names = new Map<string, string>()
+  const signatures = new Map<string, string>()
+  const calls: RecordedCall[] = []
+
+  for (const event of events) {
+    if (event.type === 'tool/call') names.set(event.data.callId, event.data.name)
+
+    if (event.type === 'tool/decision' && 'arguments' in event.data.decision) {
+      const { callId, decision } = event.data
+      signatures.set(
+        callId,
+        signatureOf({ name: names.get(callId) ?? '', arguments: decision.arguments }),
+      )
+    }
+
+    if (event.type === 'tool/output' && event.seq >= seq) {
+      const { callId, ...output } = event.data
+      calls.push({ signature: signatures.get(callId) ?? '', output })
+    }
+  }
+  return calls
 }

@@ -20,7 +20,7 @@ const blockSchema = z.object({
   stop_reason: text,
 })
 
-const usageSchema = z.object({
+export const usageSchema = z.object({
   input_tokens: count,
   output_tokens: count,
   cache_read_input_tokens: count,
@@ -136,7 +136,7 @@ export class AnthropicDecoder implements Decoder {
 }
 
 /** This format leaves cached tokens out of its input count. */
-function toUsage(counts: Counts): Usage {
+export function toUsage(counts: Counts): Usage {
   const cachedTokens = counts.cache_read_input_tokens ?? undefined
   const cacheWriteTokens = counts.cache_creation_input_tokens ?? undefined
   const inputTokens = (counts.input_tokens ?? 0) + (cachedTokens ?? 0) + (cacheWriteTokens ?? 0)

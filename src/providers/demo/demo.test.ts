@@ -37,7 +37,7 @@ const EXAMPLES = {
   goal: ['Every item', 'round/start', 3],
 }
 
-test.each(readdirSync('public/examples').map((file) => file.replace('.json', '')))(
+test.each(readdirSync('public/examples').flatMap((file) => /(.*)\.json$/.exec(file)?.[1] ?? []))(
   'the example %s shows what it promises, and replays',
   async (name) => {
     const [words, type, times] = EXAMPLES[name]

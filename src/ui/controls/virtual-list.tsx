@@ -31,12 +31,9 @@ export function VirtualList({
     estimateSize: () => rowHeight,
     getScrollElement: () => scroller.current,
     initialOffset: count * rowHeight,
+    anchorTo: 'end',
     useFlushSync: false,
   })
-
-  // At the end, following keeps the place. Elsewhere, a row above the view must not push it.
-  list.shouldAdjustScrollPositionOnItemSizeChange = ({ start }) =>
-    !following.current && start < (list.scrollOffset ?? 0)
 
   useEffect(() => {
     following.current = reveal === undefined

@@ -31,6 +31,7 @@ export function Welcome(): ReactNode {
       <h2>Watch an agent work, step by step</h2>
       <p className="muted">
         The examples run on a scripted demo model, with no key. For a real model, add a connection.
+        To open another agent's log, drop it here.
       </p>
       <ul className="examples" aria-label="Examples">
         {examples.map((example, index) => (

@@ -15,7 +15,7 @@ import { attempt } from '../stores/notices'
 import { useView } from '../stores/session'
 import { agentOf } from '../stores/sessions'
 import { isHeld } from '../stores/status'
-import { lastOf, type RequestSpan, replyIn } from '../trace/span'
+import { isTimed, lastOf, type RequestSpan, replyIn } from '../trace/span'
 import { UsageFacts } from '../usage/usage-facts'
 import { ContentEditor } from './content-editor'
 import { SaidView } from './said-view'
@@ -44,7 +44,7 @@ export function RequestFacts({ span }: RequestProps): ReactNode {
   const finish = replyIn(span, Infinity)?.data.finish
   const facts = {
     Model: span.start.input ? 'You' : describeModel(span.config),
-    Duration: span.end && formatDuration(span.end.time - span.start.time),
+    Duration: isTimed(span) && span.end && formatDuration(span.end.time - span.start.time),
     Ended: finish !== 'stop' && finish,
   }
 

@@ -4,6 +4,7 @@ import { hashBody } from '../../agent/request'
 import { openRequest } from '../../agent/state'
 import { recordingSlice } from '../../debugger/replay/recording'
 import { count } from '../../formats/describe'
+import { canonicalJson, tryJson } from '../../log/json'
 import { describeModel } from '../../providers/wire-formats'
 import { Button } from '../controls/button'
 import { DiffView } from '../controls/diff-view'
@@ -18,7 +19,7 @@ import { selectEvent, useView } from '../stores/session'
 import { ContextMeter } from './context-meter'
 import { partsOf, sharedPrefix } from './parts'
 import { asCurl, asSdkCode, sdkOf } from './snippets'
-import { previousOf, type Rebuilt, requestOf, useSubject } from './subject'
+import { originalOf, previousOf, type Rebuilt, requestOf, useSubject } from './subject'
 
 const SHOWN_PARTS = 30
 const NO_REQUEST = (
@@ -75,6 +76,19 @@ export function DiffTab(): ReactNode {
   const rebuilt = requestOf(useSubject(), view)
   if (!rebuilt) return NO_REQUEST
 
+  const original = originalOf(rebuilt, view.trace)
+  if (original) {
+    return (
+      <div className="scroller stack padded">
+        <h3>Against the original request, with keys in order</h3>
+        <DiffView
+          before={canonicalJson(tryJson(original), 2) ?? ''}
+          after={canonicalJson(tryJson(rebuilt.body), 2) ?? ''}
+        />
+      </div>
+    )
+  }
+
   const recorded = rebuilt.span ? undefined : recordingSlice.of(view.state).recordedBody
   const before = recorded ?? previousOf(rebuilt, view.trace)?.body
   if (before === undefined)
@@ -105,6 +119,7 @@ function HashCheck({ rebuilt: { body, span } }: RequestProps): ReactNode {
   if (!span && openRequest(state)?.stale)
     return 'The agent has changed. Step prepares this request again.'
   if (span?.start.type !== 'request/start') return 'Not sent'
+  if (span.start.data.bodyHash === '') return 'Rebuilt from the import. The other tool sent its own'
   if (hash === undefined) return 'Checking…'
 
   if (hash === span.start.data.bodyHash) return 'Matches what was sent'

@@ -79,6 +79,12 @@ export function previousOf({ request, seq }: Rebuilt, trace: Trace): Rebuilt | u
   return sentBy(trace, span)
 }
 
+/** The body that another tool sent in the same step, if the import had it. */
+export function originalOf({ seq }: Rebuilt, trace: Trace): string | undefined {
+  const events = trace.log.eventsIn(trace.lastBefore(seq, 'step')?.seq ?? seq, seq)
+  return events.findLast((event) => event.type === 'import/request')?.data.body
+}
+
 /** Rebuilding folds the log, so the last few are kept. They are too big to keep them all. */
 const KEPT = 4
 const rebuiltIn = memoize((_: Trace) => new Map<RequestSpan, Rebuilt | undefined>())

@@ -9,6 +9,7 @@ import { moveCursor, stopAfter, stopBy } from '../stores/cursor'
 import { useView } from '../stores/session'
 import { isHeld } from '../stores/status'
 import type { Span } from '../trace/span'
+import { isTimed } from '../trace/span'
 import { titleOf } from '../trace/title'
 import { UsageFacts } from '../usage/usage-facts'
 import { CallSummary } from './call-summary'
@@ -93,8 +94,9 @@ function Details({ span }: { readonly span: Span }): ReactNode {
           facts={{
             Task: span.kind === 'node' && span.start.data.description,
             Outcome: span.kind !== 'step' && (span.end ? describeEvent(span.end) : 'Not over yet'),
-            Began: new Date(span.start.time).toLocaleString(),
-            Duration: span.ended !== undefined && formatDuration(span.ended - span.began),
+            Began: isTimed(span) && new Date(span.start.time).toLocaleString(),
+            Duration:
+              isTimed(span) && span.ended !== undefined && formatDuration(span.ended - span.began),
           }}
         />
       )

@@ -6,9 +6,10 @@ import { Button, IconButton } from '../controls/button'
 import { FileButton } from '../controls/file-button'
 import { LibraryDialog } from '../library/library-dialog'
 import { openExperiment } from '../stores/experiments'
+import { importFile } from '../stores/importing'
 import { attempt } from '../stores/notices'
 import { showDialog, usePreferences } from '../stores/screen'
-import { importFile, nameOf, newSession, useSessionList } from '../stores/sessions'
+import { nameOf, newSession, useSessionList } from '../stores/sessions'
 import { SessionRow } from './session-row'
 import { nestForks } from './tree'
 
@@ -75,7 +76,7 @@ export function Sidebar(): ReactNode {
         <FileButton
           look="quiet"
           icon={Upload}
-          title="A session log, an agent, an experiment or its results"
+          title="Any agent's log, a backup, an agent or an experiment. You can also drop or paste it"
           busyText="Importing…"
           onFile={importFile}
         >

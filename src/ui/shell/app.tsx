@@ -2,6 +2,7 @@ import './shell.css'
 import { type ReactNode, Suspense, useEffect } from 'react'
 import { usePreferences, useScreen } from '../stores/screen'
 import { useSession } from '../stores/session'
+import { ImportBar } from '../transfer/import-bar'
 import { Layout } from './layout'
 import { NoticeBar } from './notice-bar'
 import { onShortcut } from './shortcuts'
@@ -35,6 +36,7 @@ export function App(): ReactNode {
       {isLoaded && isSessionShown && <StatusBar />}
       <Suspense>{dialog}</Suspense>
       <NoticeBar />
+      <ImportBar />
     </div>
   )
 }

@@ -37,7 +37,7 @@ export function StatusBar(): ReactNode {
         {formatTokens(state.usage.inputTokens)} tokens in · {formatTokens(state.usage.outputTokens)}{' '}
         out{cost && ` · Cost ${cost}`}
       </button>
-      <span>
+      <span hidden={modelMs + toolMs === 0}>
         Model {formatDuration(modelMs)} · Tools {formatDuration(toolMs)}
       </span>
       <span className="push">{isEditing ? 'Unsaved edit' : SAVING[saving]}</span>

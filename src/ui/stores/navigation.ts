@@ -2,6 +2,7 @@ import { starterAgent } from '../../formats/agent-file'
 import { messageOf } from '../../log/json'
 import { moveCursor } from './cursor'
 import { loadExample, runExample } from './examples'
+import { importFile } from './importing'
 import { notify } from './notices'
 import { readRoute } from './route'
 import { useScreen } from './screen'
@@ -25,7 +26,7 @@ export async function followRoute(): Promise<void> {
 }
 
 async function showRoute(): Promise<void> {
-  const { session, at = Infinity, example, experiment } = readRoute()
+  const { session, at = Infinity, example, experiment, open } = readRoute()
   useScreen.setState({ experiment })
 
   if (experiment !== undefined) {
@@ -35,10 +36,21 @@ async function showRoute(): Promise<void> {
       : showSession((await worker.latest()) ?? (await worker.create(starterAgent)))
   }
 
+  if (open) await importServed(open)
+  if (open && useSession.getState().id) return
   if (example) return runExample(await loadExample(example), 'replace')
   if (session === useSession.getState().id) return moveCursor(at, 'replace')
   if (session) return showSession(session, at)
 
   const latest = useSession.getState().id || (await worker.latest())
   return latest ? openSession(latest, 'replace') : newSession('replace')
+}
+
+async function importServed(name: string): Promise<void> {
+  history.replaceState(null, '', location.pathname)
+
+  const response = await fetch('opened-file')
+  if (!response.ok)
+    throw new Error(`${name} is no longer being served. Run stepwell with it again.`)
+  await importFile(new File([await response.blob()], name), 'replace')
 }

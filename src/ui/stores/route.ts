@@ -3,6 +3,8 @@ export interface Route {
   readonly session?: string
   readonly at?: number
   readonly example?: string
+  /** The name of the file that the command line was given. */
+  readonly open?: string
   readonly experiment?: string
 }
 
@@ -14,6 +16,7 @@ export function readRoute(): Route {
     session: params.get('session') ?? undefined,
     at: /^\d+$/.test(at) ? Number(at) : undefined,
     experiment: params.get('experiment') ?? undefined,
+    open: params.get('open') ?? undefined,
     example: params.get('example') ?? undefined,
   }
 }

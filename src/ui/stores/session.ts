@@ -56,34 +56,42 @@ export function showSession(id: string, at = Infinity): Promise<void> {
   return new Promise((resolve, reject) => {
     giveUp = resolve
 
+    let loading: Trace | undefined
+
     const receive = (update: Update): void => {
-      if (wanted === id) receiveUpdate(id, at, update)
+      if (wanted !== id) return
+      if (update.entries[0]?.seq === 0) loading = new Trace()
+
+      const store = useSession.getState()
+      const trace = loading ?? (store.id === id ? store.view.trace : undefined)
+      for (const entry of update.entries) trace?.add(entry)
+      if (update.isPartial || !trace) return
+
+      loading = undefined
+      show(id, trace, store.id === id ? store.view.at : at, update.saving)
       resolve()
     }
+
     worker
       .watch(id, proxy(receive))
       .then((opened) => wanted === id && useSession.setState({ opened }), reject)
   })
 }
 
-function receiveUpdate(id: string, firstAt: number, { entries, saving }: Update): void {
+let shownLines = 0
+
+function show(id: string, trace: Trace, at: number, saving: Saving): void {
   const store = useSession.getState()
-  const isWhole = entries[0]?.seq === 0
-  if (!isWhole && store.id !== id) return
-
-  const trace = isWhole ? new Trace() : store.view.trace
-  const before = trace.lines.length
-  for (const entry of entries) trace.add(entry)
-
-  const at = store.id === id ? store.view.at : firstAt
-  const hasChanged = trace.lines.length > before
+  const isNew = trace !== store.view.trace
+  const hasChanged = isNew || trace.lines.length > shownLines
+  shownLines = trace.lines.length
 
   useSession.setState({
     id,
     saving: saving.kind === store.saving.kind ? store.saving : saving,
     length: trace.log.length,
     view: hasChanged ? viewAt(trace, at, store.view) : store.view,
-    selection: isWhole ? undefined : store.selection,
+    selection: isNew ? undefined : store.selection,
   })
 }
 

@@ -2,13 +2,9 @@ import { proxy } from 'comlink'
 import { create } from 'zustand'
 import { memoize } from '../../agent/slice'
 import type { State } from '../../agent/state'
-import { type AgentFile, agentSchema, starterAgent, writeAgentFile } from '../../formats/agent-file'
-import { count } from '../../formats/describe'
+import { type AgentFile, agentSchema, starterAgent } from '../../formats/agent-file'
 import type { Config } from '../../log/events'
-import { messageOf } from '../../log/json'
 import type { SessionRecord } from '../../worker/api'
-import { download } from './download'
-import { openExperiment } from './experiments'
 import { attempt, notify } from './notices'
 import { writeRoute } from './route'
 import { usePreferences, useScreen } from './screen'
@@ -90,34 +86,4 @@ export async function deleteSession(record: SessionRecord): Promise<void> {
     await openSession(record.id)
   }
   notify({ text: `Deleted “${nameOf(record)}”.`, undo })
-}
-
-export async function importFile(file: File): Promise<void> {
-  const imported = await worker.importFile(file).catch((error: unknown) => {
-    throw new Error(`Could not import ${file.name}. ${messageOf(error)}`)
-  })
-
-  if (imported.kind === 'agent') return startAgent(imported.agent)
-  if (imported.kind === 'experiment') {
-    openExperiment(imported.id)
-    if (imported.added !== undefined) notify({ text: `Added ${count(imported.added, 'run')}.` })
-    return
-  }
-
-  await openSession(imported.id)
-  if (imported.warning) notify({ text: imported.warning })
-}
-
-export async function exportLog(): Promise<void> {
-  download(await worker.exportLog(useSession.getState().id), nameOf(currentRecord()), 'jsonl')
-}
-
-/** Earlier prompts stay behind, since whoever gets the file may not be meant to see them. */
-export function exportAgent(): void {
-  const agent = agentOf(useSession.getState().view.state)
-  download(
-    writeAgentFile({ ...agent, history: undefined }),
-    agent.name ?? nameOf(currentRecord()),
-    'json',
-  )
 }

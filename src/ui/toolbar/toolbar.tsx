@@ -1,5 +1,5 @@
 import './toolbar.css'
-import { ChevronDown, Ellipsis, GitFork } from 'lucide-react'
+import { Ellipsis, GitFork } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { debugSlice } from '../../debugger/state'
 import { BreakpointsButton } from '../breakpoints/breakpoints-button'
@@ -15,22 +15,15 @@ import { experimentFromCursor } from '../stores/experiments'
 import { attempt } from '../stores/notices'
 import { showDialog } from '../stores/screen'
 import { useView, type View } from '../stores/session'
-import { currentRecord, exportAgent, exportLog, nameOf, useCurrentRecord } from '../stores/sessions'
+import { currentRecord, nameOf, useCurrentRecord } from '../stores/sessions'
 import { statusOf } from '../stores/status'
+import { ExportMenu } from '../transfer/export-menu'
+import { ImportBanner } from '../transfer/import-banner'
 import { Banner } from './banner'
 import { COMMANDS, type Command } from './commands'
 
 /** These keep their words. The rest are icons, as in a browser's tools. */
 const WORDED = ['Continue', 'Step']
-
-const EXPORTS: MenuItem[] = [
-  {
-    label: 'Session log',
-    hint: 'Every event, with edited and deleted text too',
-    run: () => attempt(exportLog()),
-  },
-  { label: 'Agent file', hint: 'Prompts, model, tools, hooks and limits', run: exportAgent },
-]
 
 const MORE: MenuItem[] = [
   {
@@ -90,17 +83,14 @@ export function Toolbar(): ReactNode {
           >
             Fork
           </Button>
-          <Menu items={EXPORTS}>
-            <Button>
-              Export <ChevronDown aria-hidden />
-            </Button>
-          </Menu>
+          <ExportMenu />
           <Menu items={MORE}>
             <IconButton icon={Ellipsis} label="More" />
           </Menu>
         </div>
       </div>
       <Banner />
+      <ImportBanner />
       <ReviewBanner />
     </header>
   )

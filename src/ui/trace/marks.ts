@@ -76,6 +76,11 @@ const MARKS: Partial<Record<EventType, Mark>> = {
     tone: 'plain',
     meaning: 'No further round follows.',
   },
+  'log/masked': {
+    title: 'Masked',
+    tone: 'warn',
+    meaning: 'Chosen strings were replaced when this log was exported.',
+  },
   'replay/diverge': {
     title: 'Replay differs',
     tone: 'warn',
@@ -93,6 +98,11 @@ const REPLACEMENTS: Record<string, Mark> = {
     title: 'Summarised',
     tone: 'warn',
     meaning: 'The model now sees a summary in place of these messages.',
+  },
+  rewind: {
+    title: 'Rewound',
+    tone: 'warn',
+    meaning: 'The user went back, and the model no longer saw these messages.',
   },
   round: {
     title: 'Fresh round',

@@ -56,6 +56,11 @@ export function lastOf<T extends EventType>(
   return undefined
 }
 
+/** An imported log may have no times. */
+export function isTimed({ start }: Span): boolean {
+  return start.time > 0
+}
+
 export function isOver(span: Span, at: number): boolean {
   return span.end !== undefined && span.end.seq < at
 }

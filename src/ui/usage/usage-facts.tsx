@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { Button } from '../controls/button'
 import { Facts } from '../controls/facts'
 import { showDialog } from '../stores/screen'
-import type { Span } from '../trace/span'
+import { isTimed, type Span } from '../trace/span'
 import { describeCost, describeRate, describeWait, isScripted, useSpend } from './figures'
 import { UsageDialog } from './usage-dialog'
 
@@ -26,7 +26,7 @@ export function UsageFacts({ span, facts }: UsageProps): ReactNode {
     <Facts
       facts={{
         ...facts,
-        'First token': describeWait(spend),
+        'First token': isTimed(span) && describeWait(spend),
         Speed: rate && `${rate} tokens a second`,
         'Tokens in': withPart(spend.inputTokens, spend.cachedTokens, 'cached'),
         'Tokens out': withPart(spend.outputTokens, spend.reasoningTokens, 'reasoning'),

@@ -1,0 +1,201 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFile, writeFile } from 'node:fs/promises'
+import { createServer } from 'node:http'
+import sirv from 'sirv'
+import { ANSWER, ASKED, claudeLine, jsonl, SAMPLES } from '../src/testing/foreign-logs'
+import { callTool, say, serve } from '../src/testing/server'
+import { appOn, expect, expectAccessible, test } from './app'
+
+const CLAUDE = jsonl(SAMPLES['Claude Code'].records)
+const sessions = (app) => app.page.getByRole('navigation', { name: 'Sessions' }).getByRole('link')
+
+async function downloadWith(app, { scope, format, masks = '' }) {
+  const started = app.page.waitForEvent('download')
+  await app.choose('Export', 'With forks or masks…')
+  await app.page.getByLabel('Sessions', { exact: true }).last().selectOption(scope)
+  await app.page.getByLabel('Format').selectOption(format)
+  await app.field('Strings to mask').fill(masks)
+  await app.button('Download').click()
+  return readFile(await (await started).path(), 'utf8')
+}
+
+test('a Claude Code log opens, and runs on from the middle with its recorded results', async ({
+  app,
+  page,
+}) => {
+  const server = await serve((response, { messages }) =>
+    messages.at(-1).role === 'tool'
+      ? say(response, `Heard: ${messages.at(-1).content}`)
+      : callTool(response, 'weather', { city: '東京' }),
+  )
+  await app.visit()
+  await app.opening(() => app.upload(CLAUDE, 'log.jsonl'))
+
+  await app.finished(ANSWER)
+  await expect(page.getByText('Imported from Claude Code')).toContainText(
+    '3 messages, 1 call, 1 result, 1 other record. It lacks the system prompt, tool schemas',
+  )
+  await expectAccessible(page)
+
+  await app.connect(server.baseUrl)
+  await page.getByRole('slider').press('Home')
+  await app.opening(() => app.button('Fork').click())
+  await app.button('Continue').click()
+  await app.finished('Heard: Rain')
+  await server.close()
+})
+
+test('a log can be dropped or pasted', async ({ app, page }) => {
+  const deliver = (kind) =>
+    page.evaluate(
+      ([kind, text]) => {
+        const data = new DataTransfer()
+        if (kind === 'drop') data.items.add(new File([text], 'log'))
+        else data.setData('text/plain', text)
+        const event =
+          kind === 'drop'
+            ? new DragEvent(kind, { dataTransfer: data, bubbles: true })
+            : new ClipboardEvent(kind, { clipboardData: data, bubbles: true })
+        document.body.dispatchEvent(event)
+      },
+      [kind, CLAUDE],
+    )
+  await app.visit()
+
+  for (const kind of ['drop', 'paste']) {
+    await app.opening(() => deliver(kind))
+    await app.finished(ANSWER)
+  }
+})
+
+test('the inspector shows how our request differs from the original', async ({ app }) => {
+  const [first] = SAMPLES.pairs.records
+  const messages = first.request.messages.with(1, {
+    role: 'user',
+    name: 'only-theirs',
+    content: ASKED,
+  })
+  await app.visit()
+  await app.upload(jsonl([{ ...first, request: { ...first.request, messages } }]))
+
+  await app
+    .region('Timeline')
+    .getByRole('button', { name: /request/i })
+    .first()
+    .click()
+  await app.tab('Diff')
+  await expect(app.inspector).toContainText('only-theirs')
+})
+
+test('a damaged file names the line, and leaves no session', async ({ app, page }) => {
+  await app.visit()
+  await app.upload(CLAUDE.replace('"uuid":"u2"', '"uuid":'), 'log.jsonl')
+
+  await expect(page.getByRole('alert')).toContainText(
+    'Could not import log.jsonl. Line 4 is damaged',
+  )
+  await expect(sessions(app)).toHaveCount(1)
+})
+
+test('a 100 MB log shows its progress, can be cancelled, and imports', async ({
+  app,
+  page,
+}, info) => {
+  const path = info.outputPath('big.jsonl')
+  const lines = Array.from({ length: 5000 }, (_, n) =>
+    claudeLine(`u${n}`, `u${n - 1}`, {
+      role: n % 2 ? 'assistant' : 'user',
+      content: `Message ${n}. ${'word '.repeat(4000)}`,
+    }),
+  )
+  await writeFile(path, jsonl(lines))
+  await app.visit()
+
+  async function start() {
+    const chooser = page.waitForEvent('filechooser')
+    await app.button('Import').click()
+    await (await chooser).setFiles(path)
+    await expect(page.getByRole('progressbar', { name: 'Import' })).toBeVisible()
+  }
+
+  await start()
+  await app.button('Cancel').click()
+  await expect(page.getByText('was cancelled')).toBeVisible()
+  await expect(sessions(app)).toHaveCount(1)
+
+  await start()
+  await app.finished('Message 4999.')
+})
+
+test('the exported page shows the run offline, and loads nothing', async ({ app, context }) => {
+  await app.visit('#example=trip')
+  await app.finished('is cheaper')
+  const html = await app.download('HTML page')
+
+  const page = await context.newPage()
+  const requests = []
+  page.on('request', (request) => requests.push(request.url()))
+  await page.setContent(html)
+
+  await expect(page.getByText('is cheaper').last()).toBeVisible()
+  await expect(page.getByRole('img', { name: 'Plan' })).toContainText('prague', {
+    ignoreCase: true,
+  })
+  await expect(page.getByTitle('Model request').first()).toBeVisible()
+  await expectAccessible(page)
+  expect(requests).toEqual([])
+})
+
+test('a fork family is masked and exported, and a backup restores in another browser', async ({
+  app,
+  browser,
+}) => {
+  await app.visit('#example=weather')
+  await app.finished('69.8')
+  await app.opening(() => app.button('Fork').click())
+
+  const family = await downloadWith(app, { scope: 'family', format: 'jsonl', masks: 'graz' })
+  expect([family.match(/"type":"session"/g).length, /graz/i.test(family)]).toEqual([2, false])
+
+  const backup = await app.download('Back up everything')
+  const other = appOn(await browser.newPage())
+  await other.visit()
+  await other.upload(backup)
+
+  await other.finished('69.8')
+  await expect(sessions(other)).toHaveCount(3)
+  await other.page.close()
+})
+
+test('stepwell FILE opens that log', async ({ app, page }, info) => {
+  const path = info.outputPath('log.jsonl')
+  await writeFile(path, CLAUDE)
+  const child = spawn('node', ['dist/cli/main.js', path, '--port', '0'])
+
+  try {
+    const [line] = await once(child.stdout, 'data')
+    await page.goto(/http\S+/.exec(line)[0])
+    await app.finished(ANSWER)
+  } finally {
+    child.kill()
+  }
+})
+
+test.describe(() => {
+  test.use({ serviceWorkers: 'allow' })
+
+  test('the app works under a sub-path, and with its host gone', async ({ app, page }) => {
+    const server = createServer(sirv('dist')).listen(0, '127.0.0.1')
+    await once(server, 'listening')
+    const url = `http://localhost:${server.address().port}/app/`
+
+    await page.goto(url)
+    await page.waitForFunction(() => navigator.serviceWorker.controller)
+    server.close().closeAllConnections()
+
+    await page.goto('about:blank')
+    await page.goto(`${url}#example=trip`)
+    await app.finished('is cheaper')
+  })
+})

@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { dependencies } from '../../package.json'
+import { agentFile, stepwell } from '../testing/cli'
+import { jsonl, read, SAMPLES, STORY, storyOf } from '../testing/foreign-logs'
+
+const LOG = jsonl(SAMPLES.Codex.records)
+
+test('convert writes only the converted file to a pipe', async () => {
+  const { code, stdout, stderr } = await stepwell('convert', agentFile(LOG), '--to', 'atif')
+
+  expect([code, stderr, storyOf(read(stdout).sessions[0])]).toEqual([0, '', STORY])
+})
+
+test('convert masks, and warns of a torn line on standard error', async () => {
+  const { stdout, stderr } = await stepwell(
+    'convert',
+    agentFile(`${LOG}{"ty`),
+    '--to',
+    'markdown',
+    '--mask',
+    '東京',
+  )
+
+  expect(stdout).toContain('Weather in MASKED?')
+  expect(stderr).toContain('cut short')
+})
+
+test('the built command imports only packages that an install brings', () => {
+  const code = readdirSync('dist/cli')
+    .map((name) => readFileSync(`dist/cli/${name}`, 'utf8'))
+    .join('\n')
+  const names = Array.from(
+    code.matchAll(/(?:^import .*?|import\()"((?:@[\w-]+\/)?[\w-]+)[^":]*"/gm),
+    ([, name]) => name,
+  )
+
+  expect(names).toContain('commander')
+  expect(names.filter((name) => !(name in dependencies))).toEqual([])
+})

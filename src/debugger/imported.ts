@@ -1,0 +1,123 @@
+import * as z from 'zod'
+import type { ToolUse } from '../agent/hooks'
+import type { Plugin } from '../agent/plugin'
+import { defineSlice } from '../agent/slice'
+import type { State } from '../agent/state'
+import { signatureOf } from '../agent/tool'
+import type { DataOf, Draft, EventData, LogEvent, ToolOutput } from '../log/events'
+import { parseArguments } from '../log/json'
+import type { Log } from '../log/log'
+import { callsIn, recordedCallSchema } from './replay/recording'
+
+export const importedEvents = {
+  /** The log is another tool's, up to the seq `until`. */
+  'import/source': z.object({
+    format: z.string(),
+    summary: z.string(),
+    lacks: z.array(z.string()),
+    until: z.int(),
+  }),
+  /** A record with no counterpart here, as it came. */
+  'import/record': z.object({ name: z.string(), record: z.unknown() }),
+  /** The body that the other tool sent for this step. */
+  'import/request': z.object({ body: z.string() }),
+  /** A fork leaves the recording here, and takes along the calls that were still to come. */
+  'import/calls': z.object({ calls: z.array(recordedCallSchema) }),
+  /** Some text was replaced when the log was exported. */
+  'log/masked': z.object({}),
+}
+
+declare module '../log/events' {
+  interface EventData extends DataOf<typeof importedEvents> {}
+}
+
+interface Imported {
+  source: EventData['import/source'] | undefined
+  isForked: boolean
+  /** By signature: the outputs still to come, in order, and the latest that has come. */
+  coming: Map<string, ToolOutput[]>
+  latest: Map<string, ToolOutput>
+}
+
+export const importedSlice = defineSlice<Imported>(
+  () => ({ source: undefined, isForked: false, coming: new Map(), latest: new Map() }),
+  (imported, { type, data, seq }, { turn }) => {
+    if (type === 'import/source') imported.source = data
+    if (!imported.source) return
+
+    if (type === 'import/calls') {
+      imported.isForked = true
+      imported.coming = new Map()
+      for (const { signature, output } of data.calls)
+        imported.coming.set(signature, [...(imported.coming.get(signature) ?? []), output])
+    }
+
+    const call = type === 'tool/output' && turn?.step?.calls.find(({ id }) => id === data.callId)
+    if (!call) return
+
+    const signature = signatureOf(call)
+    const isRecorded = !imported.isForked && seq < imported.source.until
+    const output = isRecorded
+      ? { content: data.content, isError: data.isError }
+      : imported.coming.get(signature)?.shift()
+    if (output) imported.latest.set(signature, output)
+  },
+)
+
+/** Only a tool that would wait for the user is answered, so one that the user has since made real runs. */
+function recordedFor(use: ToolUse, state: State): ToolOutput | undefined {
+  const { source, coming, latest } = importedSlice.of(state)
+  if (!source || use.tool?.hold?.(parseArguments(use.arguments), state) !== 'wait') return undefined
+
+  const signature = signatureOf(use)
+  return coming.get(signature)?.[0] ?? latest.get(signature)
+}
+
+/** Answers the calls of an imported session from its recording. */
+export const importedPlugin: Plugin = {
+  name: 'import',
+  slice: importedSlice,
+  hooks: {
+    'tools/pre-execute': (use, next, { state }) =>
+      recordedFor(use, state) ? { kind: 'allow', arguments: use.arguments } : next(),
+    'tools/execute': (use, next, { state }) => recordedFor(use, state) ?? next(),
+  },
+}
+
+function sourceOf({ events }: Log): EventData['import/source'] | undefined {
+  return events[1]?.type === 'import/source' ? events[1].data : undefined
+}
+
+/**
+ * What a fork inside a recording takes from later in its parent: the calls to come, and the
+ * connection, prompt and tools that the user has supplied.
+ */
+export function takenAlong(parent: Log, length: number): Draft[] {
+  const left = parent.events.find(
+    (event): event is LogEvent<'import/calls'> => event.type === 'import/calls',
+  )
+  const end = left?.seq ?? sourceOf(parent)?.until ?? 0
+  if (length > end || (length === end && !left)) return []
+
+  const calls = [...callsIn(parent.eventsIn(0, end), length), ...(left?.data.calls ?? [])]
+  const supplied = parent
+    .eventsIn(end, Infinity)
+    .flatMap(({ type, data }) => (type === 'session/config' ? data.changes : []))
+  const changes = Object.assign({}, ...supplied)
+
+  return [
+    { type: 'import/calls', data: { calls } },
+    ...(supplied.length > 0 ? [{ type: 'session/config', data: { changes } } as const] : []),
+  ]
+}
+
+/** Why the loop cannot reproduce a log, if it cannot. */
+export function whyNoReplay(log: Log): string | undefined {
+  const format = sourceOf(log)?.format
+  if (format)
+    return `This session was imported from ${format}. Another loop made it, so it cannot be replayed.`
+
+  return log.events.some(({ type }) => type === 'log/masked')
+    ? 'This log was masked, so it cannot be replayed.'
+    : undefined
+}

@@ -1,0 +1,66 @@
+import { version } from '../../../package.json'
+import { parseArguments } from '../../log/json'
+import { textOf } from '../../log/message'
+import { costOf, jsonObjectSchema } from '../../log/request'
+import { type Answered, type Asked, callsWithResults, type Dialogue } from './dialogue'
+import { withImageNotes } from './markdown'
+import { asFunctions } from './openai'
+
+/** The latest that the common readers take without a warning. */
+const SCHEMA_VERSION = 'ATIF-v1.7'
+
+export function toAtif({ info, name, config, system, tools, turns, usage }: Dialogue): string {
+  const said = turns.flatMap(({ messages }) => messages).map(toStep)
+  const steps = (system ? [{ source: 'system', message: system }, ...said] : said).map(
+    (step, index) => ({ step_id: index + 1, ...step }),
+  )
+
+  return `${JSON.stringify({
+    schema_version: SCHEMA_VERSION,
+    session_id: info.id,
+    agent: { name, version, model_name: config.id, tool_definitions: asFunctions(tools) },
+    steps,
+    final_metrics: {
+      total_prompt_tokens: usage.inputTokens,
+      total_completion_tokens: usage.outputTokens,
+      total_steps: steps.length,
+    },
+  })}\n`
+}
+
+function toStep(message: Asked | Answered): object {
+  const timestamp = (message.time > 0 && new Date(message.time).toJSON()) || undefined
+  if (message.role === 'user')
+    return { source: 'user', timestamp, message: withImageNotes(message.content) }
+
+  const { content, usage, config } = message
+  const pairs = callsWithResults(message)
+  const failed = pairs.filter(([, result]) => result?.isError).map(([{ id }]) => id)
+  const results = pairs.flatMap(([{ id }, result]) =>
+    result ? { source_call_id: id, content: withImageNotes(result.content) } : [],
+  )
+
+  // The format wants an object, so arguments that are not one are kept as text inside one.
+  const calls = pairs.map(([{ id, name, arguments: text }]) => ({
+    tool_call_id: id,
+    function_name: name,
+    arguments: jsonObjectSchema.safeParse(parseArguments(text)).data ?? { invalid_json: text },
+  }))
+
+  return {
+    source: 'agent',
+    timestamp,
+    model_name: config.id,
+    message: textOf(content),
+    reasoning_content: textOf(content, 'reasoning') || undefined,
+    tool_calls: calls.length > 0 ? calls : undefined,
+    observation: results.length > 0 ? { results } : undefined,
+    metrics: usage && {
+      prompt_tokens: usage.inputTokens,
+      completion_tokens: usage.outputTokens,
+      cached_tokens: usage.cachedTokens,
+      cost_usd: costOf(usage, config.price),
+    },
+    extra: failed.length > 0 ? { failed_call_ids: failed } : undefined,
+  }
+}

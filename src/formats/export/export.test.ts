@@ -1,0 +1,135 @@
+import { expect, test } from 'vitest'
+import { editEvent } from '../../debugger/edits'
+import { replay } from '../../debugger/replay'
+import { textContent } from '../../log/message'
+import { replayOptions } from '../../runtime/open-agent'
+import { read, storyOf } from '../../testing/foreign-logs'
+import { calls, dag, node, rig, tool } from '../../testing/rig'
+import { surroundings } from '../../testing/surroundings'
+import { exportSessions } from '.'
+import { EXPORT_NAMES } from './names'
+
+const sessionOf = (r, name = 'Run') => ({ info: { id: 'one', name }, log: r.agent.log })
+const exported = (r, format, masks, name) =>
+  exportSessions([sessionOf(r, name)], format, masks).join('')
+
+async function conversation(asked = 'Hi', main = [calls(['t', { q: 1 }], ['t', { q: 2 }]), 'Bye']) {
+  const r = rig({ main, tools: [tool('t')], file: { system: 'Help.' } })
+  await r.send(asked)
+  return r
+}
+
+test.each(['jsonl', 'openai', 'atif', 'otlp'])(
+  '%s imports again with the same conversation',
+  async (format) => {
+    const r = await conversation()
+    await r.send('More')
+
+    expect(read(exported(r, format)).sessions.map(storyOf)).toEqual([storyOf(sessionOf(r))])
+  },
+)
+
+test('a long trace grows with the session, not with its square, and still imports whole', async () => {
+  const r = rig()
+  for (let turn = 0; turn < 100; turn++) await r.send()
+  const half = exported(r, 'otlp').length
+  for (let turn = 0; turn < 100; turn++) await r.send()
+
+  expect(exported(r, 'otlp').length).toBeLessThan(2 * half)
+  expect(read(exported(r, 'otlp')).sessions.map(storyOf)).toEqual([storyOf(sessionOf(r))])
+})
+
+test('ATIF steps count from 1, and a result sits in the step of its call', async () => {
+  const { schema_version, steps } = JSON.parse(exported(await conversation(), 'atif'))
+  const { tool_calls, observation } = steps[2]
+
+  expect([schema_version, ...steps.map(({ step_id, source }) => `${step_id} ${source}`)]).toEqual([
+    'ATIF-v1.7',
+    '1 system',
+    '2 user',
+    '3 agent',
+    '4 agent',
+  ])
+  expect(tool_calls.map((call) => call.arguments)).toEqual([{ q: 1 }, { q: 2 }])
+  expect(observation.results.map((result) => result.source_call_id)).toEqual(
+    tool_calls.map((call) => call.tool_call_id),
+  )
+})
+
+test('spans have hex ids of their own, and times as strings', async () => {
+  const { spans } = JSON.parse(exported(await conversation(), 'otlp')).resourceSpans[0]
+    .scopeSpans[0]
+
+  expect(spans.map(({ name }) => name)).toEqual([
+    'invoke_agent Run',
+    'chat test',
+    'execute_tool t',
+    'execute_tool t',
+    'chat test',
+  ])
+  expect(new Set(spans.map(({ spanId }) => spanId)).size).toBe(5)
+  for (const span of spans) {
+    expect(`${span.traceId} ${span.spanId}`).toMatch(/^[\da-f]{32} [\da-f]{16}$/)
+    expect(span.startTimeUnixNano).toBe('1000000000')
+  }
+})
+
+test.each(EXPORT_NAMES)(
+  '%s holds edited and deleted text only if it is the log',
+  async (format) => {
+    const r = await conversation('Before-edit', ['To-delete', 'Kept'])
+    await r.send('More')
+    const [asked, answered] = r.agent.state.surface.items
+
+    await r.input(
+      editEvent(r.agent.state, {
+        kind: 'message',
+        id: asked.id,
+        content: textContent('After-edit'),
+      }),
+    )
+    await r.input(editEvent(r.agent.state, { kind: 'delete', id: answered.id }))
+
+    const text = exported(r, format)
+    expect(
+      ['After-edit', 'Kept', 'Before-edit', 'To-delete'].map((word) => text.includes(word)),
+    ).toEqual([true, true, format === 'jsonl', format === 'jsonl'])
+  },
+)
+
+test.each(EXPORT_NAMES)(
+  '%s holds no masked string, in any case, escaped, or split over chunks',
+  async (format) => {
+    const secret = 'Zoë "Q" Acme'
+    const r = await conversation(`I am ${secret}`, [
+      { text: `Hello ${secret.toUpperCase()}`, ...calls(['t', { who: secret }]) },
+    ])
+    const text = exported(r, format, [secret], 'I am Zoë')
+
+    expect(text).toContain('Hello MASKED')
+    expect(text).not.toMatch(/zoë|acme/i)
+  },
+)
+
+test('a masked log opens, and says that it cannot be replayed', async () => {
+  const [{ log }] = read(exported(await conversation('A user'), 'jsonl', ['user'])).sessions
+  await expect(replay(log, replayOptions(surroundings()))).rejects.toThrow('This log was masked')
+})
+
+test('the page and the Markdown show markup as text', async () => {
+  const markup =
+    '</pre><script>alert(1)</script><img src="https://example.com/a"> ![a](https://example.com/b) ```'
+  const r = rig({
+    file: { strategy: 'plan' },
+    decompose: [dag({ ...node('a'), description: markup }, node('b', 'a'))],
+    main: () => markup,
+  })
+  await r.send(markup)
+  const page = exported(r, 'html', [], markup)
+
+  expect(page).toContain('<svg')
+  expect(page).not.toMatch(/<script|<img/)
+  expect(exported(r, 'markdown', [], markup).replace(/^(`{4,})\n.*?^\1$/gms, '')).not.toMatch(
+    /(?<!\\)[<[]/,
+  )
+})

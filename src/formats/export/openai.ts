@@ -1,0 +1,49 @@
+import { dataUrl, imagesOf, textOf } from '../../log/message'
+import type { ToolSchema } from '../../log/request'
+import { type Answered, type Asked, callsWithResults, type Dialogue } from './dialogue'
+import { withImageNotes } from './markdown'
+
+export function asFunctions(tools: readonly ToolSchema[]): object[] | undefined {
+  return tools.length > 0 ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined
+}
+
+/** One line of a fine-tuning file, which has no place for reasoning. A session with no message has none. */
+export function toFineTuning({ system, tools, turns }: Dialogue): string {
+  const said = turns.flatMap((turn) => turn.messages).flatMap(toMessages)
+  const messages = system ? [{ role: 'system', content: system }, ...said] : said
+
+  return said.length > 0 ? `${JSON.stringify({ messages, tools: asFunctions(tools) })}\n` : ''
+}
+
+function toMessages(message: Asked | Answered): object[] {
+  const text = textOf(message.content)
+
+  if (message.role === 'user') {
+    const images = imagesOf(message.content).map((image) => ({
+      type: 'image_url',
+      image_url: { url: dataUrl(image) },
+    }))
+    return [
+      { role: 'user', content: images.length > 0 ? [{ type: 'text', text }, ...images] : text },
+    ]
+  }
+
+  const pairs = callsWithResults(message)
+  const calls = pairs.map(([{ id, name, arguments: given }]) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: given || '{}' },
+  }))
+  const results = pairs.flatMap(([{ id }, result]) =>
+    result ? { role: 'tool', tool_call_id: id, content: withImageNotes(result.content) } : [],
+  )
+
+  return [
+    {
+      role: 'assistant',
+      content: text || undefined,
+      tool_calls: calls.length > 0 ? calls : undefined,
+    },
+    ...results,
+  ]
+}

@@ -1,0 +1,274 @@
+import * as z from 'zod'
+import type { Chunk } from '../../log/chunks'
+import type { EndReason } from '../../log/events'
+import type { Message } from '../../log/message'
+import { jsonObjectSchema, type Usage } from '../../log/request'
+import { checkVersion } from '../file-error'
+import { amount, anything, fields, flag, has, list, maybe, text } from './loose'
+import { readContent, readResult, readTools } from './messages'
+import { type ImportFormat, type Item, kept, type Reply } from './transcript'
+
+const usageSchema = maybe(
+  z.object({
+    inputTokens: z.number(),
+    outputTokens: z.number(),
+    cacheReadTokens: amount,
+    cacheWriteTokens: amount,
+    reasoningTokens: amount,
+  }),
+)
+const failureSchema = fields({ message: text })
+const texts = maybe(z.array(z.string()))
+
+const eventSchema = fields({
+  type: text,
+  seq: amount,
+  time: amount,
+  time0: amount,
+  surfaceOp: maybe(z.object({ start: z.number(), end: z.number() })),
+  data: fields({
+    content: anything,
+    callId: text,
+    isError: flag,
+    interrupted: flag,
+    title: text,
+    usage: usageSchema,
+    index: amount,
+    id: text,
+    name: text,
+    texts,
+    args: texts,
+    dt: maybe(z.array(z.number())),
+    message: fields({ content: anything }),
+    source: fields({ kind: text, plugin: text }),
+    header: fields({ system: text, tools: list, config: maybe(jsonObjectSchema) }),
+    reason: fields({ kind: text, error: failureSchema }),
+    failure: failureSchema,
+    chunk: fields({
+      type: text,
+      index: amount,
+      id: text,
+      name: text,
+      text,
+      argumentsDelta: text,
+      reason: fields({ kind: text }),
+    }),
+  }),
+})
+
+type Event = z.infer<typeof eventSchema>
+
+const CHUNK_TYPE = /^(text|reasoning|tool-call)-(delta|chunks)$/
+const ENDINGS: readonly EndReason['kind'][] = [
+  'completed',
+  'aborted',
+  'blocked',
+  'error',
+  'max-tokens',
+  'interrupted',
+]
+const PARAMS = new Map([
+  ['maxTokens', 'max_tokens'],
+  ['reasoningEffort', 'reasoning_effort'],
+  ['topP', 'top_p'],
+  ['toolChoice', 'tool_choice'],
+])
+/** What these say is in the messages, or in how they are laid out. */
+const IMPLIED = ['turn/start', 'step/end']
+
+export const dsh: ImportFormat = {
+  name: 'DeepSeek Harness',
+  recognises: ([first]) =>
+    has(first, 'version', 'createdAt') &&
+    !has(first, 'format') &&
+    fields({ type: text }).parse(first).type === 'session',
+
+  read([header, ...records]) {
+    const reader = new Reader()
+    checkVersion(fields({ version: amount }).parse(header).version ?? 0, 0)
+
+    for (const record of records) reader.add(record)
+    return [{ name: reader.title, items: reader.items }]
+  },
+}
+
+class Reader {
+  readonly items: Item[] = []
+  title: string | undefined
+  /** Test fixtures leave seqs out, so they are counted. */
+  #seq = 0
+  #attempt: { began?: number; chunks: NonNullable<Reply['chunks']>[number][]; isCut?: boolean } = {
+    chunks: [],
+  }
+  readonly #callTimes = new Map<string | undefined, number | undefined>()
+
+  add(record: unknown): void {
+    const event = eventSchema.parse(record)
+    const { type = '', time, data } = event
+    const ref = event.seq ?? this.#seq
+    this.#seq = ref + ((data.texts ?? data.args)?.length ?? 1)
+
+    if (type === 'assistant/chunk' || CHUNK_TYPE.test(type)) {
+      this.#addChunks(event)
+      return
+    }
+    if (type === 'step/start' || type === 'llm/retry-started')
+      this.#attempt = { began: time, chunks: [] }
+    if (type === 'tool/call') this.#callTimes.set(data.callId, time)
+    if (type === 'session/title') this.title = data.title
+    if (IMPLIED.includes(type) || type === 'step/start' || type === 'tool/call') return
+
+    const items = this.#itemsOf(event, record).map((item) => ({ ...item, time, ref }))
+    this.items.push(
+      ...(event.surfaceOp ? [toReplacement(items, event.surfaceOp, time, ref)] : items),
+    )
+  }
+
+  #itemsOf({ type, data }: Event, record: unknown): Item[] {
+    const others: Item[] = []
+    const content = (): ReturnType<typeof readContent> =>
+      readContent(data.message.content ?? data.content, others)
+
+    switch (type) {
+      case 'user/message':
+        return [
+          {
+            kind: 'user',
+            content: content(),
+            label:
+              data.source.kind === 'user' ? undefined : (data.source.plugin ?? data.source.kind),
+          },
+          ...others,
+        ]
+      case 'assistant/message': {
+        const { began, chunks, isCut } = this.#attempt
+        const finish = data.interrupted ? 'interrupted' : isCut ? 'length' : undefined
+        this.#attempt = { chunks: [] }
+        return [
+          { kind: 'reply', content: content(), usage: toUsage(data.usage), began, chunks, finish },
+          ...others,
+        ]
+      }
+      case 'tool/result':
+        if (data.message.content) content()
+        else
+          others.push({
+            kind: 'result',
+            callId: data.callId,
+            content: readResult(data.content),
+            isError: data.isError,
+          })
+        return others.map((item) =>
+          item.kind === 'result' ? { ...item, began: this.#callTimes.get(item.callId) } : item,
+        )
+      case 'request/header':
+        return [toSetup(data.header)]
+      case 'llm/retry':
+        return [
+          {
+            kind: 'failure',
+            message: data.failure.message ?? 'It failed.',
+            began: this.#attempt.began,
+          },
+          kept(type, record),
+        ]
+      case 'turn/end':
+        return [{ kind: 'end', reason: toReason(data.reason) }]
+      default: {
+        const usage = toUsage(data.usage)
+        return [
+          kept(type, record),
+          ...(usage ? [{ kind: 'side', purpose: type ?? '', usage } as const] : []),
+        ]
+      }
+    }
+  }
+
+  #addChunks({ type, time, time0, data }: Event): void {
+    const { chunk } = data
+    const source = chunk.type ? chunk : data
+    const kind = (['text', 'reasoning', 'tool-call'] as const).find(
+      (name) => CHUNK_TYPE.exec(chunk.type ?? type ?? '')?.[1] === name,
+    )
+    let at = time ?? time0
+
+    this.#attempt.isCut ||= chunk.reason.kind === 'max-tokens'
+    if (!kind) return
+
+    for (const [place, piece] of (
+      data.texts ??
+      data.args ?? [chunk.text ?? chunk.argumentsDelta ?? '']
+    ).entries()) {
+      const opening =
+        kind === 'tool-call' && place === 0 ? { id: source.id, name: source.name } : {}
+      const made: Chunk = { kind, index: source.index, ...opening, text: piece }
+
+      this.#attempt.chunks.push({ chunk: made, time: at })
+      at &&= at + (data.dt?.[place] ?? 0)
+    }
+  }
+}
+
+function toReplacement(
+  items: Item[],
+  { start, end }: NonNullable<Event['surfaceOp']>,
+  time: number | undefined,
+  ref: number,
+): Item {
+  const messages = items.flatMap((item): Message[] => {
+    if (item.kind === 'result')
+      return [
+        {
+          role: 'tool',
+          callId: item.callId ?? '',
+          content: item.content,
+          isError: item.isError ?? false,
+        },
+      ]
+    if (item.kind === 'reply') return [{ role: 'assistant', content: item.content }]
+    return item.kind === 'user'
+      ? [{ role: 'user', content: item.content, source: { kind: 'plugin', plugin: item.label } }]
+      : []
+  })
+  return { kind: 'replace', reason: 'summary', first: start, last: end, messages, time, ref }
+}
+
+function toSetup({ system = '', tools = [], config = {} }: Event['data']['header']): Item {
+  const { provider, model, ...settings } = config
+  const params = Object.entries(settings).map(([name, value]) => [PARAMS.get(name) ?? name, value])
+
+  return {
+    kind: 'setup',
+    model: text.parse(model),
+    system,
+    tools: readTools(tools),
+    params: Object.fromEntries(params),
+  }
+}
+
+function toReason({ kind, error }: Event['data']['reason']): EndReason {
+  const known = ENDINGS.find((name) => name === kind)
+  return known && known !== 'interrupted'
+    ? { kind: known, message: error.message }
+    : { kind: 'aborted', message: `The turn ended: ${kind}.` }
+}
+
+/** This format leaves cached tokens out of its input count. */
+function toUsage(usage: z.infer<typeof usageSchema>): Usage | undefined {
+  if (!usage) return undefined
+
+  const {
+    inputTokens,
+    outputTokens,
+    cacheReadTokens: cachedTokens,
+    cacheWriteTokens,
+    reasoningTokens,
+  } = usage
+  return {
+    inputTokens: inputTokens + (cachedTokens ?? 0) + (cacheWriteTokens ?? 0),
+    outputTokens,
+    cachedTokens,
+    cacheWriteTokens,
+    reasoningTokens,
+  }
+}

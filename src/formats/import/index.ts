@@ -1,0 +1,119 @@
+import { digest } from '../../log/json'
+import { textOf } from '../../log/message'
+import { textsIn } from '../archive'
+import { FileError } from '../file-error'
+import { isLogHeader, type LogFile, readLogs } from '../log-file'
+import { type Records, readRecords } from '../records'
+import { atif } from './atif'
+import { claudeCode } from './claude-code'
+import { codex } from './codex'
+import { dsh } from './dsh'
+import { otlp } from './otlp'
+import { pairs } from './pairs'
+import { messageList, requestBodies } from './request-body'
+import { toLog } from './to-log'
+import { type ImportFormat, RecordError, type Transcript } from './transcript'
+
+const FORMATS: readonly ImportFormat[] = [
+  dsh,
+  atif,
+  otlp,
+  pairs,
+  requestBodies,
+  codex,
+  claudeCode,
+  messageList,
+]
+
+/** Enough to get past the bookkeeping that some logs open with. */
+const SNIFFED_RECORDS = 200
+const MAX_SESSIONS = 5000
+const NAME_CHARS = 60
+
+export interface Imported {
+  /** Parents before their forks and sub-agents. */
+  readonly sessions: LogFile[]
+  /** What a backup holds beside its sessions. */
+  readonly extras: unknown[]
+  readonly warning: string | undefined
+}
+
+export class UnknownFormatError extends FileError {}
+
+/** The sessions in a file of any format that Stepwell reads, told by its content. */
+export function importSessions(bytes: Uint8Array, onProgress?: (share: number) => void): Imported {
+  const parts = textsIn(bytes).map((text) => {
+    const records = readRecords(text, onProgress)
+    return {
+      ...sessionsIn(records, digest(String(text.length), text.slice(0, 100_000))),
+      warning: records.warning,
+    }
+  })
+
+  const sessions = parts.flatMap((part) => part.sessions)
+  const extras = parts.flatMap((part) => part.extras)
+  if (sessions.length + extras.length === 0) throw new FileError('The file holds no session.')
+
+  return { sessions, extras, warning: parts.find(({ warning }) => warning)?.warning }
+}
+
+function sessionsIn(records: Records, id: string): Omit<Imported, 'warning'> {
+  const [only, second] = records.values
+  const isList = Array.isArray(only) && second === undefined
+  const values: readonly unknown[] = isList ? only : records.values
+  if (isLogHeader(values[0]))
+    return readLogs(isList ? { values, lineOf: (index) => index + 1 } : records)
+
+  const format = FORMATS.find(({ recognises }) => recognises(values.slice(0, SNIFFED_RECORDS)))
+  if (!format)
+    throw new UnknownFormatError(
+      `The format is unknown. Stepwell reads its own logs, ${FORMATS.map(({ name }) => name).join(', ')}.`,
+    )
+
+  try {
+    const transcripts = format.read(values)
+    if (transcripts.length > MAX_SESSIONS)
+      throw new FileError(
+        `Its ${transcripts.length} conversations are over the limit of ${MAX_SESSIONS}. Split the file.`,
+      )
+
+    return {
+      sessions: transcripts.flatMap((transcript, index) =>
+        toSessions(transcript, format.name, `${id}-${index}`),
+      ),
+      extras: [],
+    }
+  } catch (error) {
+    if (!(error instanceof RecordError)) throw error
+    throw new FileError(
+      `${isList ? `Item ${error.index + 1}` : `Line ${records.lineOf(error.index)}`} is damaged: ${error.message}.`,
+    )
+  }
+}
+
+function toSessions(
+  transcript: Transcript,
+  format: string,
+  id: string,
+  parent?: string,
+): LogFile[] {
+  const log = toLog(transcript, format)
+  const opening = transcript.items.find((item) => item.kind === 'user' && !item.label)
+  const said =
+    opening?.kind === 'user'
+      ? textOf(opening.content).trim().slice(0, NAME_CHARS).replace(/\s+/g, ' ').toWellFormed()
+      : ''
+  const info = {
+    id,
+    name: transcript.name || said || format,
+    createdAt: log.events[0]?.time || undefined,
+    parent: parent ? { id: parent, length: 0 } : undefined,
+  }
+
+  return [
+    { info, log },
+    ...(transcript.children ?? []).flatMap((child, index) =>
+      toSessions(child, format, `${id}-${index}`, id),
+    ),
+  ]
+}

@@ -1,0 +1,26 @@
+import * as z from 'zod'
+
+// Other tools' formats are undocumented and drift, so a field of another type counts as absent.
+
+export function maybe<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
+  return schema.optional().catch(undefined)
+}
+
+export const text = maybe(z.string())
+export const amount = maybe(z.number())
+export const flag = maybe(z.boolean())
+export const anything = z.unknown().optional()
+export const list = maybe(z.array(z.unknown()))
+
+/** An object with these fields, of which anything else is an empty one. */
+export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
+  const schema = z.object(shape)
+  return schema.catch(() => schema.parse({}))
+}
+
+/** Epoch milliseconds, from a date in ISO form. */
+export const moment = text.transform((date) => Date.parse(date ?? '') || undefined)
+
+export function has(value: unknown, ...keys: string[]): boolean {
+  return value instanceof Object && keys.every((key) => key in value)
+}

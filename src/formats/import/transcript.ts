@@ -1,0 +1,96 @@
+import type { Chunk } from '../../log/chunks'
+import type { EndReason } from '../../log/events'
+import type { Content, Message } from '../../log/message'
+import type { ToolSchema, Usage } from '../../log/request'
+import type { RemoteApi } from '../../providers/presets'
+
+interface Placed {
+  /** In epoch milliseconds, where the format has times. */
+  readonly time?: number
+  /** What a later replacement calls it by. */
+  readonly ref?: unknown
+}
+
+/** What the model was given beside its messages. A field that is absent stays as it was. */
+export interface Setup {
+  readonly api?: RemoteApi
+  readonly model?: string
+  readonly system?: string
+  readonly tools?: readonly ToolSchema[]
+  readonly params?: Record<string, unknown>
+}
+
+export interface Said extends Placed {
+  readonly kind: 'user'
+  readonly content: Content
+  /** Set on what the other tool, not its user, put in front of the model. */
+  readonly label?: string
+}
+
+export interface Reply extends Placed {
+  readonly kind: 'reply'
+  content: Content
+  usage?: Usage
+  readonly finish?: 'length' | 'interrupted'
+  readonly began?: number
+  readonly chunks?: readonly { readonly chunk: Chunk; readonly time?: number }[]
+}
+
+export interface CallResult extends Placed {
+  readonly kind: 'result'
+  readonly callId?: string
+  readonly name?: string
+  readonly content: Content
+  readonly isError?: boolean
+  readonly began?: number
+}
+
+/** Replaces the messages from `first` to `last`, or by default from the start and to the end. */
+interface Replacement extends Placed {
+  readonly kind: 'replace'
+  readonly reason: 'summary' | 'rewind'
+  readonly first?: unknown
+  readonly last?: unknown
+  readonly messages?: readonly Message[]
+}
+
+export type Item =
+  | Said
+  | Reply
+  | CallResult
+  | Replacement
+  | (Placed & { readonly kind: 'setup' } & Setup)
+  | (Placed & { readonly kind: 'request'; readonly body: string })
+  | (Placed & { readonly kind: 'failure'; readonly message: string; readonly began?: number })
+  | (Placed & { readonly kind: 'end'; readonly reason: EndReason })
+  | (Placed & { readonly kind: 'side'; readonly purpose: string; readonly usage: Usage })
+  | (Placed & { readonly kind: 'record'; readonly name: string; readonly record: unknown })
+
+/** Another tool's session, in the order of its happening. */
+export interface Transcript {
+  readonly name?: string
+  readonly items: readonly Item[]
+  /** Its sub-agents. */
+  readonly children?: readonly Transcript[]
+}
+
+export interface ImportFormat {
+  readonly name: string
+  /** Goes by the first few records. */
+  recognises(records: readonly unknown[]): boolean
+  /** Throws a `RecordError` for a record that it must have and cannot read. */
+  read(records: readonly unknown[]): Transcript[]
+}
+
+export class RecordError extends Error {
+  constructor(
+    readonly index: number,
+    message: string,
+  ) {
+    super(message)
+  }
+}
+
+export function kept(name: string | undefined, record: unknown, time?: number): Item {
+  return { kind: 'record', name: name ?? 'unknown', record, time }
+}

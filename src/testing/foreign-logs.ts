@@ -1,0 +1,274 @@
+import { dialogueOf } from '../formats/export/dialogue'
+import { importSessions } from '../formats/import'
+import { callsOf, textOf } from '../log/message'
+import { delta, event } from './server'
+
+// One made-up conversation in every format: a question, a call, its result and an answer.
+
+export const SYSTEM = 'Be brief.'
+export const [ASKED, RESULT, ANSWER] = ['Weather in 東京?', 'Rain', 'It rains.']
+export const STORY = [
+  `user: ${ASKED}`,
+  'call: weather {"city":"東京"}',
+  `result: ${RESULT}`,
+  `assistant: ${ANSWER}`,
+]
+
+const INPUT = { city: '東京' }
+const ARGUMENTS = JSON.stringify(INPUT)
+const TOOL = {
+  name: 'weather',
+  description: 'Looks up',
+  parameters: { type: 'object', properties: { city: { type: 'string' } } },
+}
+const timestamp = '2026-03-04T05:06:07.000Z'
+const text = (words) => ({ type: 'text', text: words })
+
+export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('')
+
+export const read = (content) => importSessions(Buffer.from(content))
+
+/** What a session's user sees, a line each. */
+export function storyOf(session) {
+  return dialogueOf(session)
+    .turns.flatMap(({ messages }) => messages)
+    .flatMap(({ role, content, results }) => [
+      ...(textOf(content) ? [`${role}: ${textOf(content)}`] : []),
+      ...callsOf(content).flatMap((call) => [
+        `call: ${call.name} ${call.arguments}`,
+        ...(results.has(call.id) ? [`result: ${textOf(results.get(call.id).content)}`] : []),
+      ]),
+    ])
+}
+
+const CALL = { id: 'c1', type: 'function', function: { name: 'weather', arguments: ARGUMENTS } }
+const USE = { type: 'tool_use', id: 'c1', name: 'weather', input: INPUT }
+
+const CHAT = [
+  { role: 'system', content: SYSTEM },
+  { role: 'user', content: ASKED },
+  { role: 'assistant', tool_calls: [CALL] },
+  { role: 'tool', tool_call_id: 'c1', content: RESULT },
+  { role: 'assistant', content: ANSWER },
+]
+
+const BLOCKS = [
+  { role: 'user', content: ASKED },
+  { role: 'assistant', content: [USE] },
+  { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'c1', content: RESULT }] },
+  { role: 'assistant', content: [text(ANSWER)] },
+]
+
+const ITEMS = [
+  { type: 'message', role: 'user', content: [{ type: 'input_text', text: ASKED }] },
+  { type: 'function_call', call_id: 'c1', name: 'weather', arguments: ARGUMENTS },
+  { type: 'function_call_output', call_id: 'c1', output: RESULT },
+  { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: ANSWER }] },
+]
+
+export const chatBody = (length) => ({
+  model: 'm',
+  messages: CHAT.slice(0, length),
+  tools: [{ type: 'function', function: TOOL }],
+  temperature: 0.3,
+  tool_choice: 'auto',
+})
+
+export const claudeLine = (uuid, parentUuid, message, more) => ({
+  type: message.role,
+  uuid,
+  parentUuid,
+  timestamp,
+  message,
+  ...more,
+})
+
+export const codexLine = (type, payload) => ({ timestamp, type, payload })
+
+const attributes = (values) =>
+  Object.entries(values).map(([key, value]) => ({
+    key,
+    value:
+      typeof value === 'number'
+        ? { intValue: String(value) }
+        : { stringValue: typeof value === 'string' ? value : JSON.stringify(value) },
+  }))
+
+const trace = (...spans) => ({
+  resourceSpans: [
+    {
+      scopeSpans: [
+        {
+          spans: spans
+            .map((values, index) => ({
+              traceId: 'ab'.repeat(16),
+              name: 'span',
+              startTimeUnixNano: `17000000${index}0000000000`,
+              endTimeUnixNano: `17000000${index}5000000000`,
+              attributes: attributes(values),
+            }))
+            .reverse(),
+        },
+      ],
+    },
+  ],
+})
+
+const PARTS = [
+  { role: 'user', parts: [{ type: 'text', content: ASKED }] },
+  {
+    role: 'assistant',
+    parts: [{ type: 'tool_call', id: 'c1', name: 'weather', arguments: INPUT }],
+  },
+  { role: 'tool', parts: [{ type: 'tool_call_response', id: 'c1', response: RESULT }] },
+  { role: 'assistant', parts: [{ type: 'text', content: ANSWER }] },
+]
+
+const genAi = (length) => ({
+  'gen_ai.operation.name': 'chat',
+  'gen_ai.system_instructions': [{ type: 'text', content: SYSTEM }],
+  'gen_ai.input.messages': PARTS.slice(0, length),
+  'gen_ai.output.messages': [PARTS[length]],
+  'gen_ai.usage.input_tokens': 10,
+  'gen_ai.usage.output_tokens': 2,
+})
+
+const flattened = (side, messages) =>
+  messages.flatMap(({ tool_calls, ...fields }, index) =>
+    Object.entries({
+      ...fields,
+      ...(tool_calls && {
+        'tool_calls.0.tool_call.id': 'c1',
+        'tool_calls.0.tool_call.function.name': 'weather',
+        'tool_calls.0.tool_call.function.arguments': ARGUMENTS,
+      }),
+    }).map(([key, value]) => [`llm.${side}_messages.${index}.message.${key}`, value]),
+  )
+
+const openInference = (length) => ({
+  'openinference.span.kind': 'LLM',
+  ...Object.fromEntries([
+    ...flattened('input', CHAT.slice(0, length)),
+    ...flattened('output', [CHAT[length]]),
+  ]),
+  'llm.token_count.prompt': 10,
+  'llm.token_count.completion': 2,
+})
+
+const usage = { prompt_tokens: 10, completion_tokens: 2 }
+const cached = { input_tokens: 4, cache_read_input_tokens: 6, output_tokens: 2 }
+const counted = (total) =>
+  codexLine('event_msg', {
+    type: 'token_count',
+    info: {
+      last_token_usage: { input_tokens: 10, output_tokens: 2 },
+      total_token_usage: { total },
+    },
+  })
+const dshReply = (block) => ({
+  type: 'assistant/message',
+  data: {
+    message: { content: [block] },
+    usage: { inputTokens: 4, cacheReadTokens: 6, outputTokens: 2 },
+  },
+})
+
+/** By name: the records, and whether they hold the system prompt and token counts. */
+export const SAMPLES = {
+  'Claude Code': {
+    hasUsage: true,
+    records: [
+      { type: 'file-history-snapshot' },
+      ...BLOCKS.map((message, index) =>
+        claudeLine(`u${index}`, `u${index - 1}`, { ...message, id: `m${index}`, usage: cached }),
+      ),
+    ],
+  },
+  Codex: {
+    hasSystem: true,
+    hasUsage: true,
+    records: [
+      codexLine('session_meta', { base_instructions: { text: SYSTEM } }),
+      codexLine('event_msg', { type: 'user_message', message: ASKED }),
+      ...ITEMS.slice(0, 3).map((item) => codexLine('response_item', item)),
+      counted(12),
+      counted(12),
+      codexLine('response_item', ITEMS[3]),
+      counted(24),
+    ],
+  },
+  'DeepSeek Harness': {
+    hasSystem: true,
+    hasUsage: true,
+    records: [
+      { type: 'session', version: 0, id: 's', createdAt: 1 },
+      { type: 'user/message', data: { content: [text(ASKED)], source: { kind: 'user' } } },
+      {
+        type: 'request/header',
+        data: { header: { system: SYSTEM, tools: [TOOL], config: { model: 'm' } } },
+      },
+      dshReply({ type: 'tool-call', id: 'c1', name: 'weather', arguments: ARGUMENTS }),
+      { type: 'tool/result', data: { callId: 'c1', content: [text(RESULT)] } },
+      { type: 'text-chunks', data: { texts: ['It', ' rains.'] } },
+      dshReply(text(ANSWER)),
+      { type: 'turn/end', data: { reason: { kind: 'completed' } } },
+    ],
+  },
+  ATIF: {
+    hasSystem: true,
+    hasUsage: true,
+    records: [
+      {
+        schema_version: 'ATIF-v1.7',
+        agent: { name: 'a' },
+        steps: [
+          { source: 'system', message: SYSTEM },
+          { source: 'user', message: ASKED },
+          {
+            source: 'agent',
+            message: '',
+            metrics: usage,
+            tool_calls: [{ tool_call_id: 'c1', function_name: 'weather', arguments: INPUT }],
+            observation: { results: [{ source_call_id: 'c1', content: RESULT }] },
+          },
+          { source: 'agent', message: ANSWER, metrics: usage },
+        ],
+      },
+    ],
+  },
+  'OTLP with GenAI attributes': {
+    hasSystem: true,
+    hasUsage: true,
+    records: [trace(genAi(1), genAi(3))],
+  },
+  'OTLP with OpenInference attributes': {
+    hasSystem: true,
+    hasUsage: true,
+    records: [trace(openInference(2), openInference(4))],
+  },
+  'a fine-tuning line': { hasSystem: true, records: [{ messages: CHAT }] },
+  'an Anthropic body': {
+    hasSystem: true,
+    records: [{ model: 'm', system: [text(SYSTEM)], messages: BLOCKS }],
+  },
+  'a Responses body': {
+    hasSystem: true,
+    records: [{ model: 'm', instructions: SYSTEM, input: ITEMS }],
+  },
+  'a chat message list': { hasSystem: true, records: [CHAT] },
+  'an Anthropic message list': { records: [BLOCKS] },
+  pairs: {
+    hasSystem: true,
+    hasUsage: true,
+    records: [
+      {
+        request: chatBody(2),
+        response: { choices: [{ message: CHAT[2], finish_reason: 'tool_calls' }], usage },
+      },
+      {
+        request: JSON.stringify(chatBody(4)),
+        response: delta({ content: ANSWER }, 'stop') + event({ choices: [], usage }),
+      },
+    ],
+  },
+}

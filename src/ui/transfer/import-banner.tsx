@@ -1,0 +1,55 @@
+import { FileInput } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { importedSlice } from '../../debugger/imported'
+import { controls } from '../../debugger/state'
+import { ConnectionDialog } from '../connections/connection-dialog'
+import { Button } from '../controls/button'
+import { stopBy } from '../stores/cursor'
+import { fork } from '../stores/debugging'
+import { attempt } from '../stores/notices'
+import { showDialog } from '../stores/screen'
+import { useView } from '../stores/session'
+import { agentOf } from '../stores/sessions'
+
+const SUPPLIED = ['the system prompt', 'tool schemas']
+
+/** Says what came in and what the format lacks, until the session has been run on. */
+export function ImportBanner(): ReactNode {
+  const { trace } = useView()
+  const { source, isForked } = importedSlice.of(trace.head)
+  const { model } = agentOf(trace.head)
+  const hasAddress = model.api === 'demo' || model.baseUrl !== undefined
+  const last = trace.lastBefore(Infinity, 'turn')
+  if (!source || (hasAddress && (isForked || (last?.seq ?? 0) >= source.until))) return null
+
+  const { format, summary, lacks } = source
+  const isCutShort = last?.end?.type === 'turn/end' && last.end.data.reason.kind === 'aborted'
+  const stop =
+    trace.stops.findLast(({ name }) => name === 'before request' || name === 'after response') ??
+    stopBy(trace, Infinity)
+
+  return (
+    <div className="banner past wordy">
+      <FileInput aria-hidden />
+      <span>
+        Imported from {format}: {summary}.{lacks.length > 0 && ` It lacks ${lacks.join(', ')}.`}
+        {lacks.some((what) => SUPPLIED.includes(what)) &&
+          ' You can supply a prompt and paste tool definitions in the Agent panel.'}
+      </span>
+      {!hasAddress && (
+        <Button look="quiet" onClick={() => showDialog(<ConnectionDialog />)}>
+          Connect a model
+        </Button>
+      )}
+      {hasAddress && isCutShort && (
+        <Button
+          look="quiet"
+          once
+          onClick={() => attempt(fork({ at: stop?.seq, inputs: [controls.continue] }))}
+        >
+          Run on from its end
+        </Button>
+      )}
+    </div>
+  )
+}
