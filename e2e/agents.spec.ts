@@ -122,3 +122,26 @@ test('an agent is saved, duplicated, exported and imported, with its earlier pro
   await app.button('Restore the earlier text').click()
   await expect(app.field('System prompt')).toHaveValue(/helpful assistant/)
 })
+
+test('Back asks before it drops a dialog, which never saves to another session', async ({
+  app,
+  page,
+}) => {
+  await app.visit('#example=weather')
+  await app.finished('69.8')
+  await app.opening(() => app.button('New session').click())
+  const url = page.url()
+
+  await app.section('Hooks')
+  await app.choose('Add hook', 'Deny a tool')
+  await page.getByRole('dialog').getByLabel('Name').fill('mine')
+
+  page.once('dialog', (question) => question.dismiss())
+  await page.goBack()
+  await expect(page).toHaveURL(url)
+  await expect(page.getByRole('dialog')).toBeVisible()
+
+  page.once('dialog', (question) => question.accept())
+  await page.goBack()
+  await expect(page.getByRole('dialog')).toBeHidden()
+})

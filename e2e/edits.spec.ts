@@ -248,7 +248,7 @@ test('a key applies what is typed, and going on never drops an open edit', async
   await app.field('Result').fill('Typed')
   await app.tab('Request')
   await app.button('Continue').click()
-  await expect(page.getByRole('alert')).toContainText('Save or cancel your edit')
+  await expect(page.getByRole('alert')).toContainText('Finish or cancel your edit')
   await app.tab('Summary')
   await app.button('Save').click()
   await expect(app.call('lookup')).toContainText('edited')

@@ -72,7 +72,7 @@ test('an experiment is typed in, with cases from a session and a spreadsheet', a
   await page.reload()
   await page.getByLabel('Not', { exact: true }).check()
   await expect(statusOf(page)).toHaveText('10 runs to grade again.')
-  await runToEnd(app)
+  await runToEnd(app, 'Grade again')
   await expect(rowOf(page, /^Variant \d/)).toContainText(/Worse.*worse in 5 cases/)
   expect(requests).toHaveLength(11)
 

@@ -5,7 +5,7 @@ import { costOf } from '../log/request'
 import { pricerFor } from '../providers/prices'
 import { resolve } from '../tools/entries'
 import type { Cell, Column, Grid } from './grid'
-import { isDone } from './report'
+import { isDone, isUnrun } from './report'
 
 const CHARS_A_TOKEN = 4
 const GUESSED = { requests: 3, outputTokens: 200 }
@@ -17,7 +17,7 @@ export async function estimate(
   cells = grid.cells,
 ): Promise<string> {
   const left = cells.filter((cell) => !isDone(cell, results))
-  const unrun = left.filter(({ key }) => results.get(key)?.isBroken ?? !results.has(key))
+  const unrun = left.filter((cell) => isUnrun(cell, results))
   const total = { tokens: 0, cost: 0 }
   let isGuess = false
 

@@ -9,11 +9,15 @@ import {
 } from '../formats/assertion'
 import { FileError } from '../formats/file-error'
 import { firstIssue, messageOf } from '../log/json'
+import { planTools } from '../plugins/plan/tools'
+import { reportGoal } from '../plugins/rounds'
 
 /** An assertion for one case. */
 export type Check<T extends AssertionType = AssertionType> = {
   [K in T]: { readonly type: K; readonly isNegated: boolean; readonly value: AssertionValues[K] }
 }[T]
+
+const PLUGIN_TOOLS = [...planTools, reportGoal].map(({ name }) => name)
 
 const SCHEMAS: { [T in AssertionType]: z.ZodType<AssertionValues[T]> } = ASSERTION_VALUES
 
@@ -26,6 +30,30 @@ const ESCAPES: Partial<Record<AssertionType, (text: string) => string>> = {
 export function variablesOf(value: unknown): string[] {
   if (typeof value === 'string') return variablesIn(value)
   return value instanceof Object ? Object.values(value).flatMap(variablesOf) : []
+}
+
+/** Those that a `javascript` assertion reads as `vars.name`. */
+export function variablesInCode(assertions: readonly Assertion[]): string[] {
+  return assertions
+    .filter((assertion) => kindOf(assertion).type === 'javascript')
+    .flatMap(({ value }) => String(value).match(/(?<=(?<![.\w])vars\.)\w+/g) ?? [])
+}
+
+/** A mistyped name would let `not-` pass every run. */
+export function checkToolNames({ type, value }: Check, tools: ReadonlySet<string>): void {
+  if (
+    type !== 'trajectory:tool-used' &&
+    type !== 'trajectory:tool-args-match' &&
+    type !== 'trajectory:step-count'
+  )
+    return
+
+  for (const { name } of [value].flat()) {
+    if (name && !tools.has(name) && !PLUGIN_TOOLS.includes(name))
+      throw new FileError(
+        `${type}: no variant has a tool "${name}". To match any name, use "pattern".`,
+      )
+  }
 }
 
 export function toCheck(assertion: Assertion, variables: ReadonlyMap<string, string>): Check {

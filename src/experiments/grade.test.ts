@@ -11,7 +11,11 @@ const CALL = {
   },
 }
 const AGENT = {
-  tools: [{ kind: 'mock', name: 'get_weather', result: 'Sunny' }],
+  tools: ['get_weather', 'search', 'delete'].map((name) => ({
+    kind: 'mock',
+    name,
+    result: 'Sunny',
+  })),
   model: { price: { input: 100, output: 100 } },
 }
 

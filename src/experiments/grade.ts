@@ -55,9 +55,10 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
 
   // In the sandbox, where a pattern that never ends is killed.
   async regex(pattern, run) {
+    const [, source = pattern, flags = ''] = /^\/(.+)\/([gimsu]+)$/s.exec(pattern) ?? []
     const { value } = await run.shared.around.sandbox.run({
-      main: '([pattern, text]) => new RegExp(pattern).test(text)',
-      input: [pattern, run.output],
+      main: '([source, flags, text]) => new RegExp(source, flags).test(text)',
+      input: [source, flags, run.output],
     })
     return [value === true, said(run)]
   },

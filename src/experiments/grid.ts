@@ -9,7 +9,7 @@ import { canonicalJson, digest, messageOf } from '../log/json'
 import type { Log } from '../log/log'
 import type { Model } from '../log/request'
 import { ablations } from './ablation'
-import { type Check, toCheck, variablesOf } from './fill'
+import { type Check, checkToolNames, toCheck, variablesInCode, variablesOf } from './fill'
 import { layOver, type Settings } from './overlay'
 
 const MAX_RUNS = 50_000
@@ -95,7 +95,12 @@ function columnsOf({ variants, ablate }: Experiment, base: Settings): Column[] {
 }
 
 function namesUsed({ prompt, assert }: Experiment, { system }: AgentFile): string[] {
-  return [...variablesIn(prompt), ...variablesIn(system), ...variablesOf(assert)]
+  return [
+    ...variablesIn(prompt),
+    ...variablesIn(system),
+    ...variablesOf(assert),
+    ...variablesInCode(assert),
+  ]
 }
 
 /** The variables that only a case can give. */
@@ -126,6 +131,14 @@ export function planGrid(experiment: Experiment): Grid {
   if (prompt.trim() === '' && !(start && fold(start.events, []).turn))
     throw new FileError('It needs a prompt.')
 
+  const unfilled =
+    variablesIn(prompt).length === 0 &&
+    Object.keys(cases[0] ?? {}).find((name) =>
+      prompt.toLowerCase().includes(`{${name.toLowerCase()}}`),
+    )
+  if (unfilled)
+    throw new FileError(`The prompt has {${unfilled}}. Write {{${unfilled}}} to fill it in.`)
+
   const shared = digest(canonicalJson([experiment.start, experiment.agent, mode, fallback]) ?? '')
   const prints = new Map(
     columns.map((column) => [
@@ -133,6 +146,8 @@ export function planGrid(experiment: Experiment): Grid {
       digest(shared, canonicalJson([column.variant.agent ?? {}, column.variant.edits]) ?? ''),
     ]),
   )
+  const tools = new Set(columns.flatMap(({ agent }) => agent.tools.map(({ name }) => name)))
+  const readers = new Map(columns.map((column) => [column, readerOf(column)]))
   const seen = new Map<string, number>()
 
   const pair = (column: Column, values: Case, row: number): Pairing => {
@@ -140,9 +155,11 @@ export function planGrid(experiment: Experiment): Grid {
     const known = new Map(Object.entries(variables))
     const checks = experiment.assert.map((assertion) => toCheck(assertion, known))
     const filled = fillTemplate(prompt, known)
+    for (const check of checks) checkToolNames(check, tools)
 
     // Twins, of variants or of cases, are still separate runs.
-    const print = digest(prints.get(column) ?? '', filled, canonicalJson(variables) ?? '')
+    const given = [...known].filter(([name]) => readers.get(column)?.(name))
+    const print = digest(prints.get(column) ?? '', filled, JSON.stringify(given.sort()))
     const twin = seen.get(print) ?? 0
     seen.set(print, twin + 1)
 
@@ -155,7 +172,13 @@ export function planGrid(experiment: Experiment): Grid {
       checks,
       keys,
       prompt: filled,
-      gradedBy: digest(JSON.stringify([checks, experiment.judge])),
+      gradedBy: digest(
+        JSON.stringify([
+          checks,
+          experiment.judge,
+          checks.some(({ type }) => type === 'javascript') && variables,
+        ]),
+      ),
     }
   }
 
@@ -166,6 +189,12 @@ export function planGrid(experiment: Experiment): Grid {
     rows.flat().map((pairing) => ({ pairing, repeat, key: pairing.keys[repeat] ?? '' })),
   )
   return { experiment, start, judge, columns, rows, cells }
+}
+
+/** Whether an agent can read a variable. A hook can read any. */
+function readerOf({ agent, variant }: Column): (name: string) => boolean {
+  const names = new Set(variablesOf([{ ...agent, variables: {} }, variant.edits]))
+  return (name) => agent.hooks.length > 0 || names.has(name)
 }
 
 /** A column fills a variable whatever its letter case or spacing. */

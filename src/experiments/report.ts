@@ -34,6 +34,11 @@ export function isDone({ key, pairing }: Cell, results: Results): boolean {
   return result?.gradedBy === pairing.gradedBy && result.status !== 'error'
 }
 
+/** Any other cell that is not done needs only to be graded again. */
+export function isUnrun({ key }: Cell, results: Results): boolean {
+  return results.get(key)?.isBroken ?? !results.has(key)
+}
+
 /** A summary of each variant, the baseline first. */
 export function summarise({ columns, rows, experiment }: Grid, results: Results): Summary[] {
   const table = columns.map((_, place) =>

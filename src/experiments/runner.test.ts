@@ -184,6 +184,7 @@ test('the cases that got worse are named, and runs are grouped by their calls', 
   const variants = [{ name: 'a' }, { name: 'b', agent: { system: 'Call' } }]
   const { summaries } = await b.run({
     variants,
+    agent: { tools: [{ kind: 'mock', name: 't' }] },
     prompt: '{{n}}',
     cases: numbered(3),
     assert: [{ type: 'not-trajectory:tool-used', value: 't' }],
@@ -286,4 +287,26 @@ test('no exported cell becomes a formula', async () => {
 
   expect(csv).not.toMatch(/(^|,)"?\s*[=+\-@＝]/m)
   expect(csv.match(/"'/g)).toHaveLength(3 * texts.length)
+})
+
+test('a column that the model never sees can change, and the runs are only graded again', async () => {
+  const b = await bench(echo)
+  const file = { prompt: '{{city}}', assert: [{ type: 'regex', value: '/{{wanted}}/i' }] }
+  await b.run({ ...file, cases: [{ city: 'Graz', wanted: 'linz' }] })
+  const { results } = await b.run({ ...file, cases: [{ city: 'Graz', wanted: 'graz', note: 'x' }] })
+
+  expect([results[0].status, b.requests.length]).toEqual(['pass', 1])
+})
+
+test.each([
+  [
+    { assert: [{ type: 'not-trajectory:tool-used', value: 'calculat' }] },
+    'no variant has a tool "calculat"',
+  ],
+  [{ assert: [{ type: 'not-javascript', value: 'vars.cty.length' }] }, 'no such column'],
+  [{ prompt: 'In {City}' }, 'Write {{city}}'],
+])('the slip in %j is refused before any run', (file, message) => {
+  expect(() =>
+    planGrid(parseExperiment({ prompt: 'Go', cases: [{ city: 'Graz' }], ...file })),
+  ).toThrow(message)
 })

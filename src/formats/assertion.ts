@@ -7,8 +7,18 @@ const text = z
   .transform(String)
   .pipe(z.string().min(1, 'It is empty'))
 const amount = z
-  .union([z.number(), z.string().trim().min(1)], 'Expected a number')
-  .pipe(z.coerce.number<string | number>().nonnegative())
+  .union(
+    [
+      z.number(),
+      z
+        .string()
+        .trim()
+        .min(1)
+        .transform((text) => text.replace(/^\$/, '')),
+    ],
+    'Expected a number',
+  )
+  .pipe(z.coerce.number<string | number>('Expected a number').nonnegative())
 const range = { min: amount.optional(), max: amount.optional() }
 
 /** A tool by its name, or by a pattern with `*`. */

@@ -15,6 +15,7 @@ test.each([
   ['a title and a note', 'Cities, by cost;\nExported, 2026\n\ncity;cost\nGraz, Styria;1,5\nLinz;2'],
   ['a title that is the name of a column', 'city\ncity;cost\nGraz, Styria;1,5\nLinz;2'],
   ['a separator line and spaces', 'sep=;\n city ; cost \nGraz, Styria ; 1,5\nLinz; 2'],
+  ['Markdown rules', '| city | cost |\n|---|--:|\n| Graz, Styria | 1,5 |\n| Linz | 2 |'],
   ['JSON', JSON.stringify([CASES[0], { city: 'Linz', cost: 2 }], null, 2)],
   ['JSONL', `${CASES.map((values) => JSON.stringify(values)).join('\r\n\r\n')}\n`],
 ])('a file with %s loads as a clean one does', (_, text) => {
@@ -59,4 +60,8 @@ test('cases that are written as a table read back the same', () => {
     },
   )
   fc.assert(property, { seed: 4747, numRuns: 500 })
+})
+
+test('a quote inside a cell between tabs is text', () => {
+  expect(readCases('city\tn\n"Big" Apple\t1')).toEqual([{ city: '"Big" Apple', n: '1' }])
 })

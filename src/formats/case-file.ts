@@ -5,6 +5,7 @@ import { asText } from '../tools/output'
 import { FileError } from './file-error'
 
 const SEPARATORS = [',', '\t', ';', '|']
+const MARKDOWN_RULE = /^[:-]*---[:-]*$/
 /** How far down a header is looked for, below a title and notes. */
 const HEADER_WITHIN = 20
 
@@ -111,7 +112,12 @@ function readTable(text: string, wanted: readonly string[]): Case[] {
 }
 
 function readWith(delimiter: string, text: string, wanted: readonly string[]): Reading | undefined {
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' })
+  const parse = (quoteChar: string): Papa.ParseResult<string[]> =>
+    Papa.parse<string[]>(text, { delimiter, quoteChar, newline: '\n' })
+  const quoted = parse('"')
+  // Text with tabs is often written with no quoting at all.
+  const { data, errors } =
+    delimiter === '\t' && text.includes('\t') && quoted.errors.length > 0 ? parse('\0') : quoted
   const all = data
     .map((raw, index) => {
       const cells = raw.map((cell) => cell.trim())
@@ -121,7 +127,9 @@ function readWith(delimiter: string, text: string, wanted: readonly string[]): R
         cells: cells.slice(0, cells.findLastIndex(Boolean) + 1),
       }
     })
-    .filter(({ cells }) => cells.length > 0)
+    .filter(
+      ({ cells }) => cells.length > 0 && !(delimiter === '|' && MARKDOWN_RULE.test(cells.join(''))),
+    )
 
   const at = headerIn(all.slice(0, HEADER_WITHIN), wanted)
   const header = all[at]
@@ -133,7 +141,7 @@ function readWith(delimiter: string, text: string, wanted: readonly string[]): R
   const problem = quote
     ? `Row ${(quote.row ?? 0) + 1} has a quote that is not closed.`
     : wide &&
-      `Row ${wide.number} has more cells than the header. Put a value that holds "${delimiter}" in quotes.`
+      `Row ${wide.number} has more cells than the header. Put a value that holds "${delimiter}" in quotes, with no space before them.`
 
   return { header, rows, problem }
 }

@@ -36,7 +36,7 @@ export const experimentSchema = z.strictObject({
   /** `reply` stops at the model's next reply, and runs no tool. */
   mode: z.enum(['run', 'reply']).default('run'),
   assert: z.array(assertionSchema).default([]),
-  minPassRate: z.number().min(0).max(1).default(1),
+  minPassRate: z.number().min(0).max(1, 'Expected a share from 0 to 1, such as 0.8').default(1),
   /** The model for `llm-rubric`, laid over the agent's. */
   judge: jsonObjectSchema.optional(),
   /** The result of any call that would wait for a person. */

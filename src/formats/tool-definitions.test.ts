@@ -61,3 +61,12 @@ test.each([
 ])('%j is refused with its cause', (text, message) => {
   expect(() => readToolDefinitions(text)).toThrow(message)
 })
+
+test('strings that Python joins are joined, and a schema under a mistyped key is refused', () => {
+  expect(
+    readToolDefinitions(`{"name": "a", "description": ("One (1) "\n 'two')}`).tools[0].description,
+  ).toBe('One (1) two')
+  expect(() => readToolDefinitions('{name: "a", paramters: {properties: {}}}')).toThrow(
+    'under "paramters"',
+  )
+})

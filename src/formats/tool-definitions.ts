@@ -18,8 +18,14 @@ const WRAPPERS = [
 ]
 const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema', 'parametersJsonSchema', 'schema']
 
-/** A string, which is kept, or one of Python's three constants. */
-const PYTHON = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\/\/.*|\b(True|False|None)\b/g
+const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g
+/** A string or comment, which is kept, or one of Python's three constants. */
+const PYTHON = new RegExp(`${STRING.source}|//.*|\\b(True|False|None)\\b`, 'g')
+/** The same, or strings in brackets, which Python joins. */
+const PYTHON_JOIN = new RegExp(
+  `${STRING.source}|//.*|\\(\\s*((?:(?:${STRING.source})\\s*)+)\\)`,
+  'g',
+)
 const CONSTANTS: Record<string, string> = { True: 'true', False: 'false', None: 'null' }
 
 const namedSchema = z.looseObject({ name: z.string(), description: z.string().nullish() })
@@ -57,6 +63,13 @@ function parseLoosely(text: string): unknown {
   if (!inner) throw new FileError('Paste one definition as JSON, or a list of them.')
 
   const items = inner
+    .replace(PYTHON_JOIN, (found, parts: string | undefined) =>
+      parts
+        ? JSON.stringify(
+            Array.from(parts.match(STRING) ?? [], (part) => JSON5.parse(part)).join(''),
+          )
+        : found,
+    )
     .replace(PYTHON, (found, constant: string | undefined) => CONSTANTS[constant ?? ''] ?? found)
     .replace(/\}(\s*[\r\n]\s*)\{/g, '},$1{')
 
@@ -87,6 +100,14 @@ function definitionOf(
 
   if (isHosted) return undefined
   if (named && !('properties' in item)) {
+    const misnamed =
+      !parameters &&
+      Object.keys(item).find((key) => item[key] instanceof Object && 'properties' in item[key])
+    if (misnamed)
+      throw new FileError(
+        `${named.name}: its schema is under "${misnamed}". Call that "parameters".`,
+      )
+
     return { name: toToolName(named.name), description: named.description ?? '', parameters }
   }
   if (!('properties' in item || 'type' in item)) return undefined

@@ -7,14 +7,17 @@ const ENDPOINT = /(\/(chat\/completions|responses|messages|models))?\/*$/
 const OTHER_PATH =
   /^(\/v1|\/v1beta|\/api|\/api\/(chat|generate)|\/openai|\/openai\/deployments\/[^/]+)?$/
 
+/** A pasted address, out of its quotes, and with the scheme that its host is likely to have. */
+export function withScheme(pasted: string): string {
+  const text = pasted.trim().replace(/^["'`<]|["'`>]$/g, '')
+  if (text.includes('://')) return text
+  return `${LOCAL_HOST.test(text) ? 'http' : 'https'}://${text}`
+}
+
 /** A base URL as people paste it, tidied. It is logged, so it may hold nothing secret. */
 export const baseUrlSchema = z
   .string()
-  .transform((pasted) => {
-    const text = pasted.trim().replace(/^["'`<]|["'`>]$/g, '')
-    if (text.includes('://')) return text
-    return `${LOCAL_HOST.test(text) ? 'http' : 'https'}://${text}`
-  })
+  .transform(withScheme)
   .pipe(z.url({ protocol: /^https?$/, error: 'Expected a URL such as http://localhost:8080/v1' }))
   .transform((text) => new URL(text))
   .refine(

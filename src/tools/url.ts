@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { writtenSecret } from '../agent/secrets'
+import { withScheme } from '../providers/base-url'
 
 const EXPECTED = 'Expected a URL such as https://example.com/path'
 const START = /^https?:\/\/[^/?#\\]+/i
@@ -8,6 +9,7 @@ const START = /^https?:\/\/[^/?#\\]+/i
 export const toolUrlSchema = z
   .string()
   .trim()
+  .overwrite((text) => (/^[\w.-]+(:\d+|\.\w+)(\/|$)/.test(text) ? withScheme(text) : text))
   .check(({ value, issues }) => {
     const message = problemWith(value)
     if (message) issues.push({ code: 'custom', input: value, message })

@@ -41,9 +41,10 @@ export class Workbench {
     }
   }
 
-  /** Runs one call as the loop would, but without hooks. Its writes are reported, not made. */
+  /** Runs one call as the loop would, but without hooks or a real tool's mocked results. Its writes are reported, not made. */
   async tryTool(entry: ToolEntry, text: string, files: Map<string, string>): Promise<ToolOutput> {
-    const tool = toTool(entry, this.around)
+    const isReal = entry.kind !== 'mock' && entry.kind !== 'manual'
+    const tool = toTool(isReal ? { ...entry, cases: undefined } : entry, this.around)
     const problem = checkArguments(tool, text)
     if (problem) return failure(problem)
 

@@ -9,7 +9,7 @@ import { messageOf } from '../../log/json'
 import { roundsSettingsOf } from './settings'
 import { type Policy, roundsSlice } from './state'
 
-const reportGoal = defineTool({
+export const reportGoal = defineTool({
   name: 'report_goal',
   description: 'Report that the goal is met, or that it cannot be. No further round follows.',
   input: z.object({ status: z.enum(['complete', 'blocked']), note: z.string().optional() }),

@@ -26,6 +26,21 @@ export const httpSchema = z
     path: ['body'],
     error: 'A GET request has no body',
   })
+  .check(({ value: { url, headers, body, parameters }, issues }) => {
+    const names = Object.keys(parameters.properties ?? {})
+    const slots = Array.from(
+      JSON.stringify([url, headers, body]).matchAll(SLOT),
+      ([, name = '']) => name,
+    )
+    const stray = slots.find((name) => !name.startsWith('secret.') && !names.includes(name))
+
+    if (stray && names.length > 0)
+      issues.push({
+        code: 'custom',
+        input: url,
+        message: `{{${stray}}} is not one of its parameters`,
+      })
+  })
 
 export type HttpEntry = z.infer<typeof httpSchema>
 

@@ -2,13 +2,14 @@ import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import type { ReactNode } from 'react'
 import { closeDialog } from '../stores/screen'
+import { mayDiscard, useUnsavedEdit } from '../stores/unsaved'
 import { Button, IconButton } from './button'
 
 interface DialogProps {
   readonly title: string
   readonly description: string
   readonly size?: 'medium' | 'wide'
-  /** Holds typed text, so a stray click or Escape does not close it. */
+  /** Holds typed text, so a stray click or Escape does not close it, and its × asks first. */
   readonly isDirty?: boolean
   readonly onClose?: () => void
   readonly children: ReactNode
@@ -22,12 +23,14 @@ export function Dialog({
   onClose = closeDialog,
   children,
 }: DialogProps): ReactNode {
+  useUnsavedEdit(Boolean(isDirty), 'dialogs')
+
   const keepOpen = (event: Event): void => {
     if (isDirty) event.preventDefault()
   }
 
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={() => (!isDirty || mayDiscard()) && onClose()}>
       <Radix.Portal>
         <Radix.Overlay className="overlay" />
         <Radix.Content

@@ -9,6 +9,7 @@ import { lab, openExperiment } from '../stores/experiments'
 import { attempt } from '../stores/notices'
 import { closeDialog, showDialog } from '../stores/screen'
 import { inOrder } from '../stores/session'
+import { mayDiscard } from '../stores/unsaved'
 import { Results } from './results'
 import { RunBar } from './run-bar'
 import { Setup } from './setup'
@@ -87,7 +88,11 @@ export function ExperimentView({
   return (
     <>
       <header className="toolbar">
-        <IconButton icon={ArrowLeft} label="All experiments" onClick={() => openExperiment()} />
+        <IconButton
+          icon={ArrowLeft}
+          label="All experiments"
+          onClick={() => mayDiscard() && openExperiment()}
+        />
         <h1 className="clip grow">{name}</h1>
         <Menu items={exports}>
           <Button>

@@ -15,7 +15,13 @@ export function Results({
   const [shown, setShown] = useState('Cases')
 
   if (summaries.every(({ runs, errors }) => runs + errors === 0))
-    return <Empty>No results yet. Choose Run.</Empty>
+    return (
+      <Empty>
+        {grid.cells.some(({ key }) => results.has(key))
+          ? 'The runs are kept, and wait to be graded by the new assertions.'
+          : 'No results yet. Choose Run.'}
+      </Empty>
+    )
 
   const tabs = [
     ['Cases', <CaseTable key="cases" summaries={summaries} results={results} />],

@@ -2,7 +2,7 @@ import { Play, Square } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { Grid } from '../../experiments/grid'
 import { needsOf } from '../../experiments/needs'
-import { isDone } from '../../experiments/report'
+import { isDone, isUnrun } from '../../experiments/report'
 import { messageOf } from '../../log/json'
 import { Button } from '../controls/button'
 import { Dialog, DialogFoot } from '../controls/dialog'
@@ -30,6 +30,7 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
   const cells = typeof grid === 'string' ? [] : grid.cells
   const problem = typeof grid === 'string' ? grid : needsOf(grid).problem
   const done = cells.filter((cell) => isDone(cell, results)).length
+  const unrun = cells.filter((cell) => isUnrun(cell, results)).length
   const finished = cells.filter(
     ({ key, pairing }) => results.get(key)?.gradedBy === pairing.gradedBy,
   ).length
@@ -57,14 +58,8 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
 
     if (unreviewed.length > 0) showDialog(<ReviewDialog reaches={unreviewed} />)
     else if (missing.length > 0) showDialog(<SecretsDialog uses={missing} />)
-    else if (approvals.length > 0)
-      showDialog(
-        <Approval
-          tools={approvals}
-          runs={cells.length - done}
-          onApprove={() => attempt(run(true))}
-        />,
-      )
+    else if (approvals.length > 0 && unrun > 0)
+      showDialog(<Approval tools={approvals} runs={unrun} onApprove={() => attempt(run(true))} />)
     else await run(false)
   }
 
@@ -82,7 +77,11 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
           disabled={Boolean(problem) || done === cells.length}
           onClick={() => typeof grid !== 'string' && attempt(begin(grid))}
         >
-          {finished > 0 && done < cells.length ? 'Resume' : 'Run'}
+          {done === cells.length || unrun === cells.length
+            ? 'Run'
+            : unrun > 0
+              ? 'Resume'
+              : 'Grade again'}
         </Button>
       )}
       {isRunning && <progress aria-label="Runs finished" value={finished} max={cells.length} />}

@@ -4,23 +4,30 @@ import { moveCursor } from './cursor'
 import { loadExample, runExample } from './examples'
 import { importFile } from './importing'
 import { notify } from './notices'
-import { readRoute } from './route'
-import { useScreen } from './screen'
+import { readRoute, writeRoute } from './route'
+import { closeDialog, useScreen } from './screen'
 import { showSession, useSession } from './session'
 import { newSession, openSession } from './sessions'
-import { leaveField } from './unsaved'
+import { leaveField, mayDiscard } from './unsaved'
 import { worker } from './worker'
 
 /** Shows what the URL names. If that fails, says why and shows something else. */
 export async function followRoute(): Promise<void> {
   leaveField()
 
+  // A dialog edits the session behind it, so it must not outlast that.
+  const { id, view } = useSession.getState()
+  const { experiment } = useScreen.getState()
+  if (!mayDiscard()) {
+    const at = view.at === Infinity ? undefined : view.at
+    return writeRoute(experiment === undefined ? { session: id, at } : { experiment }, 'push')
+  }
+  closeDialog()
+
   try {
     await showRoute()
   } catch (error) {
     notify({ tone: 'error', text: messageOf(error) })
-
-    const { id } = useSession.getState()
     await (id ? openSession(id, 'replace') : newSession('replace'))
   }
 }

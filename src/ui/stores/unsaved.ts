@@ -1,27 +1,36 @@
 import { useEffect } from 'react'
 import { create } from 'zustand'
 
-/** How many editors hold text that is not in the log. */
-export const useUnsaved = create(() => ({ edits: 0 }))
+/** How many editors hold text that is not in the log, and how many dialogs hold any. */
+export const useUnsaved = create(() => ({ edits: 0, dialogs: 0 }))
 
-export function useUnsavedEdit(isUnsaved: boolean): void {
+export function useUnsavedEdit(isUnsaved: boolean, place: 'edits' | 'dialogs' = 'edits'): void {
   useEffect(() => {
     if (!isUnsaved) return
 
     const warn = (event: Event): void => event.preventDefault()
-    useUnsaved.setState(({ edits }) => ({ edits: edits + 1 }))
+    const add = (change: number): void =>
+      useUnsaved.setState((counts) => ({ [place]: counts[place] + change }))
+    add(1)
     addEventListener('beforeunload', warn)
 
     return () => {
-      useUnsaved.setState(({ edits }) => ({ edits: edits - 1 }))
+      add(-1)
       removeEventListener('beforeunload', warn)
     }
-  }, [isUnsaved])
+  }, [isUnsaved, place])
+}
+
+/** Asks, if leaving would lose typed text. */
+export function mayDiscard(): boolean {
+  const { edits, dialogs } = useUnsaved.getState()
+  return edits + dialogs === 0 || confirm('Discard what you have typed?')
 }
 
 /** Running on would close the editor, and the agent would never see what was typed. */
 export function assertSaved(): void {
-  if (useUnsaved.getState().edits > 0) throw new Error('Save or cancel your edit before going on.')
+  if (useUnsaved.getState().edits > 0)
+    throw new Error('Finish or cancel your edit before going on.')
 }
 
 /** A field saves as it loses the focus, which a key, a tab or Back does not cause by itself. */
