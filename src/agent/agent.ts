@@ -46,6 +46,7 @@ export class Agent {
   }
 
   get plugins(): readonly Plugin[] {
+    if (!this.#plugins.some((plugin) => plugin.spawns?.(this.state).length)) return this.#plugins
     return this.#plugins.flatMap((plugin) => [plugin, ...(plugin.spawns?.(this.state) ?? [])])
   }
 

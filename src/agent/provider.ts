@@ -8,10 +8,13 @@ export interface ModelRequest extends Header {
   readonly toolChoice?: 'none'
 }
 
+/** A request's bytes, in parts. Those of a message are the same object in every request. */
+export type Body = readonly Uint8Array[]
+
 export interface Exchange {
   readonly request: ModelRequest
   /** The request, encoded. */
-  readonly body: Uint8Array<ArrayBuffer>
+  readonly body: Body
   readonly signal: AbortSignal
   /** Takes the chunks of one read from the network together. */
   readonly emit: (chunks: readonly Chunk[]) => void
@@ -26,7 +29,7 @@ export interface StreamEnd {
 export interface WireFormat {
   /** Fills in what the format needs, so that the log holds the options as resolved. */
   complete(config: Model): Model
-  encode(request: ModelRequest): Uint8Array<ArrayBuffer>
+  encode(request: ModelRequest): Body
 }
 
 export interface Provider extends WireFormat {
@@ -40,6 +43,17 @@ export class ProviderError extends Error {
   }
 }
 
+export function bytesOf(body: Body): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(body.reduce((size, part) => size + part.length, 0))
+  let offset = 0
+
+  for (const part of body) {
+    whole.set(part, offset)
+    offset += part.length
+  }
+  return whole
+}
+
 export function bodyText(format: WireFormat, request: ModelRequest): string {
-  return new TextDecoder().decode(format.encode(request))
+  return new TextDecoder().decode(bytesOf(format.encode(request)))
 }

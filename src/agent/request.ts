@@ -29,8 +29,3 @@ export function openSideRequest(
   const config = host.provider(model.api).complete(model)
   return { type: 'request/open', data: { ...request, config } }
 }
-
-export async function hashBody(body: Uint8Array<ArrayBuffer>): Promise<string> {
-  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', body))
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('')
-}

@@ -28,7 +28,10 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
   const values = new WeakMap<K, V>()
 
   return (key) => {
-    const value = values.get(key) ?? compute(key)
+    const known = values.get(key)
+    if (known !== undefined) return known
+
+    const value = compute(key)
     values.set(key, value)
     return value
   }

@@ -52,7 +52,19 @@ export function pack(runs: ChunkRun[], chunk: Chunk, seq: number, time: number):
   }
 }
 
-function continues(head: Head, chunk: Chunk): boolean {
+/** As `pack` for each chunk of a run. The run itself is left as it is. */
+export function packRun(runs: ChunkRun[], { head, texts, offsets, seq, time }: ChunkRun): void {
+  if (texts[0] === undefined) return
+  pack(runs, { ...head, text: texts[0] }, seq, time + (offsets[0] ?? 0))
+
+  const last = runs.at(-1)
+  for (let index = 1; last && index < texts.length; index++) {
+    last.texts.push(texts[index] ?? '')
+    last.offsets.push(time + (offsets[index] ?? 0) - last.time)
+  }
+}
+
+function continues(head: Head, chunk: Head): boolean {
   const opens = chunk.id !== undefined || chunk.name !== undefined || chunk.opaque !== undefined
   return !opens && chunk.kind === head.kind && chunk.index === head.index
 }

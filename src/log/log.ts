@@ -1,4 +1,13 @@
-import { type Chunk, type ChunkEvent, type ChunkRun, cutRun, pack, runEnd, unpack } from './chunks'
+import {
+  type Chunk,
+  type ChunkEvent,
+  type ChunkRun,
+  cutRun,
+  pack,
+  packRun,
+  runEnd,
+  unpack,
+} from './chunks'
 import type { LogEvent } from './events'
 
 /** What storage holds and the worker sends: an event, or a packed run of chunks. */
@@ -44,7 +53,8 @@ export class Log {
 
   add(entry: Entry): void {
     if (entry.type === 'assistant/chunks') {
-      for (const { data, time, seq } of unpack(entry)) this.addChunk(data, time, seq)
+      this.#advance(entry.seq, entry.texts.length)
+      packRun(this.#runs, entry)
     } else {
       this.#advance(entry.seq)
       this.#events.push(entry)
@@ -73,10 +83,10 @@ export class Log {
     return [...this.eventsIn(from, to), ...this.runs(from, to)].sort((a, b) => a.seq - b.seq)
   }
 
-  #advance(seq: number): void {
+  #advance(seq: number, count = 1): void {
     if (seq !== this.#length) {
       throw new Error(`expected event ${this.#length} but found ${seq}`)
     }
-    this.#length++
+    this.#length += count
   }
 }

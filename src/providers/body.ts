@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import type { Body } from '../agent/provider'
 import { memoize } from '../agent/slice'
 import { digest, tryJson } from '../log/json'
 import {
@@ -17,29 +18,20 @@ import { quirksOf } from './quirks'
 /** Stand where a provider needs a message that the conversation does not have. */
 export const FILLERS = { user: 'Continue.', assistant: 'Understood.' }
 
-const utf8 = new TextEncoder()
+export const utf8 = new TextEncoder()
 
 /** Items of a JSON list, each with a comma before it. */
 export function encodeItems(...values: object[]): Uint8Array {
   return utf8.encode(values.map((value) => `,${JSON.stringify(value)}`).join(''))
 }
 
-/** The parts of a JSON list, between two texts. */
-export function encodeList(
-  before: string,
-  items: readonly Uint8Array[],
-  after: string,
-): Uint8Array[] {
+/** The parts of a JSON list, between its opening and its closing. */
+export function encodeList(opening: Uint8Array, items: Body, closing: Uint8Array): Body {
   const [first, ...rest] = items.filter(({ length }) => length > 0)
-  return [
-    utf8.encode(`${before}[`),
-    ...(first ? [first.subarray(1)] : []),
-    ...rest,
-    utf8.encode(`]${after}`),
-  ]
+  return (first ? [opening, first.subarray(1)] : [opening]).concat(rest, [closing])
 }
 
-interface Body {
+interface Fields {
   readonly model: string
   /** The name of the list of messages. */
   readonly list: string
@@ -50,26 +42,18 @@ interface Body {
   readonly params: Record<string, unknown>
 }
 
-export function encodeBody({ model, list, items, own, params }: Body): Uint8Array<ArrayBuffer> {
+export function encodeBody({ model, list, items, own, params }: Fields): Body {
   const barred = ['model', list, 'stream', ...Object.keys(own)]
   const given = Object.entries(params).filter(
     ([name, value]) => value !== null && !barred.includes(name),
   )
   const rest = JSON.stringify({ ...own, stream: true, ...Object.fromEntries(given) })
 
-  const parts = encodeList(
-    `{"model":${JSON.stringify(model)},"${list}":`,
+  return encodeList(
+    utf8.encode(`{"model":${JSON.stringify(model)},"${list}":[`),
     items,
-    `,${rest.slice(1)}`,
+    utf8.encode(`],${rest.slice(1)}`),
   )
-  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0))
-  let offset = 0
-
-  for (const part of parts) {
-    whole.set(part, offset)
-    offset += part.length
-  }
-  return whole
 }
 
 /** Every request repeats the messages of the last, so each is encoded once for each `variant`. */
@@ -78,7 +62,10 @@ export function messageCache<T>(): (message: Message, variant: string, encode: (
 
   return (message, variant, encode) => {
     const variants = variantsOf(message)
-    const encoded = variants.get(variant) ?? encode()
+    const known = variants.get(variant)
+    if (known !== undefined) return known
+
+    const encoded = encode()
     variants.set(variant, encoded)
     return encoded
   }

@@ -8,6 +8,14 @@ import { wireFormatOf } from './wire-formats'
 
 const MAX_MESSAGE_CHARS = 1000
 
+let sdk: Promise<typeof import('openai')> | undefined
+
+/** The SDK is big, so it loads only for a session that has a server to call. */
+export function loadSdk(): Promise<typeof import('openai')> {
+  sdk ??= import('openai')
+  return sdk
+}
+
 interface Call {
   readonly path: string
   /** With none, this is a GET. */
@@ -77,7 +85,7 @@ async function send(
     return response
   }
 
-  const { OpenAI } = await import('openai')
+  const { OpenAI } = await loadSdk()
   const options = { baseURL, fetch: ownFetch, maxRetries: 0, dangerouslyAllowBrowser: true }
   const client = new OpenAI({ ...options, apiKey: 'set above', logLevel: 'off' })
 

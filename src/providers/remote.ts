@@ -1,5 +1,5 @@
 import type { Access } from '../agent/access'
-import type { Exchange, Provider, StreamEnd } from '../agent/provider'
+import { bytesOf, type Exchange, type Provider, type StreamEnd } from '../agent/provider'
 import type { Chunk } from '../log/chunks'
 import { callServer } from './call'
 import type { Decoder } from './decoder'
@@ -26,8 +26,11 @@ export function remoteProvider(api: RemoteApi, access: Access): Provider {
     const decoder = new DECODERS[api](request)
 
     try {
-      const end = await callServer(config, access, { path, body, signal }, (response) =>
-        readReply(response, decoder, emit, watch.reset),
+      const end = await callServer(
+        config,
+        access,
+        { path, body: bytesOf(body), signal },
+        (response) => readReply(response, decoder, emit, watch.reset),
       )
       return { ...end, usage: end.usage && (await pricing)(end.usage) }
     } catch (error) {

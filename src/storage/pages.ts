@@ -4,8 +4,8 @@ import { messageOf } from '../log/json'
 import { type Entry, Log } from '../log/log'
 import type { Database, Page } from './database'
 
-/** A page is rewritten as it fills, so it stays small enough to write many times a second. */
-const PAGE_CHARS = 64_000
+/** A page is rewritten as it fills, and Chromium moves a value past 64 kB to a file of its own, which is slow. */
+const PAGE_CHARS = 24_000
 
 /** `entries` as pages. They go into `tail` while it has room. */
 export function toPages(session: string, entries: readonly Entry[], tail?: Page): Page[] {

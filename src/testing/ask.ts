@@ -20,7 +20,7 @@ export async function ask(handle, { closed, ...model } = {}) {
   const outcome = await remoteProvider(config.api, access)
     .stream({
       request: { system: '', tools: [], messages: [], config },
-      body: new TextEncoder().encode('{"a": "é"}'),
+      body: [new TextEncoder().encode('{"a": "é"}')],
       signal: new AbortController().signal,
       emit: (more) => chunks.push(...more),
     })

@@ -75,7 +75,7 @@ export function rig({
     stream(exchange) {
       const { request } = exchange
       requests.push(request)
-      bodies.push(new TextDecoder().decode(exchange.body))
+      bodies.push(Buffer.concat(exchange.body).toString())
 
       const script = replies[request.purpose] ?? []
       const reply = typeof script === 'function' ? script(request, agent) : script.shift()

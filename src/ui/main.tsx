@@ -1,4 +1,4 @@
-import '../log/jitless'
+import './jitless'
 import '@fontsource-variable/inter/index.css'
 import '@fontsource-variable/jetbrains-mono/index.css'
 import '@xyflow/react/base.css'

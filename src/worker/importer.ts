@@ -1,4 +1,3 @@
-import '../log/jitless'
 import { expose } from 'comlink'
 import { checkFileSize } from '../formats/file-error'
 import { importSessions, UnknownFormatError } from '../formats/import'

@@ -1,38 +1,16 @@
 import type { Agent } from '../agent/agent'
 import { controls, debugSlice } from '../debugger/state'
 import { messageOf } from '../log/json'
-import type { Entry, Log } from '../log/log'
+import type { Log } from '../log/log'
+import { loadSdk } from '../providers/call'
 import { createHost, openAgent } from '../runtime/open-agent'
 import type { Surroundings } from '../sandbox/surroundings'
 import type { Database } from '../storage/database'
 import { LogWriter } from '../storage/log-writer'
+import { Feed, type Saving, type Watcher } from './feed'
 import { throttle } from './throttle'
 
-const FRAME_MS = 16
-const FLUSH_MS = 40
-const SLICE_ENTRIES = 2000
-
-export type Saving =
-  | { readonly kind: 'saved' | 'saving' | 'elsewhere' }
-  | { readonly kind: 'failed'; readonly message: string }
-
-export interface Update {
-  /** The events since the last update, or all of them again when the first has seq 0. */
-  readonly entries: Entry[]
-  readonly saving: Saving
-  /** More follows at once, so the page need not draw yet. */
-  readonly isPartial?: boolean
-}
-
-export type Watcher = (update: Update) => void
-
-/** The page takes each message in one go, so a long log in one would freeze it. */
-export function sendInSlices(watcher: Watcher, { entries, saving }: Update): void {
-  for (let from = 0; from === 0 || from < entries.length; from += SLICE_ENTRIES) {
-    const to = from + SLICE_ENTRIES
-    watcher({ entries: entries.slice(from, to), saving, isPartial: to < entries.length })
-  }
-}
+const FLUSH_MS = 50
 
 interface LiveOptions {
   readonly db: Database
@@ -48,17 +26,18 @@ export class LiveSession {
   readonly agent: Agent
   readonly #writer: LogWriter
   readonly #onUnused: () => void
-  #watcher: Watcher | undefined
-  #sent = 0
+  #feed: Feed | undefined
   #failure: string | undefined
 
-  readonly #sendSoon = throttle(() => this.agent.running && this.#send(), FRAME_MS)
+  readonly #sendSoon = (): void => this.#feed?.whenRested(() => this.agent.running && this.#send())
   readonly #flushSoon = throttle(() => this.#flush(), FLUSH_MS)
 
   constructor({ db, id, log, around, onUnused }: LiveOptions) {
     this.#onUnused = onUnused
     this.#writer = new LogWriter(db, id, log)
     this.agent = openAgent(log, { around, host: createHost(around, () => this.#writer.flush()) })
+
+    if (this.agent.state.config.model.baseUrl) loadSdk().catch(() => {})
 
     this.agent.subscribe(() => {
       if (!this.agent.running) return void this.#rest()
@@ -68,8 +47,7 @@ export class LiveSession {
   }
 
   watch(watcher: Watcher | undefined): void {
-    this.#watcher = watcher
-    this.#sent = 0
+    this.#feed = watcher && new Feed(this.agent.log, watcher)
 
     if (this.agent.running) this.#sendSoon()
     else void this.#rest()
@@ -79,7 +57,7 @@ export class LiveSession {
   async #rest(): Promise<void> {
     await this.#flush()
     this.#send()
-    if (!this.#watcher && !this.agent.running && this.#writer.saved) this.#onUnused()
+    if (!this.#feed && !this.agent.running && this.#writer.saved) this.#onUnused()
   }
 
   async #flush(): Promise<void> {
@@ -94,10 +72,7 @@ export class LiveSession {
   }
 
   #send(): void {
-    const { log } = this.agent
-    if (this.#watcher)
-      sendInSlices(this.#watcher, { entries: log.entries(this.#sent), saving: this.#saving() })
-    this.#sent = log.length
+    this.#feed?.send(this.#saving())
   }
 
   #saving(): Saving {

@@ -1,4 +1,3 @@
-import '../log/jitless'
 import { expose } from 'comlink'
 import { WorkerApi } from './api'
 

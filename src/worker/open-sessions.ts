@@ -3,7 +3,8 @@ import type { Log } from '../log/log'
 import type { Surroundings } from '../sandbox/surroundings'
 import type { Database } from '../storage/database'
 import { readLog } from '../storage/pages'
-import { LiveSession, sendInSlices, type Watcher } from './live-session'
+import { Feed, type Watcher } from './feed'
+import { LiveSession } from './live-session'
 import { acquire } from './lock'
 
 /** After a reload, the page that is going away holds its lock a moment longer. */
@@ -34,8 +35,7 @@ export class OpenSessions {
     const session = this.#live.get(id) ?? (await this.#open(id, soon))
     if (session) return attach(session)
 
-    const entries = (await readLog(this.db, id)).entries()
-    sendInSlices(watcher, { entries, saving: { kind: 'elsewhere' } })
+    new Feed(await readLog(this.db, id), watcher).send({ kind: 'elsewhere' })
     void this.#open(id, signal).then(attach)
   }
 

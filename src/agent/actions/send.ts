@@ -1,11 +1,15 @@
 import { assemble, seqsOf } from '../../log/chunks'
 import type { Draft, EventData } from '../../log/events'
 import { type Content, isEmpty } from '../../log/message'
+import { BodyHasher } from '../body-hash'
 import { thrownBy } from '../hooks'
 import type { Action, ActionContext } from '../plugin'
 import { ProviderError, type StreamEnd } from '../provider'
-import { buildRequest, hashBody } from '../request'
-import { type OpenRequest, openRequest } from '../state'
+import { buildRequest } from '../request'
+import { memoize } from '../slice'
+import { type OpenRequest, openRequest, type State } from '../state'
+
+const hashersOf = memoize((_: State) => ({ main: new BodyHasher(), side: new BodyHasher() }))
 
 export const send: Action<'send'> = {
   name: 'send',
@@ -18,9 +22,7 @@ export const send: Action<'send'> = {
 
     const provider = host.provider(request.config.api)
     const body = provider.encode(request)
-    const bodyHash = await hashBody(body)
-
-    signal.throwIfAborted()
+    const bodyHash = hashersOf(state)[open.side ? 'side' : 'main'].hash(body)
     progress({ type: 'request/start', data: { purpose: request.purpose, bodyHash } })
 
     try {

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { WireFormat } from '../../agent/provider'
 import { jsonObjectSchema } from '../../log/request'
-import { encodeBody, encodeItems, encodeList } from '../body'
+import { encodeBody, encodeItems, encodeList, utf8 } from '../body'
 import { type Choice, LIMIT_FIELDS, optionsOf } from '../options'
 import { quirksOf } from '../quirks'
 import { type Encoded, encodeHistory, filler } from './history'
@@ -60,6 +60,12 @@ export const anthropicFormat: WireFormat = {
   },
 }
 
+const TURN = {
+  user: utf8.encode(',{"role":"user","content":['),
+  assistant: utf8.encode(',{"role":"assistant","content":['),
+  end: utf8.encode(']}'),
+}
+
 /** Roles alternate, and the user's come first and last. The last block ends the cached prefix. */
 function encodeTurns(messages: readonly Encoded[], mark: object | undefined): Uint8Array[] {
   const all = [...messages]
@@ -75,7 +81,9 @@ function encodeTurns(messages: readonly Encoded[], mark: object | undefined): Ui
     if (turns.at(-1)?.role === role) turns.at(-1)?.items.push(item)
     else turns.push({ role, items: [item] })
   }
-  return turns.flatMap(({ role, items }) => encodeList(`,{"role":"${role}","content":`, items, '}'))
+  return turns.flatMap(({ role, items }) =>
+    encodeList(role === 'user' ? TURN.user : TURN.assistant, items, TURN.end),
+  )
 }
 
 /** With a thinking budget, the reply that opened a run of calls must start with its thinking. */

@@ -2,6 +2,7 @@ import './markdown.css'
 import { memo, type ReactNode, useDeferredValue, useState } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { LongText } from '../controls/long-text'
 import { BlockSplitter } from './blocks'
 
 /** A longer block takes too long to parse for every frame, and is shown as it was written. */
@@ -22,7 +23,12 @@ const COMPONENTS: Components = {
 }
 
 const Block = memo(function Block({ text }: { readonly text: string }): ReactNode {
-  if (text.length > MAX_BLOCK_CHARS) return <pre>{text}</pre>
+  if (text.length > MAX_BLOCK_CHARS)
+    return (
+      <pre>
+        <LongText text={text} />
+      </pre>
+    )
 
   return (
     <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>

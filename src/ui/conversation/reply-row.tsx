@@ -1,6 +1,7 @@
 import { lazy, type ReactNode, Suspense } from 'react'
 import { assemble } from '../../log/chunks'
 import { type Content, callsOf, isEmpty, textOf } from '../../log/message'
+import { LongText } from '../controls/long-text'
 import { oneLine } from '../format'
 import { selectSpan, useSession, type View } from '../stores/session'
 import { isOver, lastOf, type RequestSpan, replyIn, saidIn } from '../trace/span'
@@ -45,7 +46,13 @@ export function ReplyRow({ span, view }: ReplyProps): ReactNode {
     <div className="reply">
       <Reasoning content={content} live={streaming && isEmpty(content)} />
       {text && (
-        <Suspense fallback={<p className="prose">{text}</p>}>
+        <Suspense
+          fallback={
+            <p className="prose">
+              <LongText text={text} />
+            </p>
+          }
+        >
           <Markdown text={text} />
         </Suspense>
       )}
@@ -72,7 +79,9 @@ function Reasoning({
   return (
     <details className="folded">
       <summary>Reasoning</summary>
-      <p dir="auto">{text}</p>
+      <p dir="auto">
+        <LongText text={text} />
+      </p>
     </details>
   )
 }

@@ -1,11 +1,11 @@
 import { ScanSearch } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { memo, type ReactNode } from 'react'
 import { IconButton } from '../controls/button'
 import { CopyButton } from '../controls/text-block'
 import { selectSpan } from '../stores/session'
 import { isEdited, lastOf, type Span, saidIn } from '../trace/span'
 
-export function RowActions({
+export const RowActions = memo(function RowActions({
   span,
   text,
 }: {
@@ -18,7 +18,7 @@ export function RowActions({
       <IconButton icon={ScanSearch} label="Inspect" onClick={() => selectSpan(span)} />
     </span>
   )
-}
+})
 
 export function Tags({ span, at }: { readonly span: Span; readonly at: number }): ReactNode {
   const decided = lastOf(span, 'tool/decision', at)

@@ -1,6 +1,6 @@
 import { ChevronDown } from 'lucide-react'
-import { Fragment, type ReactNode, useEffect, useMemo, useState } from 'react'
-import { hashBody } from '../../agent/request'
+import { Fragment, type ReactNode, useMemo, useState } from 'react'
+import { BodyHasher } from '../../agent/body-hash'
 import { openRequest } from '../../agent/state'
 import { recordingSlice } from '../../debugger/replay/recording'
 import { count } from '../../formats/describe'
@@ -113,14 +113,12 @@ async function copy(text: string): Promise<void> {
 
 function HashCheck({ rebuilt: { body, span } }: RequestProps): ReactNode {
   const { state } = useView()
-  const [hash, setHash] = useState<string>()
-  useEffect(() => attempt(hashBody(new TextEncoder().encode(body)).then(setHash)), [body])
+  const hash = useMemo(() => new BodyHasher().hash([new TextEncoder().encode(body)]), [body])
 
   if (!span && openRequest(state)?.stale)
     return 'The agent has changed. Step prepares this request again.'
   if (span?.start.type !== 'request/start') return 'Not sent'
   if (span.start.data.bodyHash === '') return 'Rebuilt from the import. The other tool sent its own'
-  if (hash === undefined) return 'Checking…'
 
   if (hash === span.start.data.bodyHash) return 'Matches what was sent'
   return (

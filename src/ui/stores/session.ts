@@ -58,7 +58,7 @@ export function showSession(id: string, at = Infinity): Promise<void> {
 
     let loading: Trace | undefined
 
-    const receive = (update: Update): void => {
+    const receive = async (update: Update): Promise<void> => {
       if (wanted !== id) return
       if (update.entries[0]?.seq === 0) loading = new Trace()
 

@@ -1,0 +1,71 @@
+import { Dexie } from 'dexie'
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
+
+async function until(find, what) {
+  for (let tries = 0; tries < 2000; tries++) {
+    const found = find()
+    if (found) return found
+    await pause(5)
+  }
+  throw new Error(`The app never showed ${what}.`)
+}
+
+/** The built app in a frame, with an agent loaded and a message typed, as a user would have it. */
+export async function framedApp(agent) {
+  const frame = Object.assign(document.createElement('iframe'), {
+    src: '/app/',
+    width: 1280,
+    height: 720,
+  })
+  document.body.append(frame)
+
+  const find = (selector, text) =>
+    until(
+      () =>
+        [...frame.contentDocument.querySelectorAll(selector)].find((found) =>
+          found.textContent.includes(text),
+        ),
+      `${selector} ${text}`,
+    )
+  const click = async (text) => (await find('button:enabled', text)).click()
+  await find('.composer', '')
+
+  const clipboardData = new DataTransfer()
+  clipboardData.setData('text/plain', JSON.stringify(agent))
+  frame.contentWindow.dispatchEvent(new ClipboardEvent('paste', { clipboardData }))
+  await click('Review')
+  await click('Enable')
+  await until(() => !frame.contentDocument.querySelector('[role=dialog]'), 'the dialog closed')
+  ;(await find('.composer textarea', '')).focus()
+  frame.contentDocument.execCommand('insertText', false, 'Go')
+
+  return {
+    /** Resolves once the turn's end is stored and on screen. */
+    async run() {
+      const events = await find('[aria-label=Events]', '')
+      const ended = new Promise((resolve) => {
+        const check = () => events.textContent.includes('turn/end') && resolve()
+        new MutationObserver(check).observe(events, { childList: true, subtree: true })
+      })
+
+      await click('Send')
+      await ended
+    },
+
+    async close() {
+      const session = new URLSearchParams(frame.contentWindow.location.hash.slice(1)).get('session')
+      const db = await new Dexie('stepwell').open()
+      const pages = await db
+        .table('pages')
+        .where('[session+from]')
+        .between([session, 0], [session, Infinity])
+        .toArray()
+      const lines = pages.map((page) => page.lines).join('\n')
+
+      frame.remove()
+      await db.delete()
+      return { stored: lines.length, isComplete: lines.includes('"reason":{"kind":"completed"}') }
+    },
+  }
+}

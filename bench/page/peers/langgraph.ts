@@ -1,0 +1,34 @@
+import { tool } from '@langchain/core/tools'
+import { createReactAgent } from '@langchain/langgraph/prebuilt'
+import { MemorySaver } from '@langchain/langgraph/web'
+import { ChatOpenAI } from '@langchain/openai'
+import * as z from 'zod'
+
+function bytesIn(value) {
+  if (value instanceof Uint8Array || typeof value === 'string') return value.length
+  return Object.values(value ?? {}).reduce((sum, inner) => sum + bytesIn(inner), 0)
+}
+
+export async function run({ baseUrl, size }) {
+  const checkpointer = new MemorySaver()
+  const agent = createReactAgent({
+    llm: new ChatOpenAI({
+      model: 'm',
+      apiKey: 'none',
+      streaming: true,
+      maxRetries: 0,
+      configuration: { baseURL: baseUrl },
+    }),
+    tools: [tool(() => 'Found it', { name: 'lookup', schema: z.object({ q: z.string() }) })],
+    checkpointer,
+  })
+
+  const { messages } = await agent.invoke(
+    { messages: [{ role: 'user', content: 'Go' }] },
+    { recursionLimit: 2 * size + 1, configurable: { thread_id: '1' } },
+  )
+  return {
+    text: messages.at(-1).content,
+    stored: bytesIn([checkpointer.storage, checkpointer.writes]),
+  }
+}

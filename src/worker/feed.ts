@@ -1,0 +1,65 @@
+import type { Entry, Log } from '../log/log'
+
+const SLICE_ENTRIES = 2000
+const GAP_MS = { least: 16, most: 250 }
+/** The wait after an update, as a multiple of what the page took over it. Drawing then never starves the loop. */
+const REST = 10
+
+export type Saving =
+  | { readonly kind: 'saved' | 'saving' | 'elsewhere' }
+  | { readonly kind: 'failed'; readonly message: string }
+
+export interface Update {
+  /** The events since the last update, or all of them again when the first has seq 0. */
+  readonly entries: Entry[]
+  readonly saving: Saving
+  /** More follows at once, so the page need not draw yet. */
+  readonly isPartial?: boolean
+}
+
+/** Resolves once the page has drawn the update. */
+export type Watcher = (update: Update) => Promise<void>
+
+/** Sends a growing log to the page, as often as the page can draw it cheaply. */
+export class Feed {
+  #sent = 0
+  #isWaiting = false
+  #gapMs = GAP_MS.least
+  #drawn: Promise<unknown> = Promise.resolve()
+
+  constructor(
+    private readonly log: Log,
+    private readonly watcher: Watcher,
+  ) {}
+
+  /** The page takes each message in one go, so a long log in one would freeze it. */
+  send(saving: Saving): void {
+    const entries = this.log.entries(this.#sent)
+    const began = performance.now()
+    this.#sent = this.log.length
+
+    for (let from = 0; from === 0 || from < entries.length; from += SLICE_ENTRIES) {
+      const to = from + SLICE_ENTRIES
+      const isPartial = to < entries.length
+      this.#drawn = this.watcher({ entries: entries.slice(from, to), saving, isPartial })
+    }
+
+    this.#drawn = this.#drawn.finally(() => {
+      const ms = REST * (performance.now() - began)
+      this.#gapMs = Math.min(GAP_MS.most, Math.max(GAP_MS.least, ms))
+    })
+  }
+
+  /** Calls `send` when the page has had its rest. Any calls until then count as one. */
+  whenRested(send: () => void): void {
+    if (this.#isWaiting) return
+    this.#isWaiting = true
+
+    const wake = (): void => {
+      this.#isWaiting = false
+      send()
+    }
+    const rest = (): unknown => setTimeout(wake, this.#gapMs)
+    this.#drawn.then(rest, rest)
+  }
+}
