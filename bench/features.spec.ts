@@ -1,34 +1,55 @@
-import { execFile } from 'node:child_process'
-import { readFileSync, writeFileSync } from 'node:fs'
-import { promisify } from 'node:util'
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { gzipSync } from 'node:zlib'
 import { expect, test } from '../e2e/app'
-import { timeFloor } from './floor'
+import { claudeLine, jsonl } from '../src/testing/foreign-logs'
+import { report, stepwell, timed } from './figures'
 import { startModel } from './model'
 
-const REPEATS = 5
 const model = await startModel()
 test.afterAll(() => model.close())
 
-const report = (what, value, unit = 'ms') => console.log(`${what}: ${Math.round(value)} ${unit}`)
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
-const stepwell = (...args) => promisify(execFile)('node', ['dist/cli/main.js', ...args])
-
-async function timed(work) {
-  const began = performance.now()
-  await work()
-  return performance.now() - began
+function saved(name, content) {
+  writeFileSync(test.info().outputPath(name), content)
+  return test.info().outputPath(name)
 }
 
-function turnMs(log) {
-  const timeOf = (type) => JSON.parse(new RegExp(`^{"type":"${type}".*`, 'm').exec(log)[0]).time
-  return timeOf('turn/end') - timeOf('turn/start')
+const load = (page, file) => page.locator('input[type=file]').first().setInputFiles(file)
+
+/** The page's heap and its workers', in megabytes, after a collection. */
+async function heapOf(page) {
+  const session = await page.context().newCDPSession(page)
+  const { targetInfos } = await session.send('Target.getTargets')
+  await session.send('HeapProfiler.collectGarbage')
+  let bytes = (await session.send('Runtime.getHeapUsage')).usedSize
+
+  let asked = 0
+
+  for (const { targetId } of targetInfos.filter(({ type }) => type === 'worker')) {
+    const { sessionId } = await session.send('Target.attachToTarget', { targetId })
+    const ask = (method) =>
+      new Promise((resolve) => {
+        const id = ++asked
+        session.on('Target.receivedMessageFromTarget', ({ message }) => {
+          if (JSON.parse(message).id === id) resolve(JSON.parse(message).result)
+        })
+        session.send('Target.sendMessageToTarget', {
+          sessionId,
+          message: JSON.stringify({ id, method }),
+        })
+      })
+
+    await ask('HeapProfiler.collectGarbage')
+    bytes += (await ask('Runtime.getHeapUsage')).usedSize
+  }
+  return bytes / 1e6
 }
 
-async function record(agent) {
-  const [file, out] = ['agent.json', 'run.jsonl'].map((name) => test.info().outputPath(name))
-  writeFileSync(file, JSON.stringify(agent))
-  await stepwell('run', file, '--prompt', 'Go', '--out', out)
-  return out
+async function untilUsable(page) {
+  await page.goto('/')
+  const usable = await page.waitForFunction(
+    () => document.querySelector('.composer') && performance.now(),
+  )
+  return usable.jsonValue()
 }
 
 /** From an action until the page has drawn `text`, on the page's own clock. */
@@ -56,83 +77,162 @@ async function untilShown(page, action, selector, text) {
   return (await shown).jsonValue()
 }
 
-test('start-up', async ({ page }) => {
-  report('stepwell --version', await timed(() => stepwell('--version')))
+test('start-up', async ({ browser }) => {
+  const [times, scripts] = [[], new Set()]
 
-  await page.goto('/')
-  const usable = await page.waitForFunction(
-    () => document.querySelector('.composer') && performance.now(),
-  )
-  report('first visit, to a usable composer', await usable.jsonValue())
+  for (let visit = 0; visit < 5; visit++) {
+    const page = await browser.newPage()
+    page.on('request', (request) => scripts.add(/assets.*\.js$/.exec(request.url())?.[0]))
+    times.push(await untilUsable(page))
+    await page.close()
+  }
+
+  const sizes = [...scripts]
+    .filter(Boolean)
+    .map((path) => gzipSync(readFileSync(`dist/app/${path}`)).length)
+  report('first visit, to a usable composer', times)
+  report('its JavaScript with the worker, gzipped', sizes.reduce((a, b) => a + b) / 1000, 'kB')
+  report('stepwell --version', await timed(() => stepwell('--version')))
 })
 
-for (const [shape, size] of [
-  ['steps', 200],
-  ['chunks', 50_000],
-]) {
-  test(`a turn of ${size} ${shape}`, async ({ app }) => {
-    const times = { 'bare fetch in Node': [], 'stepwell run': [], app: [] }
+test('many sessions', async ({ app, page }) => {
+  const log = readFileSync(await model.record('steps', 20), 'utf8')
+  const links = page.getByRole('navigation').getByRole('link')
+  await app.visit()
+  await load(
+    page,
+    saved(
+      'many.jsonl',
+      Array.from({ length: 2000 }, (_, n) => log.replace(/"id":"[^"]*"/, `"id":"s${n}"`)).join(''),
+    ),
+  )
+  await expect(page.getByText('Imported 2,000 sessions')).toBeVisible()
+
+  report('2,000 stored sessions, to a usable composer', await untilUsable(page))
+  for (let opened = 1; opened <= 60; opened++) {
+    await app.opening(() => links.nth(opened).click())
+    if (opened % 50 === 10) report(`heap after opening ${opened}`, await heapOf(page), 'MB')
+  }
+})
+
+test('a log of DeepSeek Harness', async ({ app, page }) => {
+  test.skip(!process.env.STEPWELL_CORPUS)
+  await app.visit()
+  await load(page, `${process.env.STEPWELL_CORPUS}/logs/dsh/five-hundred-steps.zip`)
+  await expect(page.locator('footer')).toContainText('500 steps')
+
+  await app.opening(() => app.button('New session').click())
+  const stored = page.getByRole('navigation').getByRole('link').nth(1)
+  report('its 500 steps, open', await untilShown(page, () => stored.click(), 'footer', '500 steps'))
+})
+
+test('a fork at the end of 100,000 events', async ({ app, page }) => {
+  await app.visit()
+  await load(page, await model.record('steps', 1640))
+  await expect(page.locator('footer')).toContainText('1,640 steps')
+  report(
+    '100,000 events, fork',
+    await untilShown(page, () => app.button('Fork').click(), 'h1', 'Fork'),
+  )
+})
+
+for (const megabytes of [1, 100]) {
+  test(`a Claude Code log of ${megabytes} MB`, async ({ app, page }) => {
+    const count = 200 * megabytes
+    const lines = Array.from({ length: count }, (_, n) =>
+      claudeLine(`u${n}`, `u${n - 1}`, {
+        role: n % 2 ? 'assistant' : 'user',
+        content: `${n} ${'word '.repeat(970)}`,
+      }),
+    )
+    const file = saved('log.jsonl', jsonl(lines))
     await app.visit()
 
-    for (let repeat = 0; repeat < REPEATS; repeat++) {
-      times['bare fetch in Node'].push(await timeFloor(model.agent(shape, size)))
-      times['stepwell run'].push(
-        turnMs(readFileSync(await record(model.agent(shape, size)), 'utf8')),
-      )
-
-      await app.load(model.agent(shape, size))
-      await app.send('Go')
-      await expect(app.region('Events')).toContainText('turn/end')
-      times.app.push(turnMs(await app.download('Session log')))
-    }
-    for (const [name, values] of Object.entries(times))
-      report(`${size} ${shape}, ${name}`, median(values))
+    const frames = page.evaluate(async () => {
+      let [last, longest] = [performance.now(), 0]
+      while (!document.querySelector('.banner')) {
+        const now = await new Promise(requestAnimationFrame)
+        ;[last, longest] = [now, Math.max(longest, now - last)]
+      }
+      return longest
+    })
+    report(
+      `${megabytes} MB of Claude Code, import`,
+      await timed(() => Promise.all([load(page, file), frames])),
+    )
+    report('its longest frame', await frames)
+    report(
+      'stepwell convert --to atif',
+      await timed(() => stepwell('convert', file, '--to', 'atif')),
+    )
   })
 }
 
-test('20,000 chunks of Markdown at 1,000 a second', async ({ app, page }) => {
-  await app.visit()
-  await app.load(model.agent('paced', 20_000))
+for (const runs of [20, 1000]) {
+  test(`an experiment of ${runs} runs`, async ({ app, page }) => {
+    const cases = Array.from({ length: runs }, (_, n) => ({ n }))
+    const file = saved(
+      'experiment.json',
+      JSON.stringify({
+        agent: model.agent('chunks', 50),
+        prompt: '{{n}}',
+        cases,
+        assert: [{ type: 'regex', value: 'END$' }],
+      }),
+    )
+    report(`${runs} runs, stepwell eval`, await timed(() => stepwell('eval', file)))
 
-  const watching = page.evaluate(async () => {
-    const gaps = []
-    let last = performance.now()
-
-    while (!document.querySelector('[aria-label=Events]').textContent.includes('turn/end')) {
-      const now = await new Promise(requestAnimationFrame)
-      gaps.push(now - last)
-      last = now
-    }
-    return gaps
+    await app.visit()
+    await load(page, file)
+    await app.button('Run').click()
+    await app.button('Enable').click()
+    report(
+      `${runs} runs, in the app`,
+      await untilShown(page, () => app.button('Run').click(), '.run-bar', 'Every run is done'),
+    )
   })
-  await app.send('Go')
-  const gaps = await watching
+}
 
-  report('longest frame', Math.max(...gaps))
-  report(
-    'frames dropped',
-    100 - (100 * gaps.length) / (gaps.reduce((a, b) => a + b) / (1000 / 60)),
-    '%',
-  )
+test("users' code", async () => {
+  const code = { tools: [{ kind: 'script', name: 'lookup', code: 'export default ({ q }) => q' }] }
+  const hooks = {
+    hooks: [{ name: 'h', code: "export default { 'tools/pre-execute': (use, next) => next() }" }],
+  }
+
+  for (const [name, more] of Object.entries({ 'a script tool': code, 'a hook': hooks })) {
+    for (const steps of [20, 500]) {
+      const file = saved('agent.json', JSON.stringify({ ...model.agent('steps', steps), ...more }))
+      report(
+        `${steps} steps with ${name}, stepwell run`,
+        await timed(() => stepwell('run', file, '--prompt', 'Go')),
+      )
+    }
+  }
 })
 
 for (const steps of [500, 5000]) {
   test(`a stored session of ${steps} steps`, async ({ app, page }) => {
-    const file = await record(model.agent('steps', steps))
+    const file = await model.record('steps', steps)
     const say = (what, ms) => report(`${steps} steps, ${what}`, ms)
     const total = `${steps.toLocaleString('en')} steps`
-    const log = readFileSync(file)
 
     say('stepwell replay', await timed(() => stepwell('replay', file)))
+    for (const format of ['html', 'otlp'])
+      say(
+        `stepwell convert --to ${format}`,
+        await timed(() => stepwell('convert', file, '--to', format)),
+      )
     await app.visit()
-    await page.locator('input[type=file]').setInputFiles(file)
-    report(`${steps} steps, log file`, log.length / 1e6, 'MB')
+    await load(page, file)
+    report(`${steps} steps, log file`, statSync(file).size / 1e6, 'MB')
     say('import', await timed(() => expect(page.locator('footer')).toContainText(total)))
     say('export', await timed(() => app.download('Session log')))
 
     await app.opening(() => app.button('New session').click())
     const stored = page.getByRole('navigation').getByRole('link').nth(1)
     say('open', await untilShown(page, () => stored.click(), 'footer', total))
+
+    report(`${steps} steps, heap`, await heapOf(page), 'MB')
 
     const search = page.getByLabel('Search events')
     say(
@@ -141,8 +241,8 @@ for (const steps of [500, 5000]) {
     )
     await search.fill('')
 
-    // A step has six stops, so these land at 90% and then back at 80% of the session.
-    for (const share of [0.9, 0.8]) {
+    // A step has six stops, so these land at those shares of the session.
+    for (const share of [0.9, 0.2, 0.8]) {
       const scrub = () =>
         page.getByLabel('Cursor', { exact: true }).fill(String(6 * share * steps - 3))
       const reached = `${(share * steps).toLocaleString('en')} steps`

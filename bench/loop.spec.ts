@@ -3,6 +3,7 @@ import { test } from '@playwright/test'
 import { median, node, report } from './figures'
 import { startModel } from './model'
 import { openStage } from './stage'
+import { turnMs } from './turn'
 
 const REPEATS = Number(process.env.BENCH_REPEATS ?? 5)
 const RUNNERS = process.env.BENCH_RUNNERS?.split(',') ?? [
@@ -34,20 +35,25 @@ for (const [shape, size] of JOBS) {
       await stage.close()
     }
 
+    const [unit, toRate] =
+      shape === 'steps'
+        ? ['ms a step', (ms) => ms / size]
+        : ['chunks a second', (ms) => (1000 * size) / ms]
+
     for (const [who, results] of runs) {
-      if (shape === 'steps')
+      const [{ stored, turnMs }] = results
+      report(
+        who,
+        results.map(({ ms }) => toRate(ms)),
+        unit,
+      )
+      if (turnMs)
         report(
-          who,
-          results.map(({ ms }) => ms / size),
-          'ms a step',
+          `${who}, by its log`,
+          results.map((result) => toRate(result.turnMs)),
+          unit,
         )
-      else
-        report(
-          who,
-          results.map(({ ms }) => (1000 * size) / ms),
-          'chunks a second',
-        )
-      if (results[0].stored) report(`${who}, stored`, results[0].stored / 1e6, 'MB')
+      if (stored) report(`${who}, stored`, stored / 1e6, 'MB')
     }
   })
 
@@ -62,9 +68,7 @@ for (const [shape, size] of JOBS) {
         console.log(String(performance.now() - began))`
       bare.push(Number((await node('--input-type=module', '-e', script)).stdout))
 
-      const log = readFileSync(await model.record(shape, size), 'utf8')
-      const timeOf = (type) => JSON.parse(new RegExp(`^{"type":"${type}".*`, 'm').exec(log)[0]).time
-      ours.push(timeOf('turn/end') - timeOf('turn/start'))
+      ours.push(turnMs(readFileSync(await model.record(shape, size), 'utf8')))
     }
 
     report('bare', bare)

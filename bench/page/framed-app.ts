@@ -1,4 +1,5 @@
 import { Dexie } from 'dexie'
+import { turnMs } from '../turn'
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
 
@@ -65,7 +66,11 @@ export async function framedApp(agent) {
 
       frame.remove()
       await db.delete()
-      return { stored: lines.length, isComplete: lines.includes('"reason":{"kind":"completed"}') }
+      return {
+        turnMs: turnMs(lines),
+        stored: lines.length,
+        isComplete: lines.includes('"reason":{"kind":"completed"}'),
+      }
     },
   }
 }

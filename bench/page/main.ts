@@ -2,7 +2,7 @@ import { wrap } from 'comlink'
 import { framedApp, pause } from './framed-app'
 
 /** Lets what was just loaded settle, so that no run pays for the one before. */
-const REST_MS = 700
+const REST_MS = 1500
 
 async function timePeer({ who, agent, size }) {
   const thread = new Worker(new URL('./peer-worker.ts', import.meta.url), { type: 'module' })

@@ -32,7 +32,8 @@ export class Agent {
   #plugins: readonly Plugin[]
   #driving: Promise<void> | undefined
   #woken = false
-  #abort: AbortController | undefined
+  /** Aborted by a cancel. A signal is slow to make, so one serves until then, or until the next request. */
+  #abort = new AbortController()
   #waiting: AbortController | undefined
 
   constructor({ log, plugins, host, gate, unobserved }: AgentOptions) {
@@ -76,7 +77,7 @@ export class Agent {
   /** Logs events from outside and wakes the driver. */
   input(...drafts: Draft[]): void {
     this.#append(drafts, () => ({ input: true }))
-    if (drafts.some(({ type }) => type === 'agent/cancel')) this.#abort?.abort()
+    if (drafts.some(({ type }) => type === 'agent/cancel')) this.#abort.abort()
 
     this.#waiting?.abort()
     this.#woken = true
@@ -110,7 +111,7 @@ export class Agent {
   }
 
   async #passStop(): Promise<boolean> {
-    this.#abort = new AbortController()
+    if (this.#abort.signal.aborted) this.#abort = new AbortController()
     await this.#publisher?.publish(this.#abort.signal)
 
     // Input that lands at the gate belongs to this stop too.
@@ -128,7 +129,7 @@ export class Agent {
   }
 
   async #perform(action: Action): Promise<void> {
-    this.#abort = new AbortController()
+    if (this.#abort.signal.aborted || action.name === 'send') this.#abort = new AbortController()
     const { signal } = this.#abort
     const end = { action: action.name, from: this.log.length }
     const { plugins } = this
@@ -163,7 +164,8 @@ export class Agent {
     const time = this.#host.now()
 
     drafts.forEach((draft, index) => {
-      const event = { ...draft, seq: from + index, time, ...marks(index) }
+      // Drafts have many shapes, which makes a spread several times slower.
+      const event = Object.assign({}, draft, { seq: from + index, time }, marks(index))
       this.log.add(event)
       apply(this.state, event, this.#plugins)
     })

@@ -34,6 +34,22 @@ export function apply(state: State, event: LogEvent, plugins: readonly Plugin[])
   for (const plugin of plugins) plugin.slice?.apply(state, event)
 }
 
+/** A state that can be folded on by itself. What the fold never changes in place is shared. */
+export function copyState(state: State, plugins: readonly Plugin[]): State {
+  const { config, header, surface, callIds, files, ...rest } = state
+  const copy = {
+    ...structuredClone(rest),
+    config,
+    header,
+    surface: { ...surface, items: [...surface.items] },
+    callIds: new Set(callIds),
+    files: new Map(files),
+  }
+
+  for (const { slice } of plugins) slice?.copy(state, copy)
+  return copy
+}
+
 /** The tokens that an event reports, for a main request, a side request or a failed attempt. */
 export function usageOf({ type, data }: LogEvent): Usage | undefined {
   const reports =

@@ -133,7 +133,7 @@ export function describeSource({ kind, plugin, label, via }: Source): string {
 }
 
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
+  return `${amount < 1000 ? amount : amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
 }
 
 /** In dollars. A small cost keeps two digits, so that it never shows as zero. */

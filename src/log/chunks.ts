@@ -73,14 +73,14 @@ function restOf({ kind, index }: Head): Head {
   return index === undefined ? { kind } : { kind, index }
 }
 
-export function unpack(run: ChunkRun): ChunkEvent[] {
-  const rest = restOf(run.head)
+export function unpack({ head, texts, offsets, seq, time }: ChunkRun): ChunkEvent[] {
+  const rest = restOf(head)
 
-  return run.texts.map((text, i) => ({
+  return texts.map((text, i) => ({
     type: 'assistant/chunk',
-    seq: run.seq + i,
-    time: run.time + (run.offsets[i] ?? 0),
-    data: { ...(i === 0 ? run.head : rest), text },
+    seq: seq + i,
+    time: time + (offsets[i] ?? 0),
+    data: Object.assign({}, i === 0 ? head : rest, { text }),
   }))
 }
 

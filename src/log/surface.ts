@@ -47,8 +47,9 @@ export function replaceRange(surface: Surface, event: LogEvent<'surface/replace'
 export function pairCalls(messages: readonly Message[]): Message[] {
   const paired: Message[] = []
 
-  for (const [index, message] of messages.entries()) {
-    if (message.role === 'tool') continue
+  for (let index = 0; index < messages.length; index++) {
+    const message = messages[index]
+    if (!message || message.role === 'tool') continue
     paired.push(message)
 
     for (const block of message.content) {

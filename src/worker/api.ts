@@ -7,13 +7,10 @@ import { type Edit, editEvent } from '../debugger/edits'
 import { forkLog } from '../debugger/fork'
 import type { PastStop } from '../debugger/history'
 import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
-import { type AgentFile, looksLikeAgent, parseAgent } from '../formats/agent-file'
-import { looksLikeExperiment, parseExperiment } from '../formats/experiment-file'
+import type { AgentFile } from '../formats/agent-file'
 import type { Grants } from '../formats/grants'
 import type { SessionInfo } from '../formats/log-file'
-import { looksLikeResults } from '../formats/results-file'
 import type { Draft } from '../log/events'
-import { tryJson } from '../log/json'
 import type { Entry, Log } from '../log/log'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
@@ -25,6 +22,7 @@ import type { Lab } from './lab'
 import { Library } from './library'
 import { isLocked } from './lock'
 import { OpenSessions } from './open-sessions'
+import type { Settings } from './settings-files'
 import { Workbench } from './workbench'
 
 export type { Diagnosis } from '../providers/connection-test'
@@ -45,10 +43,6 @@ interface ForkOptions {
   readonly name: string
   readonly edit?: Edit
 }
-
-type Settings =
-  | { readonly kind: 'experiment'; readonly id: string; readonly added?: number }
-  | { readonly kind: 'agent'; readonly agent: AgentFile }
 
 /** All that the page can ask of the worker. */
 export class WorkerApi {
@@ -106,7 +100,10 @@ export class WorkerApi {
   /** A fork with an edit is made whole or not at all. */
   async fork(id: string, { length, name, edit }: ForkOptions): Promise<string> {
     const log = forkLog(await this.#open.log(id), length, Date.now(), edit)
-    return this.#add({ name, parent: { id, length } }, log)
+    const forked = await this.#add({ name, parent: { id, length } }, log)
+
+    this.#open.expect(forked, log)
+    return forked
   }
 
   async search(id: string, condition: string): Promise<PastStop[]> {
@@ -165,15 +162,8 @@ export class WorkerApi {
     })
   }
 
-  /** Takes an agent, an experiment or its results. Gives nothing for a file that is none of them. */
   async importSettings(file: File): Promise<Settings | undefined> {
-    const json = tryJson(await file.text())
-
-    if (looksLikeResults(json))
-      return { kind: 'experiment', ...(await (await this.lab()).importResults(json)) }
-    if (looksLikeExperiment(json))
-      return { kind: 'experiment', id: await (await this.lab()).add(parseExperiment(json)) }
-    return looksLikeAgent(json) ? { kind: 'agent', agent: parseAgent(json) } : undefined
+    return (await import('./settings-files')).importSettings(file, () => this.lab())
   }
 
   #agent(id: string): Agent {

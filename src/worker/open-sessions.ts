@@ -13,6 +13,8 @@ const HANDOVER_MS = 500
 /** The sessions in memory: the one that the page shows, and any that are still running. */
 export class OpenSessions {
   readonly #live = new Map<string, LiveSession>()
+  /** A fork that has just been stored, and need not be read back. */
+  #fresh: { id: string; log: Log } | undefined
   #watching = new AbortController()
 
   constructor(
@@ -39,6 +41,10 @@ export class OpenSessions {
     void this.#open(id, signal).then(attach)
   }
 
+  expect(id: string, log: Log): void {
+    this.#fresh = { id, log }
+  }
+
   agent(id: string): Agent | undefined {
     return this.#live.get(id)?.agent
   }
@@ -49,11 +55,14 @@ export class OpenSessions {
   }
 
   async #open(id: string, signal: AbortSignal): Promise<LiveSession | undefined> {
+    const fresh = this.#fresh?.id === id ? this.#fresh.log : undefined
+    this.#fresh = undefined
+
     const release = await acquire(id, signal)
     if (!release) return undefined
 
     try {
-      const log = await readLog(this.db, id)
+      const log = fresh ?? (await readLog(this.db, id))
       const onUnused = (): void => {
         if (this.#live.get(id) === session) this.#live.delete(id)
         release()

@@ -1,6 +1,7 @@
 import './agent.css'
-import { lazy, memo, type ReactNode, Suspense, useState } from 'react'
+import { memo, type ReactNode, useState } from 'react'
 import { strategySchema } from '../../plugins/plan/settings'
+import { lazyPart } from '../controls/lazy-part'
 import { AgentBar } from '../library/agent-bar'
 import { changeAgent } from '../stores/debugging'
 import { attempt } from '../stores/notices'
@@ -10,8 +11,8 @@ import { ModelChoices, ModelSwitches } from './model-settings'
 import { MODEL, SECTIONS, type Setting, SYSTEM, VARIABLES } from './sections'
 import { SettingField } from './setting-field'
 
-const ToolList = lazy(async () => ({ default: (await import('../tools/tool-list')).ToolList }))
-const HookList = lazy(async () => ({ default: (await import('../hooks/hook-list')).HookList }))
+const ToolList = lazyPart(async () => (await import('../tools/tool-list')).ToolList)
+const HookList = lazyPart(async () => (await import('../hooks/hook-list')).HookList)
 
 export const AgentPanel = memo(function AgentPanel(): ReactNode {
   const agent = useSession((store) => agentOf(store.view.state))
@@ -77,11 +78,7 @@ function Section({ title, count, children }: SectionProps): ReactNode {
       <summary>
         <span>{title}</span> {Boolean(count) && <small className="muted">{count}</small>}
       </summary>
-      {opened && (
-        <div className="stack">
-          <Suspense>{children}</Suspense>
-        </div>
-      )}
+      {opened && <div className="stack">{children}</div>}
     </details>
   )
 }

@@ -3,13 +3,14 @@ import { type ReactNode, useMemo } from 'react'
 import { countBefore } from '../../log/log'
 import { VirtualList } from '../controls/virtual-list'
 import { useSession, useView } from '../stores/session'
+import { isHeld } from '../stores/status'
 import { conversationRows } from '../trace/rows'
 import { Composer } from './composer'
 import { Row } from './row'
 import { Waiting } from './waiting'
 import { Welcome } from './welcome'
 
-/** A conversation this short is drawn whole, so that the browser's Find sees all of it. */
+/** A conversation this short is drawn whole while it rests, so that the browser's Find sees all of it. */
 const WHOLE_ROWS = 80
 
 export function Conversation(): ReactNode {
@@ -33,7 +34,7 @@ function Rows(): ReactNode {
     <VirtualList
       count={rows.length}
       rowHeight={44}
-      overscan={rows.length <= WHOLE_ROWS ? WHOLE_ROWS : 4}
+      overscan={rows.length <= WHOLE_ROWS && isHeld(view) ? WHOLE_ROWS : 2}
       reveal={reveal}
       className="talks"
     >

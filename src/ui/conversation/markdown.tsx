@@ -2,11 +2,16 @@ import './markdown.css'
 import { memo, type ReactNode, useDeferredValue, useState } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { shallow } from 'zustand/shallow'
 import { LongText } from '../controls/long-text'
 import { BlockSplitter } from './blocks'
 
 /** A longer block takes too long to parse for every frame, and is shown as it was written. */
 const MAX_BLOCK_CHARS = 12_000
+
+const FIRST_CHARS = 4000
+/** Blocks go in groups, so that a growing reply redraws and lays out only its last. */
+const GROUP_BLOCKS = 40
 
 const PLUGINS = [remarkGfm]
 
@@ -37,17 +42,37 @@ const Block = memo(function Block({ text }: { readonly text: string }): ReactNod
   )
 })
 
-const Blocks = memo(function Blocks({ text }: { readonly text: string }): ReactNode {
+const Group = memo(
+  function Group({ blocks }: { readonly blocks: readonly string[] }): ReactNode {
+    return (
+      <div className={blocks.length === GROUP_BLOCKS ? 'markdown piece' : 'markdown'}>
+        {Array.from(blocks.entries(), ([place, block]) => (
+          <Block key={place} text={block} />
+        ))}
+      </div>
+    )
+  },
+  (a, b) => shallow(a.blocks, b.blocks),
+)
+
+const Groups = memo(function Groups({ text }: { readonly text: string }): ReactNode {
   const [splitter] = useState(() => new BlockSplitter())
-  return Array.from(splitter.split(text).entries(), ([place, block]) => (
-    <Block key={place} text={block} />
+  const blocks = splitter.split(text)
+  const starts = Array.from(
+    { length: Math.ceil(blocks.length / GROUP_BLOCKS) },
+    (_, n) => n * GROUP_BLOCKS,
+  )
+
+  return starts.map((start) => (
+    <Group key={start} blocks={blocks.slice(start, start + GROUP_BLOCKS)} />
   ))
 })
 
+/** A long text shows its start at once, and is parsed between frames. */
 export function Markdown({ text }: { readonly text: string }): ReactNode {
   return (
     <div className="markdown">
-      <Blocks text={useDeferredValue(text)} />
+      <Groups text={useDeferredValue(text, text.slice(0, FIRST_CHARS))} />
     </div>
   )
 }

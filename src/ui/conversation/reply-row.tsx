@@ -1,13 +1,21 @@
-import { lazy, type ReactNode, Suspense } from 'react'
+import type { ReactNode } from 'react'
 import { assemble } from '../../log/chunks'
 import { type Content, callsOf, isEmpty, textOf } from '../../log/message'
+import { lazyPart } from '../controls/lazy-part'
 import { LongText } from '../controls/long-text'
 import { oneLine } from '../format'
 import { selectSpan, useSession, type View } from '../stores/session'
 import { isOver, lastOf, type RequestSpan, replyIn, saidIn } from '../trace/span'
 import { RowActions, Tags } from './row-parts'
 
-const Markdown = lazy(async () => ({ default: (await import('./markdown')).Markdown }))
+const Markdown = lazyPart(async () => (await import('./markdown')).Markdown, {
+  isSoonNeeded: true,
+  fallback: ({ text }) => (
+    <p className="prose">
+      <LongText text={text} />
+    </p>
+  ),
+})
 
 /** Streaming reasoning shows only its end, so that a long one stays cheap to draw. */
 const LIVE_REASONING_CHARS = 400
@@ -45,17 +53,7 @@ export function ReplyRow({ span, view }: ReplyProps): ReactNode {
   return (
     <div className="reply">
       <Reasoning content={content} live={streaming && isEmpty(content)} />
-      {text && (
-        <Suspense
-          fallback={
-            <p className="prose">
-              <LongText text={text} />
-            </p>
-          }
-        >
-          <Markdown text={text} />
-        </Suspense>
-      )}
+      {text && <Markdown text={text} />}
       {streaming && <Streaming content={content} />}
       {!streaming && isEmpty(content) && <p className="muted">Empty reply</p>}
       {finish === 'interrupted' && <span className="tag">interrupted</span>}

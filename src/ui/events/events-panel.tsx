@@ -61,7 +61,7 @@ function Lines({ filter, query }: { readonly filter: string; readonly query: str
   const reveal = focus === undefined ? undefined : Math.max(0, countBefore(lines, focus + 1) - 1)
 
   return (
-    <VirtualList count={lines.length} rowHeight={24} overscan={10} reveal={reveal}>
+    <VirtualList count={lines.length} rowHeight={24} overscan={4} reveal={reveal}>
       {(index) => {
         const line = lines[index]
         if (!line) return null

@@ -2,17 +2,23 @@ import './inspector.css'
 import type { ReactNode } from 'react'
 import { runStateOf } from '../../debugger/run-state'
 import { writeEntry } from '../../formats/log-file'
+import { lazyPart } from '../controls/lazy-part'
 import { Empty, Tabbed } from '../controls/panel'
 import { TextBlock } from '../controls/text-block'
 import { toJson } from '../format'
 import { type InspectorTab, useScreen } from '../stores/screen'
 import { useSession, useView } from '../stores/session'
-import { DiffTab, RequestTab } from './request-tab'
 import { useSubject } from './subject'
-import { SummaryTab } from './summary-tab'
+
+const SummaryTab = lazyPart(async () => (await import('./summary-tab')).SummaryTab, {
+  isSoonNeeded: true,
+})
+
+const RequestTab = lazyPart(async () => (await import('./request-tab')).RequestTab)
+const DiffTab = lazyPart(async () => (await import('./request-tab')).DiffTab)
 
 const TABS: readonly (readonly [InspectorTab, ReactNode])[] = [
-  ['Summary', <SummaryTab key="summary" />],
+  ['Summary', <Summary key="summary" />],
   ['Request', <RequestTab key="request" />],
   ['Diff', <DiffTab key="diff" />],
   ['State', <StateTab key="state" />],
@@ -33,6 +39,12 @@ export function Inspector(): ReactNode {
       />
     </section>
   )
+}
+
+function Summary(): ReactNode {
+  const subject = useSubject()
+  if (subject.kind !== 'none') return <SummaryTab subject={subject} />
+  return <Empty>Select anything in the conversation, plan, timeline or events.</Empty>
 }
 
 function StateTab(): ReactNode {

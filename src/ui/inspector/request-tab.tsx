@@ -19,7 +19,7 @@ import { selectEvent, useView } from '../stores/session'
 import { ContextMeter } from './context-meter'
 import { partsOf, sharedPrefix } from './parts'
 import { asCurl, asSdkCode, sdkOf } from './snippets'
-import { originalOf, previousOf, type Rebuilt, requestOf, useSubject } from './subject'
+import { bodyOf, originalOf, previousOf, type Rebuilt, requestOf, useSubject } from './subject'
 
 const SHOWN_PARTS = 30
 const NO_REQUEST = (
@@ -34,7 +34,8 @@ export function RequestTab(): ReactNode {
   const rebuilt = requestOf(useSubject(), useView())
   if (!rebuilt) return NO_REQUEST
 
-  const { request, body } = rebuilt
+  const { request } = rebuilt
+  const body = bodyOf(rebuilt)
   const copyAs = (label: string, write: typeof asCurl) => ({
     label,
     run: () => attempt(copy(write(body, request.config))),
@@ -83,14 +84,15 @@ export function DiffTab(): ReactNode {
         <h3>Against the original request, with keys in order</h3>
         <DiffView
           before={canonicalJson(tryJson(original), 2) ?? ''}
-          after={canonicalJson(tryJson(rebuilt.body), 2) ?? ''}
+          after={canonicalJson(tryJson(bodyOf(rebuilt)), 2) ?? ''}
         />
       </div>
     )
   }
 
   const recorded = rebuilt.span ? undefined : recordingSlice.of(view.state).recordedBody
-  const before = recorded ?? previousOf(rebuilt, view.trace)?.body
+  const previous = previousOf(rebuilt, view.trace)
+  const before = recorded ?? (previous && bodyOf(previous))
   if (before === undefined)
     return <Empty>This is the first {rebuilt.request.purpose} request.</Empty>
 
@@ -101,7 +103,7 @@ export function DiffTab(): ReactNode {
           ? 'Against the recorded request'
           : `Against the ${rebuilt.request.purpose} request before`}
       </h3>
-      <DiffView before={indentJson(before)} after={indentJson(rebuilt.body)} />
+      <DiffView before={indentJson(before)} after={indentJson(bodyOf(rebuilt))} />
     </div>
   )
 }
@@ -111,7 +113,9 @@ async function copy(text: string): Promise<void> {
   notify({ text: 'Copied. It reads the key from API_KEY.' })
 }
 
-function HashCheck({ rebuilt: { body, span } }: RequestProps): ReactNode {
+function HashCheck({ rebuilt }: RequestProps): ReactNode {
+  const { span } = rebuilt
+  const body = bodyOf(rebuilt)
   const { state } = useView()
   const hash = useMemo(() => new BodyHasher().hash([new TextEncoder().encode(body)]), [body])
 

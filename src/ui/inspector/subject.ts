@@ -1,4 +1,3 @@
-import { fold } from '../../agent/fold'
 import { bodyText, type ModelRequest } from '../../agent/provider'
 import { buildRequest } from '../../agent/request'
 import { memoize } from '../../agent/slice'
@@ -22,7 +21,6 @@ export type Subject =
 /** A request as it was, or would be, sent. */
 export interface Rebuilt {
   readonly request: ModelRequest
-  readonly body: string
   /** The log's length when it was sent. */
   readonly seq: number
   /** Absent until it is sent. */
@@ -43,7 +41,8 @@ function subjectAtCursor({ trace, state, at }: View): Subject {
   if (openRequest(state)?.phase === 'ready') return { kind: 'unsent' }
 
   const batch = new Set(batchOf(state).map(({ id }) => id))
-  const recent = trace.spans.slice(0, countBefore(trace.spans, at)).slice(-50)
+  const end = countBefore(trace.spans, at)
+  const recent = trace.spans.slice(Math.max(0, end - 50), end)
   const calls = recent.filter((span) => span.kind === 'call' && batch.has(span.start.data.callId))
 
   const [first = recent.findLast(isWorthShowing), ...rest] = calls
@@ -72,6 +71,10 @@ export function requestOf(subject: Subject, { trace, state, at }: View): Rebuilt
   return sentBy(trace, trace.lastBefore(span.end?.seq ?? Infinity, 'request'))
 }
 
+export const bodyOf = memoize(({ request }: Rebuilt) =>
+  bodyText(wireFormatOf(request.config.api), request),
+)
+
 /** The last request before this one with the same purpose. */
 export function previousOf({ request, seq }: Rebuilt, trace: Trace): Rebuilt | undefined {
   let span = trace.lastBefore(seq, 'request')
@@ -95,7 +98,7 @@ function sentBy(trace: Trace, span: RequestSpan | undefined): Rebuilt | undefine
 
   if (!kept.has(span)) {
     if (kept.size >= KEPT) kept.clear()
-    kept.set(span, rebuild(fold(trace.log.eventsIn(0, span.seq), []), span.seq, span))
+    kept.set(span, rebuild(trace.past.stateAt(span.seq), span.seq, span))
   }
   return kept.get(span)
 }
@@ -105,5 +108,5 @@ function rebuild(state: State, seq: number, span?: RequestSpan): Rebuilt | undef
   if (!request) return undefined
 
   const items = new Map(state.surface.items.map((item) => [item.message, item]))
-  return { request, body: bodyText(wireFormatOf(request.config.api), request), seq, span, items }
+  return { request, seq, span, items }
 }

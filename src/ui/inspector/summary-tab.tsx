@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { debugSlice } from '../../debugger/state'
 import { describeEvent } from '../../formats/describe'
 import { IconButton } from '../controls/button'
-import { Empty } from '../controls/panel'
+import { useSettled } from '../controls/use-settled'
 import { formatDuration } from '../format'
 import { moveCursor, stopAfter, stopBy } from '../stores/cursor'
 import { useView } from '../stores/session'
@@ -18,14 +18,13 @@ import { MarkSummary } from './mark-summary'
 import { partsOf } from './parts'
 import { AnswerForModel, RequestFacts, RequestSummary } from './request-summary'
 import { SaidView } from './said-view'
-import { requestOf, type Subject, useSubject } from './subject'
+import { requestOf, type Subject } from './subject'
 
-export function SummaryTab(): ReactNode {
-  const subject = useSubject()
+/** In a session this short, a request is rebuilt within a frame. */
+const QUICK_SPANS = 1000
+
+export function SummaryTab({ subject }: { readonly subject: Subject }): ReactNode {
   const view = useView()
-  if (subject.kind === 'none')
-    return <Empty>Select anything in the conversation, plan, timeline or events.</Empty>
-
   const because = debugSlice.of(view.state).pausedAt?.because
   return (
     <div className="scroller stack padded">
@@ -103,12 +102,13 @@ function Details({ span }: { readonly span: Span }): ReactNode {
   }
 }
 
-/** Rebuilding a request folds the log, so this is left out while the agent runs. */
+/** Rebuilding a request folds the log, so this is left out while the agent runs or the cursor moves. */
 function Context({ subject }: { readonly subject: Subject }): ReactNode {
   const view = useView()
   const span = subject.kind === 'spans' ? subject.spans[0] : undefined
   const hasRequest = subject.kind === 'unsent' || span?.kind === 'request' || span?.kind === 'call'
-  const rebuilt = hasRequest ? requestOf(subject, view) : undefined
+  const isSettled = useSettled(span ?? view) || view.trace.spans.length < QUICK_SPANS
+  const rebuilt = hasRequest && isSettled ? requestOf(subject, view) : undefined
   if (!rebuilt) return null
 
   return (

@@ -118,13 +118,17 @@ function Graph({ plan, isEditable }: GraphProps): ReactNode {
 function useFraming(layout: Layout, focus: XYPosition | undefined): ReturnType<typeof useSize>[1] {
   const [size, ref] = useSize()
   const { setViewport } = useReactFlow()
-  const hasFramed = useRef(false)
+  const movedAt = useRef<number>(undefined)
   const { x, y, zoom } = frameOf(layout, size, focus)
 
   useEffect(() => {
     if (size.width === 0) return
-    void setViewport({ x, y, zoom }, { duration: hasFramed.current ? GLIDE_MS : 0 })
-    hasFramed.current = true
+
+    // Moves in quick succession jump, or the graph would never stand still.
+    const now = performance.now()
+    const glides = now - (movedAt.current ?? now) > 2 * GLIDE_MS
+    void setViewport({ x, y, zoom }, { duration: glides ? GLIDE_MS : 0 })
+    movedAt.current = now
   }, [x, y, zoom, size.width, setViewport])
 
   return ref

@@ -1,10 +1,11 @@
 import './plan.css'
 import { Plus } from 'lucide-react'
-import { lazy, type ReactNode, Suspense } from 'react'
+import type { ReactNode } from 'react'
 import type { State } from '../../agent/state'
 import { strategyOf } from '../../plugins/plan/settings'
 import { planSlice } from '../../plugins/plan/state'
 import { Button, IconButton } from '../controls/button'
+import { lazyPart } from '../controls/lazy-part'
 import { Empty, Panel } from '../controls/panel'
 import { changeAgent } from '../stores/debugging'
 import { attempt } from '../stores/notices'
@@ -13,7 +14,9 @@ import { isHeld } from '../stores/status'
 import { NodeEditor } from './node-editor'
 import { editNode } from './plan-edits'
 
-const PlanGraph = lazy(async () => ({ default: (await import('./plan-graph')).PlanGraph }))
+const PlanGraph = lazyPart(async () => (await import('./plan-graph')).PlanGraph, {
+  isSoonNeeded: true,
+})
 
 export function PlanPanel(): ReactNode {
   const view = useView()
@@ -52,9 +55,9 @@ export function PlanPanel(): ReactNode {
           <b>Simple mode.</b> {plan.reason}
         </p>
       )}
-      <Suspense>
-        <PlanGraph plan={plan} isEditable={isEditable} />
-      </Suspense>
+
+      <PlanGraph plan={plan} isEditable={isEditable} />
+
       <NodeEditor nodes={plan.nodes} />
     </Panel>
   )

@@ -1,5 +1,6 @@
 import './shell.css'
-import { type ReactNode, Suspense, useEffect } from 'react'
+import { type ReactNode, useEffect } from 'react'
+import { Boundary } from '../controls/boundary'
 import { usePreferences, useScreen } from '../stores/screen'
 import { useSession } from '../stores/session'
 import { ImportBar } from '../transfer/import-bar'
@@ -34,7 +35,7 @@ export function App(): ReactNode {
       </button>
       {isLoaded && <Layout />}
       {isLoaded && isSessionShown && <StatusBar />}
-      <Suspense>{dialog}</Suspense>
+      {dialog && <Boundary>{dialog}</Boundary>}
       <NoticeBar />
       <ImportBar />
     </div>

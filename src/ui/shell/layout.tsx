@@ -1,12 +1,11 @@
-import { Fragment, lazy, type ReactNode, Suspense, useState, useSyncExternalStore } from 'react'
+import { Fragment, type ReactNode, useState, useSyncExternalStore } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
 import { useShallow } from 'zustand/shallow'
-import { AgentPanel } from '../agent/agent-panel'
 import { Boundary } from '../controls/boundary'
+import { lazyPart } from '../controls/lazy-part'
 import { Tabbed } from '../controls/panel'
 import { Conversation } from '../conversation/conversation'
 import { EventsPanel } from '../events/events-panel'
-import { FilesPanel } from '../files/files-panel'
 import { Inspector } from '../inspector/inspector'
 import { PlanPanel } from '../plan/plan-panel'
 import { Sidebar } from '../sessions/sidebar'
@@ -15,9 +14,15 @@ import { useSession } from '../stores/session'
 import { Timeline } from '../timeline/timeline'
 import { Toolbar } from '../toolbar/toolbar'
 
-const ExperimentsPage = lazy(async () => ({
-  default: (await import('../experiments/experiments-page')).ExperimentsPage,
-}))
+const FilesPanel = lazyPart(async () => (await import('../files/files-panel')).FilesPanel)
+
+const AgentPanel = lazyPart(async () => (await import('../agent/agent-panel')).AgentPanel, {
+  isSoonNeeded: true,
+})
+
+const ExperimentsPage = lazyPart(
+  async () => (await import('../experiments/experiments-page')).ExperimentsPage,
+)
 
 type Tab = readonly [name: string, content: ReactNode]
 type Pane = readonly [id: string, size: string | undefined, content: ReactNode]
@@ -64,9 +69,7 @@ export function Layout(): ReactNode {
   )
   const lab = experiment !== undefined && (
     <Boundary key={`${experiment} ${visits}`}>
-      <Suspense>
-        <ExperimentsPage id={experiment} />
-      </Suspense>
+      <ExperimentsPage id={experiment} />
     </Boundary>
   )
 

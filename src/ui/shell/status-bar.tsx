@@ -7,7 +7,7 @@ import { useSession, useView } from '../stores/session'
 import { useUnsaved } from '../stores/unsaved'
 import { totalsOf } from '../trace/totals'
 import { describeCost, isScripted, useSpend } from '../usage/figures'
-import { UsageDialog } from '../usage/usage-dialog'
+import { UsageDialog } from './dialogs'
 
 const SAVING: Record<Saving['kind'], string> = {
   saved: 'Saved',

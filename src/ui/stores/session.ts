@@ -2,7 +2,7 @@ import { proxy } from 'comlink'
 import pLimit from 'p-limit'
 import { create } from 'zustand'
 import { apply } from '../../agent/fold'
-import { initialState, type State } from '../../agent/state'
+import type { State } from '../../agent/state'
 import { standardPlugins } from '../../debugger/history'
 import type { Draft } from '../../log/events'
 import type { Saving, SessionRecord, Update } from '../../worker/api'
@@ -10,6 +10,8 @@ import type { Span } from '../trace/span'
 import { Trace } from '../trace/trace'
 import { attempt } from './notices'
 import { worker } from './worker'
+
+const NEAR_EVENTS = 5000
 
 /** The session as the cursor sees it. A new object stands for each change but streamed chunks. */
 export interface View {
@@ -95,15 +97,14 @@ function show(id: string, trace: Trace, at: number, saving: Saving): void {
   })
 }
 
-/** A cursor that moves forward folds on from where it was. */
+/** A cursor that moves a little forward, as in playback, folds on from where it was. */
 function viewAt(trace: Trace, at: number, last: View): View {
   if (at >= trace.log.length) return { trace, state: trace.head, at: Infinity }
+  if (last.trace !== trace || at < last.at || at > last.at + NEAR_EVENTS)
+    return { trace, state: trace.past.stateAt(at), at }
 
-  const goesOn = last.trace === trace && last.at <= at
-  const state = goesOn ? last.state : initialState()
-  for (const event of trace.log.eventsIn(goesOn ? last.at : 0, at))
-    apply(state, event, standardPlugins)
-  return { trace, state, at }
+  for (const event of trace.log.eventsIn(last.at, at)) apply(last.state, event, standardPlugins)
+  return { trace, state: last.state, at }
 }
 
 export function setCursor(at: number): void {

@@ -1,8 +1,9 @@
 import { wrap } from 'comlink'
 import type { WorkerApi } from '../../worker/api'
 import { notify } from './notices'
+import { firstThread } from './thread'
 
-const thread = new Worker(new URL('../../worker/main.ts', import.meta.url), { type: 'module' })
+const thread = firstThread
 
 thread.onerror = ({ message = 'it could not be loaded' }) => {
   notify({ tone: 'error', text: `The agent's worker failed: ${message}. Reload the page.` })

@@ -1,5 +1,4 @@
 import { countBefore } from '../../log/log'
-import { textOf } from '../../log/message'
 import { markOf } from './marks'
 import { isOver, lastOf, type Span, saidIn } from './span'
 import type { Trace } from './trace'
@@ -32,5 +31,5 @@ function hasWords(span: Span, at: number): boolean {
   const said = saidIn(span, at)
   if (!said) return false
   if (said.original || said.deleted || said.content.length === 0) return true
-  return textOf(said.content) !== '' || textOf(said.content, 'reasoning') !== ''
+  return said.content.some((block) => 'text' in block && block.text !== '')
 }

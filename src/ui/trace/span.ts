@@ -40,20 +40,15 @@ export type Span =
 
 export type SpanFields = Omit<Base<string>, 'kind' | 'start'>
 
-function isType<T extends EventType>(event: LogEvent, type: T): event is LogEvent & LogEvent<T> {
-  return event.type === type
-}
-
 /** The span's last event of a type before the cursor `at`. */
 export function lastOf<T extends EventType>(
   span: Span,
   type: T,
   at: number,
 ): LogEvent<T> | undefined {
-  for (const event of span.events.toReversed()) {
-    if (event.seq < at && isType(event, type)) return event
-  }
-  return undefined
+  return span.events.findLast(
+    (event): event is LogEvent & LogEvent<T> => event.type === type && event.seq < at,
+  )
 }
 
 /** An imported log may have no times. */

@@ -6,6 +6,7 @@ import { countBefore, type Entry, Log } from '../../log/log'
 import { isEmpty, type UserMessage } from '../../log/message'
 import { planSlice } from '../../plugins/plan/state'
 import { roundsSlice } from '../../plugins/rounds/state'
+import { Checkpoints } from './checkpoints'
 import { markOf } from './marks'
 import type { CallSpan, MessageSpan, RequestSpan, Span, SpanFields } from './span'
 
@@ -17,6 +18,7 @@ export interface Line {
 /** A session's log, folded into what the panels show. It only grows, one event at a time. */
 export class Trace {
   readonly log = new Log()
+  readonly past = new Checkpoints(this.log)
   readonly stops: PastStop[] = []
   /** Each event, and with no event the start of each stretch of chunks. */
   readonly lines: Line[] = []
@@ -51,6 +53,7 @@ export class Trace {
     this.lines.push({ seq: entry.seq, event: entry })
     this.#tick(entry)
     this.#history.add(entry)
+    this.past.offer(this.head)
     this.#follow(entry)
 
     if (markOf(entry)) {

@@ -1,5 +1,5 @@
 import { ChevronDown } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { memo, type ReactNode, useState } from 'react'
 import { writeAgentFile } from '../../formats/agent-file'
 import { EXPORT_FORMATS, EXPORT_NAMES, type ExportFormat } from '../../formats/export/names'
 import { checkFileSize } from '../../formats/file-error'
@@ -61,7 +61,7 @@ const ITEMS: MenuItem[] = [
   { label: 'With forks or masks…', run: () => showDialog(<ExportDialog />) },
 ]
 
-export function ExportMenu(): ReactNode {
+export const ExportMenu = memo(function ExportMenu(): ReactNode {
   return (
     <Menu items={ITEMS}>
       <Button>
@@ -70,7 +70,7 @@ export function ExportMenu(): ReactNode {
       </Button>
     </Menu>
   )
-}
+})
 
 function ExportDialog(): ReactNode {
   const [format, setFormat] = useState<ExportFormat>('jsonl')

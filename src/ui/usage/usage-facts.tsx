@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { Button } from '../controls/button'
 import { Facts } from '../controls/facts'
+import { UsageDialog } from '../shell/dialogs'
 import { showDialog } from '../stores/screen'
 import { isTimed, type Span } from '../trace/span'
 import { describeCost, describeRate, describeWait, isScripted, useSpend } from './figures'
-import { UsageDialog } from './usage-dialog'
 
 interface UsageProps {
   readonly span: Span

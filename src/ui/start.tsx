@@ -9,6 +9,7 @@ import './controls/code.css'
 import './controls/forms.css'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
+import { loadSoonNeeded } from './controls/lazy-part'
 import { App } from './shell/app'
 import { enableConnections } from './stores/connections'
 import { shareGrants } from './stores/grants'
@@ -30,6 +31,8 @@ createRoot(document.getElementById('root') ?? document.body).render(
   </StrictMode>,
 )
 
-// Late, so that keeping the files for offline use does not slow the first screen.
-if (import.meta.env.PROD)
-  setTimeout(() => navigator.serviceWorker?.register('offline.js').catch(() => {}), 1000)
+// Late, so that neither slows the first screen.
+setTimeout(async () => {
+  await loadSoonNeeded()
+  if (import.meta.env.PROD) navigator.serviceWorker?.register('offline.js').catch(() => {})
+}, 700)

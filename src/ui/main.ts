@@ -1,0 +1,4 @@
+import './stores/thread'
+
+// The worker then loads while the page does, rather than after it.
+import('./start')
