@@ -30,6 +30,7 @@ export async function openStage(flags = []) {
       '--disable-gpu',
       '--no-first-run',
       '--disable-background-networking',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
       '--window-size=1320,900',
       `--user-data-dir=${profile}`,
       ...flags,

@@ -11,14 +11,17 @@ function bytesIn(value) {
 
 export async function run({ baseUrl, size }) {
   const checkpointer = new MemorySaver()
+  const llm = new ChatOpenAI({
+    model: 'm',
+    apiKey: 'none',
+    streaming: true,
+    configuration: { baseURL: baseUrl },
+  })
+  // It would download a tokeniser to estimate usage, which no other runner does.
+  llm.getNumTokens = async () => 0
+
   const agent = createReactAgent({
-    llm: new ChatOpenAI({
-      model: 'm',
-      apiKey: 'none',
-      streaming: true,
-      maxRetries: 0,
-      configuration: { baseURL: baseUrl },
-    }),
+    llm,
     tools: [tool(() => 'Found it', { name: 'lookup', schema: z.object({ q: z.string() }) })],
     checkpointer,
   })

@@ -1,4 +1,5 @@
 import { escapeXml } from '../../log/xml'
+import { gridOf } from '../../plugins/plan/grid'
 import { nodeState, type Plan } from '../../plugins/plan/state'
 import { callsWithResults, type Exchanged } from './dialogue'
 
@@ -7,23 +8,11 @@ const CARD_CHARS = 21
 
 /** The plan as a graph, each node a column to the right of those that it waits for. */
 export function planFigure(plan: Plan): string {
-  const needs = new Map(plan.nodes.map(({ id, depends_on }) => [id, depends_on]))
-  const depths = new Map<string, number>()
-  const filled: number[] = []
-
-  const depthOf = (id: string): number => {
-    if (!depths.has(id))
-      depths.set(id, 0).set(id, Math.max(-1, ...(needs.get(id) ?? []).map(depthOf)) + 1)
-    return depths.get(id) ?? 0
-  }
-
-  const places = new Map(
-    plan.nodes.map(({ id }) => {
-      const column = depthOf(id)
-      filled[column] = (filled[column] ?? 0) + 1
-      return [id, { x: 1 + column * CARD.across, y: 1 + (filled[column] - 1) * CARD.down }]
-    }),
-  )
+  const points = gridOf(plan.nodes).map(({ column, row }) => ({
+    x: 1 + column * CARD.across,
+    y: 1 + row * CARD.down,
+  }))
+  const places = new Map(plan.nodes.map(({ id }, index) => [id, points[index]]))
 
   const shapes = plan.nodes.map((node) => {
     const { x = 0, y = 0 } = places.get(node.id) ?? {}
@@ -41,10 +30,8 @@ export function planFigure(plan: Plan): string {
     return `${edges.join('')}<g class="${state}"><title>${escapeXml(`${node.id}: ${node.description}`)}</title><rect x="${x}" y="${y}" width="${CARD.width}" height="${CARD.height}" rx="6"/>${line(node.id, 18)}${line(note, 35)}</g>`
   })
 
-  const [width, height] = [
-    filled.length * CARD.across,
-    Math.max(...Object.values(filled)) * CARD.down,
-  ]
+  const width = Math.max(0, ...points.map(({ x }) => x)) + CARD.across
+  const height = Math.max(0, ...points.map(({ y }) => y)) + CARD.down
   return `<h3>Plan</h3><div class="plan"><svg role="img" aria-label="Plan" width="${width}" height="${height}">${shapes.join('')}</svg></div>`
 }
 
