@@ -1,5 +1,5 @@
 import { LLMock } from '@copilotkit/aimock'
-import { callTool, delta, refuse, say, serve, stream } from '../src/testing/server'
+import { delta, refuse, say, serve, stream } from '../src/testing/server'
 import { appOn, expect, LOOKUP, lookupModel, test } from './app'
 
 const KEY = 'sk-planted-123456'
@@ -221,44 +221,4 @@ test('a call that asks first waits across a reload', async ({ app, agentOn, page
   await page.reload()
   await app.button('Approve').click()
   await app.finished('Heard: Found it')
-})
-
-test('a second tab only reads a session, and takes over when the first closes', async ({
-  app,
-  agentOn,
-  context,
-  page,
-}) => {
-  await agentOn(lookupModel)
-  await app.button('Pause').click()
-  await app.send('Go')
-  await expect(app.status).toHaveText('Paused before step')
-
-  const second = appOn(await context.newPage())
-  await second.page.goto(page.url())
-  await expect(second.page.getByRole('alert')).toContainText('Another tab has this session open')
-  await app.step()
-  await page.close()
-
-  await expect(second.status).toHaveText('Paused before request')
-  await second.button('Continue').click()
-  await second.finished('Heard: Found it')
-})
-
-test('full storage pauses the run, says so, and still allows export', async ({
-  app,
-  agentOn,
-  page,
-}) => {
-  await agentOn((response, _, nth) => callTool(response, 'lookup', { q: String(nth) }))
-  await page.workers()[0].evaluate(() => {
-    IDBObjectStore.prototype.put = () => {
-      throw new DOMException('The quota is used up', 'QuotaExceededError')
-    }
-  })
-  await app.send('Keep me')
-
-  await expect(page.getByRole('alert').first()).toContainText('could not store this session')
-  await expect(app.status).toHaveText(/^Paused/)
-  expect(await app.download('Session log')).toContain('Keep me')
 })

@@ -1,10 +1,9 @@
-import { Validator } from '@cfworker/json-schema'
 import * as z from 'zod'
 import type { Draft, ToolOutput } from '../log/events'
 import { canonicalJson, messageOf, parseArguments } from '../log/json'
 import { textContent } from '../log/message'
 import type { ToolSchema } from '../log/request'
-import { memoize } from './slice'
+import { schemaMiss } from './schema'
 import type { State } from './state'
 
 export const DEFAULT_TIMEOUT_MS = 60_000
@@ -26,6 +25,8 @@ export interface Tool extends ToolSchema {
   readonly timeoutMs?: number
   /** Whether a call waits for the user's approval, or for the user's result. */
   hold?(input: unknown, state: State): 'ask' | 'wait' | undefined
+  /** Throws if a pattern in `parameters` would take too long over this input. */
+  tryPatterns?(input: unknown): Promise<void>
   /** `input` has passed the check against `parameters`. */
   run(input: unknown, context: ToolContext): ToolOutput | Promise<ToolOutput>
 }
@@ -49,17 +50,6 @@ export function failure(text: string): ToolOutput {
   return { content: textContent(text), isError: true }
 }
 
-// The validator marks the schema that it is given, so it gets a copy.
-const validatorOf = memoize(
-  (schema: ToolSchema['parameters']) => new Validator(structuredClone(schema), '2020-12'),
-)
-
-/** Where and how a value misses a JSON Schema, if it does. */
-export function schemaMiss(schema: ToolSchema['parameters'], value: unknown): string | undefined {
-  const miss = validatorOf(schema).validate(value).errors.at(-1)
-  return miss && `at ${miss.instanceLocation}: ${miss.error}`
-}
-
 /** What is wrong with a call's arguments, in words for the model, if anything is. */
 export function checkArguments(tool: ToolSchema, text: string): string | undefined {
   const input = parseArguments(text)
@@ -71,6 +61,12 @@ export function checkArguments(tool: ToolSchema, text: string): string | undefin
   } catch (error) {
     return `The schema of ${tool.name} cannot be used: ${messageOf(error)}`
   }
+}
+
+/** As `checkArguments`, for a schema whose patterns might never end. */
+export async function vetArguments(tool: Tool, text: string): Promise<string | undefined> {
+  const tooSlow = await tool.tryPatterns?.(parseArguments(text)).then(() => undefined, messageOf)
+  return tooSlow ?? checkArguments(tool, text)
 }
 
 /** What makes two calls the same: the tool's name, and its arguments as canonical JSON. */

@@ -18,7 +18,7 @@ export const importedEvents = {
     until: z.int(),
   }),
   /** A record with no counterpart here, as it came. */
-  'import/record': z.object({ name: z.string(), record: z.unknown() }),
+  'import/record': z.object({ name: z.string(), record: z.unknown().optional() }),
   /** The body that the other tool sent for this step. */
   'import/request': z.object({ body: z.string() }),
   /** A fork leaves the recording here, and takes along the calls that were still to come. */

@@ -1,10 +1,11 @@
-import { schemaMiss } from '../agent/tool'
+import { schemaMiss } from '../agent/schema'
 import { factsOfRun, testCondition } from '../debugger/condition'
 import type { AssertionType, AssertionValues } from '../formats/assertion'
 import type { Result } from '../formats/results-file'
 import type { LogEvent } from '../log/events'
 import { canonicalJson, messageOf, tryJson } from '../log/json'
 import type { Model } from '../log/request'
+import { assertPatternsEnd } from '../sandbox/patterns'
 import { asText } from '../tools/output'
 import type { Check } from './fill'
 import type { Pairing } from './grid'
@@ -63,8 +64,10 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
     return [value === true, said(run)]
   },
 
-  'is-json'(schema, run) {
+  async 'is-json'(schema, run) {
     const value = tryJson(run.output)
+    await assertPatternsEnd(run.shared.around.sandbox, schema, value)
+
     const miss = value === undefined ? undefined : schema && schemaMiss(schema, value)
     return [value !== undefined && !miss, miss ? `it misses the schema ${miss}` : said(run)]
   },

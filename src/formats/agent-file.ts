@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Draft } from '../log/events'
+import { recordOf } from '../log/json'
 import { pluginSettings } from '../plugins'
 import { policyKindSchema } from '../plugins/rounds/state'
 import { hooksSchema } from '../plugins/user-hooks/state'
@@ -10,8 +11,7 @@ import { pastPromptSchema } from './prompt-history'
 
 const VERSION = 1
 
-const textsSchema = z.record(
-  z.string(),
+const textsSchema = recordOf(
   z.union([z.string(), z.number(), z.boolean()], 'Expected text').transform(String),
 )
 

@@ -22,7 +22,12 @@ const amount = z
 const range = { min: amount.optional(), max: amount.optional() }
 
 /** A tool by its name, or by a pattern with `*`. */
-const tool = { name: text.optional(), pattern: text.optional() }
+const tool = {
+  name: text.optional(),
+  pattern: text
+    .refine((glob) => glob.split(/\*+/).length <= 4, 'It can have up to three *')
+    .optional(),
+}
 
 /** What each type of assertion takes as its value, once its variables are filled in. The names are promptfoo's. */
 export const ASSERTION_VALUES = {

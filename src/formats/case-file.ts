@@ -1,6 +1,6 @@
 import Papa from 'papaparse'
 import * as z from 'zod'
-import { firstIssue, tryJson } from '../log/json'
+import { firstIssue, recordOf, tryJson } from '../log/json'
 import { asText } from '../tools/output'
 import { FileError } from './file-error'
 
@@ -13,8 +13,7 @@ const HEADER_WITHIN = 20
 export type Case = Record<string, string>
 
 export const casesSchema = z.array(
-  z.record(
-    z.string(),
+  recordOf(
     z.unknown().transform((value) => asText(value ?? '')),
     'Expected an object of variables',
   ),

@@ -7,7 +7,7 @@ import { type Records, readRecords } from './records'
 
 const VERSION = 1
 
-const sessionInfoSchema = z.object({
+export const sessionInfoSchema = z.object({
   id: z.string().min(1),
   name: z.string().optional(),
   createdAt: z.number().optional(),

@@ -1,9 +1,8 @@
-import { messageOf, tryJson } from '../log/json'
+import { MAX_DEPTH, messageOf, tryJson } from '../log/json'
 import { FileError } from './file-error'
 
 const LINE = /\S[^\r\n]*/g
 const BRACKET = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]/g
-const MAX_DEPTH = 500
 
 /** The JSON values in a file. */
 export interface Records {
@@ -49,10 +48,6 @@ export function readRecords(file: string, onProgress?: (share: number) => void):
       throw damaged(text.slice(start, lines.lastIndex), lineAt(start))
     }
 
-    if (isTooDeep(value, 0))
-      throw new FileError(
-        `Line ${lineAt(start)} is nested deeper than the limit of ${MAX_DEPTH} levels.`,
-      )
     values.push(value)
     starts.push(start)
     onProgress?.(start / text.length)
@@ -74,17 +69,15 @@ function endOfValue(text: string, start: number): number {
   return text.length
 }
 
-function isTooDeep(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || !value) return false
-  return depth >= MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1))
-}
-
 function damaged(text: string, line: number): FileError {
   try {
     JSON.parse(text)
+    return new FileError(`Line ${line} is nested deeper than the limit of ${MAX_DEPTH} levels.`)
   } catch (error) {
-    if (/[\r\n]/.test(text))
-      return new FileError(`Not valid JSON, from line ${line}: ${messageOf(error)}`)
+    return new FileError(
+      /[\r\n]/.test(text)
+        ? `Not valid JSON, from line ${line}: ${messageOf(error)}`
+        : `Line ${line} is damaged: it is not valid JSON.`,
+    )
   }
-  return new FileError(`Line ${line} is damaged: it is not valid JSON.`)
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { recordOf } from '../log/json'
 import { type Experiment, experimentSchema } from './experiment-file'
 import { parseVersioned } from './json-file'
 
@@ -36,7 +37,7 @@ export type Status = Result['status']
 /** `variant`, `case` and `repeat` are for other programs. Stepwell goes by the key. */
 const runSchema = resultSchema.extend({
   variant: z.string(),
-  case: z.record(z.string(), z.string()),
+  case: recordOf(z.string()),
   repeat: z.int(),
   log: z.string(),
 })

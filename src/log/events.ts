@@ -1,8 +1,9 @@
 import * as z from 'zod'
+import { recordOf } from './json'
 import { contentSchema, inputKindSchema, messageSchema, userMessageSchema } from './message'
 import { failureSchema, finishSchema, headerSchema, modelSchema, usageSchema } from './request'
 
-const textsSchema = z.record(z.string(), z.string())
+const textsSchema = recordOf(z.string())
 
 /** The part of an agent file that the core reads. Every other key belongs to a plugin. */
 const configSchema = z.looseObject({

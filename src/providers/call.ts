@@ -3,6 +3,7 @@ import { ProviderError } from '../agent/provider'
 import { Secrets } from '../agent/secrets'
 import { type Model, routeOf } from '../log/request'
 import { originOf } from './base-url'
+import { readWhole } from './bounded'
 import { fail, refusal, unreachable } from './errors'
 import { wireFormatOf } from './wire-formats'
 
@@ -81,7 +82,13 @@ async function send(
         'bad-request',
         'The server redirects, and the key may not follow. Use the final URL as the base URL.',
       )
-    else if (!response.ok) problem = refusal(await response.clone().text(), response)
+    else if (!response.ok)
+      problem = await readWhole(response).then(
+        (text) => refusal(text, response),
+        (error) => error,
+      )
+
+    if (problem) throw problem
     return response
   }
 

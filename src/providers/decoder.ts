@@ -15,9 +15,13 @@ export interface Decoder {
   close(chunks: Chunk[]): StreamEnd | undefined
 }
 
+/** Sums of such numbers stay finite, as JSON needs them to. */
+const MAX_COUNT = 1e15
+
 /** Any field of an event may be absent or null. */
 export const text = z.string().nullish()
-export const count = z.number().nullish()
+export const count = z.number().gt(-MAX_COUNT).lt(MAX_COUNT).nullish()
+export const place = z.int().nullish()
 
 export function readEvent<T>(schema: z.ZodType<T>, data: string): T {
   const event = schema.safeParse(tryJson(data))

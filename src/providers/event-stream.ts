@@ -2,6 +2,7 @@ import { createParser } from 'eventsource-parser'
 import { unlessAborted } from '../agent/abort'
 import type { Exchange, StreamEnd } from '../agent/provider'
 import type { Chunk } from '../log/chunks'
+import { MAX_EVENT_BYTES, MAX_STREAM_BYTES, tooLong } from './bounded'
 import type { Decoder } from './decoder'
 import { fail, htmlPage, isHtml } from './errors'
 
@@ -23,7 +24,12 @@ export async function readEvents(
   const utf8 = new TextDecoder()
   let isFirst = true
   let chunks: Chunk[] = []
+  let size = 0
   const parser = createParser({
+    maxBufferSize: MAX_EVENT_BYTES,
+    onError({ type }) {
+      if (type === 'max-buffer-size-exceeded') throw tooLong('A line of the reply', MAX_EVENT_BYTES)
+    },
     onEvent: ({ data }) => data && !decoder.done && decoder.read(data, chunks),
   })
 
@@ -32,6 +38,8 @@ export async function readEvents(
       throw fail('dropped', 'The connection dropped in the middle of the reply.')
     })
     onBytes()
+    size += value?.length ?? 0
+    if (size > MAX_STREAM_BYTES) throw tooLong('The reply', MAX_STREAM_BYTES)
 
     // A last event may lack the blank line that ends it.
     const piece = done ? '\n\n' : utf8.decode(value, { stream: true })

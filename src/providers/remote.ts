@@ -1,6 +1,7 @@
 import type { Access } from '../agent/access'
 import { bytesOf, type Exchange, type Provider, type StreamEnd } from '../agent/provider'
 import type { Chunk } from '../log/chunks'
+import { readWhole } from './bounded'
 import { callServer } from './call'
 import type { Decoder } from './decoder'
 import { DECODERS } from './decoders'
@@ -57,7 +58,7 @@ async function readReply(
   if (response.body && !/json|html/.test(type))
     return readEvents(response.body, { decoder, emit, onBytes })
 
-  const text = await response.text().catch(() => '')
+  const text = await readWhole(response)
   if (type.includes('html') || isHtml(text)) throw htmlPage()
 
   // Some servers ignore `stream` and answer in one piece.

@@ -1,6 +1,4 @@
 import * as z from 'zod'
-import { readAgentFile } from '../formats/agent-file'
-import { readExperimentFile } from '../formats/experiment-file'
 import type { Imported } from '../formats/import'
 import { BACKUP_HEADER, type LogFile } from '../formats/log-file'
 import { resultSchema } from '../formats/results-file'
@@ -103,9 +101,6 @@ export async function storeImported(
 function toExtra(value: unknown): Extra {
   const { data, error } = extraSchema.safeParse(value)
   if (error) throw new Error(`The backup is damaged: ${firstIssue(error)}.`)
-
-  if (data.type === 'backup/agent') readAgentFile(data.file)
-  if (data.type === 'backup/experiment') readExperimentFile(data.file)
   return data
 }
 

@@ -39,6 +39,22 @@ export interface StoredResult extends Result {
   readonly session: string
 }
 
+const NEWER =
+  'The stored data is from a newer Stepwell, and was left as it is. Update Stepwell, or reload the page.'
+
+/** Dexie opens a database that is too new by asking again with no version, and may then alter it. */
+function refusingNewer(factory: IDBFactory): Pick<IDBFactory, 'open' | 'deleteDatabase' | 'cmp'> {
+  return {
+    cmp: (a, b) => factory.cmp(a, b),
+    deleteDatabase: (name) => factory.deleteDatabase(name),
+
+    open(name, version) {
+      if (version === undefined) throw new Error(NEWER)
+      return factory.open(name, version)
+    },
+  }
+}
+
 export class Database extends Dexie {
   declare readonly sessions: Table<SessionRecord, string>
   declare readonly pages: Table<Page, [string, number]>
@@ -48,7 +64,7 @@ export class Database extends Dexie {
 
   constructor(name = 'stepwell') {
     // A relaxed commit still survives a killed browser, and does not wait for the disk.
-    super(name, { chromeTransactionDurability: 'relaxed' })
+    super(name, { chromeTransactionDurability: 'relaxed', indexedDB: refusingNewer(indexedDB) })
     this.version(1).stores({ sessions: 'id, addedAt, deletedAt', pages: '[session+from]' })
     this.version(2).stores({
       sessions: 'id, addedAt, deletedAt, experiment',

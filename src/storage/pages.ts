@@ -26,20 +26,38 @@ export function toPages(session: string, entries: readonly Entry[], tail?: Page)
   return page ? [...pages, page] : pages
 }
 
-export function pagesOf(db: Database, session: string): Collection<Page> {
-  return db.pages.where('[session+from]').between([session, 0], [session, Infinity])
+export function pagesOf(db: Database, session: string, from = 0): Collection<Page> {
+  return db.pages.where('[session+from]').between([session, from], [session, Infinity])
+}
+
+export class DamagedLogError extends Error {
+  /** `readable` is all that comes before the damage. */
+  constructor(
+    readonly readable: Log,
+    cause: unknown,
+  ) {
+    super(`The stored session is damaged at event ${readable.length}: ${messageOf(cause)}`)
+  }
+}
+
+/** Adds the entries that `log` does not have yet. */
+export function addPages(log: Log, pages: readonly Page[]): void {
+  const { length } = log
+
+  try {
+    for (const { lines } of pages) {
+      for (const line of lines.split('\n')) {
+        const entry = JSON.parse(line)
+        if (!(entry.seq < length)) addTo(log, entry)
+      }
+    }
+  } catch (error) {
+    throw new DamagedLogError(log, error)
+  }
 }
 
 export async function readLog(db: Database, session: string): Promise<Log> {
   const log = new Log()
-  const pages = await pagesOf(db, session).toArray()
-
-  try {
-    for (const { lines } of pages) {
-      for (const line of lines.split('\n')) addTo(log, JSON.parse(line))
-    }
-  } catch (error) {
-    throw new Error(`The stored session is damaged at event ${log.length}: ${messageOf(error)}`)
-  }
+  addPages(log, await pagesOf(db, session).toArray())
   return log
 }

@@ -1,4 +1,4 @@
-import type { SessionInfo } from '../formats/log-file'
+import { type SessionInfo, sessionInfoSchema } from '../formats/log-file'
 import type { Log } from '../log/log'
 import type { Database, SessionRecord } from './database'
 import { pagesOf, toPages } from './pages'
@@ -16,7 +16,15 @@ export async function addSession(db: Database, info: SessionInfo, log: Log): Pro
 /** Newest first. */
 export async function listSessions(db: Database): Promise<SessionRecord[]> {
   const records = await db.sessions.orderBy('addedAt').reverse().toArray()
-  return records.filter(({ deletedAt }) => deletedAt === undefined)
+  return records.filter(({ deletedAt }) => deletedAt === undefined).map(mended)
+}
+
+/** A record that is damaged still names its log. */
+export function mended(record: SessionRecord): SessionRecord {
+  const { id, addedAt } = record
+  return sessionInfoSchema.safeParse(record).success
+    ? record
+    : { id: String(id), addedAt, name: 'Damaged record' }
 }
 
 /** Erases the sessions that were deleted before `time`. */

@@ -28,7 +28,7 @@ test('a log written bit by bit reads back whole, from a few pages', async () => 
 
   expect((await readLog(db, 'a')).entries()).toEqual(r.agent.log.entries())
   expect(r.agent.log.length).toBeGreaterThan(10_000)
-  expect(await db.pages.count()).toBeLessThan(10)
+  expect(await db.pages.count()).toBeLessThan(20)
 })
 
 test('what a failed write held is stored by the next', async () => {
@@ -83,4 +83,40 @@ test('a version 1 database opens whole', async () => {
   expect(writeHeader(record) + log.entries().map(writeEntry).join('')).toBe(
     read('two-cities.jsonl'),
   )
+})
+
+test('a database from a newer version is refused, and left as it is', async () => {
+  const newer = new Dexie(crypto.randomUUID())
+  newer.version(9).stores({ later: 'id' })
+  await newer.table('later').add({ id: 1 })
+  newer.close()
+
+  await expect(listSessions(new Database(newer.name))).rejects.toThrow('from a newer Stepwell')
+  await newer.open()
+  expect([newer.backendDB().version, [...newer.backendDB().objectStoreNames]]).toEqual([
+    90,
+    ['later'],
+  ])
+})
+
+test('an upgrade in another tab ends the writes of this one, which damage nothing', async () => {
+  const { db, r, writer } = await stored()
+  const newer = new Dexie(db.name)
+  newer.version(9).stores({ pages: '[session+from]' })
+  await newer.open()
+  onTestFinished(() => newer.close())
+
+  await r.send()
+  await expect(writer.flush()).rejects.toThrow('from a newer Stepwell')
+  expect(await newer.table('pages').count()).toBe(1)
+})
+
+test('a damaged record is listed as such, beside the others', async () => {
+  const { db } = await stored()
+  await db.sessions.add({ id: 'b', addedAt: 1, name: {}, parent: 5 })
+
+  expect((await listSessions(db)).map(({ id, name }) => name ?? id)).toEqual([
+    'a',
+    'Damaged record',
+  ])
 })

@@ -4,6 +4,7 @@ import type { State } from '../agent/state'
 import { failure, type Tool, type ToolContext } from '../agent/tool'
 import type { ToolOutput } from '../log/events'
 import { parseArguments } from '../log/json'
+import { assertPatternsEnd } from '../sandbox/patterns'
 import type { Surroundings } from '../sandbox/surroundings'
 import { builtInFor, reachOf, resolve, type ToolEntry, toolsSchema } from './entries'
 import type { Case } from './fields'
@@ -47,6 +48,8 @@ export function toTool(entry: ToolEntry, around: Surroundings): Tool {
   return {
     ...tool,
     parallel: parallel && !runsAlone,
+
+    tryPatterns: (input) => assertPatternsEnd(around.sandbox, tool.parameters, input),
 
     hold(input, state) {
       const isMocked = caseFor(entry, input, state) !== undefined

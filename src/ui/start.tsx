@@ -11,18 +11,26 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { loadSoonNeeded } from './controls/lazy-part'
 import { App } from './shell/app'
-import { enableConnections } from './stores/connections'
+import { enableConnections, reloadConnections } from './stores/connections'
 import { shareGrants } from './stores/grants'
 import { watchLibrary } from './stores/library'
 import { followRoute } from './stores/navigation'
 import { attempt } from './stores/notices'
+import { usePreferences } from './stores/screen'
 import { watchSessionList } from './stores/sessions'
+import { watchWorker } from './stores/worker'
 
+attempt(watchWorker())
 attempt(enableConnections())
 attempt(followRoute())
 watchSessionList()
 watchLibrary()
-addEventListener('storage', () => attempt(shareGrants()))
+addEventListener('storage', () => {
+  // Another tab has changed a setting.
+  usePreferences.persist.rehydrate()
+  reloadConnections()
+  attempt(shareGrants())
+})
 addEventListener('popstate', () => attempt(followRoute()))
 
 createRoot(document.getElementById('root') ?? document.body).render(

@@ -14,13 +14,13 @@ import type { Draft } from '../log/events'
 import type { Entry, Log } from '../log/log'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
-import { addSession, listSessions, purgeDeleted } from '../storage/sessions'
+import { addSession, listSessions, mended, purgeDeleted } from '../storage/sessions'
 import type { ExportOptions } from './exporter'
 import type { Watcher } from './feed'
 import { Granted } from './grants'
 import type { Lab } from './lab'
 import { Library } from './library'
-import { isLocked } from './lock'
+import { holdForLife, isLocked } from './lock'
 import { OpenSessions } from './open-sessions'
 import type { Settings } from './settings-files'
 import { Workbench } from './workbench'
@@ -50,6 +50,8 @@ export class WorkerApi {
   readonly #around = new Granted()
   readonly #open = new OpenSessions(this.#db, this.#around)
   readonly workbench = proxy(new Workbench(this.#around))
+  /** Lets the session on screen be exported when storage has gone. */
+  #shown: SessionRecord | undefined
   #lab: Promise<Lab & ProxyMarked> | undefined
   readonly library = proxy(new Library(this.#db))
 
@@ -73,7 +75,17 @@ export class WorkerApi {
   async watch(id: string, watcher: Watcher): Promise<SessionRecord> {
     const record = await this.#record(id)
     await this.#open.watch(id, watcher)
+    this.#shown = record
     return record
+  }
+
+  takeOver(id: string): void {
+    this.#open.takeOver(id)
+  }
+
+  /** The name of a lock that this worker holds for as long as it lives. */
+  lifeline(): Promise<string> {
+    return holdForLife()
   }
 
   /** The newest session, unless another tab has it open. */
@@ -156,7 +168,12 @@ export class WorkerApi {
       ({ length }) => length >= MIN_MASKED_KEY_CHARS,
     )
 
-    return exportFile(this.#db, this.#open, await this.#record(id), {
+    const record = await this.#record(id).catch((error: unknown) => {
+      if (this.#shown?.id !== id) throw error
+      return this.#shown
+    })
+
+    return exportFile(this.#db, this.#open, record, {
       ...options,
       masks: [...options.masks, ...keys],
     })
@@ -169,7 +186,7 @@ export class WorkerApi {
   #agent(id: string): Agent {
     const agent = this.#open.agent(id)
     if (agent) return agent
-    throw new Error('This session is open in another tab. Close it there, or fork it.')
+    throw new Error('This session is open in another tab. Choose Take over, or fork it.')
   }
 
   async #add(info: Omit<SessionInfo, 'id'>, log: Log): Promise<string> {
@@ -180,7 +197,7 @@ export class WorkerApi {
 
   async #record(id: string): Promise<SessionRecord> {
     const record = await this.#db.sessions.get(id)
-    if (record && record.deletedAt === undefined) return record
+    if (record && record.deletedAt === undefined) return mended(record)
     throw new Error('That session is not in this browser. It may have been deleted.')
   }
 

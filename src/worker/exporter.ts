@@ -3,6 +3,7 @@ import type { ExportFormat } from '../formats/export/names'
 import type { LogFile } from '../formats/log-file'
 import { backupLines } from '../storage/backup'
 import type { Database, SessionRecord } from '../storage/database'
+import { DamagedLogError } from '../storage/pages'
 import { listSessions } from '../storage/sessions'
 import type { OpenSessions } from './open-sessions'
 
@@ -25,7 +26,7 @@ export async function exportFile(
   const sessions: LogFile[] = []
 
   for (const info of [...(scope === 'family' ? familyOf(record, listed) : listed), ...runs])
-    sessions.push({ info, log: await open.log(info.id) })
+    sessions.push(...(await readable(open, info)))
 
   const extras = isBackup ? await backupLines(db) : []
   const leaked = masks.find((secret) => extras.some((line) => line.includes(secret)))
@@ -35,6 +36,20 @@ export async function exportFile(
     )
 
   return new Blob([...extras, ...exportSessions(sessions, format, masks)])
+}
+
+/** A damaged session goes out as far as it can be read, under a name that says so. */
+async function readable(open: OpenSessions, info: SessionRecord): Promise<LogFile[]> {
+  try {
+    return [{ info, log: await open.log(info.id) }]
+  } catch (error) {
+    if (!(error instanceof DamagedLogError)) throw error
+
+    const { readable: log } = error
+    return log.length > 0
+      ? [{ log, info: { ...info, name: `${info.name ?? 'Untitled'} (up to its damage)` } }]
+      : []
+  }
 }
 
 /** A session's oldest ancestor and all that was forked from it, parents first. */

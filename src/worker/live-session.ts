@@ -53,6 +53,25 @@ export class LiveSession {
     else void this.#rest()
   }
 
+  /** Pauses at the next stop and lets the session go. It stays here if it cannot be stored. */
+  async release(): Promise<boolean> {
+    do {
+      this.#pause()
+      await this.agent.settled()
+      await this.#flush()
+      if (this.#failure !== undefined) return false
+    } while (this.agent.running || !this.#writer.saved)
+
+    this.#feed = undefined
+    this.#onUnused()
+    return true
+  }
+
+  #pause(): void {
+    const { armed, pausedAt } = debugSlice.of(this.agent.state)
+    if (this.agent.running && !armed && !pausedAt) this.agent.input(controls.pause)
+  }
+
   /** The page hears of a pause or a turn's end only once it is stored, so a reload keeps it. */
   async #rest(): Promise<void> {
     await this.#flush()
@@ -65,9 +84,8 @@ export class LiveSession {
       await this.#writer.flush()
       this.#failure = undefined
     } catch (error) {
-      const { armed, pausedAt } = debugSlice.of(this.agent.state)
       this.#failure = messageOf(error)
-      if (this.agent.running && !armed && !pausedAt) this.agent.input(controls.pause)
+      this.#pause()
     }
   }
 

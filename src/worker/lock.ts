@@ -14,3 +14,9 @@ export async function isLocked(id: string): Promise<boolean> {
   const { held = [] } = await navigator.locks.query()
   return held.some(({ name }) => name === lockName(id))
 }
+
+export async function holdForLife(): Promise<string> {
+  const id = crypto.randomUUID()
+  await acquire(id, new AbortController().signal)
+  return lockName(id)
+}

@@ -3,7 +3,8 @@ import type { Log } from '../log/log'
 import type { Surroundings } from '../sandbox/surroundings'
 import type { Database } from '../storage/database'
 import { readLog } from '../storage/pages'
-import { Feed, type Watcher } from './feed'
+import type { Watcher } from './feed'
+import { follow } from './follower'
 import { LiveSession } from './live-session'
 import { acquire } from './lock'
 
@@ -17,18 +18,27 @@ export class OpenSessions {
   #fresh: { id: string; log: Log } | undefined
   #watching = new AbortController()
 
+  #watched: { id: string; watcher: Watcher } | undefined
+  /** Carries the id of a session that a tab wants to take over. */
+  readonly #requests = new BroadcastChannel('stepwell.take-over')
+
   constructor(
     private readonly db: Database,
     private readonly around: Surroundings,
-  ) {}
+  ) {
+    this.#requests.onmessage = ({ data }) => this.#handOver(String(data))
+  }
 
-  /** Replaces the last watch. A session that another tab runs is shown until it can be taken over. */
+  /** Replaces the last watch. A session that another tab runs is followed until it can be taken over. */
   async watch(id: string, watcher: Watcher): Promise<void> {
     this.#watching.abort()
     this.#watching = new AbortController()
+    this.#watched = { id, watcher }
     const { signal } = this.#watching
+    const taken = new AbortController()
 
     const attach = (session: LiveSession | undefined): void => {
+      taken.abort()
       session?.watch(signal.aborted ? undefined : watcher)
       signal.addEventListener('abort', () => session?.watch(undefined))
     }
@@ -37,8 +47,18 @@ export class OpenSessions {
     const session = this.#live.get(id) ?? (await this.#open(id, soon))
     if (session) return attach(session)
 
-    new Feed(await readLog(this.db, id), watcher).send({ kind: 'elsewhere' })
+    await follow(this.db, id, watcher, taken.signal)
     void this.#open(id, signal).then(attach)
+  }
+
+  takeOver(id: string): void {
+    this.#requests.postMessage(id)
+  }
+
+  /** The other tab is already waiting for the lock, so it gets it before this one asks again. */
+  async #handOver(id: string): Promise<void> {
+    const isReleased = await this.#live.get(id)?.release()
+    if (isReleased && this.#watched?.id === id) await this.watch(id, this.#watched.watcher)
   }
 
   expect(id: string, log: Log): void {

@@ -1,7 +1,7 @@
 import type { Access } from '../agent/access'
 import { execute } from '../agent/actions/run'
 import { initialState } from '../agent/state'
-import { checkArguments, failure } from '../agent/tool'
+import { failure, vetArguments } from '../agent/tool'
 import { testCondition } from '../debugger/condition'
 import type { ToolOutput } from '../log/events'
 import type { Model } from '../log/request'
@@ -45,7 +45,7 @@ export class Workbench {
   async tryTool(entry: ToolEntry, text: string, files: Map<string, string>): Promise<ToolOutput> {
     const isReal = entry.kind !== 'mock' && entry.kind !== 'manual'
     const tool = toTool(isReal ? { ...entry, cases: undefined } : entry, this.around)
-    const problem = checkArguments(tool, text)
+    const problem = await vetArguments(tool, text)
     if (problem) return failure(problem)
 
     this.#trying = new AbortController()

@@ -1,9 +1,10 @@
 import type { Decision, Draft } from '../../log/events'
 import { messageOf, parseArguments } from '../../log/json'
+import { unlessAborted } from '../abort'
 import type { ToolUse } from '../hooks'
 import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { batchOf, type Call } from '../state'
-import { checkArguments, type Tool } from '../tool'
+import { type Tool, vetArguments } from '../tool'
 
 const MAX_BATCH = 10
 
@@ -67,7 +68,7 @@ async function decide(
     const known = [...tools.keys()].join(', ') || 'none'
     return deny(`There is no tool named "${use.name}". Tools: ${known}.`)
   }
-  const problem = checkArguments(use.tool, decision.arguments)
+  const problem = await unlessAborted(vetArguments(use.tool, decision.arguments), signal)
   return problem ? deny(problem) : decision
 }
 

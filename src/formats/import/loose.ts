@@ -7,7 +7,7 @@ export function maybe<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
 }
 
 export const text = maybe(z.string())
-export const amount = maybe(z.number())
+export const amount = maybe(z.number().gt(-1e15).lt(1e15))
 export const flag = maybe(z.boolean())
 export const anything = z.unknown().optional()
 export const list = maybe(z.array(z.unknown()))

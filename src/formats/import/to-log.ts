@@ -1,11 +1,13 @@
 import { withUniqueIds } from '../../agent/actions/send'
 import type { EventData } from '../../log/events'
-import { sameJson } from '../../log/json'
-import { Log } from '../../log/log'
+import { messageOf, sameJson } from '../../log/json'
+import { type Entry, Log } from '../../log/log'
 import { callsOf, type ToolCall } from '../../log/message'
 import { type Header, type ToolSchema, totalTokens } from '../../log/request'
 import { type AgentFile, agentSchema, configure } from '../agent-file'
 import { count } from '../describe'
+import { FileError } from '../file-error'
+import { addTo } from '../log-file'
 import { Recorder } from './recorder'
 import {
   type CallResult,
@@ -48,11 +50,25 @@ export function toLog({ items: given }: Transcript, format: string): Log {
     until: recorder.length,
     ...describe(items, results, { setup, called, time }),
   }
-  return new Log([
+  return checked([
     { ...configure(agent), seq: 0, time, input: true },
     { type: 'import/source', data: source, seq: 1, time, input: true },
     ...recorder.entries,
   ])
+}
+
+/** As storage will check them, so that nothing is stored that would not open. */
+function checked(entries: readonly Entry[]): Log {
+  const log = new Log()
+
+  for (const entry of entries) {
+    try {
+      addTo(log, entry)
+    } catch (error) {
+      throw new FileError(`It holds a value that no ${entry.type} can have: ${messageOf(error)}.`)
+    }
+  }
+  return log
 }
 
 function record(item: Item, recorder: Recorder, results: Map<ToolCall, CallResult>): void {
@@ -161,7 +177,7 @@ function unguarded(replies: readonly Reply[]): Partial<AgentFile> {
     compaction: { ...compaction, enabled: false },
     limits: {
       maxSteps: limits.maxSteps + replies.length,
-      maxTokens: limits.maxTokens + Math.ceil(Math.abs(tokens)),
+      maxTokens: limits.maxTokens + Math.min(1e15, Math.ceil(Math.abs(tokens))),
     },
   }
 }

@@ -3,7 +3,7 @@ import type { ModelRequest, StreamEnd } from '../../agent/provider'
 import type { Chunk } from '../../log/chunks'
 import type { Usage } from '../../log/request'
 import { sign } from '../body'
-import { count, type Decoder, finishOf, readEvent, text } from '../decoder'
+import { count, type Decoder, finishOf, place, readEvent, text } from '../decoder'
 import { refusal } from '../errors'
 import { encodeHistory, type Kept } from './history'
 
@@ -29,7 +29,7 @@ export const usageSchema = z.object({
 
 const eventSchema = z.object({
   type: text,
-  index: count,
+  index: place,
   content_block: blockSchema.nullish(),
   delta: blockSchema.nullish(),
   message: z.union([z.object({ usage: usageSchema.nullish() }), z.string()]).nullish(),

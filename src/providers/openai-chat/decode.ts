@@ -3,7 +3,7 @@ import type { ModelRequest, StreamEnd } from '../../agent/provider'
 import type { Chunk } from '../../log/chunks'
 import type { Model, Usage } from '../../log/request'
 import { sign } from '../body'
-import { count, type Decoder, finishOf, readEvent, text } from '../decoder'
+import { count, type Decoder, finishOf, place, readEvent, text } from '../decoder'
 import { refusal } from '../errors'
 import { presetOf } from '../presets'
 import type { Kept } from './encode'
@@ -11,10 +11,10 @@ import { ThinkTags, thought } from './think-tags'
 
 const extra = z.unknown().optional()
 const partSchema = z.object({ text, thinking: z.array(z.object({ text })).nullish() })
-const detailSchema = z.looseObject({ type: text, index: count, text, summary: text })
+const detailSchema = z.looseObject({ type: text, index: place, text, summary: text })
 
 const callSchema = z.object({
-  index: count,
+  index: place,
   id: text,
   function: z.object({ name: text, arguments: z.unknown().optional() }).nullish(),
   extra_content: extra,

@@ -3,7 +3,7 @@ import type { ModelRequest, StreamEnd } from '../../agent/provider'
 import type { Chunk } from '../../log/chunks'
 import type { Model, Usage } from '../../log/request'
 import { sign } from '../body'
-import { count, type Decoder, finishOf, readEvent, text } from '../decoder'
+import { count, type Decoder, finishOf, place, readEvent, text } from '../decoder'
 import { refusal } from '../errors'
 
 const partsSchema = z.array(z.looseObject({ text, refusal: text })).nullish()
@@ -39,8 +39,8 @@ const responseSchema = z.object({
 /** An event, or with `output` of its own a whole response from a server that does not stream. */
 const eventSchema = responseSchema.extend({
   type: text,
-  output_index: count,
-  summary_index: count,
+  output_index: place,
+  summary_index: place,
   delta: z.unknown().optional(),
   item: itemSchema.nullish(),
   response: responseSchema.nullish(),

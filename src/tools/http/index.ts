@@ -5,6 +5,7 @@ import { failure } from '../../agent/tool'
 import type { ToolOutput } from '../../log/events'
 import { messageOf } from '../../log/json'
 import { type Block, MAX_IMAGE_BYTES } from '../../log/message'
+import { readUpTo } from '../../providers/bounded'
 import { isRedirect } from '../../providers/call'
 import { unreachable } from '../../providers/errors'
 import { fromBase64, textBlock } from '../output'
@@ -72,21 +73,4 @@ async function readBody(response: Response, secrets: Secrets): Promise<Block | u
       `[Over ${MAX_BYTES} bytes of ${type || 'binary data'}, which cannot be shown to the model]`,
     )
   return fromBase64(type, base64.encode(bytes))
-}
-
-/** Stops at the first read that passes `limit`. */
-async function readUpTo({ body }: Response, limit: number): Promise<Uint8Array> {
-  const parts: Uint8Array<ArrayBuffer>[] = []
-  const reader = body?.getReader()
-
-  for (let size = 0; reader && size <= limit; ) {
-    const { value } = await reader.read()
-    if (!value) break
-
-    parts.push(value)
-    size += value.length
-  }
-
-  await reader?.cancel()
-  return new Uint8Array(await new Blob(parts).arrayBuffer())
 }

@@ -45,7 +45,7 @@ const Block = memo(function Block({ text }: { readonly text: string }): ReactNod
 const Group = memo(
   function Group({ blocks }: { readonly blocks: readonly string[] }): ReactNode {
     return (
-      <div className={blocks.length === GROUP_BLOCKS ? 'markdown piece' : 'markdown'}>
+      <div className={blocks.length === GROUP_BLOCKS ? 'blocks piece' : 'blocks'}>
         {Array.from(blocks.entries(), ([place, block]) => (
           <Block key={place} text={block} />
         ))}

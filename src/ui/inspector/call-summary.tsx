@@ -1,5 +1,6 @@
 import { Pencil } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { patternsIn } from '../../agent/schema'
 import { batchOf, type State } from '../../agent/state'
 import { checkArguments } from '../../agent/tool'
 import type { Edit } from '../../debugger/edits'
@@ -47,7 +48,8 @@ function argumentsEdit({ header }: State, span: CallSpan, text: string): Edit {
   const { callId, name } = span.start.data
   const compact = JSON.stringify(JSON.parse(text))
   const tool = header?.tools.find((schema) => schema.name === name)
-  const problem = tool && checkArguments(tool, compact)
+  // A pattern could hang the page, so a schema that has one is left to the loop.
+  const problem = tool && patternsIn(tool.parameters).length === 0 && checkArguments(tool, compact)
 
   if (problem) throw new Error(problem)
   return { kind: 'arguments', callId, text: compact }

@@ -34,7 +34,11 @@ export function App(): ReactNode {
         Go to the composer
       </button>
       {isLoaded && <Layout />}
-      {isLoaded && isSessionShown && <StatusBar />}
+      {isLoaded && isSessionShown && (
+        <Boundary>
+          <StatusBar />
+        </Boundary>
+      )}
       {dialog && <Boundary>{dialog}</Boundary>}
       <NoticeBar />
       <ImportBar />

@@ -9,7 +9,7 @@ export const ConnectionDialog = lazyPart(
 export const LibraryDialog = lazyPart(
   async () => (await import('../library/library-dialog')).LibraryDialog,
 )
-export const ReplayDialog = lazyPart(
-  async () => (await import('../replay/replay-dialog')).ReplayDialog,
+export const StorageDialog = lazyPart(
+  async () => (await import('../sessions/storage-dialog')).StorageDialog,
 )
 export const UsageDialog = lazyPart(async () => (await import('../usage/usage-dialog')).UsageDialog)

@@ -48,6 +48,11 @@ const WORK: readonly Tab[] = [
   ['Files', perSession(<FilesPanel />)],
 ]
 
+const sidebar = (
+  <Boundary>
+    <Sidebar />
+  </Boundary>
+)
 const plan = perSession(<PlanPanel />)
 const timeline = perSession(<Timeline />)
 const events = perSession(<EventsPanel />)
@@ -59,7 +64,7 @@ const EVERY_TAB: readonly Tab[] = [
   ['Timeline', timeline],
   ['Events', events],
   ['Inspector', inspector],
-  ['Sessions', <Sidebar key="sessions" />],
+  ['Sessions', sidebar],
 ]
 
 export function Layout(): ReactNode {
@@ -91,7 +96,7 @@ export function Layout(): ReactNode {
     </Main>
   )
   const page: Pane[] = [
-    ['sidebar', '176px', <Sidebar key="sidebar" />],
+    ['sidebar', '176px', sidebar],
     ['main', undefined, lab || main],
   ]
   return <Split id="page" panes={page} />
@@ -100,7 +105,9 @@ export function Layout(): ReactNode {
 function Main({ children }: { readonly children: ReactNode }): ReactNode {
   return (
     <main className="main">
-      <Toolbar />
+      <Boundary>
+        <Toolbar />
+      </Boundary>
       {children}
     </main>
   )

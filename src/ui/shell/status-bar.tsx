@@ -7,7 +7,7 @@ import { useSession, useView } from '../stores/session'
 import { useUnsaved } from '../stores/unsaved'
 import { totalsOf } from '../trace/totals'
 import { describeCost, isScripted, useSpend } from '../usage/figures'
-import { UsageDialog } from './dialogs'
+import { StorageDialog, UsageDialog } from './dialogs'
 
 const SAVING: Record<Saving['kind'], string> = {
   saved: 'Saved',
@@ -40,7 +40,14 @@ export function StatusBar(): ReactNode {
       <span hidden={modelMs + toolMs === 0}>
         Model {formatDuration(modelMs)} · Tools {formatDuration(toolMs)}
       </span>
-      <span className="push">{isEditing ? 'Unsaved edit' : SAVING[saving]}</span>
+      <button
+        type="button"
+        className="push"
+        title="Storage"
+        onClick={() => showDialog(<StorageDialog />)}
+      >
+        {isEditing ? 'Unsaved edit' : SAVING[saving]}
+      </button>
     </footer>
   )
 }

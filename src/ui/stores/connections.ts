@@ -18,10 +18,12 @@ export type SavedConnection = z.infer<typeof connectionSchema>
 export const useConnections = create(() => ({ connections: storedConnections() }))
 
 function storedConnections(): SavedConnection[] {
-  return z
-    .array(connectionSchema)
-    .catch([])
-    .parse(tryJson(localStorage.getItem(CONNECTIONS) ?? ''))
+  const stored = [tryJson(localStorage.getItem(CONNECTIONS) ?? '')].flat()
+  return stored.flatMap((connection) => connectionSchema.safeParse(connection).data ?? [])
+}
+
+export function reloadConnections(): void {
+  useConnections.setState({ connections: storedConnections() })
 }
 
 /** Gives it as saved, with any price that it had. */

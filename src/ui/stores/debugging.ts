@@ -60,7 +60,13 @@ function sendAtCursor(inputs: Draft[]): Promise<void> {
   return isPast(view) ? forkNow({ inputs }) : worker.input(id, inputs)
 }
 
+let hasAskedToKeep = false
+
 export function inputAtCursor(...inputs: Draft[]): Promise<void> {
+  // Some browsers ask the user, so this waits until there is work of theirs to keep.
+  if (!hasAskedToKeep) attempt(navigator.storage.persist())
+  hasAskedToKeep = true
+
   return inOrder(() => sendAtCursor(inputs))
 }
 

@@ -4,8 +4,10 @@ import { describeStop } from '../../debugger/stops'
 import { Button } from '../controls/button'
 import { isPast, moveCursor, stopBy } from '../stores/cursor'
 import { openExperiment } from '../stores/experiments'
+import { attempt } from '../stores/notices'
 import { useSession, useView } from '../stores/session'
 import { useCurrentRecord } from '../stores/sessions'
+import { worker } from '../stores/worker'
 
 /** Says so when what is on screen is not the live, stored session. */
 export function Banner(): ReactNode {
@@ -24,10 +26,15 @@ export function Banner(): ReactNode {
 
   if (saving.kind === 'elsewhere') {
     return (
-      <p className="banner" role="alert">
-        Another tab has this session open. This tab takes over when that one leaves it. You can fork
-        it now.
-      </p>
+      <div className="banner wordy" role="alert">
+        <span>
+          Another tab has this session open, and this one follows it. Taking over pauses it at its
+          next stop.
+        </span>
+        <Button look="quiet" onClick={() => attempt(worker.takeOver(useSession.getState().id))}>
+          Take over
+        </Button>
+      </div>
     )
   }
 

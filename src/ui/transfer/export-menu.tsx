@@ -47,6 +47,10 @@ function saveAgent(): void {
   )
 }
 
+export function backUp(): void {
+  attempt(save({ format: 'jsonl', scope: 'everything', masks: [] }))
+}
+
 const ITEMS: MenuItem[] = [
   ...EXPORT_NAMES.map((format) => ({
     ...EXPORT_FORMATS[format],
@@ -56,7 +60,7 @@ const ITEMS: MenuItem[] = [
   {
     label: 'Back up everything',
     hint: 'All logs, saved agents and experiments',
-    run: () => attempt(save({ format: 'jsonl', scope: 'everything', masks: [] })),
+    run: backUp,
   },
   { label: 'With forks or masks…', run: () => showDialog(<ExportDialog />) },
 ]
