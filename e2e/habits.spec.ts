@@ -135,3 +135,24 @@ for (const colorScheme of ['light', 'dark']) {
     await expectAccessible(page)
   })
 }
+
+test('the palette runs any command, and opens any session, from the keyboard', async ({
+  app,
+  page,
+}) => {
+  async function command(text) {
+    await page.keyboard.press('ControlOrMeta+k')
+    await page.getByRole('combobox', { name: 'Command' }).fill(text)
+    await page.keyboard.press('Enter')
+  }
+  await app.visit()
+
+  await command('example weather')
+  await app.finished('69.8')
+  await command('step back')
+  await expect(page.getByText('Looking at the past')).toBeVisible()
+  await app.opening(() => command('new session'))
+  await app.opening(() => command('open weather'))
+  await command('add conn')
+  await expect(page.getByLabel('Base URL')).toBeVisible()
+})

@@ -1,4 +1,3 @@
-import './jitless'
 import '@fontsource-variable/inter/index.css'
 import '@fontsource-variable/jetbrains-mono/index.css'
 import '@xyflow/react/base.css'

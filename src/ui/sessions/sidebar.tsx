@@ -7,17 +7,12 @@ import { ConnectionDialog, LibraryDialog } from '../shell/dialogs'
 import { openExperiment } from '../stores/experiments'
 import { importFile } from '../stores/importing'
 import { attempt } from '../stores/notices'
-import { showDialog, usePreferences } from '../stores/screen'
+import { showDialog, switchTheme } from '../stores/screen'
 import { nameOf, newSession, useSessionList } from '../stores/sessions'
 import { SessionRow } from './session-row'
 import { nestForks } from './tree'
 
 const PAGE = 100
-
-function switchTheme(): void {
-  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'
-  usePreferences.setState(({ theme = system }) => ({ theme: theme === 'dark' ? 'light' : 'dark' }))
-}
 
 export function Sidebar(): ReactNode {
   const records = useSessionList((store) => store.records)

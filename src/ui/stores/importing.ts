@@ -4,7 +4,7 @@ import { count } from '../../formats/describe'
 import { messageOf } from '../../log/json'
 import type { Importer } from '../../worker/importer'
 import { openExperiment } from './experiments'
-import { notify } from './notices'
+import { attempt, notify } from './notices'
 import { openSession, startAgent } from './sessions'
 import { worker } from './worker'
 
@@ -15,6 +15,16 @@ interface Importing {
 }
 
 export const useImport = create<{ current?: Importing }>(() => ({}))
+
+export async function importAll(files: readonly File[]): Promise<void> {
+  for (const file of files) await importFile(file)
+}
+
+export function chooseImport(): void {
+  const chooser = Object.assign(document.createElement('input'), { type: 'file', multiple: true })
+  chooser.onchange = () => attempt(importAll([...(chooser.files ?? [])]))
+  chooser.click()
+}
 
 /** Takes a log in any format, a backup, an agent, an experiment or its results. */
 export async function importFile(file: File, how?: 'replace'): Promise<void> {

@@ -42,3 +42,8 @@ export const usePreferences = create(
 export function setDraft(place: string, text: string): void {
   usePreferences.setState(({ drafts }) => ({ drafts: { ...drafts, [place]: text || undefined } }))
 }
+
+export function switchTheme(): void {
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'
+  usePreferences.setState(({ theme = system }) => ({ theme: theme === 'dark' ? 'light' : 'dark' }))
+}

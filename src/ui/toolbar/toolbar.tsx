@@ -5,44 +5,24 @@ import { debugSlice } from '../../debugger/state'
 import { BreakpointsButton } from '../breakpoints/breakpoints-button'
 import { ModelMenu } from '../connections/model-menu'
 import { Button, IconButton } from '../controls/button'
-import { Menu, type MenuItem } from '../controls/menu'
-import { ReplayDialog } from '../replay/replay-dialog'
+import { Menu } from '../controls/menu'
 import { ReviewBanner } from '../review/review-banner'
-import { CompareDialog } from '../shell/dialogs'
-import { ShortcutsDialog } from '../shell/shortcuts'
+import { openPalette } from '../shell/shortcuts'
 import { fork } from '../stores/debugging'
-import { experimentFromCursor } from '../stores/experiments'
 import { attempt } from '../stores/notices'
-import { showDialog } from '../stores/screen'
 import { useView, type View } from '../stores/session'
-import { currentRecord, nameOf, useCurrentRecord } from '../stores/sessions'
+import { nameOf, useCurrentRecord } from '../stores/sessions'
 import { statusOf } from '../stores/status'
 import { ExportMenu } from '../transfer/export-menu'
 import { ImportBanner } from '../transfer/import-banner'
+import { SESSION_ACTIONS } from './actions'
 import { Banner } from './banner'
 import { COMMANDS, type Command } from './commands'
 
 /** These keep their words. The rest are icons, as in a browser's tools. */
 const WORDED = ['Continue', 'Step']
 
-const MORE: MenuItem[] = [
-  {
-    label: 'Compare',
-    hint: 'Side by side with another session',
-    run: () => showDialog(<CompareDialog />),
-  },
-  {
-    label: 'Replay',
-    hint: 'Run again from the log, for free',
-    run: () => showDialog(<ReplayDialog />),
-  },
-  {
-    label: 'Run from here 20 times',
-    hint: 'With and without your edits at this stop',
-    run: () => attempt(experimentFromCursor(nameOf(currentRecord()))),
-  },
-  { label: 'Keyboard shortcuts', run: () => showDialog(<ShortcutsDialog />) },
-]
+const MORE = [...SESSION_ACTIONS, { label: 'All commands', hint: 'Ctrl+K or ⌘K', run: openPalette }]
 
 export function Toolbar(): ReactNode {
   const view = useView()

@@ -51,7 +51,7 @@ export function backUp(): void {
   attempt(save({ format: 'jsonl', scope: 'everything', masks: [] }))
 }
 
-const ITEMS: MenuItem[] = [
+export const EXPORTS: MenuItem[] = [
   ...EXPORT_NAMES.map((format) => ({
     ...EXPORT_FORMATS[format],
     run: () => attempt(save({ format, scope: 'session', masks: [] })),
@@ -67,7 +67,7 @@ const ITEMS: MenuItem[] = [
 
 export const ExportMenu = memo(function ExportMenu(): ReactNode {
   return (
-    <Menu items={ITEMS}>
+    <Menu items={EXPORTS}>
       <Button>
         Export
         <ChevronDown aria-hidden />

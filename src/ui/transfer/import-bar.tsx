@@ -1,11 +1,7 @@
 import { type ReactNode, useEffect } from 'react'
 import { Button } from '../controls/button'
-import { importFile, useImport } from '../stores/importing'
+import { importAll, useImport } from '../stores/importing'
 import { attempt } from '../stores/notices'
-
-async function importAll(files: readonly File[]): Promise<void> {
-  for (const file of files) await importFile(file)
-}
 
 function allowDrop(event: DragEvent): void {
   if (event.dataTransfer?.types.includes('Files')) event.preventDefault()
