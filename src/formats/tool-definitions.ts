@@ -1,9 +1,9 @@
 import JSON5 from 'json5'
 import * as z from 'zod'
 import { firstIssue, messageOf } from '../log/json'
+import { toToolName } from '../log/message'
 import { jsonObjectSchema } from '../log/request'
 import { type ToolEntry, toolSchema } from '../tools/entries'
-import { toToolName } from '../tools/mcp/entry'
 import { FileError } from './file-error'
 
 /** Keys under which a request, a response or an assignment holds the list, or one item of it. */

@@ -104,3 +104,8 @@ export function dataUrl({ mediaType, data }: Image): string {
 export function isEmpty(content: Content): boolean {
   return callsOf(content).length + imagesOf(content).length === 0 && textOf(content).trim() === ''
 }
+
+/** Providers refuse any other name. */
+export function toToolName(name: string): string {
+  return name.replace(/[^\w-]/g, '_').slice(0, 64)
+}

@@ -11,6 +11,7 @@ import {
   type Opaque,
   type ToolCall,
   textOf,
+  toToolName,
 } from '../log/message'
 import type { Model } from '../log/request'
 import { quirksOf } from './quirks'
@@ -99,7 +100,7 @@ export function fitId(id: string, pattern: RegExp): string {
 
 /** A model can call a name that no tool could have, which providers then refuse in the history. */
 export function fitName({ name }: ToolCall): string {
-  return name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed'
+  return toToolName(name) || 'unnamed'
 }
 
 /** Servers refuse a history whose arguments are not a JSON object, so broken ones go back empty. */

@@ -1,8 +1,10 @@
 import * as z from 'zod'
 import { textOf } from '../../log/message'
 import { FileError } from '../file-error'
+import { readContent, readResult } from './content'
 import { amount, anything, fields, list, maybe, moment, text } from './loose'
-import { readContent, readMessage, readResult, readTools } from './messages'
+import { readMessage } from './messages'
+import { readTools } from './tools'
 import { type ImportFormat, type Item, kept, type Transcript } from './transcript'
 
 const stepSchema = fields({

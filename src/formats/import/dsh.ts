@@ -1,62 +1,12 @@
-import * as z from 'zod'
 import type { Chunk } from '../../log/chunks'
 import type { EndReason } from '../../log/events'
 import type { Message } from '../../log/message'
-import { jsonObjectSchema, type Usage } from '../../log/request'
 import { checkVersion } from '../file-error'
-import { amount, anything, fields, flag, has, list, maybe, text } from './loose'
-import { readContent, readResult, readTools } from './messages'
+import { readContent, readResult } from './content'
+import { type Event, eventSchema, toUsage } from './dsh-events'
+import { amount, fields, has, text } from './loose'
+import { readTools } from './tools'
 import { type ImportFormat, type Item, kept, type Reply } from './transcript'
-
-const usageSchema = maybe(
-  z.object({
-    inputTokens: z.number(),
-    outputTokens: z.number(),
-    cacheReadTokens: amount,
-    cacheWriteTokens: amount,
-    reasoningTokens: amount,
-  }),
-)
-const failureSchema = fields({ message: text })
-const texts = maybe(z.array(z.string()))
-
-const eventSchema = fields({
-  type: text,
-  seq: amount,
-  time: amount,
-  time0: amount,
-  surfaceOp: maybe(z.object({ start: z.number(), end: z.number() })),
-  data: fields({
-    content: anything,
-    callId: text,
-    isError: flag,
-    interrupted: flag,
-    title: text,
-    usage: usageSchema,
-    index: amount,
-    id: text,
-    name: text,
-    texts,
-    args: texts,
-    dt: maybe(z.array(z.number())),
-    message: fields({ content: anything }),
-    source: fields({ kind: text, plugin: text }),
-    header: fields({ system: text, tools: list, config: maybe(jsonObjectSchema) }),
-    reason: fields({ kind: text, error: failureSchema }),
-    failure: failureSchema,
-    chunk: fields({
-      type: text,
-      index: amount,
-      id: text,
-      name: text,
-      text,
-      argumentsDelta: text,
-      reason: fields({ kind: text }),
-    }),
-  }),
-})
-
-type Event = z.infer<typeof eventSchema>
 
 const CHUNK_TYPE = /^(text|reasoning|tool-call)-(delta|chunks)$/
 const ENDINGS: readonly EndReason['kind'][] = [
@@ -251,24 +201,4 @@ function toReason({ kind, error }: Event['data']['reason']): EndReason {
   return known && known !== 'interrupted'
     ? { kind: known, message: error.message }
     : { kind: 'aborted', message: `The turn ended: ${kind}.` }
-}
-
-/** This format leaves cached tokens out of its input count. */
-function toUsage(usage: z.infer<typeof usageSchema>): Usage | undefined {
-  if (!usage) return undefined
-
-  const {
-    inputTokens,
-    outputTokens,
-    cacheReadTokens: cachedTokens,
-    cacheWriteTokens,
-    reasoningTokens,
-  } = usage
-  return {
-    inputTokens: inputTokens + (cachedTokens ?? 0) + (cacheWriteTokens ?? 0),
-    outputTokens,
-    cachedTokens,
-    cacheWriteTokens,
-    reasoningTokens,
-  }
 }

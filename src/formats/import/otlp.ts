@@ -1,10 +1,12 @@
 import { tryJson } from '../../log/json'
 import { callsOf, textOf } from '../../log/message'
 import { jsonObjectSchema, type Usage } from '../../log/request'
+import { readContent, readResult } from './content'
 import { amount, has, list, text } from './loose'
-import { readContent, readMessages, readResult, readTools } from './messages'
+import { readMessages } from './messages'
 import { listUnder, type Span, spansIn, UNANSWERED } from './otlp-spans'
 import { type Exchange, toThreads } from './threads'
+import { readTools } from './tools'
 import { type CallResult, type ImportFormat, type Item, kept, type Transcript } from './transcript'
 
 const CHATS = ['chat', 'generate_content', 'text_completion', 'LLM', UNANSWERED]

@@ -1,8 +1,10 @@
 import { textOf } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
 import type { RemoteApi } from '../../providers/presets'
+import { readContent } from './content'
 import { fields, has, list, text } from './loose'
-import { readContent, readMessages, readTools } from './messages'
+import { readMessages } from './messages'
+import { readTools } from './tools'
 import { type ImportFormat, type Item, RecordError, type Setup } from './transcript'
 
 const ANTHROPIC_BLOCK = /"type":"(tool_use|tool_result|thinking)"/

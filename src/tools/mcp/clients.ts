@@ -6,9 +6,10 @@ import { Secrets } from '../../agent/secrets'
 import { memoize } from '../../agent/slice'
 import type { ToolOutput } from '../../log/events'
 import { messageOf } from '../../log/json'
+import { toToolName } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
 import { unreachable } from '../../providers/errors'
-import { type McpEntry, type McpServer, mcpSchema, toToolName } from './entry'
+import { type McpEntry, type McpServer, mcpSchema } from './entry'
 import { asResult, toOutput } from './result'
 
 const CONNECT_MS = 15_000

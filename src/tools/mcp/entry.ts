@@ -26,8 +26,3 @@ export const mcpSchema = z.strictObject({
 
 export type McpServer = z.infer<typeof serverSchema>
 export type McpEntry = z.infer<typeof mcpSchema>
-
-/** A server may use characters in a name that providers refuse. */
-export function toToolName(name: string): string {
-  return name.replace(/[^\w-]/g, '_').slice(0, 64)
-}

@@ -4,7 +4,7 @@ import { debugSlice } from '../../debugger/state'
 import { describeEvent } from '../../formats/describe'
 import { IconButton } from '../controls/button'
 import { useSettled } from '../controls/use-settled'
-import { formatDuration } from '../format'
+import { formatDuration, oneLine } from '../format'
 import { moveCursor, stopAfter, stopBy } from '../stores/cursor'
 import { useView } from '../stores/session'
 import { isHeld } from '../stores/status'
@@ -64,7 +64,7 @@ function SpanSummary({ span }: { readonly span: Span }): ReactNode {
   const { trace } = useView()
   const place = [
     span.kind !== 'step' && span.step && `step ${span.step}`,
-    span.kind !== 'node' && span.node && `node ${span.node}`,
+    span.kind !== 'node' && span.node && `node ${oneLine(span.node, 40)}`,
   ]
   const stop = span.kind === 'request' ? stopBy(trace, span.seq) : stopAfter(trace, span.seq)
 

@@ -1,0 +1,162 @@
+import { tryJson } from '../../log/json'
+import {
+  type Block,
+  type Content,
+  IMAGE_TYPES,
+  textContent,
+  textOf,
+  toToolName,
+} from '../../log/message'
+import { asText } from '../../tools/output'
+import { anything, fields, flag, list, text } from './loose'
+import { type Item, kept } from './transcript'
+
+const functionSchema = fields({ name: text, arguments: anything })
+
+/** A part of a message, in the shape of any provider or tool. */
+const partSchema = fields({
+  type: text,
+  text,
+  thinking: text,
+  refusal: text,
+  content: anything,
+  summary: list,
+  id: text,
+  call_id: text,
+  tool_use_id: text,
+  toolCallId: text,
+  name: text,
+  input: anything,
+  arguments: anything,
+  function: functionSchema,
+  output: anything,
+  response: anything,
+  is_error: flag,
+  isError: flag,
+  image_url: anything,
+  mime_type: text,
+  source: fields({ media_type: text, data: text }),
+})
+
+type Part = ReturnType<typeof partSchema.parse>
+
+const TEXTS = ['text', 'input_text', 'output_text', 'summary_text', 'reasoning_text', 'refusal']
+const CALLS = [
+  'tool_use',
+  'tool_call',
+  'tool-call',
+  'function',
+  'function_call',
+  'custom_tool_call',
+]
+const RESULTS = [
+  'tool_result',
+  'tool-result',
+  'tool_call_response',
+  'function_call_output',
+  'custom_tool_call_output',
+]
+
+/** The blocks of some content. Results and unknown parts go to `others`. */
+export function readContent(content: unknown, others: Item[] = []): Content {
+  if (content === undefined || content === null || content === '') return []
+  if (typeof content !== 'object') return textContent(String(content))
+
+  const blocks = [content].flat().flatMap((raw): Block[] => {
+    if (typeof raw === 'string') return textContent(raw)
+
+    const part = partSchema.parse(raw)
+    const block = blockOf(part)
+    if (!block)
+      others.push(RESULTS.includes(part.type ?? '') ? resultOf(part, others) : kept(part.type, raw))
+    return block ? [block] : []
+  })
+  return withBreaks(blocks)
+}
+
+/** Texts are joined as they are here, so separate ones get a line between them. */
+function withBreaks(blocks: Content): Content {
+  return blocks.map((block, index) => {
+    const before = blocks[index - 1]
+    const runsOn =
+      block.type === 'text' &&
+      before?.type === 'text' &&
+      /\S$/.test(before.text.slice(-1)) &&
+      /^\S/.test(block.text)
+    return runsOn ? { ...block, text: `\n${block.text}` } : block
+  })
+}
+
+/** A result may be any JSON, and only parts that say their type are parts. */
+export function readResult(value: unknown, others: Item[] = []): Content {
+  const isParts =
+    value instanceof Object &&
+    [value]
+      .flat()
+      .every((part) => /text|image|document|blob/.test(partSchema.parse(part).type ?? ''))
+  return readContent(isParts || !(value instanceof Object) ? value : JSON.stringify(value), others)
+}
+
+function resultOf(part: Part, others: Item[]): Item {
+  const { tool_use_id, toolCallId, call_id, id, name, content, output, response } = part
+  const callId = tool_use_id ?? toolCallId ?? call_id ?? id
+
+  return {
+    kind: 'result',
+    callId,
+    name,
+    content: readResult(content ?? output ?? response, others),
+    isError: part.is_error ?? part.isError,
+  }
+}
+
+function blockOf(part: Part): Block | undefined {
+  const type = part.type ?? (part.function.name ? 'function' : 'text')
+  const words =
+    part.text ??
+    part.thinking ??
+    part.refusal ??
+    (typeof part.content === 'string' ? part.content : undefined)
+
+  if (TEXTS.includes(type)) return words === undefined ? undefined : { type: 'text', text: words }
+  if (/^(redacted_)?thinking$|^reasoning$/.test(type)) {
+    const pieces = [...(part.summary ?? []), ...[part.content ?? []].flat()].map((piece) =>
+      textOf(readContent(piece)),
+    )
+    return { type: 'reasoning', text: words ?? pieces.join('\n\n') }
+  }
+  return CALLS.includes(type) ? callOf(part) : imageOf(part)
+}
+
+function callOf({
+  type,
+  id,
+  call_id,
+  name,
+  input,
+  arguments: given,
+  function: inner,
+}: Part): Block {
+  const value = inner.arguments ?? given ?? input ?? {}
+  // A custom tool takes free text, which other formats can carry only inside an object.
+  const written = asText(type === 'custom_tool_call' ? { input: value } : value)
+  const decoded = written.startsWith('"') ? tryJson(written) : undefined
+
+  return {
+    type: 'tool-call',
+    id: call_id ?? id ?? '',
+    name: toToolName(inner.name ?? name ?? '') || 'unnamed',
+    arguments: typeof decoded === 'string' ? decoded : written,
+  }
+}
+
+function imageOf({ image_url, source, mime_type, content }: Part): Block | undefined {
+  const url = typeof image_url === 'string' ? image_url : fields({ url: text }).parse(image_url).url
+  const [head, fromUrl] = /^data:([^;,]+);base64,/.exec(url ?? '') ?? []
+  const mediaType = fromUrl ?? source.media_type ?? mime_type ?? ''
+  const data = head ? url?.slice(head.length) : (source.data ?? content)
+
+  return IMAGE_TYPES.includes(mediaType) && typeof data === 'string'
+    ? { type: 'image', mediaType, data }
+    : undefined
+}

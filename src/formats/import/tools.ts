@@ -1,0 +1,29 @@
+import { toToolName } from '../../log/message'
+import type { ToolSchema } from '../../log/request'
+import { parametersSchema } from '../../tools/parameters'
+import { anything, fields, text } from './loose'
+
+const toolSchema = fields({
+  name: text,
+  description: text,
+  parameters: anything,
+  input_schema: anything,
+  function: anything,
+})
+
+/** Function tools in any provider's shape. One that the provider runs itself has no schema, and is left out. */
+export function readTools(definitions: readonly unknown[] | undefined): ToolSchema[] | undefined {
+  return definitions?.flatMap((raw) => {
+    const outer = toolSchema.parse(raw)
+    const {
+      name,
+      description = '',
+      parameters,
+      input_schema,
+    } = outer.function ? toolSchema.parse(outer.function) : outer
+    const schema = parametersSchema.safeParse(parameters ?? input_schema).data ?? { type: 'object' }
+    const isHosted = !/^(function|custom|)$/.test(fields({ type: text }).parse(raw).type ?? '')
+
+    return name && !isHosted ? [{ name: toToolName(name), description, parameters: schema }] : []
+  })
+}
