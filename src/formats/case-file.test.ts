@@ -16,6 +16,7 @@ test.each([
   ['a title that is the name of a column', 'city\ncity;cost\nGraz, Styria;1,5\nLinz;2'],
   ['a separator line and spaces', 'sep=;\n city ; cost \nGraz, Styria ; 1,5\nLinz; 2'],
   ['Markdown rules', '| city | cost |\n|---|--:|\n| Graz, Styria | 1,5 |\n| Linz | 2 |'],
+  ['a code fence', '```csv\ncity;cost\nGraz, Styria;1,5\nLinz;2\n```\n'],
   ['JSON', JSON.stringify([CASES[0], { city: 'Linz', cost: 2 }], null, 2)],
   ['JSONL', `${CASES.map((values) => JSON.stringify(values)).join('\r\n\r\n')}\n`],
 ])('a file with %s loads as a clean one does', (_, text) => {

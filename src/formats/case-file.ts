@@ -5,6 +5,7 @@ import { asText } from '../tools/output'
 import { FileError } from './file-error'
 
 const SEPARATORS = [',', '\t', ';', '|']
+const FENCED = /^\s*```\w*\n(.*)```\s*$/s
 const MARKDOWN_RULE = /^[:-]*---[:-]*$/
 /** How far down a header is looked for, below a title and notes. */
 const HEADER_WITHIN = 20
@@ -29,7 +30,10 @@ export function plainName(column: string): string {
 
 /** Reads CSV, TSV, JSON or JSONL, told apart by content. `wanted` are the columns that the header must have. */
 export function readCases(file: string, wanted: readonly string[] = []): Case[] {
-  const text = file.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  const text = file
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(FENCED, '\n$1')
   if (/[\0\uFFFD]/.test(text)) throw new FileError('It is not UTF-8 text. Save it as "CSV UTF-8".')
   if (text.trim() === '') throw new FileError('It is empty.')
 

@@ -39,7 +39,7 @@ export function readRecords(file: string, onProgress?: (share: number) => void):
         return {
           values,
           lineOf,
-          warning: `Line ${lineAt(start)}, the last, is cut short and was left out.`,
+          warning: `Line ${lineAt(start)}, the last, is cut short or damaged, and was left out.`,
         }
       if (values.length === 0 && !/^[{[]/.test(found[0]))
         throw new FileError(

@@ -1,8 +1,12 @@
+import { BaseLanguageModel } from '@langchain/core/language_models/base'
 import { tool } from '@langchain/core/tools'
 import { createReactAgent } from '@langchain/langgraph/prebuilt'
 import { MemorySaver } from '@langchain/langgraph/web'
 import { ChatOpenAI } from '@langchain/openai'
 import * as z from 'zod'
+
+// It would download a tokeniser to estimate usage, which no other runner does.
+BaseLanguageModel.prototype.getNumTokens = async () => 0
 
 function bytesIn(value) {
   if (value instanceof Uint8Array || typeof value === 'string') return value.length
@@ -17,8 +21,6 @@ export async function run({ baseUrl, size }) {
     streaming: true,
     configuration: { baseURL: baseUrl },
   })
-  // It would download a tokeniser to estimate usage, which no other runner does.
-  llm.getNumTokens = async () => 0
 
   const agent = createReactAgent({
     llm,

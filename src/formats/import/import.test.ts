@@ -148,7 +148,7 @@ test('a torn last line is left out, and the rest comes in', () => {
 
   expect([storyOf(sessions[0]), warning]).toEqual([
     STORY.slice(0, 3),
-    'Line 5, the last, is cut short and was left out.',
+    'Line 5, the last, is cut short or damaged, and was left out.',
   ])
 })
 
