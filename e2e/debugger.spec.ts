@@ -202,37 +202,42 @@ test('retries are forks, nested under their parent, and compared from where they
   await expect(page.locator('.compare-cell')).toHaveText([/Found by test-model/, /Found by other/])
 })
 
-test('a changed agent pauses at the first request that differs, and reuses recorded results', async ({
-  app,
-  agentOn,
-  page,
-  context,
-}) => {
-  const { requests } = await agentOn(lookupModel, { strategy: 'plan' })
-  await app.send('Go')
-  await app.finished('The final answer.')
+test.describe('with the network off', () => {
+  test.use({ serviceWorkers: 'allow' })
 
-  await app.tab('Agent')
-  await page.getByText('Planning', { exact: true }).click()
-  await app.field('Summary prompt').fill('Sum up {{node}}.')
-  await app.region('Agent').getByText('Tools', { exact: true }).click()
-  await app.button('Edit lookup').click()
-  await app.field('Result').fill('RAN AGAIN')
-  await app.button('Save').click()
-  await app.tab('Conversation')
+  test('a changed agent pauses at the first request that differs, and reuses recorded results', async ({
+    app,
+    agentOn,
+    page,
+    context,
+  }) => {
+    const { requests } = await agentOn(lookupModel, { strategy: 'plan' })
+    await app.send('Go')
+    await app.finished('The final answer.')
 
-  await context.setOffline(true)
-  await app.choose('More', 'Replay')
-  await app.button('Replay with the agent as it is now').click()
-  await expect(app.status).toHaveText('Paused before request · summary')
-  await expect(app.inspector.locator('[data-change=added]')).toContainText('Sum up a.')
-  expect(requests).toHaveLength(8)
+    await app.tab('Agent')
+    await page.getByText('Planning', { exact: true }).click()
+    await app.field('Summary prompt').fill('Sum up {{node}}.')
+    await app.region('Agent').getByText('Tools', { exact: true }).click()
+    await app.button('Edit lookup').click()
+    await app.field('Result').fill('RAN AGAIN')
+    await app.button('Save').click()
+    await app.tab('Conversation')
 
-  await context.setOffline(false)
-  await app.button('Continue').click()
-  await app.finished('The final answer.')
-  expect(requests).toHaveLength(13)
-  await expect(app.conversation).not.toContainText('RAN AGAIN')
+    await page.waitForFunction(() => navigator.serviceWorker.controller)
+    await context.setOffline(true)
+    await app.choose('More', 'Replay')
+    await app.button('Replay with the agent as it is now').click()
+    await expect(app.status).toHaveText('Paused before request · summary')
+    await expect(app.inspector.locator('[data-change=added]')).toContainText('Sum up a.')
+    expect(requests).toHaveLength(8)
+
+    await context.setOffline(false)
+    await app.button('Continue').click()
+    await app.finished('The final answer.')
+    expect(requests).toHaveLength(13)
+    await expect(app.conversation).not.toContainText('RAN AGAIN')
+  })
 })
 
 test('a request says who put each part there, and where its cached prefix breaks', async ({
