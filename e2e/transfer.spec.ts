@@ -39,10 +39,11 @@ test('a Claude Code log opens, and runs on from the middle with its recorded res
   await expectAccessible(page)
 
   await app.connect(server.baseUrl)
-  await page.getByRole('slider').press('Home')
-  await app.opening(() => app.button('Fork').click())
+  await app.call('weather').click()
+  await app.opening(() => app.button('Fork here').click())
   await app.button('Continue').click()
   await app.finished('Heard: Rain')
+  await expect(page.locator('footer')).not.toContainText('min')
   await server.close()
 })
 

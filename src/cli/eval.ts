@@ -1,7 +1,14 @@
 import { basename, dirname, resolve } from 'node:path'
 import { estimate } from '../experiments/estimate'
 import { recordOf, writeCsv, writeJunit } from '../experiments/exports'
-import { baseOf, type Cell, type Grid, planGrid, wantedColumns } from '../experiments/grid'
+import {
+  baseOf,
+  type Cell,
+  type Grid,
+  isBinding,
+  planGrid,
+  wantedColumns,
+} from '../experiments/grid'
 import { needsOf } from '../experiments/needs'
 import { summarise } from '../experiments/report'
 import { runExperiment, type Shelf } from '../experiments/runner'
@@ -68,7 +75,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
     scores: summary.scores.filter(({ pairing }) => rows.has(pairing)),
   }))
   // An ablation is meant to break things.
-  const binding = summaries.filter(({ column }) => !column.isAblation)
+  const binding = summaries.filter(({ column }) => isBinding(column))
 
   writeOut?.(writeResults(grid.experiment, shelf.runs))
   writeTable?.([writeCsv(grid, shelf.results)])

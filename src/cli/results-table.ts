@@ -1,3 +1,4 @@
+import { isBinding } from '../experiments/grid'
 import {
   describeCase,
   describeDifference,
@@ -61,7 +62,7 @@ function comparisonOf(summary: Summary): string[] {
 
 function failuresIn(summaries: readonly Summary[]): string[] {
   const failed = summaries
-    .filter(({ column }) => !column.isAblation)
+    .filter(({ column }) => isBinding(column))
     .flatMap(({ scores }) => scores.filter(({ status }) => status !== 'pass'))
 
   const lines = failed.slice(0, LISTED_CASES).map(({ pairing, status, passes, results }) => {

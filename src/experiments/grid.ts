@@ -21,6 +21,11 @@ export interface Column {
   readonly isAblation: boolean
 }
 
+/** Whether a variant's cases must pass for the experiment to. */
+export function isBinding({ variant, isAblation }: Column): boolean {
+  return !isAblation && !variant.mayFail
+}
+
 /** One variant on one case. */
 export interface Pairing {
   readonly column: Column
@@ -129,7 +134,11 @@ export function planGrid(experiment: Experiment): Grid {
   const runs = columns.length * Math.max(1, cases.length) * repeats
   if (runs > MAX_RUNS) throw new FileError(`${runs} runs are over the limit of ${MAX_RUNS}.`)
   if (prompt.trim() === '' && !(start && fold(start.events, []).turn))
-    throw new FileError('It needs a prompt.')
+    throw new FileError(
+      start
+        ? 'It needs a prompt, under Cases, since no turn is open at its stop.'
+        : 'It needs a prompt.',
+    )
 
   const unfilled =
     variablesIn(prompt).length === 0 &&

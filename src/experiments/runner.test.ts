@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { editEvent } from '../debugger/edits'
 import { replay } from '../debugger/replay'
-import { setBreakpoints } from '../debugger/state'
+import { controls, setBreakpoints } from '../debugger/state'
 import { parseExperiment } from '../formats/experiment-file'
 import { textContent } from '../log/message'
 import { replayOptions } from '../runtime/open-agent'
@@ -12,7 +12,7 @@ import { surroundings } from '../testing/surroundings'
 import { estimate } from './estimate'
 import { writeCsv } from './exports'
 import { experimentFromStop } from './from-session'
-import { planGrid } from './grid'
+import { isBinding, planGrid } from './grid'
 import { needsOf } from './needs'
 import { layOver } from './overlay'
 import { Pace } from './pace'
@@ -309,4 +309,22 @@ test.each([
   expect(() =>
     planGrid(parseExperiment({ prompt: 'Go', cases: [{ city: 'Graz' }], ...file })),
   ).toThrow(message)
+})
+
+test('from the end of a turn, an experiment goes back to the edit that was made in it', async () => {
+  const r = rig({ main: [calls(['t'])], file: { tools: [{ kind: 'mock', name: 't' }] } })
+  await r.input(setBreakpoints([{ kind: 'stop', value: 'after tool', enabled: true }]))
+  await r.send()
+  const { id } = r.agent.state.surface.items.at(-1)
+  await r.input(
+    editEvent(r.agent.state, { kind: 'message', id, content: textContent('Fixed') }),
+    controls.continue,
+  )
+
+  const { columns } = planGrid(experimentFromStop(r.agent.log, Infinity, 'Fix'))
+  expect([
+    r.ends(),
+    columns.map(({ variant }) => variant.edits?.length),
+    columns.map(isBinding),
+  ]).toEqual([['completed'], [undefined, 1], [false, true]])
 })

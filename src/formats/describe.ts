@@ -1,6 +1,6 @@
 import { describeStop } from '../debugger/stops'
 import type { Draft, EndReason, EventData, EventType } from '../log/events'
-import { type Content, callsOf, type Source, textOf } from '../log/message'
+import { type Content, callsOf, type Message, type Source, textOf } from '../log/message'
 import { describeModel } from '../providers/wire-formats'
 
 const ENDINGS: Record<EndReason['kind'], string> = {
@@ -58,7 +58,7 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
   'user/message': ({ message }) => textOf(message.content),
   'assistant/message': ({ message }) => describeReply(message.content),
   'surface/replace': ({ reason, messages }) =>
-    REPLACEMENTS.get(reason) ?? (messages.length > 0 ? 'Edited a message' : 'Deleted a message'),
+    REPLACEMENTS.get(reason) ?? describeEdit(messages[0]?.message),
 
   'request/open': ({ purpose }) => `Side request: ${purpose}`,
   'request/usage': ({ purpose, usage }) =>
@@ -130,6 +130,11 @@ export function describeEvent<T extends EventType>({ type, data }: Draft<T>): st
 export function describeSource({ kind, plugin, label, via }: Source): string {
   const what = label ?? (via && INPUT_NAMES[via])
   return [kind === 'user' ? 'you' : plugin, what].filter(Boolean).join(' · ')
+}
+
+function describeEdit(message: Message | undefined): string {
+  if (!message) return 'Deleted a message'
+  return `Edited a ${message.role === 'tool' ? 'result' : 'message'}: ${textOf(message.content).slice(0, 80)}`
 }
 
 export function count(amount: number, noun: string): string {

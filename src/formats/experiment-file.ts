@@ -13,6 +13,8 @@ const variantSchema = z.strictObject({
   name: z.string().trim().min(1, 'Give it a name'),
   /** Laid over the experiment's agent. */
   agent: jsonObjectSchema.optional(),
+  /** It is there only to be compared with, and does not decide whether `stepwell eval` passes. */
+  mayFail: z.boolean().optional(),
   /** Edits to make at `start`, as the events that the debugger logs. */
   edits: z.array(z.custom<Draft>(isDraft, 'Not an event of a session log')).optional(),
 })

@@ -9,6 +9,8 @@ import { describeEvent } from '../describe'
 import type { LogFile, SessionInfo } from '../log-file'
 
 interface Timed {
+  /** The user changed it, or wrote it in the model's or a tool's place. */
+  isEdited?: boolean
   readonly began: number
   readonly time: number
 }
@@ -30,6 +32,7 @@ export interface Answered extends Timed {
   readonly usage: Usage | undefined
   readonly isCutOff: boolean
   readonly node: string | undefined
+  readonly step: number | undefined
   content: Content
   /** By call id. */
   readonly results: Map<string, Outcome>
@@ -113,7 +116,7 @@ class Reader {
         block.type === 'tool-call' && block.id === data.callId
           ? { ...block, arguments: data.arguments }
           : block
-      this.#reply.content = this.#reply.content.map(edited)
+      Object.assign(this.#reply, { content: this.#reply.content.map(edited), isEdited: true })
     }
   }
 
@@ -127,6 +130,8 @@ class Reader {
       isCutOff: data.finish === 'length',
       config: header?.config ?? config.model,
       node: planSlice.of(this.state).current?.phase,
+      step: this.state.turn?.step?.number,
+      isEdited: input,
       results: new Map(),
       began: input ? time : this.#sentAt,
       time,
@@ -143,7 +148,9 @@ class Reader {
 
   #settle({ data: { callId, content, isError }, time }: LogEvent<'tool/result'>): void {
     const results = this.#reply?.results
-    const outcome = { content, isError, began: this.#callTimes.get(callId) ?? time, time }
+    const call = this.state.turn?.step?.calls.find(({ id }) => id === callId)
+    const isEdited = call?.decision?.kind === 'answer' && !call.manual
+    const outcome = { content, isError, isEdited, began: this.#callTimes.get(callId) ?? time, time }
 
     results?.set(callId, outcome)
     this.#place(outcome, () => results?.delete(callId))
@@ -160,7 +167,7 @@ class Reader {
       if (message)
         Object.assign(
           held,
-          { content: message.content },
+          { content: message.content, isEdited: true },
           message.role === 'tool' && { isError: message.isError },
         )
       else if (id >= first && id <= last) remove()

@@ -91,6 +91,7 @@ test.each(EXPORT_NAMES)(
     await r.input(editEvent(r.agent.state, { kind: 'delete', id: answered.id }))
 
     const text = exported(r, format)
+    expect(text.includes('<mark>edited')).toBe(format === 'html')
     expect(
       ['After-edit', 'Kept', 'Before-edit', 'To-delete'].map((word) => text.includes(word)),
     ).toEqual([true, true, format === 'jsonl', format === 'jsonl'])

@@ -60,7 +60,7 @@ function turnParts(turn: Exchanged, index: number, anchor: string): string[] {
 
 function messageHtml(message: Asked | Answered): string {
   const text = textOf(message.content)
-  const said = `<p dir="auto">${escapeXml(text)}</p>${imageHtml(message.content)}`
+  const said = `<p dir="auto">${escapeXml(text)}</p>${imageHtml(message.content)}${editMark(message)}`
 
   if (message.role === 'user')
     return message.source.kind === 'user'
@@ -69,11 +69,16 @@ function messageHtml(message: Asked | Answered): string {
 
   const calls = callsWithResults(message).map(([call, result]) => {
     const outcome = result
-      ? `<pre class="${result.isError ? 'error' : ''}">${result.isError ? 'Error:' : '→'} ${escapeXml(textOf(result.content))}</pre>${imageHtml(result.content)}`
+      ? `<pre class="${result.isError ? 'error' : ''}">${result.isError ? 'Error:' : '→'} ${escapeXml(textOf(result.content))}</pre>${imageHtml(result.content)}${editMark(result)}`
       : ''
     return `<div class="call"><pre><b>${escapeXml(call.name)}</b> ${escapeXml(call.arguments)}</pre>${outcome}</div>`
   })
-  return folded('Reasoning', textOf(message.content, 'reasoning')) + said + calls.join('')
+  const step = message.step ? `<small>Step ${message.step}</small>` : ''
+  return step + folded('Reasoning', textOf(message.content, 'reasoning')) + said + calls.join('')
+}
+
+function editMark({ isEdited }: { readonly isEdited?: boolean }): string {
+  return isEdited ? '<mark>edited</mark>' : ''
 }
 
 function folded(title: string, text: string): string {

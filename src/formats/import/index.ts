@@ -54,7 +54,17 @@ export function importSessions(bytes: Uint8Array, onProgress?: (share: number) =
   const extras = parts.flatMap((part) => part.extras)
   if (sessions.length + extras.length === 0) throw new FileError('The file holds no session.')
 
-  return { sessions, extras, warning: parts.find(({ warning }) => warning)?.warning }
+  const isBare =
+    sessions.length > 0 &&
+    sessions.every(
+      ({ log }) =>
+        log.events.slice(1).every(({ type }) => type.startsWith('import/')) && log.length > 1,
+    )
+  const warning =
+    parts.find((part) => part.warning)?.warning ??
+    (isBare ? 'It holds no messages or model requests, only other records.' : undefined)
+
+  return { sessions, extras, warning }
 }
 
 function sessionsIn(records: Records, id: string): Omit<Imported, 'warning'> {

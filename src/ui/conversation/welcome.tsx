@@ -16,12 +16,14 @@ export function Welcome(): ReactNode {
 
   useEffect(() => attempt(Promise.all(EXAMPLES.map(loadExample)).then(setExamples)), [])
 
-  if (agent.example) {
+  if (agent.example || agent.name) {
     return (
       <div className="scroller welcome">
         <h2>{agent.name ?? 'This agent'}</h2>
-        <p className="muted">{agent.description}</p>
-        <Card title="Try it" text={agent.example.prompt} onClick={() => sendExample(agent)} />
+        <p className="muted">{agent.description ?? 'Send a message to begin.'}</p>
+        {agent.example && (
+          <Card title="Try it" text={agent.example.prompt} onClick={() => sendExample(agent)} />
+        )}
       </div>
     )
   }

@@ -15,6 +15,7 @@ const TYPING_MS = 300
 export function StopSearch({ condition }: { readonly condition: string }): ReactNode {
   const id = useSession((store) => store.id)
   const at = useSession((store) => store.view.at)
+  const trace = useSession((store) => store.view.trace)
   const [found, setFound] = useState<PastStop[] | string>('')
 
   useEffect(() => {
@@ -56,7 +57,9 @@ export function StopSearch({ condition }: { readonly condition: string }): React
               onClick={() => goTo(stop)}
             >
               <span className="event-seq">{stop.seq}</span>
-              <span className="clip">{describeStop(stop)}</span>
+              <span className="clip">
+                step {trace.lastBefore(stop.seq, 'step')?.step ?? 1} · {describeStop(stop)}
+              </span>
             </button>
           )
         )

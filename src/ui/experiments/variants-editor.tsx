@@ -7,7 +7,7 @@ import { describeEvent } from '../../formats/describe'
 import type { Variant } from '../../formats/experiment-file'
 import { freeName } from '../../log/named-list'
 import { Button, IconButton } from '../controls/button'
-import { SelectField } from '../controls/fields'
+import { Check, SelectField } from '../controls/fields'
 import { oneLine } from '../format'
 import { useLibrary } from '../stores/library'
 import { useSession } from '../stores/session'
@@ -101,6 +101,13 @@ export function VariantsEditor({ experiment, change }: Editing): ReactNode {
             </div>
             {variant.edits && (
               <p className="muted">{oneLine(variant.edits.map(describeEvent).join('. '))}</p>
+            )}
+            {variants.length > 1 && (
+              <Check
+                label="May fail in stepwell eval"
+                value={variant.mayFail ?? false}
+                onChange={(on) => edit({ mayFail: on || undefined })}
+              />
             )}
             <Layer
               under={under}

@@ -1,4 +1,4 @@
-import { Crosshair } from 'lucide-react'
+import { Crosshair, GitFork } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { debugSlice } from '../../debugger/state'
 import { describeEvent } from '../../formats/describe'
@@ -6,6 +6,8 @@ import { IconButton } from '../controls/button'
 import { useSettled } from '../controls/use-settled'
 import { formatDuration, oneLine } from '../format'
 import { moveCursor, stopAfter, stopBy } from '../stores/cursor'
+import { fork } from '../stores/debugging'
+import { attempt } from '../stores/notices'
 import { useView } from '../stores/session'
 import { isHeld } from '../stores/status'
 import type { Span } from '../trace/span'
@@ -137,11 +139,19 @@ function Title({ title, place, stop }: TitleProps): ReactNode {
         <b>{title}</b> <span className="muted">{place}</span>
       </span>
       {stop !== undefined && (
-        <IconButton
-          icon={Crosshair}
-          label="Move the cursor here"
-          onClick={() => moveCursor(stop)}
-        />
+        <span className="row">
+          <IconButton
+            icon={Crosshair}
+            label="Move the cursor here"
+            onClick={() => moveCursor(stop)}
+          />
+          <IconButton
+            icon={GitFork}
+            label="Fork here"
+            once
+            onClick={() => attempt(fork({ at: stop }))}
+          />
+        </span>
       )}
     </div>
   )

@@ -1,6 +1,8 @@
 import { Fragment, type ReactNode, useState, useSyncExternalStore } from 'react'
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels'
 import { useShallow } from 'zustand/shallow'
+import { strategyOf } from '../../plugins/plan/settings'
+import { planSlice } from '../../plugins/plan/state'
 import { Boundary } from '../controls/boundary'
 import { lazyPart } from '../controls/lazy-part'
 import { Tabbed } from '../controls/panel'
@@ -72,6 +74,10 @@ export function Layout(): ReactNode {
   const { experiment, visits } = useScreen(
     useShallow(({ experiment, visits }) => ({ experiment, visits })),
   )
+  const isPlanned = useSession(
+    ({ view: { trace } }) =>
+      strategyOf(trace.head) === 'plan' || planSlice.of(trace.head).plan !== undefined,
+  )
   const lab = experiment !== undefined && (
     <Boundary key={`${experiment} ${visits}`}>
       <ExperimentsPage id={experiment} />
@@ -80,14 +86,16 @@ export function Layout(): ReactNode {
 
   if (isNarrow) return lab || <Main>{<Panels tabs={EVERY_TAB} />}</Main>
 
+  // An agent with no plan leaves that room to its events.
+  const views = isPlanned ? 'views' : 'unplanned-views'
   const middle: Pane[] = [
-    ['plan', '42%', plan],
-    ['timeline', '31%', timeline],
-    ['events', '27%', events],
+    ['plan', isPlanned ? '42%' : '18%', plan],
+    ['timeline', isPlanned ? '31%' : '34%', timeline],
+    ['events', isPlanned ? '27%' : '48%', events],
   ]
   const columns: Pane[] = [
     ['work', '31%', <Panels key="work" tabs={WORK} />],
-    ['views', '43%', <Split key="views" id="views" vertical panes={middle} />],
+    ['views', '43%', <Split key={views} id={views} vertical panes={middle} />],
     ['inspector', '26%', inspector],
   ]
   const main = (

@@ -1,6 +1,7 @@
 import type { Remote } from 'comlink'
 import type { Lab } from '../../worker/api'
 import { stopBy } from './cursor'
+import { dismissError } from './notices'
 import { writeRoute } from './route'
 import { useScreen } from './screen'
 import { inOrder, useSession } from './session'
@@ -16,6 +17,7 @@ export function lab(): Promise<Remote<Lab>> {
 
 /** With no id, this shows the list. */
 export function openExperiment(id = ''): void {
+  dismissError()
   useScreen.setState(({ visits }) => ({ experiment: id, visits: visits + 1 }))
   writeRoute({ experiment: id }, 'push')
 }

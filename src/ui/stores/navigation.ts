@@ -3,7 +3,7 @@ import { messageOf } from '../../log/json'
 import { moveCursor } from './cursor'
 import { loadExample, runExample } from './examples'
 import { importFile } from './importing'
-import { notify } from './notices'
+import { dismissError, notify } from './notices'
 import { readRoute, writeRoute } from './route'
 import { closeDialog, useScreen } from './screen'
 import { showSession, useSession } from './session'
@@ -23,6 +23,7 @@ export async function followRoute(): Promise<void> {
     return writeRoute(experiment === undefined ? { session: id, at } : { experiment }, 'push')
   }
   closeDialog()
+  dismissError()
 
   try {
     await showRoute()

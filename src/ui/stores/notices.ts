@@ -21,6 +21,12 @@ export function dismiss(notice: Notice): void {
   if (useNotice.getState().notice === notice) useNotice.setState({ notice: undefined })
 }
 
+/** An error is about the screen on which it came up. */
+export function dismissError(): void {
+  const { notice } = useNotice.getState()
+  if (notice?.tone === 'error') dismiss(notice)
+}
+
 /** Starts work that nobody awaits, and tells the user if it fails. */
 export function attempt(work: Promise<unknown>): void {
   work.catch((error: unknown) => notify({ tone: 'error', text: messageOf(error) }))

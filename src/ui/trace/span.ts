@@ -103,7 +103,12 @@ export function argumentsOf(span: CallSpan, at: number): string {
   return (lastOf(span, 'tool/edit', at) ?? span.start).data.arguments
 }
 
-/** The user has changed it, or answered in its place. */
-export function isEdited(span: Span, at: number): boolean {
-  return span.events.some(({ input, type, seq }) => input && seq < at && type !== 'approval/answer')
+/** The user has changed it, or answered in its place. A result that a manual tool asked for is no edit. */
+export function isEdited({ events }: Span, at: number): boolean {
+  const isManual = events.some(
+    ({ type, data }) => type === 'tool/decision' && data.decision.kind === 'wait',
+  )
+  const asked = isManual ? 'tool/decision' : 'approval/answer'
+
+  return events.some(({ input, type, seq }) => input && seq < at && type !== asked)
 }

@@ -90,6 +90,7 @@ export class Trace {
     const isLate =
       type === 'debug/pause' ||
       type === 'replay/diverge' ||
+      type === 'import/calls' ||
       (type === 'agent/cancel' && data.cause === 'interrupted')
 
     if (!isHeld && !isLate) this.elapsed += Math.max(0, time - this.#lastTime)
