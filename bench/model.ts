@@ -56,9 +56,11 @@ async function paced(response, count, fieldsOf) {
 
 /** What the server does with its nth request, by the first part of the path. It gives the reply's end. */
 const SHAPES = {
-  /** `size` steps of 50 chunks, each but the last with a call. */
-  steps: (_, size, nth) =>
-    words(49) + (nth < size ? delta(call(`{"q":"${nth}"}`, `c${nth}`)) + close('tool_calls') : END),
+  /** `size` steps of 50 chunks, each but the last with a call. LangGraph merges replies that share an id. */
+  steps(_, size, nth) {
+    const end = nth < size ? delta(call(`{"q":"${nth}"}`, `c${nth}`)) + close('tool_calls') : END
+    return (words(49) + end).replaceAll('"id":"r"', `"id":"r${nth}"`)
+  },
 
   chunks(response, size) {
     response.write(words(size))
