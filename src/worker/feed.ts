@@ -2,8 +2,8 @@ import type { Entry, Log } from '../log/log'
 
 const SLICE_ENTRIES = 2000
 const GAP_MS = { least: 16, most: 250 }
-/** The wait after an update, as a multiple of what the page took over it. Drawing then never starves the loop. */
-const REST = 10
+/** The wait after an update, as a multiple of the page's time to render it. Layout and paint take several times that. */
+const REST = 25
 
 export type Saving =
   | { readonly kind: 'saved' | 'saving' | 'elsewhere' }

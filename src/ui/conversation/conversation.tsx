@@ -33,7 +33,7 @@ function Rows(): ReactNode {
   return (
     <VirtualList
       count={rows.length}
-      rowHeight={44}
+      rowHeight={90}
       overscan={rows.length <= WHOLE_ROWS && isHeld(view) ? WHOLE_ROWS : 2}
       reveal={reveal}
       className="talks"

@@ -2,7 +2,6 @@ import './markdown.css'
 import { memo, type ReactNode, useDeferredValue, useState } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
-import { shallow } from 'zustand/shallow'
 import { LongText } from '../controls/long-text'
 import { BlockSplitter } from './blocks'
 
@@ -52,7 +51,8 @@ const Group = memo(
       </div>
     )
   },
-  (a, b) => shallow(a.blocks, b.blocks),
+  (a, b) =>
+    a.blocks.length === b.blocks.length && a.blocks.every((block, n) => block === b.blocks[n]),
 )
 
 const Groups = memo(function Groups({ text }: { readonly text: string }): ReactNode {
@@ -68,11 +68,16 @@ const Groups = memo(function Groups({ text }: { readonly text: string }): ReactN
   ))
 })
 
-/** A long text shows its start at once, and is parsed between frames. */
-export function Markdown({ text }: { readonly text: string }): ReactNode {
+interface MarkdownProps {
+  readonly text: string
+  readonly isStreaming: boolean
+}
+
+/** Text is parsed between frames. A finished one shows its start at once, so that it scrolls into view whole. */
+export function Markdown({ text, isStreaming }: MarkdownProps): ReactNode {
   return (
     <div className="markdown">
-      <Groups text={useDeferredValue(text, text.slice(0, FIRST_CHARS))} />
+      <Groups text={useDeferredValue(text, text.slice(0, isStreaming ? 0 : FIRST_CHARS))} />
     </div>
   )
 }

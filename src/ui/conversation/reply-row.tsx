@@ -53,7 +53,7 @@ export function ReplyRow({ span, view }: ReplyProps): ReactNode {
   return (
     <div className="reply">
       <Reasoning content={content} live={streaming && isEmpty(content)} />
-      {text && <Markdown text={text} />}
+      {text && <Markdown text={text} isStreaming={streaming} />}
       {streaming && <Streaming content={content} />}
       {!streaming && isEmpty(content) && <p className="muted">Empty reply</p>}
       {finish === 'interrupted' && <span className="tag">interrupted</span>}

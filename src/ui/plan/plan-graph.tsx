@@ -10,7 +10,7 @@ import {
   type Viewport,
   type XYPosition,
 } from '@xyflow/react'
-import { type ReactNode, useEffect, useMemo, useRef } from 'react'
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef } from 'react'
 import { debugSlice } from '../../debugger/state'
 import { totalTokens } from '../../log/request'
 import { nodeState, type Plan, planSlice } from '../../plugins/plan/state'
@@ -24,6 +24,8 @@ import { link } from './plan-edits'
 const MARGIN = 14
 const READABLE_ZOOM = 0.7
 const GLIDE_MS = 250
+/** Past this, only the nodes in view are drawn. Edges shift as nodes come into view, so none is animated. */
+const MAX_WHOLE = 30
 
 /** Given in advance, so that edges are drawn without measuring any node. */
 const HANDLES: NodeHandle[] = [
@@ -37,6 +39,10 @@ interface GraphProps {
 }
 
 export function PlanGraph(props: GraphProps): ReactNode {
+  // The first drawing is slow, so it does not share a frame with the other panels.
+  const isDue = useDeferredValue(true, false)
+  if (!isDue) return null
+
   return (
     <ReactFlowProvider>
       <Graph {...props} />
@@ -93,14 +99,16 @@ function Graph({ plan, isEditable }: GraphProps): ReactNode {
     layout.positions[plan.nodes.findIndex(({ id }) => id === running)],
   )
 
+  const isWhole = nodes.length <= MAX_WHOLE
+
   return (
-    <div className="plan-graph" ref={frame}>
+    <div className="plan-graph" data-whole={isWhole} ref={frame}>
       <ReactFlow
         nodes={nodes}
         edges={edges}
         nodeTypes={NODE_TYPES}
         onConnect={({ source, target }) => attempt(link(source, target))}
-        onlyRenderVisibleElements={nodes.length > 30}
+        onlyRenderVisibleElements={!isWhole}
         nodesDraggable={false}
         nodesFocusable={false}
         edgesFocusable={false}
