@@ -2,7 +2,7 @@ import { variablesIn } from '../agent/prompt'
 import { type AgentFile, agentSchema } from '../formats/agent-file'
 import { kindOf } from '../formats/assertion'
 import { type Reach, reachesOf, type SecretUse, secretsOfAgent } from '../formats/reach'
-import { defaultsOf, type ToolEntry } from '../tools/entries'
+import { defaultsOf, type ToolEntry, toolKindOf } from '../tools/entries'
 import type { Grid } from './grid'
 
 /** What the user has to give or allow before an experiment can run unattended. */
@@ -58,7 +58,7 @@ export function needsOf(grid: Grid): Needs {
     ...new Set(tools.filter(test).map(({ name }) => name)),
   ]
 
-  const manual = named(({ kind }) => kind === 'manual')
+  const manual = named((tool) => toolKindOf(tool).waits)
   const nameless = agents.find(({ model }) => model.api !== 'demo' && !(model.id && model.baseUrl))
   const conditions = conditionsIn(grid).map(
     (text): Reach => ({ kind: 'condition', name: '', text }),

@@ -1,18 +1,16 @@
 import type { Plugin } from '../agent/plugin'
 import { defineSettings, defineSlice, memoize } from '../agent/slice'
 import type { State } from '../agent/state'
-import { failure, type Tool, type ToolContext } from '../agent/tool'
+import type { Tool } from '../agent/tool'
 import type { ToolOutput } from '../log/events'
 import { parseArguments } from '../log/json'
 import { assertPatternsEnd } from '../sandbox/patterns'
 import type { Surroundings } from '../sandbox/surroundings'
-import { builtInFor, reachOf, resolve, type ToolEntry, toolsSchema } from './entries'
+import { reachOf, resolve, type ToolEntry, toolKindOf, toolsSchema } from './entries'
 import type { Case } from './fields'
-import { runHttp } from './http'
-import { mcpClientsOf } from './mcp/clients'
+import type { RunContext } from './kind'
 import { fits, runMock } from './mock'
 import { bounded, DEFAULT_MAX_CHARS } from './output'
-import { runScript } from './script'
 
 const entriesOf = defineSettings('tools', toolsSchema)
 
@@ -53,7 +51,7 @@ export function toTool(entry: ToolEntry, around: Surroundings): Tool {
 
     hold(input, state) {
       const isMocked = caseFor(entry, input, state) !== undefined
-      if (entry.kind === 'manual' && !isMocked) return 'wait'
+      if (toolKindOf(entry).waits && !isMocked) return 'wait'
       return ask && !(isMocked && tool.external) ? 'ask' : undefined
     },
 
@@ -61,7 +59,7 @@ export function toTool(entry: ToolEntry, around: Surroundings): Tool {
       const found = caseFor(entry, input, context.state)
       const running = found
         ? runMock(found, context.signal)
-        : runEntry(entry, input, context, around)
+        : runEntry(entry, input, { ...context, around })
       return bounded(await running, maxChars)
     },
   }
@@ -70,27 +68,12 @@ export function toTool(entry: ToolEntry, around: Surroundings): Tool {
 async function runEntry(
   entry: ToolEntry,
   input: unknown,
-  context: ToolContext,
-  around: Surroundings,
+  context: RunContext,
 ): Promise<ToolOutput> {
-  const { signal } = context
   const reach = reachOf(entry)
-  if (reach !== undefined) around.assertEnabled(reach)
+  if (reach !== undefined) context.around.assertEnabled(reach)
 
-  switch (entry.kind) {
-    case 'builtin':
-      return builtInFor(entry)?.run(input, context) ?? failure('No such tool.')
-    case 'mock':
-      return runMock(entry, signal)
-    case 'manual':
-      return failure('This tool is answered by hand, and nobody has answered.')
-    case 'script':
-      return runScript(entry, input, { ...context, sandbox: around.sandbox })
-    case 'http':
-      return runHttp(entry, input, { signal, access: around })
-    case 'mcp':
-      return mcpClientsOf(around).call(entry, input, signal)
-  }
+  return toolKindOf(entry).run(entry, input, context)
 }
 
 function keyOf({ name }: ToolEntry, mocked: Case): string {

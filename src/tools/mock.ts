@@ -5,24 +5,22 @@ import { canonicalJson } from '../log/json'
 import { type Content, imagesOf, textOf } from '../log/message'
 import { jsonObjectSchema } from '../log/request'
 import { type Case, definitionFields, mockedFields, optionFields } from './fields'
+import { defineKind } from './kind'
 import { asText } from './output'
 
-export const mockSchema = z.strictObject({
+const mockSchema = z.strictObject({
   kind: z.literal('mock'),
   ...definitionFields,
   ...mockedFields,
   ...optionFields,
 })
 
-/** The user gives each result. */
-export const manualSchema = z.strictObject({
-  kind: z.literal('manual'),
-  ...definitionFields,
-  ...optionFields,
+export const mock = defineKind(mockSchema, {
+  run: (entry, _, { signal }) => runMock(entry, signal),
 })
 
-export async function runMock(mock: Case, signal: AbortSignal): Promise<ToolOutput> {
-  const { result, images = [], isError = false, delayMs } = mock
+export async function runMock(mocked: Case, signal: AbortSignal): Promise<ToolOutput> {
+  const { result, images = [], isError = false, delayMs } = mocked
   if (delayMs) await sleep(delayMs, signal)
 
   const content: Content = images.map((image) => ({ type: 'image', ...image }))

@@ -1,19 +1,26 @@
 import * as z from 'zod'
-import { failure, success, type ToolContext } from '../agent/tool'
+import { failure, success } from '../agent/tool'
 import type { ToolOutput } from '../log/events'
 import type { Guest } from '../sandbox/job'
 import { CodeError } from '../sandbox/program'
 import type { Sandbox } from '../sandbox/sandbox'
 import { definitionFields, optionFields } from './fields'
+import { defineKind, type RunContext } from './kind'
 
-export const SCRIPT_TIMEOUT_MS = 10_000
+const SCRIPT_TIMEOUT_MS = 10_000
 const MAX_WRITTEN_CHARS = 5_000_000
 
-export const scriptSchema = z.strictObject({
+const scriptSchema = z.strictObject({
   kind: z.literal('script'),
   ...definitionFields,
   code: z.string(),
   ...optionFields,
+})
+
+export const script = defineKind(scriptSchema, {
+  defaults: () => ({ timeoutMs: SCRIPT_TIMEOUT_MS }),
+  reach: ({ code }) => code,
+  run: runScript,
 })
 
 interface ScriptCall {
@@ -28,8 +35,8 @@ const returnedSchema = z.object({
 
 /** Runs inside the sandbox, from its source text, and can use nothing outside itself. */
 async function callScript(call: ScriptCall | null, { exports }: Guest): Promise<unknown> {
-  const script = exports.default
-  if (typeof script !== 'function')
+  const main = exports.default
+  if (typeof main !== 'function')
     throw new TypeError('Export a function: export default (args) => …')
   if (!call) return null
 
@@ -58,7 +65,7 @@ async function callScript(call: ScriptCall | null, { exports }: Guest): Promise<
     return isUnwritable || value instanceof Error ? String(value) : value
   }
 
-  const result = await script(call.args, { workspace })
+  const result = await main(call.args, { workspace })
   const shown = result === undefined ? 'The script returned nothing.' : plain('', result)
   const text = typeof shown === 'string' ? shown : JSON.stringify(shown, plain)
 
@@ -73,10 +80,10 @@ export async function checkScript(sandbox: Sandbox, code: string): Promise<void>
 }
 
 /** A script that fails writes nothing. */
-export async function runScript(
+async function runScript(
   { code, timeoutMs = SCRIPT_TIMEOUT_MS }: z.infer<typeof scriptSchema>,
   args: unknown,
-  { state, signal, sandbox }: ToolContext & { readonly sandbox: Sandbox },
+  { state, signal, around: { sandbox } }: RunContext,
 ): Promise<ToolOutput> {
   const input: ScriptCall = { args, files: [...state.files] }
   const printed = (lines: string[]): Partial<ToolOutput> =>

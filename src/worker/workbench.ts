@@ -11,8 +11,6 @@ import { CodeError } from '../sandbox/program'
 import type { Surroundings } from '../sandbox/surroundings'
 import { toTool } from '../tools'
 import type { ToolEntry } from '../tools/entries'
-import { mcpClientsOf } from '../tools/mcp/clients'
-import { withMcpSchemas } from '../tools/mcp/describe'
 import type { McpEntry, McpServer } from '../tools/mcp/entry'
 import { checkScript } from '../tools/script'
 
@@ -77,11 +75,13 @@ export class Workbench {
     }
   }
 
-  listMcpTools(server: McpServer): Promise<McpEntry[]> {
+  async listMcpTools(server: McpServer): Promise<McpEntry[]> {
+    const { mcpClientsOf } = await import('../tools/mcp/clients')
     return mcpClientsOf(this.around).list(server)
   }
 
-  withMcpSchemas(entries: ToolEntry[]): Promise<ToolEntry[]> {
+  async withMcpSchemas(entries: ToolEntry[]): Promise<ToolEntry[]> {
+    const { withMcpSchemas } = await import('../tools/mcp/describe')
     return withMcpSchemas(entries, this.around)
   }
 }

@@ -1,48 +1,10 @@
-import * as z from 'zod'
-import { headersSchema, type Secrets } from '../../agent/secrets'
+import type { Secrets } from '../../agent/secrets'
 import { escapeXml } from '../../log/xml'
-import { definitionFields, optionFields } from '../fields'
 import { asText } from '../output'
-import { toolUrlSchema } from '../url'
+import { type HttpEntry, SLOT } from './entry'
 
-export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const
-
-const SLOT = /\{\{ *([^{}\s]+) *\}\}/g
 const WHOLE_SLOT = new RegExp(`^${SLOT.source}$`)
 const DOT_SEGMENT = /\/(\.|%2e){1,2}(\/|$)/i
-
-export const httpSchema = z
-  .strictObject({
-    kind: z.literal('http'),
-    ...definitionFields,
-    method: z.string().trim().toUpperCase().pipe(z.enum(METHODS)).default('GET'),
-    url: toolUrlSchema,
-    headers: headersSchema.optional(),
-    /** JSON with slots in its strings, or text with slots. */
-    body: z.unknown().optional(),
-    ...optionFields,
-  })
-  .refine(({ method, body }) => method !== 'GET' || body === undefined, {
-    path: ['body'],
-    error: 'A GET request has no body',
-  })
-  .check(({ value: { url, headers, body, parameters }, issues }) => {
-    const names = Object.keys(parameters.properties ?? {})
-    const slots = Array.from(
-      JSON.stringify([url, headers, body]).matchAll(SLOT),
-      ([, name = '']) => name,
-    )
-    const stray = slots.find((name) => !name.startsWith('secret.') && !names.includes(name))
-
-    if (stray && names.length > 0)
-      issues.push({
-        code: 'custom',
-        input: url,
-        message: `{{${stray}}} is not one of its parameters`,
-      })
-  })
-
-export type HttpEntry = z.infer<typeof httpSchema>
 
 /** The model's arguments cannot be sent as they are. */
 export class ArgumentError extends Error {}

@@ -13,3 +13,6 @@ export const StorageDialog = lazyPart(
   async () => (await import('../sessions/storage-dialog')).StorageDialog,
 )
 export const UsageDialog = lazyPart(async () => (await import('../usage/usage-dialog')).UsageDialog)
+export const ReplayDialog = lazyPart(
+  async () => (await import('../replay/replay-dialog')).ReplayDialog,
+)

@@ -1,6 +1,5 @@
 import type { MenuItem } from '../controls/menu'
-import { ReplayDialog } from '../replay/replay-dialog'
-import { CompareDialog } from '../shell/dialogs'
+import { CompareDialog, ReplayDialog } from '../shell/dialogs'
 import { ShortcutsDialog } from '../shell/shortcuts-dialog'
 import { experimentFromCursor } from '../stores/experiments'
 import { attempt } from '../stores/notices'

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { Button, IconButton } from '../controls/button'
 import { Check, EditorField, TextField } from '../controls/fields'
 import { binder } from '../controls/use-fields'
-import { type CaseForm, toCaseForm } from './tool-form'
+import { type CaseForm, toCaseForm } from './case-form'
 
 interface Bound<T> {
   readonly value: T

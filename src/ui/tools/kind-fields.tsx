@@ -1,29 +1,22 @@
 import type { ReactNode } from 'react'
-import type { ToolEntry } from '../../tools/entries'
-import { METHODS } from '../../tools/http/request'
-import type { CodeProblem } from '../../worker/api'
+import { METHODS } from '../../tools/http/entry'
 import { EditorField, SelectField, TextField } from '../controls/fields'
 import { useCodeProblem } from '../controls/use-code-problem'
-import type { Bind } from '../controls/use-fields'
 import { MockedFields } from './cases-editor'
-import type { ToolForm } from './tool-form'
-
-interface KindProps {
-  readonly bind: Bind<ToolForm>
-  /** What the last try threw. */
-  readonly thrown?: CodeProblem
-}
+import type { KindProps } from './kinds'
 
 export const HEADERS_EXAMPLE = 'Authorization: Bearer {{secret.TOKEN}}'
 
-/** What each kind of tool needs beside its definition. */
-export const KIND_FIELDS: Record<ToolEntry['kind'], (props: KindProps) => ReactNode> = {
-  builtin: () => null,
-  manual: () => <p className="muted">At each call, the run waits for you to type the result.</p>,
-  mock: ({ bind }) => <MockedFields label="Result" {...bind('fallback')} />,
-  script: ScriptFields,
-  http: HttpFields,
-  mcp: ({ bind }) => (
+export function ManualFields(): ReactNode {
+  return <p className="muted">At each call, the run waits for you to type the result.</p>
+}
+
+export function MockFields({ bind }: KindProps): ReactNode {
+  return <MockedFields label="Result" {...bind('fallback')} />
+}
+
+export function McpFields({ bind }: KindProps): ReactNode {
+  return (
     <>
       <div className="row fields">
         <TextField label="Server URL" {...bind('url')} />
@@ -31,10 +24,10 @@ export const KIND_FIELDS: Record<ToolEntry['kind'], (props: KindProps) => ReactN
       </div>
       <EditorField label="Headers" placeholder={HEADERS_EXAMPLE} {...bind('headers')} />
     </>
-  ),
+  )
 }
 
-function ScriptFields({ bind, thrown }: KindProps): ReactNode {
+export function ScriptFields({ bind, thrown }: KindProps): ReactNode {
   const problem = useCodeProblem('script', bind('code').value)
   const hint = problem ? (
     <span className="problem" role="alert">
@@ -55,7 +48,7 @@ function ScriptFields({ bind, thrown }: KindProps): ReactNode {
   )
 }
 
-function HttpFields({ bind }: KindProps): ReactNode {
+export function HttpFields({ bind }: KindProps): ReactNode {
   return (
     <>
       <div className="row fields">

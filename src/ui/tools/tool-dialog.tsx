@@ -9,24 +9,16 @@ import type { CodeProblem } from '../../worker/api'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Check, EditorField, SelectField, TextField } from '../controls/fields'
 import { useProblem } from '../controls/problem'
-import { type Fields, useFields } from '../controls/use-fields'
+import { binder, type Fields, useFields } from '../controls/use-fields'
 import { useSecretFields } from '../review/secret-fields'
 import { changeAgent } from '../stores/debugging'
 import { enable } from '../stores/grants'
 import { closeDialog } from '../stores/screen'
+import { toCaseForm } from './case-form'
 import { CasesEditor } from './cases-editor'
-import { KIND_FIELDS } from './kind-fields'
-import {
-  KIND_NAMES,
-  secretsIn,
-  type ToolForm,
-  toCaseForm,
-  toToolEntry,
-  toToolForm,
-} from './tool-form'
+import { EDITED_KINDS, editorOf, type KindForm } from './kinds'
+import { secretsIn, type ToolForm, toToolEntry, toToolForm } from './tool-form'
 import { TryIt } from './try-it'
-
-const OWN_KINDS = ['mock', 'manual', 'script', 'http', 'mcp'] as const
 
 interface ToolDialogProps {
   readonly agent: AgentFile
@@ -43,7 +35,7 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
   const [thrown, setThrown] = useState<CodeProblem & { code: string }>()
   const [problem, guard] = useProblem()
   const secrets = useSecretFields(secretsIn(values))
-  const KindFields = KIND_FIELDS[values.kind]
+  const KindFields = editorOf(values.kind).Fields
 
   const prepare = async (name = values.name): Promise<ToolEntry> => {
     const typed = toToolEntry({ ...values, name })
@@ -85,7 +77,12 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
       <div className="columns">
         <div className="stack">
           {kind === 'builtin' ? <p>{values.description}</p> : <Definition form={form} />}
-          <KindFields bind={bind} thrown={thrown?.code === values.code ? thrown : undefined} />
+          {KindFields && (
+            <KindFields
+              bind={binder<KindForm>(values, change)}
+              thrown={thrown?.code === values.code ? thrown : undefined}
+            />
+          )}
           {secrets.fields}
           <Options form={form}>
             <Check
@@ -123,8 +120,8 @@ function Definition({ form: { bind } }: PartProps): ReactNode {
         <TextField label="Name" placeholder="search" {...bind('name')} />
         <SelectField<ToolForm['kind']>
           label="Kind"
-          options={OWN_KINDS}
-          nameOf={(kind) => KIND_NAMES[kind]}
+          options={EDITED_KINDS}
+          nameOf={(kind) => editorOf(kind).label}
           {...bind('kind')}
         />
       </div>

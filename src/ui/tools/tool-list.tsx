@@ -3,26 +3,20 @@ import { type ReactNode, useState } from 'react'
 import type { AgentFile } from '../../formats/agent-file'
 import { count } from '../../formats/describe'
 import { freeName } from '../../log/named-list'
-import { builtInTools, resolve, type ToolEntry } from '../../tools/entries'
+import { builtInTools } from '../../tools/built-in'
+import { resolve, type ToolEntry } from '../../tools/entries'
 import { EntryRow } from '../agent/entry-row'
 import { Button, IconButton } from '../controls/button'
 import { Menu, type MenuItem } from '../controls/menu'
 import { changeAgent } from '../stores/debugging'
 import { attempt, notify } from '../stores/notices'
 import { showDialog } from '../stores/screen'
+import { EDITED_KINDS, editorOf } from './kinds'
 import { McpDialog } from './mcp-dialog'
 import { PasteDialog } from './paste-dialog'
 import { ToolDialog } from './tool-dialog'
-import { KIND_NAMES } from './tool-form'
 
 const SEARCH_FROM = 8
-
-const NEW_KINDS = [
-  ['mock', 'Fixed results, by arguments or in sequence'],
-  ['manual', 'You type each result'],
-  ['script', 'JavaScript, in a sandbox'],
-  ['http', 'A request to your own server'],
-] as const
 
 function setTools(tools: ToolEntry[]): void {
   attempt(changeAgent({ tools }))
@@ -38,11 +32,11 @@ function additions(agent: AgentFile): MenuItem[] {
       hint: 'From your own agent',
       run: () => showDialog(<PasteDialog agent={agent} />),
     },
-    ...NEW_KINDS.map(([kind, hint]) => ({
-      label: KIND_NAMES[kind],
-      hint,
-      run: () => showDialog(<ToolDialog agent={agent} kind={kind} />),
-    })),
+    ...EDITED_KINDS.flatMap((kind) => {
+      const { label, hint } = editorOf(kind)
+      const run = (): void => showDialog(<ToolDialog agent={agent} kind={kind} />)
+      return hint ? { label, hint, run } : []
+    }),
     {
       label: 'MCP server',
       hint: 'Choose from its tools',
@@ -58,7 +52,7 @@ function additions(agent: AgentFile): MenuItem[] {
 
 function noteOn(tool: ToolEntry): string {
   const notes = [
-    KIND_NAMES[tool.kind],
+    editorOf(tool.kind).label,
     resolve(tool).ask && 'asks',
     tool.cases && `${tool.cases.length} mocked`,
   ]
