@@ -102,3 +102,32 @@ test('a key and a secret reach only their own origins, whatever is done with a s
   ])
   await Promise.all([other, tools, model].map((server) => server.close()))
 })
+
+test('a key that was typed into a prompt is masked in a log, and stops any other export', async ({
+  app,
+  page,
+}) => {
+  const model = await serve((response) => say(response, 'Noted'))
+  const refused = async (item) => {
+    await app.choose('Export', item)
+    await expect(page.locator('.notice')).toContainText('Not exported')
+    await page.locator('.notice').getByRole('button').click()
+  }
+
+  await app.visit()
+  await app.connect(model.baseUrl, { key: KEY })
+  await app.load({ name: 'Careless', system: `The key is ${KEY}.` })
+  await app.send('Go')
+  await app.finished('Noted')
+
+  expect(await app.download('Session log')).toContain('The key is MASKED.')
+  await refused('Agent file')
+
+  await page.getByRole('slider').press('Home')
+  await app.choose('More', 'Run from here 20 times')
+  await app.button('Run').click()
+  await expect(page.locator('.run-bar')).toContainText('Every run is done')
+  await refused('Experiment file')
+  await refused('Results as JSON')
+  await model.close()
+})

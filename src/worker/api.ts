@@ -35,9 +35,6 @@ export type { CodeProblem } from './workbench'
 /** Longer than the page offers to undo a deletion. */
 const PURGE_AFTER_MS = 60_000
 
-/** A shorter key is a placeholder, such as `ollama`, and would mask ordinary words. */
-const MIN_MASKED_KEY_CHARS = 12
-
 interface ForkOptions {
   readonly length: number
   readonly name: string
@@ -164,9 +161,6 @@ export class WorkerApi {
   /** A key that the user pasted into a message is masked too. */
   async exportFile(id: string, options: ExportOptions): Promise<Blob> {
     const { exportFile } = await import('./exporter')
-    const keys = [...this.#around.grants.secrets.values()].filter(
-      ({ length }) => length >= MIN_MASKED_KEY_CHARS,
-    )
 
     const record = await this.#record(id).catch((error: unknown) => {
       if (this.#shown?.id !== id) throw error
@@ -175,8 +169,18 @@ export class WorkerApi {
 
     return exportFile(this.#db, this.#open, record, {
       ...options,
-      masks: [...options.masks, ...keys],
+      masks: [...options.masks, ...this.#around.keys],
     })
+  }
+
+  /** For the files that are not masked, since an agent or an experiment would then do something else. */
+  async assertKeyless(file: Blob): Promise<void> {
+    const text = await file.text()
+
+    if (this.#around.keys.some((key) => text.includes(key)))
+      throw new Error(
+        'Not exported: one of your keys or secrets was typed into a prompt, a message, a case or a tool. Remove it there first.',
+      )
   }
 
   async importSettings(file: File): Promise<Settings | undefined> {

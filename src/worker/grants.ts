@@ -6,10 +6,18 @@ import { startEngine } from './start-engine'
 const NOT_ENABLED =
   'Its code or address came from a file, and is not enabled. Choose Review, under the toolbar.'
 
+/** A shorter key is a placeholder, such as `ollama`, and would mask ordinary words. */
+const MIN_MASKED_KEY_CHARS = 12
+
 /** Surroundings that allow what the page last granted. Secrets stay in memory here. */
 export class Granted implements Surroundings {
   readonly sandbox = new Sandbox(startEngine)
   grants: Grants = { secrets: new Map(), enabled: new Set() }
+
+  /** The keys and secrets that no export may hold. */
+  get keys(): string[] {
+    return [...this.grants.secrets.values()].filter(({ length }) => length >= MIN_MASKED_KEY_CHARS)
+  }
 
   secret = (origin: string, name?: string): string | undefined =>
     this.grants.secrets.get(secretKey(origin, name))

@@ -4,7 +4,7 @@ import { type Experiment, writeExperimentFile } from '../../formats/experiment-f
 import { Button, IconButton } from '../controls/button'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Menu } from '../controls/menu'
-import { download } from '../stores/download'
+import { downloadKeyless } from '../stores/download'
 import { lab, openExperiment } from '../stores/experiments'
 import { attempt } from '../stores/notices'
 import { closeDialog, showDialog } from '../stores/screen'
@@ -44,7 +44,9 @@ export function ExperimentView({
 
   const save = (method: 'exportCsv' | 'exportResults', extension: string) => (): void =>
     attempt(
-      inOrder(async () => download(await (await lab())[method](id), `${name} results`, extension)),
+      inOrder(async () =>
+        downloadKeyless(await (await lab())[method](id), `${name} results`, extension),
+      ),
     )
   const erase = (method: 'clear' | 'remove') => async (): Promise<void> => {
     await (await lab())[method](id)
@@ -55,7 +57,7 @@ export function ExperimentView({
     {
       label: 'Experiment file',
       hint: 'For stepwell eval',
-      run: () => download(writeExperimentFile(experiment), name, 'json'),
+      run: () => downloadKeyless(writeExperimentFile(experiment), name, 'json'),
     },
     {
       label: 'Results as CSV',

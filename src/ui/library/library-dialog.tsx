@@ -7,7 +7,7 @@ import { Dialog } from '../controls/dialog'
 import { FileButton } from '../controls/file-button'
 import { Menu } from '../controls/menu'
 import { Empty } from '../controls/panel'
-import { download } from '../stores/download'
+import { downloadKeyless } from '../stores/download'
 import { addAgent, deleteAgent, importAgent, useLibrary } from '../stores/library'
 import { attempt } from '../stores/notices'
 import { closeDialog, showDialog } from '../stores/screen'
@@ -51,7 +51,7 @@ function AgentRow({ saved }: { readonly saved: SavedAgent }): ReactNode {
     {
       label: 'Export',
       hint: 'An agent file, with its earlier prompts',
-      run: () => download(file, name, 'json'),
+      run: () => downloadKeyless(file, name, 'json'),
     },
     { label: 'Delete', run: () => attempt(deleteAgent(saved)) },
   ]

@@ -1,3 +1,6 @@
+import { attempt } from './notices'
+import { worker } from './worker'
+
 /** Saves a file, named after `title`. */
 export function download(content: BlobPart, title: string, extension: string): void {
   const stem =
@@ -11,4 +14,10 @@ export function download(content: BlobPart, title: string, extension: string): v
   link.download = `${stem.slice(0, 60)}.${extension}`
   link.click()
   URL.revokeObjectURL(link.href)
+}
+
+/** Saves a file that nothing has masked, unless it holds a key. */
+export function downloadKeyless(content: BlobPart, title: string, extension: string): void {
+  const file = new Blob([content])
+  attempt(worker.assertKeyless(file).then(() => download(file, title, extension)))
 }

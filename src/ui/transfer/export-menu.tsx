@@ -9,7 +9,7 @@ import { Dialog, DialogFoot } from '../controls/dialog'
 import { EditorField, SelectField } from '../controls/fields'
 import { Menu, type MenuItem } from '../controls/menu'
 import { useProblem } from '../controls/problem'
-import { download } from '../stores/download'
+import { download, downloadKeyless } from '../stores/download'
 import { attempt } from '../stores/notices'
 import { closeDialog, showDialog } from '../stores/screen'
 import { useSession } from '../stores/session'
@@ -40,7 +40,7 @@ async function save(options: ExportOptions): Promise<void> {
 /** Earlier prompts stay behind, since whoever gets the file may not be meant to see them. */
 function saveAgent(): void {
   const agent = agentOf(useSession.getState().view.state)
-  download(
+  downloadKeyless(
     writeAgentFile({ ...agent, history: undefined }),
     agent.name ?? nameOf(currentRecord()),
     'json',
