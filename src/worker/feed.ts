@@ -1,7 +1,7 @@
 import type { Entry, Log } from '../log/log'
 
 const SLICE_ENTRIES = 2000
-const GAP_MS = { least: 16, most: 250 }
+const GAP_MS = { least: 16, most: 500 }
 /** The wait after an update, as a multiple of the page's time to render it. Layout and paint take several times that. */
 const REST = 25
 
@@ -25,6 +25,7 @@ export class Feed {
   #sent = 0
   #isWaiting = false
   #gapMs = GAP_MS.least
+  #lastMs = 0
   #drawn: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -45,8 +46,11 @@ export class Feed {
     }
 
     this.#drawn = this.#drawn.finally(() => {
-      const ms = REST * (performance.now() - began)
-      this.#gapMs = Math.min(GAP_MS.most, Math.max(GAP_MS.least, ms))
+      // One slow update, such as a session's first, does not hold up the next.
+      const ms = performance.now() - began
+      const gap = REST * Math.min(ms, this.#lastMs)
+      this.#gapMs = Math.min(GAP_MS.most, Math.max(GAP_MS.least, gap))
+      this.#lastMs = ms
     })
   }
 
