@@ -199,6 +199,10 @@ test('retries are forks, nested under their parent, and compared from where they
 
   await app.choose('More', 'Compare')
   await expect(page.getByRole('dialog')).toContainText('They share their first 2 items.')
+  await expect(page.getByRole('dialog').locator('dl')).toHaveText([
+    /AnswerHeard: Found by test-model/,
+    /AnswerHeard: Found by other/,
+  ])
   await expect(page.locator('.compare-cell')).toHaveText([/Found by test-model/, /Found by other/])
 })
 

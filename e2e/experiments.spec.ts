@@ -94,9 +94,12 @@ test('an edit is tested 20 times from its stop, and nothing before it runs again
   await app.field('Result').fill('Better data')
   await app.button('Test 20 times').click()
 
-  await app.button('Add assertion').click()
-  await app.field('Value').fill('Better data')
   await runToEnd(app)
+  await app.button('Add assertion').click()
+  await expect(page.getByText('There is no assertion')).toBeVisible()
+
+  await app.field('Value').fill('Better data')
+  await runToEnd(app, 'Grade again')
   await expect(rowOf(page, /^With my edit/)).toContainText(/20\/20Better/)
   expect(requests).toHaveLength(2 + 40)
 })

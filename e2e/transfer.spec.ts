@@ -30,6 +30,7 @@ test('a Claude Code log opens, and runs on from the middle with its recorded res
       : callTool(response, 'weather', { city: '東京' }),
   )
   await app.visit()
+  await app.connect(server.baseUrl)
   await app.opening(() => app.upload(CLAUDE, 'log.jsonl'))
 
   await app.finished(ANSWER)
@@ -38,9 +39,12 @@ test('a Claude Code log opens, and runs on from the middle with its recorded res
   )
   await expectAccessible(page)
 
-  await app.connect(server.baseUrl)
   await app.call('weather').click()
   await app.opening(() => app.button('Fork here').click())
+  await app.button('Continue').click()
+  await expect(app.inspector).toContainText('There is no model to ask yet')
+
+  await app.choose('Connect a model', 'test-model')
   await app.button('Continue').click()
   await app.finished('Heard: Rain')
   await expect(page.locator('footer')).not.toContainText('min')

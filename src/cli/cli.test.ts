@@ -121,6 +121,12 @@ test('replay passes a log as written, and shows the first difference in a change
     stdout: 'Reproduced 3 requests.\n',
   })
 
+  const otherResult = readFileSync('public/examples/weather.json', 'utf8').replace('21 °C', '5 °C')
+  expect(await stepwell('replay', out, '--agent', agentFile(otherResult))).toMatchObject({
+    code: 0,
+    stderr: 'Changed, but not run, since results come from the log: weather.\n',
+  })
+
   const otherAgent = await stepwell('replay', out, '--agent', agentFile('{"system": "Be terse."}'))
   expect(otherAgent).toMatchObject({ code: 1, stdout: expect.stringMatching(/^\+.*Be terse/m) })
 

@@ -44,6 +44,16 @@ test('a failing case gives a table, JUnit XML and exit code 1', async () => {
   ])
 })
 
+test("--agent takes the place of the experiment's own agent", async () => {
+  const path = join(folder, 'own.json')
+  writeFileSync(path, '{"system": "From the repository"}')
+  const agent = { system: 'A copy', tools: [{ kind: 'mock', name: 'old' }] }
+  const { requests } = await evaluate({ ...FILE, agent }, '--agent', path)
+
+  const { messages, tools } = JSON.parse(requests[0].body)
+  expect([messages[0].content, tools]).toEqual(['From the repository', undefined])
+})
+
 test('cases are read from a file beside the experiment, as a spreadsheet saves it', async () => {
   writeFileSync(
     join(folder, 'cases.csv'),

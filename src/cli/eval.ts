@@ -12,7 +12,7 @@ import {
 import { needsOf } from '../experiments/needs'
 import { summarise } from '../experiments/report'
 import { runExperiment, type Shelf } from '../experiments/runner'
-import { parseAgent } from '../formats/agent-file'
+import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
 import { readCases } from '../formats/case-file'
 import { type Experiment, readExperimentFile } from '../formats/experiment-file'
 import { writeLog } from '../formats/log-file'
@@ -28,6 +28,7 @@ import { type AccessFlags, assertSecrets, surroundingsFrom } from './surrounding
 import { UsageError } from './usage-error'
 
 interface EvalOptions extends AccessFlags {
+  readonly agent?: string
   readonly yes?: boolean
   readonly out?: string
   readonly csv?: string
@@ -92,19 +93,32 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
 
 /** The flags go over the experiment's agent, and its variants over that. */
 function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] } {
-  const file = readInput(path, readExperimentFile)
+  const file = withAgentFile(readInput(path, readExperimentFile), flags.agent)
+  const inputs = flags.agent === undefined ? [path] : [path, flags.agent]
   const { model } = naming(path, () => parseAgent(baseOf(file)))
   const flagged = withFlags(model, flags)
   const experiment: Experiment =
     flagged === model ? file : { ...file, agent: { ...file.agent, model: withOwnQuirks(flagged) } }
 
   if (typeof file.cases !== 'string')
-    return { grid: naming(path, () => planGrid(experiment)), inputs: [path] }
+    return { grid: naming(path, () => planGrid(experiment)), inputs }
 
   const beside = resolve(dirname(path), file.cases)
   const wanted = naming(path, () => wantedColumns(experiment))
   const cases = readInput(beside, (text) => readCases(text, wanted))
-  return { grid: naming(path, () => planGrid({ ...experiment, cases })), inputs: [path, beside] }
+  return {
+    grid: naming(path, () => planGrid({ ...experiment, cases })),
+    inputs: [...inputs, beside],
+  }
+}
+
+/** As in a replay, an agent file that names no model keeps the one that it finds. */
+function withAgentFile(experiment: Experiment, path: string | undefined): Experiment {
+  if (path === undefined) return experiment
+
+  const { history, model, ...settings } = withoutPresets(readInput(path, readAgentFile))
+  const named = model.api === 'demo' ? experiment.agent.model : model
+  return { ...experiment, agent: { ...settings, ...(named !== undefined && { model: named }) } }
 }
 
 /** A case's repeats stay together, so that each shard can say whether its cases pass. */

@@ -2,10 +2,11 @@ import { createTwoFilesPatch } from 'diff'
 import { fold } from '../agent/fold'
 import { whyNoReplay } from '../debugger/imported'
 import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
-import { readAgentFile } from '../formats/agent-file'
+import { agentSchema, readAgentFile } from '../formats/agent-file'
 import { count } from '../formats/describe'
 import { FileError } from '../formats/file-error'
 import { readLogFile } from '../formats/log-file'
+import { sameJson } from '../log/json'
 import type { Log } from '../log/log'
 import { replayOptions } from '../runtime/open-agent'
 import { readInput } from './files'
@@ -38,5 +39,13 @@ export async function replayFile(path: string, options: { agent?: string }): Pro
 function replayAgent(log: Log, path: string): Promise<ReplayResult> {
   const agent = readInput(path, readAgentFile)
   const { model } = agent.model.api === 'demo' ? fold(log.events.slice(0, 1), []).config : agent
+
+  const { tools } = agentSchema.strip().parse(fold(log.events, []).config)
+  const changed = agent.tools.filter((tool) => !tools.some((old) => sameJson(old, tool)))
+  if (changed.length > 0) {
+    const names = changed.map(({ name }) => name).join(', ')
+    print(process.stderr, `Changed, but not run, since results come from the log: ${names}.`)
+  }
+
   return replayChanged(log, { ...agent, model }, replayOptions(surroundingsFrom({})))
 }

@@ -86,6 +86,18 @@ test('D7: the condition of a breakpoint finds the same stop in the past', async 
   expect([describeStop(first), first.seq]).toEqual([where, length + 2])
 })
 
+test('a condition that parses a result is false where that is not JSON', async () => {
+  const facts = ['', '21 °C', '{oops', '{"n":2}'].map((result) => ({ result }))
+
+  expect(await testCondition(sandbox, 'JSON.parse(result).n > 1', facts)).toEqual([
+    false,
+    false,
+    false,
+    true,
+  ])
+  await expect(testCondition(sandbox, 'RegExp("(")', facts)).rejects.toThrow('SyntaxError')
+})
+
 test('a condition with bad syntax is refused before it meets any stop', async () => {
   await expect(testCondition(sandbox, 'step >', [])).rejects.toThrow('SyntaxError')
 })

@@ -16,10 +16,13 @@ export async function testCondition(
   condition: string,
   facts: readonly Facts[],
 ): Promise<boolean[]> {
-  // Reaching into what a stop does not have, as `args.city.name` can, is false, not an error.
+  // Reaching into what a stop does not have, as `args.city.name` or `JSON.parse(result)` can, is false, not an error.
   const main = `(all) => all.map(({ ${facts[0] ? Object.keys(facts[0]) : ''} }) => {
     try { return Boolean((${condition}\n)) }
-    catch (thrown) { if (/^cannot read property/.test(thrown?.message)) return false; throw thrown }
+    catch (thrown) {
+      if (/^cannot read property/.test(thrown?.message) || /at parse \\(native/.test(thrown?.stack)) return false
+      throw thrown
+    }
   })`
   const verdicts: boolean[] = []
 

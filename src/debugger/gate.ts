@@ -5,8 +5,11 @@ import { planSlice } from '../plugins/plan/state'
 import type { Surroundings } from '../sandbox/surroundings'
 import { testCondition } from './condition'
 import { type Facts, factsAt } from './facts'
+import { lacksConnection } from './imported'
 import { type Breakpoint, debugSlice, type Target } from './state'
 import { type Stop, stopAt } from './stops'
+
+const NO_CONNECTION = 'There is no model to ask yet. Choose Connect a model, then Continue.'
 
 /** Holds the agent while it is paused, and pauses it where the user has asked. */
 export function debugGate(around: Surroundings): Gate {
@@ -14,6 +17,12 @@ export function debugGate(around: Surroundings): Gate {
     const { state, log } = agent
     const { pausedAt, armed, until, leaving, breakpoints } = debugSlice.of(state)
     if (pausedAt) return false
+
+    const unsendable = lacksConnection(state) && stopAt(state, agent.plugins)
+    if (unsendable && unsendable.name === 'before request') {
+      agent.input({ type: 'debug/pause', data: { ...unsendable, because: NO_CONNECTION } })
+      return false
+    }
 
     const watching = armed || until || breakpoints.length > 0
     const stop =

@@ -84,6 +84,12 @@ export const importedPlugin: Plugin = {
   },
 }
 
+/** Another tool's log names its model, but not where to reach it. */
+export function lacksConnection(state: State): boolean {
+  const { api, baseUrl } = state.config.model
+  return importedSlice.of(state).source !== undefined && api !== 'demo' && baseUrl === undefined
+}
+
 function sourceOf({ events }: Log): EventData['import/source'] | undefined {
   return events[1]?.type === 'import/source' ? events[1].data : undefined
 }

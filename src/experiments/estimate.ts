@@ -51,8 +51,12 @@ export async function estimate(
   return `${count(unrun.length, 'run')}: about ${round(total.tokens)} tokens, ${cost} (${basis}).${regraded}`
 }
 
-function requestsIn({ experiment }: Grid): number {
-  return experiment.mode === 'reply' ? 1 : GUESSED.requests
+/** A turn that has come some way is guessed to go as far again. */
+function requestsIn({ experiment, start }: Grid): number {
+  if (experiment.mode === 'reply') return 1
+
+  const steps = start ? (fold(start.events, []).turn?.steps ?? 0) : 0
+  return Math.max(GUESSED.requests, steps)
 }
 
 async function guess(

@@ -15,9 +15,10 @@ export function toJson(value: unknown): string {
   return JSON.stringify(value, null, 2) ?? ''
 }
 
-/** JSON text laid out for reading. Anything else stays as it is. */
+/** JSON text laid out for reading, if that changes only its spacing. A long number, say, would be rounded. */
 export function indentJson(text: string): string {
-  return toJson(tryJson(text)) || text
+  const indented = toJson(tryJson(text))
+  return indented.replace(/\s/g, '') === text.replace(/\s/g, '') ? indented : text
 }
 
 /** The start of a text, on one line, for places that cut it off anyway. */
@@ -36,4 +37,14 @@ export function readJson(label: string, text: string): unknown {
 
 export function readNumber(text: string): number | undefined {
   return text.trim() === '' ? undefined : Number(text)
+}
+
+/** A run's tools in order, such as `search ×3 → read`. */
+export function formatCalls(calls: readonly string[]): string {
+  const starts = [...calls.keys()].filter((place) => calls[place] !== calls[place - 1])
+  const runs = starts.map((start, nth) => {
+    const times = (starts[nth + 1] ?? calls.length) - start
+    return times > 1 ? `${calls[start]} ×${times}` : calls[start]
+  })
+  return runs.join(' → ') || 'No tool'
 }

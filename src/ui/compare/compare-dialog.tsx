@@ -1,13 +1,14 @@
 import './compare.css'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import { count } from '../../formats/describe'
+import { textOf } from '../../log/message'
 import { planSlice } from '../../plugins/plan/state'
 import { describeModel } from '../../providers/wire-formats'
 import { Dialog } from '../controls/dialog'
 import { Facts } from '../controls/facts'
 import { Empty } from '../controls/panel'
 import { VirtualList } from '../controls/virtual-list'
-import { formatDuration } from '../format'
+import { formatDuration, oneLine } from '../format'
 import { attempt } from '../stores/notices'
 import { useSession, useView } from '../stores/session'
 import { currentRecord, nameOf, useSessionList } from '../stores/sessions'
@@ -17,8 +18,13 @@ import { Trace } from '../trace/trace'
 import { align, type Cell } from './align'
 
 const CELL_CHARS = 1200
+const ANSWER_CHARS = 160
 
 const MEASURES: Record<string, (trace: Trace) => string> = {
+  Answer({ head }) {
+    const reply = head.surface.items.findLast(({ message }) => message.role === 'assistant')
+    return oneLine(textOf(reply?.message.content ?? []), ANSWER_CHARS) || 'None'
+  },
   Model: ({ head }) => describeModel(head.config.model),
   Plan: ({ head }) =>
     planSlice

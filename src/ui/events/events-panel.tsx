@@ -32,6 +32,7 @@ export function EventsPanel(): ReactNode {
       </select>
       <input
         type="search"
+        className="event-search"
         aria-label="Search events"
         placeholder={isCondition ? 'promptTokens > 8000' : 'Search'}
         value={typed}

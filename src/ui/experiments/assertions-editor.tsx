@@ -1,5 +1,5 @@
 import { Plus, Trash2 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import {
   ASSERTION_TYPES,
   type Assertion,
@@ -33,26 +33,40 @@ const VALUES: Record<AssertionType, readonly [example: string, takesJson?: true]
 }
 
 export function AssertionsEditor({ experiment: { assert }, change }: Editing): ReactNode {
+  // A new one joins the experiment once it can be checked, so that the results stay until then.
+  const [draft, setDraft] = useState<Assertion>()
+  const shown = draft ? [...assert, draft] : assert
+
+  const replace = (place: number, changed: Assertion | undefined): void => {
+    const isDraft = place === assert.length
+    const staysDraft = isDraft && (!changed || isBlank(changed))
+
+    if (!staysDraft) change({ assert: assert.toSpliced(place, 1, ...(changed ? [changed] : [])) })
+    if (isDraft) setDraft(staysDraft ? changed : undefined)
+  }
+
   return (
     <>
       {assert.length === 0 && (
         <small className="muted">With none, a run passes if its turn completes.</small>
       )}
-      {Array.from(assert.entries(), ([place, assertion]) => (
+      {Array.from(shown.entries(), ([place, assertion]) => (
         <AssertionRow
-          key={`${place} of ${assert.length}`}
+          key={`${place} of ${shown.length}`}
           name={`Assertion ${place + 1}`}
           assertion={assertion}
-          onChange={(changed) =>
-            change({ assert: changed ? assert.with(place, changed) : assert.toSpliced(place, 1) })
-          }
+          onChange={(changed) => replace(place, changed)}
         />
       ))}
-      <Button icon={Plus} onClick={() => change({ assert: [...assert, { type: 'contains' }] })}>
+      <Button icon={Plus} disabled={Boolean(draft)} onClick={() => setDraft({ type: 'contains' })}>
         Add assertion
       </Button>
     </>
   )
+}
+
+function isBlank(assertion: Assertion): boolean {
+  return assertion.value === undefined && kindOf(assertion).type !== 'is-json'
 }
 
 interface RowProps {

@@ -1,14 +1,11 @@
 import type { ReactNode } from 'react'
 import { type Path, pathsOf } from '../../experiments/report'
+import { formatCalls } from '../format'
 import { showDialog } from '../stores/screen'
 import { type DetailProps, VariantHeads } from './case-table'
 import { RunsDialog } from './runs-dialog'
 
 const MAX_PATHS = 100
-
-function describePath({ calls }: Path): string {
-  return calls.join(' → ') || 'No tool'
-}
 
 export function PathTable({ summaries, results }: DetailProps): ReactNode {
   const paths = pathsOf(summaries)
@@ -18,7 +15,7 @@ export function PathTable({ summaries, results }: DetailProps): ReactNode {
       name: column.variant.name,
       runs: path.runs[place]?.flatMap(({ key }) => results.get(key) ?? []) ?? [],
     }))
-    showDialog(<RunsDialog title={describePath(path)} groups={groups} />)
+    showDialog(<RunsDialog title={formatCalls(path.calls)} groups={groups} />)
   }
 
   return (
@@ -32,15 +29,15 @@ export function PathTable({ summaries, results }: DetailProps): ReactNode {
         </thead>
         <tbody>
           {paths.slice(0, MAX_PATHS).map((path) => (
-            <tr key={describePath(path)}>
+            <tr key={formatCalls(path.calls)}>
               <th scope="row">
                 <button
                   type="button"
                   className="clip opener mono"
-                  title={describePath(path)}
+                  title={formatCalls(path.calls)}
                   onClick={() => open(path)}
                 >
-                  {describePath(path)}
+                  {formatCalls(path.calls)}
                 </button>
               </th>
               {Array.from(path.runs.entries(), ([place, runs]) => (

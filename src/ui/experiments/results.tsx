@@ -30,6 +30,12 @@ export function Results({
 
   return (
     <div className="scroller results">
+      {grid.experiment.assert.length === 0 && (
+        <p className="banner wordy">
+          There is no assertion, so any turn that completes passes. Add one, and these runs are
+          graded by it.
+        </p>
+      )}
       <VariantTable summaries={summaries} />
       <Tabbed<string> label="Details of the results" tabs={tabs} shown={shown} onShow={setShown} />
     </div>

@@ -6,7 +6,7 @@ import type { StoredResult } from '../../worker/api'
 import { Button } from '../controls/button'
 import { Dialog } from '../controls/dialog'
 import { Check, Select } from '../controls/fields'
-import { formatDuration, formatTokens } from '../format'
+import { formatCalls, formatDuration, formatTokens } from '../format'
 import { attempt } from '../stores/notices'
 import { closeDialog } from '../stores/screen'
 import { openSession } from '../stores/sessions'
@@ -139,7 +139,7 @@ function RunView({
         </p>
       )}
       <p className="muted">
-        {calls.join(' → ') || 'No tool'} · {count(steps, 'step')} · {formatTokens(tokens)} tokens ·{' '}
+        {formatCalls(calls)} · {count(steps, 'step')} · {formatTokens(tokens)} tokens ·{' '}
         {formatDuration(ms)}
       </p>
       <Button icon={Bug} onClick={() => attempt(openSession(session).then(closeDialog))}>

@@ -16,6 +16,10 @@ const MODES: Record<Experiment['mode'], string> = {
   reply: 'Only the next reply, with no tool run',
 }
 
+const SECTIONS = ['Agent', 'Variants', 'Cases', 'Assertions', 'Running'] as const
+/** A stop fills in all but the assertions. */
+const SECTIONS_AT_STOP = ['Assertions', 'Variants', 'Agent', 'Cases', 'Running'] as const
+
 interface SetupProps extends Editing {
   readonly grid: Grid | undefined
   readonly isRunning: boolean
@@ -25,13 +29,13 @@ export function Setup({ grid, isRunning, ...editing }: SetupProps): ReactNode {
   const { experiment, change } = editing
   const { name = '', description, start, assert } = experiment
 
-  const sections: [title: string, content: ReactNode][] = [
-    ['Agent', <AgentEditor key="agent" {...editing} />],
-    ['Variants', <VariantsEditor key="variants" {...editing} />],
-    ['Cases', <CasesEditor key="cases" {...editing} />],
-    ['Assertions', <AssertionsEditor key="assertions" {...editing} />],
-    ['Running', <Running key="running" {...editing} />],
-  ]
+  const contents = {
+    Agent: <AgentEditor {...editing} />,
+    Variants: <VariantsEditor {...editing} />,
+    Cases: <CasesEditor {...editing} />,
+    Assertions: <AssertionsEditor {...editing} />,
+    Running: <Running {...editing} />,
+  }
 
   return (
     <section className="scroller agent setup" aria-label="Setup">
@@ -45,11 +49,11 @@ export function Setup({ grid, isRunning, ...editing }: SetupProps): ReactNode {
             </p>
           )}
         </div>
-        {sections.map(([title, content]) => (
+        {(start ? SECTIONS_AT_STOP : SECTIONS).map((title) => (
           <details key={title} open={title !== 'Agent' && !(start && title === 'Cases')}>
             <summary>{title}</summary>
             <div className="stack">
-              {content}
+              {contents[title]}
               {title === 'Assertions' &&
                 grid &&
                 assert.some((one) => kindOf(one).type === 'llm-rubric') && (

@@ -6,6 +6,7 @@ import { IconButton } from '../controls/button'
 import { Images } from '../controls/images'
 import { useProblem } from '../controls/problem'
 import { TextBlock } from '../controls/text-block'
+import { indentJson } from '../format'
 import { editAtCursor } from '../stores/debugging'
 import { useView } from '../stores/session'
 import { lastOf, type Said, type Span, saidIn } from '../trace/span'
@@ -65,6 +66,10 @@ export function SaidView({ label, span }: SaidProps): ReactNode {
       )}
     </>
   )
+  const shown = (content: Content): { text: string; exact: string } => {
+    const exact = plainText(content)
+    return { exact, text: label === 'Result' ? indentJson(exact) : exact }
+  }
   const reasoning = textOf(said.content, 'reasoning')
   const note = said.deleted ? ' (deleted)' : said.isError ? ' (error)' : ''
 
@@ -74,10 +79,10 @@ export function SaidView({ label, span }: SaidProps): ReactNode {
       {!reasoning && said.content.some(({ type }) => type === 'reasoning') && (
         <p className="muted">The model reasoned, but its provider does not show how.</p>
       )}
-      <TextBlock label={label + note} text={plainText(said.content)} tools={tools} />
+      <TextBlock label={label + note} {...shown(said.content)} tools={tools} />
       <Images content={said.content} />
       {problem}
-      {said.original && <TextBlock label={`Original ${noun}`} text={plainText(said.original)} />}
+      {said.original && <TextBlock label={`Original ${noun}`} {...shown(said.original)} />}
     </>
   )
 }

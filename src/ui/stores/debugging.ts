@@ -50,7 +50,9 @@ function placeOf(trace: Trace, length: number): string {
 /** A session's forks are numbered from the second on. */
 function forkName(place: string): string {
   const { id } = useSession.getState()
-  const siblings = useSessionList.getState().records.filter(({ parent }) => parent?.id === id)
+  const siblings = useSessionList
+    .getState()
+    .records.filter(({ parent, name }) => parent?.id === id && name?.startsWith('Fork'))
   return `Fork ${siblings.length > 0 ? `${siblings.length + 1} ` : ''}at ${place}`
 }
 

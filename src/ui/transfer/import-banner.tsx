@@ -1,11 +1,13 @@
-import { FileInput } from 'lucide-react'
+import { ChevronDown, FileInput } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { importedSlice } from '../../debugger/imported'
+import { importedSlice, lacksConnection } from '../../debugger/imported'
 import { controls } from '../../debugger/state'
+import { useModelItems } from '../connections/model-menu'
 import { Button } from '../controls/button'
+import { Menu } from '../controls/menu'
 import { ConnectionDialog } from '../shell/dialogs'
 import { stopBy } from '../stores/cursor'
-import { fork } from '../stores/debugging'
+import { changeAgent, fork } from '../stores/debugging'
 import { attempt } from '../stores/notices'
 import { showDialog } from '../stores/screen'
 import { useView } from '../stores/session'
@@ -17,8 +19,7 @@ const SUPPLIED = ['the system prompt', 'tool schemas']
 export function ImportBanner(): ReactNode {
   const { trace } = useView()
   const { source, isForked } = importedSlice.of(trace.head)
-  const { model } = agentOf(trace.head)
-  const hasAddress = model.api === 'demo' || model.baseUrl !== undefined
+  const hasAddress = !lacksConnection(trace.head)
   const last = trace.lastBefore(Infinity, 'turn')
   if (!source || (hasAddress && (isForked || (last?.seq ?? 0) >= source.until))) return null
 
@@ -36,11 +37,7 @@ export function ImportBanner(): ReactNode {
         {lacks.some((what) => SUPPLIED.includes(what)) &&
           ' You can supply a prompt and paste tool definitions in the Agent panel.'}
       </span>
-      {!hasAddress && (
-        <Button look="quiet" onClick={() => showDialog(<ConnectionDialog />)}>
-          Connect a model
-        </Button>
-      )}
+      {!hasAddress && <Connect />}
       {hasAddress && isCutShort && (
         <Button
           look="quiet"
@@ -51,5 +48,27 @@ export function ImportBanner(): ReactNode {
         </Button>
       )}
     </div>
+  )
+}
+
+function Connect(): ReactNode {
+  const { model } = agentOf(useView().state)
+  // The first is the demo model, which knows only the examples.
+  const [, ...saved] = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
+  const add = { label: 'Another connection', run: () => showDialog(<ConnectionDialog />) }
+
+  if (saved.length === 0)
+    return (
+      <Button look="quiet" onClick={add.run}>
+        Connect a model
+      </Button>
+    )
+
+  return (
+    <Menu items={[...saved, add]}>
+      <Button look="quiet">
+        Connect a model <ChevronDown aria-hidden />
+      </Button>
+    </Menu>
   )
 }
