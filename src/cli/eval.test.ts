@@ -1,7 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { agentFile, folder, KEY, model, stepwell } from '../testing/cli'
+import { fold } from '../agent/fold'
+import { editEvent } from '../debugger/edits'
+import { readLogFile, writeEntry } from '../formats/log-file'
+import { agentFile, folder, KEY, out as log, model, stepwell } from '../testing/cli'
 import { answer } from '../testing/experiment'
 
 const echo = (response, { messages }) => answer(response, messages.at(-1).content)
@@ -52,6 +55,22 @@ test("--agent takes the place of the experiment's own agent", async () => {
 
   const { messages, tools } = JSON.parse(requests[0].body)
   expect([messages[0].content, tools]).toEqual(['From the repository', undefined])
+})
+
+test('an experiment and a replay that rest on an edit made by hand say so', async () => {
+  const server = await model(echo)
+  await stepwell('run', '--prompt', 'In Linz', ...server.flags)
+  const start = readFileSync(log, 'utf8')
+
+  const { log: recorded } = readLogFile(start)
+  const edit = editEvent(fold(recorded.events, []), { kind: 'delete', id: 2 })
+  appendFileSync(log, writeEntry({ ...edit, seq: recorded.length, time: 0, input: true }))
+
+  const runs = [
+    await evaluate({ start, prompt: 'Again', variants: [{ name: 'Fixed', edits: [edit] }] }),
+    await stepwell('replay', log, '--agent', agentFile('{}')),
+  ]
+  for (const { stderr } of runs) expect(stderr).toContain('This uses 1 edit made by hand')
 })
 
 test('cases are read from a file beside the experiment, as a spreadsheet saves it', async () => {

@@ -22,7 +22,7 @@ import { mcpClientsOf } from '../tools/mcp/clients'
 import { withFlags } from './connection'
 import { naming, openOutput, readInput } from './files'
 import { confirm } from './held'
-import { print, showProgress } from './report'
+import { print, showProgress, warnOfEdits } from './report'
 import { describeResults } from './results-table'
 import { type AccessFlags, assertSecrets, surroundingsFrom } from './surroundings'
 import { UsageError } from './usage-error'
@@ -65,6 +65,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
     process.once(signal, () => stopping.abort(new Error(`Stopped by ${signal}.`)))
   if (grid.columns.some(({ agent }) => agent.model.api === 'demo'))
     print(process.stderr, 'Model: Demo model (scripted)')
+  warnOfEdits(grid.experiment.variants.flatMap(({ edits = [] }) => edits))
   print(process.stderr, await estimate(grid, shelf.results, cells))
 
   const stopped = await runExperiment(grid, { around, shelf, cells, stopping, isApproved }).finally(

@@ -10,7 +10,7 @@ import { sameJson } from '../log/json'
 import type { Log } from '../log/log'
 import { replayOptions } from '../runtime/open-agent'
 import { readInput } from './files'
-import { print } from './report'
+import { print, warnOfEdits } from './report'
 import { surroundingsFrom } from './surroundings'
 
 export async function replayFile(path: string, options: { agent?: string }): Promise<void> {
@@ -46,6 +46,7 @@ function replayAgent(log: Log, path: string): Promise<ReplayResult> {
     const names = changed.map(({ name }) => name).join(', ')
     print(process.stderr, `Changed, but not run, since results come from the log: ${names}.`)
   }
+  warnOfEdits(log.events.filter(({ input }) => input))
 
   return replayChanged(log, { ...agent, model }, replayOptions(surroundingsFrom({})))
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Agent } from '../agent/agent'
-import { describeEvent } from '../formats/describe'
-import type { EventType, LogEvent } from '../log/events'
+import { count, describeEvent } from '../formats/describe'
+import type { Draft, EventType, LogEvent } from '../log/events'
 import { textOf } from '../log/message'
 
 /** Shown as progress on a terminal. */
@@ -17,6 +17,26 @@ const NOTICES: readonly EventType[] = [
   'round/pause',
   'round/end',
 ]
+
+/** What the debugger logs for a change to a message, a call, a result or the plan. */
+const BY_HAND: readonly EventType[] = [
+  'surface/replace',
+  'step/edit',
+  'assistant/message',
+  'tool/edit',
+  'tool/decision',
+  'plan/revise',
+]
+
+/** A check can pass thanks to an edit, with the agent still at fault. */
+export function warnOfEdits(inputs: readonly Draft[]): void {
+  const { length } = inputs.filter(({ type }) => BY_HAND.includes(type))
+  if (length > 0)
+    print(
+      process.stderr,
+      `This uses ${count(length, 'edit')} made by hand, so it does not show what the agent does alone.`,
+    )
+}
 
 /** Prints each turn's answer to standard output, and what happens on the way to standard error. */
 export function report(agent: Agent): void {

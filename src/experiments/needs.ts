@@ -75,7 +75,7 @@ export function needsOf(grid: Grid): Needs {
     ),
     approvals: named((tool) => tool.ask || defaultsOf(tool).ask),
     problem: waits
-      ? `${manual.join(', ')} would wait for a person. Set a fallback result.`
+      ? `A call to "${manual.join('" or "')}" would wait for a person. Set a fallback result, under Running.`
       : nameless && 'A model needs both a base URL and a name.',
   }
 }

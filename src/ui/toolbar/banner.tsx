@@ -40,13 +40,14 @@ export function Banner(): ReactNode {
 
   if (!isPast(view)) return experiment ? <RunBanner experiment={experiment} /> : null
   const stop = stopBy(view.trace, view.at)
+  const step = view.trace.lastBefore(view.at, 'step', 'turn')?.step
 
   return (
     <div className="banner past">
       <History aria-hidden />
       <span className="clip">
-        Looking at the past: <b>{stop ? describeStop(stop) : 'the start'}</b>. Going on or editing
-        from here makes a fork.
+        Looking at the past: <b>{stop ? describeStop(stop) : 'the start'}</b>
+        {step && `, step ${step}`}. Going on or editing from here makes a fork.
       </span>
       <Button look="quiet" onClick={() => moveCursor(Infinity)}>
         Back to now
