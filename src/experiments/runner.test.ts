@@ -328,3 +328,13 @@ test('from the end of a turn, an experiment goes back to the edit that was made 
     columns.map(isBinding),
   ]).toEqual([['completed'], [undefined, 1], [false, true]])
 })
+
+test('from a stop, the estimate guesses that the turn goes as far again', async () => {
+  const main = Array.from({ length: 6 }, (_, n) => calls([`t${n}`]))
+  const r = rig({ main, file: { tools: [{ kind: 'mock', name: 't5' }] } })
+  await r.input(setBreakpoints([{ kind: 'tool', value: 't5', enabled: true }]))
+  await r.send()
+
+  const grid = planGrid(experimentFromStop(r.agent.log, Infinity, 'x'))
+  expect(await estimate(grid, new Map())).toContain('a guess, at 6 requests a run')
+})
