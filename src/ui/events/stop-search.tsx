@@ -58,7 +58,7 @@ export function StopSearch({ condition }: { readonly condition: string }): React
             >
               <span className="event-seq">{stop.seq}</span>
               <span className="clip">
-                step {trace.lastBefore(stop.seq, 'step')?.step ?? 1} · {describeStop(stop)}
+                step {trace.stepBefore(stop.seq) ?? 1} · {describeStop(stop)}
               </span>
             </button>
           )

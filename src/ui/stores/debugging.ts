@@ -41,7 +41,7 @@ async function forkNow({ at, edit, inputs = [] }: ForkOptions): Promise<void> {
 
 function placeOf(trace: Trace, length: number): string {
   const turn = trace.lastBefore(length, 'turn')?.start.data.turn ?? 1
-  const step = trace.lastBefore(length, 'step', 'turn')?.step
+  const step = trace.stepBefore(length)
   return (
     [turn > 1 && `turn ${turn}`, step && `step ${step}`].filter(Boolean).join(', ') || 'the start'
   )

@@ -40,7 +40,7 @@ export function Banner(): ReactNode {
 
   if (!isPast(view)) return experiment ? <RunBanner experiment={experiment} /> : null
   const stop = stopBy(view.trace, view.at)
-  const step = view.trace.lastBefore(view.at, 'step', 'turn')?.step
+  const step = view.trace.stepBefore(view.at)
 
   return (
     <div className="banner past">

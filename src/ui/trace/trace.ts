@@ -68,6 +68,11 @@ export class Trace {
     return isChunk ? this.lastBefore(seq, 'request') : this.#owners.get(seq)
   }
 
+  /** The number of the step that the turn had reached before `seq`, if it had begun one. */
+  stepBefore(seq: number): number | undefined {
+    return this.lastBefore(seq, 'step', 'turn')?.step
+  }
+
   /** The latest span of one of these kinds that began before `seq`. */
   lastBefore<K extends Span['kind']>(
     seq: number,
