@@ -24,6 +24,8 @@ import { link } from './plan-edits'
 const MARGIN = 14
 const READABLE_ZOOM = 0.7
 const GLIDE_MS = 250
+/** Longer than any wait between two updates of a running session. */
+const STILL_MS = 1000
 /** Past this, only the nodes in view are drawn. Edges shift as nodes come into view, so none is animated. */
 const MAX_WHOLE = 30
 
@@ -134,7 +136,7 @@ function useFraming(layout: Layout, focus: XYPosition | undefined): ReturnType<t
 
     // Moves in quick succession jump, or the graph would never stand still.
     const now = performance.now()
-    const glides = now - (movedAt.current ?? now) > 2 * GLIDE_MS
+    const glides = now - (movedAt.current ?? now) > STILL_MS
     void setViewport({ x, y, zoom }, { duration: glides ? GLIDE_MS : 0 })
     movedAt.current = now
   }, [x, y, zoom, size.width, setViewport])
