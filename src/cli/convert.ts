@@ -9,12 +9,7 @@ export async function convert(
   path: string,
   { to, mask = [] }: { to: ExportFormat; mask?: string[] },
 ): Promise<void> {
-  let shown = 0
-  const onProgress = (share: number): void => {
-    if (share - shown < 0.01) return
-    shown = share
-    showProgress(`Reading: ${Math.round(100 * share)}%`)
-  }
+  const onProgress = (share: number): void => showProgress(`Reading: ${Math.round(100 * share)}%`)
 
   const { sessions, warning } = readBytes(path, (bytes) => importSessions(bytes, onProgress))
   showProgress('')

@@ -2,7 +2,7 @@ import { createTwoFilesPatch } from 'diff'
 import { fold } from '../agent/fold'
 import { whyNoReplay } from '../debugger/imported'
 import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
-import { agentSchema, readAgentFile } from '../formats/agent-file'
+import { agentIn, readAgentFile } from '../formats/agent-file'
 import { count } from '../formats/describe'
 import { FileError } from '../formats/file-error'
 import { readLogFile } from '../formats/log-file'
@@ -40,7 +40,7 @@ function replayAgent(log: Log, path: string): Promise<ReplayResult> {
   const agent = readInput(path, readAgentFile)
   const { model } = agent.model.api === 'demo' ? fold(log.events.slice(0, 1), []).config : agent
 
-  const { tools } = agentSchema.strip().parse(fold(log.events, []).config)
+  const { tools } = agentIn(fold(log.events, []).config)
   const changed = agent.tools.filter((tool) => !tools.some((old) => sameJson(old, tool)))
   if (changed.length > 0) {
     const names = changed.map(({ name }) => name).join(', ')

@@ -7,7 +7,7 @@ import { signatureOf } from '../agent/tool'
 import type { DataOf, Draft, EventData, LogEvent, ToolOutput } from '../log/events'
 import { parseArguments } from '../log/json'
 import type { Log } from '../log/log'
-import { callsIn, recordedCallSchema } from './replay/recording'
+import { callsIn, outputsOf, recordedCallSchema } from './replay/recording'
 
 export const importedEvents = {
   /** The log is another tool's, up to the seq `until`. */
@@ -47,9 +47,7 @@ export const importedSlice = defineSlice<Imported>(
 
     if (type === 'import/calls') {
       imported.isForked = true
-      imported.coming = new Map()
-      for (const { signature, output } of data.calls)
-        imported.coming.set(signature, [...(imported.coming.get(signature) ?? []), output])
+      imported.coming = outputsOf(data.calls)
     }
 
     const call = type === 'tool/output' && turn?.step?.calls.find(({ id }) => id === data.callId)

@@ -1,6 +1,6 @@
 import { fold } from '../agent/fold'
 import { fillTemplate, variablesIn } from '../agent/prompt'
-import { type AgentFile, agentSchema, parseAgent, withoutPresets } from '../formats/agent-file'
+import { type AgentFile, agentIn, parseAgent, withoutPresets } from '../formats/agent-file'
 import { type Case, plainName } from '../formats/case-file'
 import type { Experiment, Variant } from '../formats/experiment-file'
 import { FileError } from '../formats/file-error'
@@ -76,7 +76,7 @@ export function baseOf(
   experiment: Pick<Experiment, 'start' | 'agent'>,
   start = startOf(experiment),
 ): Settings {
-  const recorded = start && withoutPresets(agentSchema.strip().parse(fold(start.events, []).config))
+  const recorded = start && withoutPresets(agentIn(fold(start.events, []).config))
   return layOver({ ...recorded }, experiment.agent)
 }
 

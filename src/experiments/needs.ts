@@ -1,5 +1,5 @@
 import { variablesIn } from '../agent/prompt'
-import { type AgentFile, agentSchema } from '../formats/agent-file'
+import { type AgentFile, agentIn, agentSchema } from '../formats/agent-file'
 import { kindOf } from '../formats/assertion'
 import { type Reach, reachesOf, type SecretUse, secretsOfAgent } from '../formats/reach'
 import { defaultsOf, type ToolEntry, toolKindOf } from '../tools/entries'
@@ -23,7 +23,7 @@ function distinct<T>(items: T[]): T[] {
 function agentsIn({ columns, judge, experiment }: Grid): AgentFile[] {
   const edited = columns.flatMap(({ agent, variant }) =>
     (variant.edits ?? []).flatMap(({ type, data }) =>
-      type === 'session/config' ? agentSchema.strip().parse({ ...agent, ...data.changes }) : [],
+      type === 'session/config' ? agentIn({ ...agent, ...data.changes }) : [],
     ),
   )
   const isJudged = experiment.assert.some((assertion) => kindOf(assertion).type === 'llm-rubric')

@@ -2,7 +2,7 @@ import { fold } from '../agent/fold'
 import { addInput } from '../agent/inbox'
 import { forkLog } from '../debugger/fork'
 import { controls } from '../debugger/state'
-import { type AgentFile, agentSchema, configure } from '../formats/agent-file'
+import { type AgentFile, agentIn, configure } from '../formats/agent-file'
 import type { Result } from '../formats/results-file'
 import type { Draft } from '../log/events'
 import { messageOf, sameJson } from '../log/json'
@@ -158,7 +158,7 @@ async function runCell(
 
 /** Only what differs is set, since setting `files` again would undo what the run has written. */
 function changesTo(start: Log, agent: AgentFile): Draft[] {
-  const old = new Map(Object.entries(agentSchema.strip().parse(fold(start.events, []).config)))
+  const old = new Map(Object.entries(agentIn(fold(start.events, []).config)))
   const changed = Object.entries(agent).filter(([key, value]) => !sameJson(value, old.get(key)))
 
   return changed.length > 0 ? [configure(Object.fromEntries(changed))] : []

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Draft } from '../log/events'
+import type { Config, Draft } from '../log/events'
 import { recordOf } from '../log/json'
 import { pluginSettings } from '../plugins'
 import { policyKindSchema } from '../plugins/rounds/state'
@@ -52,6 +52,11 @@ export function looksLikeAgent(json: unknown): boolean {
 
 export function parseAgent(json: unknown): AgentFile {
   return parseVersioned(json, { what: 'agent', version: VERSION, schema: agentSchema })
+}
+
+/** The agent that a log's settings stand for. */
+export function agentIn(config: Config): AgentFile {
+  return agentSchema.strip().parse(config)
 }
 
 export function readAgentFile(text: string): AgentFile {

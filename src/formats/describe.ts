@@ -110,8 +110,7 @@ const LINES: { [T in EventType]: (data: EventData[T]) => string } = {
     typeof until === 'object' ? `Run to ${until.node}` : RESUMES[until ?? 'end'],
   'debug/breakpoints': ({ list }) => count(list.length, 'breakpoint'),
 
-  'import/source': ({ format, summary, lacks }) =>
-    `Imported from ${format}: ${summary}.${lacks.length > 0 ? ` It lacks ${lacks.join(', ')}.` : ''}`,
+  'import/source': describeImport,
   'import/record': ({ name, record }) => `${name}: ${JSON.stringify(record)}`,
   'import/request': () => 'The request as the other tool sent it',
   'import/calls': ({ calls }) =>
@@ -130,6 +129,10 @@ export function describeEvent<T extends EventType>({ type, data }: Draft<T>): st
 export function describeSource({ kind, plugin, label, via }: Source): string {
   const what = label ?? (via && INPUT_NAMES[via])
   return [kind === 'user' ? 'you' : plugin, what].filter(Boolean).join(' · ')
+}
+
+export function describeImport({ format, summary, lacks }: EventData['import/source']): string {
+  return `Imported from ${format}: ${summary}.${lacks.length > 0 ? ` It lacks ${lacks.join(', ')}.` : ''}`
 }
 
 function describeEdit(message: Message | undefined): string {

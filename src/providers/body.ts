@@ -99,7 +99,7 @@ export function fitId(id: string, pattern: RegExp): string {
 }
 
 /** A model can call a name that no tool could have, which providers then refuse in the history. */
-export function fitName({ name }: ToolCall): string {
+export function fitName({ name }: Pick<ToolCall, 'name'>): string {
   return toToolName(name) || 'unnamed'
 }
 

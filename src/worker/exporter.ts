@@ -59,8 +59,9 @@ function familyOf(record: SessionRecord, records: readonly SessionRecord[]): Ses
 
   for (const member of line) if (member?.parent) line.add(byId.get(member.parent.id))
 
+  const oldestFirst = [...byId.values()].reverse()
   const family = new Set([[...line].findLast(Boolean) ?? record])
   for (const { id } of family)
-    for (const other of [...byId.values()].reverse()) if (other.parent?.id === id) family.add(other)
+    for (const other of oldestFirst) if (other.parent?.id === id) family.add(other)
   return [...family]
 }

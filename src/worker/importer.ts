@@ -12,12 +12,7 @@ type Outcome = { readonly ids: string[]; readonly warning?: string } | { readonl
 /** Each import gets a worker of its own, so that it holds up no agent and can be cancelled by ending it. */
 const importer = {
   async run(file: File, onProgress: (share: number) => void): Promise<Outcome> {
-    let told = 0
-    const tell = (share: number): void => {
-      if (share - told < 0.01) return
-      told = share
-      onProgress(share * READING)
-    }
+    const tell = (share: number): void => onProgress(share * READING)
 
     try {
       checkFileSize(file.size)

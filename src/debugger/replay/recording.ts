@@ -29,6 +29,17 @@ interface Recording {
   recordedBody: string | undefined
 }
 
+/** The outputs of some calls, in their order, by signature. */
+export function outputsOf(calls: readonly RecordedCall[]): Map<string, ToolOutput[]> {
+  const outputs = new Map<string, ToolOutput[]>()
+
+  for (const { signature, output } of calls) {
+    if (!outputs.has(signature)) outputs.set(signature, [])
+    outputs.get(signature)?.push(output)
+  }
+  return outputs
+}
+
 export const recordingSlice = defineSlice<Recording>(
   () => ({ outputs: new Map(), recordedBody: undefined }),
   (recording, { type, data }) => {
@@ -37,10 +48,7 @@ export const recordingSlice = defineSlice<Recording>(
     if (type !== 'replay/diverge') return
 
     recording.recordedBody = data.recordedBody
-    recording.outputs.clear()
-    for (const { signature, output } of data.calls) {
-      recording.outputs.set(signature, [...(recording.outputs.get(signature) ?? []), output])
-    }
+    recording.outputs = outputsOf(data.calls)
   },
 )
 

@@ -2,9 +2,14 @@ import { version } from '../../../package.json'
 import { parseArguments } from '../../log/json'
 import { textOf } from '../../log/message'
 import { costOf, jsonObjectSchema } from '../../log/request'
-import { type Answered, type Asked, callsWithResults, type Dialogue } from './dialogue'
-import { withImageNotes } from './markdown'
-import { asFunctions } from './openai'
+import { asFunctions } from '../../providers/openai-chat/encode'
+import {
+  type Answered,
+  type Asked,
+  callsWithResults,
+  type Dialogue,
+  withImageNotes,
+} from './dialogue'
 
 /** The latest that the common readers take without a warning. */
 const SCHEMA_VERSION = 'ATIF-v1.7'

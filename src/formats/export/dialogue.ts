@@ -2,7 +2,15 @@ import { apply } from '../../agent/fold'
 import { initialState, type State } from '../../agent/state'
 import { standardPlugins } from '../../debugger/history'
 import type { LogEvent } from '../../log/events'
-import { type Content, callsOf, isEmpty, type Source, type ToolCall } from '../../log/message'
+import {
+  type Content,
+  callsOf,
+  imagesOf,
+  isEmpty,
+  type Source,
+  type ToolCall,
+  textOf,
+} from '../../log/message'
 import type { Header, Model, Usage } from '../../log/request'
 import { type Plan, planSlice } from '../../plugins/plan/state'
 import { describeEvent } from '../describe'
@@ -77,6 +85,12 @@ export function callsWithResults({
   results,
 }: Answered): [ToolCall, Outcome | undefined][] {
   return callsOf(content).map((call) => [call, results.get(call.id)])
+}
+
+export function withImageNotes(content: Content): string {
+  return [textOf(content), ...imagesOf(content).map(({ mediaType }) => `[An image, ${mediaType}]`)]
+    .filter(Boolean)
+    .join('\n')
 }
 
 class Reader {

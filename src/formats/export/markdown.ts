@@ -1,4 +1,4 @@
-import { type Content, imagesOf, textOf } from '../../log/message'
+import { textOf } from '../../log/message'
 import { nodeState } from '../../plugins/plan/state'
 import { describeModel } from '../../providers/wire-formats'
 import { describeSource } from '../describe'
@@ -8,6 +8,7 @@ import {
   callsWithResults,
   type Dialogue,
   type Exchanged,
+  withImageNotes,
 } from './dialogue'
 
 /** Longer than any run of backticks inside, so that the text cannot end it. */
@@ -25,12 +26,6 @@ function inline(text: string): string {
 function quoted(text: string): string {
   const isActive = /<[a-z!/?]|!\[/i.test(text)
   return isActive ? fenced(text) : text.replace(/^/gm, '> ')
-}
-
-export function withImageNotes(content: Content): string {
-  return [textOf(content), ...imagesOf(content).map(({ mediaType }) => `[An image, ${mediaType}]`)]
-    .filter(Boolean)
-    .join('\n')
 }
 
 export function toMarkdown({ name, config, system, turns, usage }: Dialogue): string {

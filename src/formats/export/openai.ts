@@ -1,11 +1,12 @@
 import { dataUrl, imagesOf, textOf } from '../../log/message'
-import type { ToolSchema } from '../../log/request'
-import { type Answered, type Asked, callsWithResults, type Dialogue } from './dialogue'
-import { withImageNotes } from './markdown'
-
-export function asFunctions(tools: readonly ToolSchema[]): object[] | undefined {
-  return tools.length > 0 ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined
-}
+import { asFunctions } from '../../providers/openai-chat/encode'
+import {
+  type Answered,
+  type Asked,
+  callsWithResults,
+  type Dialogue,
+  withImageNotes,
+} from './dialogue'
 
 /** One line of a fine-tuning file, which has no place for reasoning. A session with no message has none. */
 export function toFineTuning({ system, tools, turns }: Dialogue): string {

@@ -3,8 +3,13 @@ import { type Block, callsOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import { presetIdOf } from '../../providers/presets'
 import { UNANSWERED } from '../import/otlp-spans'
-import { type Answered, type Asked, callsWithResults, type Dialogue } from './dialogue'
-import { withImageNotes } from './markdown'
+import {
+  type Answered,
+  type Asked,
+  callsWithResults,
+  type Dialogue,
+  withImageNotes,
+} from './dialogue'
 
 const [INTERNAL, CLIENT] = [1, 3]
 const FAILED = 2

@@ -1,17 +1,12 @@
 import { tryJson } from '../../log/json'
-import {
-  type Block,
-  type Content,
-  IMAGE_TYPES,
-  textContent,
-  textOf,
-  toToolName,
-} from '../../log/message'
+import { type Block, type Content, IMAGE_TYPES, textContent, textOf } from '../../log/message'
+import { fitName } from '../../providers/body'
 import { asText } from '../../tools/output'
 import { anything, fields, flag, list, text } from './loose'
 import { type Item, kept } from './transcript'
 
 const functionSchema = fields({ name: text, arguments: anything })
+const linkSchema = fields({ url: text })
 
 /** A part of a message, in the shape of any provider or tool. */
 const partSchema = fields({
@@ -145,13 +140,13 @@ function callOf({
   return {
     type: 'tool-call',
     id: call_id ?? id ?? '',
-    name: toToolName(inner.name ?? name ?? '') || 'unnamed',
+    name: fitName({ name: inner.name ?? name ?? '' }),
     arguments: typeof decoded === 'string' ? decoded : written,
   }
 }
 
 function imageOf({ image_url, source, mime_type, content }: Part): Block | undefined {
-  const url = typeof image_url === 'string' ? image_url : fields({ url: text }).parse(image_url).url
+  const url = typeof image_url === 'string' ? image_url : linkSchema.parse(image_url).url
   const [head, fromUrl] = /^data:([^;,]+);base64,/.exec(url ?? '') ?? []
   const mediaType = fromUrl ?? source.media_type ?? mime_type ?? ''
   const data = head ? url?.slice(head.length) : (source.data ?? content)

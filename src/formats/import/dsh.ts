@@ -4,7 +4,7 @@ import type { Message } from '../../log/message'
 import { checkVersion } from '../file-error'
 import { readContent, readResult } from './content'
 import { type Event, eventSchema, toUsage } from './dsh-events'
-import { amount, fields, has, text } from './loose'
+import { amount, fields, has, text, typeOf } from './loose'
 import { readTools } from './tools'
 import { type ImportFormat, type Item, kept, type Reply } from './transcript'
 
@@ -24,14 +24,12 @@ const PARAMS = new Map([
   ['toolChoice', 'tool_choice'],
 ])
 /** What these say is in the messages, or in how they are laid out. */
-const IMPLIED = ['turn/start', 'step/end']
+const IMPLIED = ['turn/start', 'step/start', 'step/end', 'tool/call']
 
 export const dsh: ImportFormat = {
   name: 'DeepSeek Harness',
   recognises: ([first]) =>
-    has(first, 'version', 'createdAt') &&
-    !has(first, 'format') &&
-    fields({ type: text }).parse(first).type === 'session',
+    has(first, 'version', 'createdAt') && !has(first, 'format') && typeOf(first) === 'session',
 
   read([header, ...records]) {
     const reader = new Reader()
@@ -66,7 +64,7 @@ class Reader {
       this.#attempt = { began: time, chunks: [] }
     if (type === 'tool/call') this.#callTimes.set(data.callId, time)
     if (type === 'session/title') this.title = data.title
-    if (IMPLIED.includes(type) || type === 'step/start' || type === 'tool/call') return
+    if (IMPLIED.includes(type)) return
 
     const items = this.#itemsOf(event, record).map((item) => ({ ...item, time, ref }))
     this.items.push(

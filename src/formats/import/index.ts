@@ -29,6 +29,7 @@ const FORMATS: readonly ImportFormat[] = [
 const SNIFFED_RECORDS = 200
 const MAX_SESSIONS = 5000
 const NAME_CHARS = 60
+const PROGRESS_STEP = 0.01
 
 export interface Imported {
   /** Parents before their forks and sub-agents. */
@@ -42,8 +43,15 @@ export class UnknownFormatError extends FileError {}
 
 /** The sessions in a file of any format that Stepwell reads, told by its content. */
 export function importSessions(bytes: Uint8Array, onProgress?: (share: number) => void): Imported {
+  let told = 0
+  const tell = (share: number): void => {
+    if (share - told < PROGRESS_STEP) return
+    told = share
+    onProgress?.(share)
+  }
+
   const parts = textsIn(bytes).map((text) => {
-    const records = readRecords(text, onProgress)
+    const records = readRecords(text, tell)
     return {
       ...sessionsIn(records, digest(String(text.length), text.slice(0, 100_000))),
       warning: records.warning,

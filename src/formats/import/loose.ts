@@ -12,10 +12,16 @@ export const flag = maybe(z.boolean())
 export const anything = z.unknown().optional()
 export const list = maybe(z.array(z.unknown()))
 
-/** An object with these fields, of which anything else is an empty one. */
+/** An object with these fields, of which anything else is an empty one. A schema is slow to make, so keep it. */
 export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
   const schema = z.object(shape)
   return schema.catch(() => schema.parse({}))
+}
+
+const typedSchema = fields({ type: text })
+
+export function typeOf(value: unknown): string | undefined {
+  return typedSchema.parse(value).type
 }
 
 /** Epoch milliseconds, from a date in ISO form. */

@@ -1,6 +1,6 @@
 import { type Content, textOf } from '../../log/message'
 import { readContent, readResult } from './content'
-import { anything, fields, list, text } from './loose'
+import { anything, fields, list, text, typeOf } from './loose'
 import type { Item } from './transcript'
 
 const messageSchema = fields({
@@ -66,9 +66,10 @@ export function readMessages(messages: readonly unknown[]): {
   const items: Item[] = []
 
   for (const raw of messages) {
+    const isItem = typeOf(raw) !== undefined
+
     for (const item of readMessage(raw)) {
       const last = items.at(-1)
-      const isItem = fields({ type: text }).parse(raw).type !== undefined
 
       if (item.kind === 'user' && item.label && !last) system.push(textOf(item.content))
       else if (item.kind === 'reply' && last?.kind === 'reply' && isItem)

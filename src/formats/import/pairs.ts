@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser'
 import * as z from 'zod'
 import { assembleChunks, type Chunk } from '../../log/chunks'
 import { messageOf, tryJson } from '../../log/json'
-import { toToolName } from '../../log/message'
+import { fitName } from '../../providers/body'
 import { DECODERS } from '../../providers/decoders'
 import type { RemoteApi } from '../../providers/presets'
 import { asText } from '../../tools/output'
@@ -13,10 +13,11 @@ import { type ImportFormat, type Item, kept, RecordError } from './transcript'
 
 const instant = maybe(z.union([z.number(), moment]))
 const pairSchema = fields({ request: anything, response: anything, start: instant, end: instant })
+const wrapperSchema = fields({ body: anything })
 
 /** A body may be given as JSON, as its text, or under `body` beside a URL and headers. */
 function bodyIn(given: unknown): unknown {
-  const body = has(given, 'body') ? fields({ body: anything }).parse(given).body : given
+  const body = has(given, 'body') ? wrapperSchema.parse(given).body : given
   return typeof body === 'string' ? (tryJson(body) ?? body) : body
 }
 
@@ -78,7 +79,7 @@ function decode(response: unknown, api: RemoteApi): Item[] {
       ]
 
     const content = assembleChunks(chunks).map((block) =>
-      block.type === 'tool-call' ? { ...block, name: toToolName(block.name) || 'unnamed' } : block,
+      block.type === 'tool-call' ? { ...block, name: fitName(block) } : block,
     )
     return [
       {

@@ -9,11 +9,10 @@ import { type ImportFormat, type Item, RecordError, type Setup } from './transcr
 
 const ANTHROPIC_BLOCK = /"type":"(tool_use|tool_result|thinking)"/
 
+const bodySchema = fields({ messages: list })
+
 export function isBody(value: unknown): boolean {
-  return (
-    list.parse(fields({ messages: list }).parse(value).messages) !== undefined ||
-    has(value, 'model', 'input')
-  )
+  return bodySchema.parse(value).messages !== undefined || has(value, 'model', 'input')
 }
 
 /** A request body in any of the three formats: its setup, and its messages. */

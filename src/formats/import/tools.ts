@@ -1,7 +1,7 @@
 import { toToolName } from '../../log/message'
 import type { ToolSchema } from '../../log/request'
 import { parametersSchema } from '../../tools/parameters'
-import { anything, fields, text } from './loose'
+import { anything, fields, text, typeOf } from './loose'
 
 const toolSchema = fields({
   name: text,
@@ -22,7 +22,7 @@ export function readTools(definitions: readonly unknown[] | undefined): ToolSche
       input_schema,
     } = outer.function ? toolSchema.parse(outer.function) : outer
     const schema = parametersSchema.safeParse(parameters ?? input_schema).data ?? { type: 'object' }
-    const isHosted = !/^(function|custom|)$/.test(fields({ type: text }).parse(raw).type ?? '')
+    const isHosted = !/^(function|custom|)$/.test(typeOf(raw) ?? '')
 
     return name && !isHosted ? [{ name: toToolName(name), description, parameters: schema }] : []
   })

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { ModelRequest, WireFormat } from '../../agent/provider'
 import { type Content, callsOf, dataUrl, type Image, type Message, textOf } from '../../log/message'
-import type { Model } from '../../log/request'
+import type { Model, ToolSchema } from '../../log/request'
 import {
   encodeBody,
   encodeItems,
@@ -51,12 +51,7 @@ export const openAiChatFormat: WireFormat = {
         ...(system ? [encodeItems({ role: 'system', content: system })] : []),
         ...encodeMessages(request),
       ],
-      own: {
-        tools:
-          tools.length > 0
-            ? tools.map((tool) => ({ type: 'function', function: tool }))
-            : undefined,
-      },
+      own: { tools: asFunctions(tools) },
       params: {
         ...params,
         ...(choice && { tool_choice: toChoice(choice) }),
@@ -64,6 +59,10 @@ export const openAiChatFormat: WireFormat = {
       },
     })
   },
+}
+
+export function asFunctions(tools: readonly ToolSchema[]): object[] | undefined {
+  return tools.length > 0 ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined
 }
 
 const cached = messageCache<{ bytes: Uint8Array; images?: Uint8Array }>()

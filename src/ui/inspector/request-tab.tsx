@@ -91,7 +91,7 @@ export function DiffTab(): ReactNode {
   }
 
   const recorded = rebuilt.span ? undefined : recordingSlice.of(view.state).recordedBody
-  const previous = previousOf(rebuilt, view.trace)
+  const previous = recorded === undefined ? previousOf(rebuilt, view.trace) : undefined
   const before = recorded ?? (previous && bodyOf(previous))
   if (before === undefined)
     return <Empty>This is the first {rebuilt.request.purpose} request.</Empty>

@@ -2,8 +2,7 @@ import { proxy } from 'comlink'
 import { create } from 'zustand'
 import { memoize } from '../../agent/slice'
 import type { State } from '../../agent/state'
-import { type AgentFile, agentSchema, starterAgent } from '../../formats/agent-file'
-import type { Config } from '../../log/events'
+import { type AgentFile, agentIn, starterAgent } from '../../formats/agent-file'
 import type { SessionRecord } from '../../worker/api'
 import { attempt, notify } from './notices'
 import { writeRoute } from './route'
@@ -31,7 +30,7 @@ export function useCurrentRecord(): SessionRecord | undefined {
   return useSessionList(currentRecord)
 }
 
-const parseConfig = memoize((config: Config) => agentSchema.strip().parse(config))
+const parseConfig = memoize(agentIn)
 
 export function agentOf({ config }: State): AgentFile {
   return parseConfig(config)

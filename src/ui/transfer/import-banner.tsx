@@ -2,6 +2,7 @@ import { ChevronDown, FileInput } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { importedSlice, lacksConnection } from '../../debugger/imported'
 import { controls } from '../../debugger/state'
+import { describeImport } from '../../formats/describe'
 import { useModelItems } from '../connections/model-menu'
 import { Button } from '../controls/button'
 import { Menu } from '../controls/menu'
@@ -23,7 +24,6 @@ export function ImportBanner(): ReactNode {
   const last = trace.lastBefore(Infinity, 'turn')
   if (!source || (hasAddress && (isForked || (last?.seq ?? 0) >= source.until))) return null
 
-  const { format, summary, lacks } = source
   const isCutShort = last?.end?.type === 'turn/end' && last.end.data.reason.kind === 'aborted'
   const stop =
     trace.stops.findLast(({ name }) => name === 'before request' || name === 'after response') ??
@@ -33,8 +33,8 @@ export function ImportBanner(): ReactNode {
     <div className="banner past wordy">
       <FileInput aria-hidden />
       <span>
-        Imported from {format}: {summary}.{lacks.length > 0 && ` It lacks ${lacks.join(', ')}.`}
-        {lacks.some((what) => SUPPLIED.includes(what)) &&
+        {describeImport(source)}
+        {source.lacks.some((what) => SUPPLIED.includes(what)) &&
           ' You can supply a prompt and paste tool definitions in the Agent panel.'}
       </span>
       {!hasAddress && <Connect />}
