@@ -137,7 +137,11 @@ function problemsOf(schema, value) {
   return validator.validate(value).errors
 }
 
-describe.skipIf(paths.length === 0).each(paths)('%s', (path) => {
+test.skipIf(!process.env.STEPWELL_CORPUS)('the corpus has logs in every format', () => {
+  expect(new Set(paths.map((path) => path.split('/')[0]))).toEqual(new Set(Object.keys(COUNTS)))
+})
+
+describe.each(paths)('%s', (path) => {
   const bytes = readFileSync(`${folder}/${path}`)
   const { sessions } = read(bytes)
 
