@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 
 /** A folder may import only from those before it. */
 const FOLDERS =
-  'log agent sandbox plugins debugger providers tools formats runtime experiments storage worker ui cli'.split(
+  'lib log agent sandbox plugins debugger providers tools formats runtime experiments storage worker ui cli'.split(
     ' ',
   )
 

@@ -47,8 +47,12 @@ export class Agent {
   }
 
   get plugins(): readonly Plugin[] {
-    if (!this.#plugins.some((plugin) => plugin.spawns?.(this.state).length)) return this.#plugins
-    return this.#plugins.flatMap((plugin) => [plugin, ...(plugin.spawns?.(this.state) ?? [])])
+    if (!this.#plugins.some((plugin) => plugin.dynamicPlugins?.(this.state).length))
+      return this.#plugins
+    return this.#plugins.flatMap((plugin) => [
+      plugin,
+      ...(plugin.dynamicPlugins?.(this.state) ?? []),
+    ])
   }
 
   get running(): boolean {

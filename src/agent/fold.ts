@@ -1,4 +1,4 @@
-import type { EventData, LogEvent } from '../log/events'
+import type { LogEvent } from '../log/events'
 import { type Content, callsOf, isEmpty } from '../log/message'
 import { addUsage, type Usage } from '../log/request'
 import { appendMessage, replaceRange, type Surface } from '../log/surface'
@@ -147,15 +147,15 @@ function foldTurn(turn: Turn, event: LogEvent): void {
       break
     case 'step/end':
       turn.concluded = turn.step?.concluded ?? false
-      if (turn.owed === 'none' && owesRequest(turn.step)) turn.owed = 'step'
+      if (turn.owed === 'none' && needsAnotherRequest(turn.step)) turn.owed = 'step'
       turn.step = undefined
       break
     case 'request/open':
-      turn.side = newRequest(data)
+      turn.sideRequest = { ...data, ...newRequest(data.purpose) }
       break
     case 'request/reply':
     case 'request/withdraw':
-      turn.side = undefined
+      turn.sideRequest = undefined
       break
     case 'turn/stopping':
       turn.stopping = true
@@ -175,7 +175,7 @@ function foldRequest(request: OpenRequest, { type, data, seq, time }: LogEvent):
     case 'step/edit':
     case 'surface/replace':
       // A main request reads the surface as it is sent. A side request chose its messages earlier.
-      request.stale ||= request.side !== undefined
+      request.stale ||= request.purpose !== 'main'
       break
     case 'request/ready':
       request.phase = 'ready'
@@ -246,7 +246,7 @@ function newCalls(content: Content): Call[] {
   return callsOf(content).map((call) => ({ ...call, phase: 'new' }))
 }
 
-function owesRequest(step: Step | undefined): boolean {
+function needsAnotherRequest(step: Step | undefined): boolean {
   return step !== undefined && step.calls.length > 0 && !step.final && !step.concluded
 }
 
@@ -260,7 +260,7 @@ function newTurn(number: number): Turn {
     steps: 0,
     claims: 0,
     step: undefined,
-    side: undefined,
+    sideRequest: undefined,
     entering: [],
     owed: 'none',
     claimed: false,
@@ -273,9 +273,16 @@ function newTurn(number: number): Turn {
 }
 
 function newStep(number: number, final: boolean): Step {
-  return { number, final, request: newRequest(), replyId: undefined, calls: [], concluded: false }
+  return {
+    number,
+    final,
+    request: newRequest('main'),
+    replyId: undefined,
+    calls: [],
+    concluded: false,
+  }
 }
 
-function newRequest(side?: EventData['request/open']): OpenRequest {
-  return { side, phase: 'new', stale: false, startSeq: 0, failures: [], notBefore: 0 }
+function newRequest(purpose: string): OpenRequest {
+  return { purpose, phase: 'new', stale: false, startSeq: 0, failures: [], notBefore: 0 }
 }

@@ -47,7 +47,8 @@ export function foldInbox(inbox: Inbox, { type, data }: LogEvent): void {
 export function claimable(state: State, plugins: readonly Plugin[]): InboxItem[] {
   const { items } = state.inbox
   const nextStep = items.filter(
-    (item) => item.kind !== 'followup' && !plugins.some((plugin) => plugin.holds?.(state, item)),
+    (item) =>
+      item.kind !== 'followup' && !plugins.some((plugin) => plugin.defersInput?.(state, item)),
   )
   const queued = state.turn?.claims ? undefined : items.find(({ kind }) => kind === 'followup')
 

@@ -10,7 +10,7 @@ import { openSideRequest } from './request'
 
 const askOnce = {
   name: 'asker',
-  owes: (state, core) =>
+  nextAction: (state, core) =>
     core === 'enter' && state.lastAction.name === 'claim' && state.turn.steps === 0
       ? {
           name: 'ask',

@@ -1,3 +1,4 @@
+import { announce, check } from './actions/check-calls'
 import { claim } from './actions/claim'
 import { close } from './actions/close'
 import { prepare } from './actions/prepare'
@@ -5,7 +6,6 @@ import { recover } from './actions/recover'
 import { run } from './actions/run'
 import { send } from './actions/send'
 import { enter, finish, stopping } from './actions/step'
-import { announce, check } from './actions/vet'
 import { claimable, wakes } from './inbox'
 import type { Action, CoreActionName, Plugin } from './plugin'
 import { batchOf, heldCalls, type OpenRequest, type State, type Step } from './state'
@@ -16,14 +16,14 @@ type CoreAction = Action<CoreActionName>
 export function next(state: State, plugins: readonly Plugin[]): Action | undefined {
   const { turn } = state
   if (turn?.closing) return close
-  if (turn?.side) return requestAction(turn.side)
+  if (turn?.sideRequest) return requestAction(turn.sideRequest)
   if (heldCalls(state).length > 0) return undefined
 
   const core = coreAction(state, plugins)
   if (core === close) return close
 
   for (const plugin of plugins) {
-    const owed = plugin.owes?.(state, core?.name)
+    const owed = plugin.nextAction?.(state, core?.name)
     if (owed) return owed
   }
   return core

@@ -59,20 +59,23 @@ export interface Plugin {
   readonly observers?: Observers
   readonly children?: readonly Plugin[]
   /** Plugins that come and go with the state. They follow this one, and have no slice. */
-  spawns?(state: State): readonly Plugin[]
+  dynamicPlugins?(state: State): readonly Plugin[]
   /** The named stop that follows each of its actions. */
   readonly stops?: Readonly<Record<string, string>>
   /** Text to go after the agent's system prompt. */
   sections?(state: State): string[]
   tools?(state: State): readonly Tool[]
-  /** An action to put before the core's. `core` is absent when the core is idle. */
-  owes?(state: State, core: CoreActionName | undefined): Action | undefined
-  /** Keeps next-step input in the inbox for now. */
-  holds?(state: State, item: InboxItem): boolean
-  /** Events that close what the plugin has open, when a turn ends. */
-  closes?(state: State): Draft[]
+  /**
+   * Asked between actions. Return an action to run it now, or nothing to leave the choice to later
+   * plugins and then to the core. `core` names the core's choice, and is absent when it is idle.
+   */
+  nextAction?(state: State, core: CoreActionName | undefined): Action | undefined
+  /** Return true to keep an item in the inbox, although the next step would take it. */
+  defersInput?(state: State, item: InboxItem): boolean
+  /** Events to log as a turn ends, for whatever reason, to close what the plugin has open. */
+  closingEvents?(state: State): Draft[]
   /** Events to log when a stored, imported or forked log is opened. */
-  opens?(state: State): Draft[]
+  openingEvents?(state: State): Draft[]
 }
 
 export function withChildren(plugins: readonly Plugin[]): Plugin[] {

@@ -6,7 +6,7 @@ import type { State } from './state'
 
 /** The request that is open in `state`. The loop sends this, and the inspector rebuilds it. */
 export function buildRequest({ turn, header, surface }: State): ModelRequest | undefined {
-  const side = turn?.side?.side
+  const side = turn?.sideRequest
 
   if (side) {
     const ids = new Set(side.history)

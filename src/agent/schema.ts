@@ -1,6 +1,6 @@
 import { format, Validator } from '@cfworker/json-schema'
+import { memoize } from '../lib/memoize'
 import type { ToolSchema } from '../log/request'
-import { memoize } from './slice'
 
 // The library's own expression for this can take exponential time.
 format.url = (text) => URL.canParse(text)

@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import { memoize } from '../lib/memoize'
 import type { Config, LogEvent } from '../log/events'
 import type { State } from './state'
 
@@ -28,19 +29,4 @@ export function defineSlice<T>(
 export function defineSettings<T>(key: string, schema: z.ZodType<T>): (state: State) => T {
   const parse = memoize((config: Config) => schema.parse(config[key]))
   return (state) => parse(state.config)
-}
-
-/** Computes once for each object, and forgets when the object goes. */
-export function memoize<K extends object, V>(
-  compute: (key: K) => V,
-  values = new WeakMap<K, V>(),
-): (key: K) => V {
-  return (key) => {
-    const known = values.get(key)
-    if (known !== undefined) return known
-
-    const value = compute(key)
-    values.set(key, value)
-    return value
-  }
 }

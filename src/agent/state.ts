@@ -18,8 +18,8 @@ export interface Inbox {
 
 /** A request that has no reply yet. */
 export interface OpenRequest {
-  /** Absent from a step's main request. */
-  readonly side?: SideRequest
+  /** `main` for a step's own request. Any other purpose is a plugin's side request. */
+  readonly purpose: string
   phase: 'new' | 'ready' | 'sending' | 'failed'
   /** What the request was put together from has changed. */
   stale: boolean
@@ -55,7 +55,7 @@ export interface Turn {
   steps: number
   claims: number
   step: Step | undefined
-  side: OpenRequest | undefined
+  sideRequest: (OpenRequest & SideRequest) | undefined
   /** The messages that the next step opens with: admitted from the inbox, or owed by a plugin. */
   entering: { readonly message: UserMessage; readonly admitted: boolean }[]
   /** A step is owed, even if no message enters. */
@@ -106,7 +106,7 @@ export function initialState(): State {
 
 /** The request being worked on. A side request goes before the step that it interrupts. */
 export function openRequest({ turn }: State): OpenRequest | undefined {
-  return turn?.side ?? turn?.step?.request
+  return turn?.sideRequest ?? turn?.step?.request
 }
 
 /** The calls that are announced and not yet answered: one barrier, or one parallel batch. */

@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { messageOf } from '../lib/errors'
+import { canonicalJson, parseArguments } from '../lib/json'
 import type { Draft, ToolOutput } from '../log/events'
-import { canonicalJson, messageOf, parseArguments } from '../log/json'
 import { textContent } from '../log/message'
 import type { ToolSchema } from '../log/request'
 import { schemaMiss } from './schema'
@@ -64,7 +65,7 @@ export function checkArguments(tool: ToolSchema, text: string): string | undefin
 }
 
 /** As `checkArguments`, for a schema whose patterns might never end. */
-export async function vetArguments(tool: Tool, text: string): Promise<string | undefined> {
+export async function checkArgumentsSafely(tool: Tool, text: string): Promise<string | undefined> {
   const tooSlow = await tool.tryPatterns?.(parseArguments(text)).then(() => undefined, messageOf)
   return tooSlow ?? checkArguments(tool, text)
 }

@@ -11,7 +11,7 @@ const steering = (text) => (agent) => agent.input(addInput('steer', text))
 /** Owes one final step when the turn would first stop. */
 const finalStep = {
   name: 'closer',
-  owes: ({ turn }, core) =>
+  nextAction: ({ turn }, core) =>
     core === 'stopping' && turn.steps === 1
       ? {
           name: 'owe',

@@ -1,4 +1,4 @@
-import { firstIssue } from '../log/json'
+import { firstIssue } from '../lib/errors'
 import type { Model } from '../log/request'
 import { baseUrlSchema, originOf } from '../providers/base-url'
 import { modelEntrySchema, withOwnQuirks } from '../providers/model'

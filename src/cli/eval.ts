@@ -11,7 +11,7 @@ import {
 } from '../experiments/grid'
 import { needsOf } from '../experiments/needs'
 import { summarise } from '../experiments/report'
-import { runExperiment, type Shelf } from '../experiments/runner'
+import { type ResultStore, runExperiment } from '../experiments/runner'
 import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
 import { readCases } from '../formats/case-file'
 import { type Experiment, readExperimentFile } from '../formats/experiment-file'
@@ -19,12 +19,12 @@ import { writeLog } from '../formats/log-file'
 import { type RecordedRun, type Result, writeResults } from '../formats/results-file'
 import { withOwnQuirks } from '../providers/model'
 import { mcpClientsOf } from '../tools/mcp/clients'
+import { confirm } from './ask-user'
 import { withFlags } from './connection'
+import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
 import { naming, openOutput, readInput } from './files'
-import { confirm } from './held'
 import { print, showProgress, warnOfEdits } from './report'
 import { describeResults } from './results-table'
-import { type AccessFlags, assertSecrets, surroundingsFrom } from './surroundings'
 import { UsageError } from './usage-error'
 
 interface EvalOptions extends AccessFlags {
@@ -39,11 +39,11 @@ interface EvalOptions extends AccessFlags {
 export async function evaluate(path: string, options: EvalOptions): Promise<void> {
   const { grid, inputs } = load(path, options)
   const { secrets, approvals, problem } = needsOf(grid)
-  const around = surroundingsFrom(options)
+  const environment = environmentFrom(options)
   const stopping = new AbortController()
 
   if (problem) throw new UsageError(problem)
-  assertSecrets(secrets, around)
+  assertSecrets(secrets, environment)
 
   const isApproved =
     options.yes ||
@@ -59,28 +59,32 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
     (output) => (output === undefined ? undefined : openOutput(output, inputs)),
   )
   const cells = inShard(grid, options.shard)
-  const shelf = memoryShelf(cells.length, writeOut !== undefined)
+  const store = memoryStore(cells.length, writeOut !== undefined)
 
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.once(signal, () => stopping.abort(new Error(`Stopped by ${signal}.`)))
   if (grid.columns.some(({ agent }) => agent.model.api === 'demo'))
     print(process.stderr, 'Model: Demo model (scripted)')
   warnOfEdits(grid.experiment.variants.flatMap(({ edits = [] }) => edits))
-  print(process.stderr, await estimate(grid, shelf.results, cells))
+  print(process.stderr, await estimate(grid, store.results, cells))
 
-  const stopped = await runExperiment(grid, { around, shelf, cells, stopping, isApproved }).finally(
-    () => mcpClientsOf(around).close(),
-  )
+  const stopped = await runExperiment(grid, {
+    environment,
+    store,
+    cells,
+    stopping,
+    isApproved,
+  }).finally(() => mcpClientsOf(environment).close())
   const rows = new Set(cells.map(({ pairing }) => pairing))
-  const summaries = summarise(grid, shelf.results).map((summary) => ({
+  const summaries = summarise(grid, store.results).map((summary) => ({
     ...summary,
     scores: summary.scores.filter(({ pairing }) => rows.has(pairing)),
   }))
   // An ablation is meant to break things.
   const binding = summaries.filter(({ column }) => isBinding(column))
 
-  writeOut?.(writeResults(grid.experiment, shelf.runs))
-  writeTable?.([writeCsv(grid, shelf.results)])
+  writeOut?.(writeResults(grid.experiment, store.runs))
+  writeTable?.([writeCsv(grid, store.results)])
   writeReport?.([writeJunit(grid.experiment.name ?? basename(path), binding)])
 
   showProgress('')
@@ -133,7 +137,10 @@ function inShard({ cells, rows }: Grid, shard: EvalOptions['shard']): readonly C
   return cells.filter(({ pairing }) => own.has(pairing))
 }
 
-function memoryShelf(total: number, keepsLogs: boolean): Shelf & { readonly runs: RecordedRun[] } {
+function memoryStore(
+  total: number,
+  keepsLogs: boolean,
+): ResultStore & { readonly runs: RecordedRun[] } {
   const results = new Map<string, Result>()
   const runs: RecordedRun[] = []
 

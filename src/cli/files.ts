@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { Agent } from '../agent/agent'
 import { checkFileSize, FileError } from '../formats/file-error'
 import { type SessionInfo, writeEntry, writeHeader } from '../formats/log-file'
-import { messageOf } from '../log/json'
+import { messageOf } from '../lib/errors'
 
 const WRITE_EVERY_MS = 50
 

@@ -3,7 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { version } from '../../package.json'
 import { EXPORT_NAMES } from '../formats/export/names'
 import { FileError } from '../formats/file-error'
-import { messageOf } from '../log/json'
+import { messageOf } from '../lib/errors'
 import { run } from './run'
 import { UsageError } from './usage-error'
 

@@ -3,15 +3,15 @@ import { fold } from '../agent/fold'
 import { whyNoReplay } from '../debugger/imported'
 import { type ReplayResult, replay, replayChanged } from '../debugger/replay'
 import { agentIn, readAgentFile } from '../formats/agent-file'
-import { count } from '../formats/describe'
 import { FileError } from '../formats/file-error'
 import { readLogFile } from '../formats/log-file'
-import { sameJson } from '../log/json'
+import { sameJson } from '../lib/json'
+import { count } from '../lib/numbers'
 import type { Log } from '../log/log'
 import { replayOptions } from '../runtime/open-agent'
+import { environmentFrom } from './environment'
 import { readInput } from './files'
 import { print, warnOfEdits } from './report'
-import { surroundingsFrom } from './surroundings'
 
 export async function replayFile(path: string, options: { agent?: string }): Promise<void> {
   const { log, warning } = readInput(path, readLogFile)
@@ -20,7 +20,7 @@ export async function replayFile(path: string, options: { agent?: string }): Pro
   if (warning) print(process.stderr, warning)
 
   const { requests, difference } = await (options.agent === undefined
-    ? replay(log, replayOptions(surroundingsFrom({})))
+    ? replay(log, replayOptions(environmentFrom({})))
     : replayAgent(log, options.agent))
 
   print(process.stdout, `Reproduced ${count(requests, 'request')}.`)
@@ -48,5 +48,5 @@ function replayAgent(log: Log, path: string): Promise<ReplayResult> {
   }
   warnOfEdits(log.events.filter(({ input }) => input))
 
-  return replayChanged(log, { ...agent, model }, replayOptions(surroundingsFrom({})))
+  return replayChanged(log, { ...agent, model }, replayOptions(environmentFrom({})))
 }

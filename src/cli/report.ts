@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Agent } from '../agent/agent'
-import { count, describeEvent } from '../formats/describe'
+import { describeEvent } from '../formats/describe'
+import { count } from '../lib/numbers'
 import type { Draft, EventType, LogEvent } from '../log/events'
 import { textOf } from '../log/message'
 

@@ -6,7 +6,7 @@ import {
   describeVerdict,
   type Summary,
 } from '../experiments/report'
-import { count, formatCost } from '../formats/describe'
+import { count, formatCost } from '../lib/numbers'
 
 const LISTED_CASES = 20
 

@@ -4,18 +4,18 @@ import type { Agent } from '../agent/agent'
 import { addInput, cancel } from '../agent/inbox'
 import { heldCalls } from '../agent/state'
 import { readAgentFile, starterAgent } from '../formats/agent-file'
-import { secretsOfAgent } from '../formats/reach'
+import { secretsOfAgent } from '../formats/permissions'
 import type { Draft, LogEvent } from '../log/events'
 import { beginRounds } from '../plugins/rounds/state'
 import { describeModel } from '../providers/wire-formats'
 import { newLog, openAgent } from '../runtime/open-agent'
 import { mcpClientsOf } from '../tools/mcp/clients'
 import { withMcpSchemas } from '../tools/mcp/describe'
+import { answerWaitingCall } from './ask-user'
 import { assertComplete, withFlags } from './connection'
+import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
 import { readInput, recordTo } from './files'
-import { answerHeld } from './held'
 import { report } from './report'
-import { type AccessFlags, assertSecrets, surroundingsFrom } from './surroundings'
 import { UsageError } from './usage-error'
 
 interface RunOptions extends AccessFlags {
@@ -35,15 +35,15 @@ export async function run(path: string | undefined, options: RunOptions): Promis
   const file = path === undefined ? starterAgent : readInput(path, readAgentFile)
   const model = withFlags(file.model, options)
 
-  const around = surroundingsFrom(options)
+  const environment = environmentFrom(options)
   let finishLog: (() => void) | undefined
 
   assertComplete(model)
-  assertSecrets(secretsOfAgent({ ...file, model }), around)
+  assertSecrets(secretsOfAgent({ ...file, model }), environment)
   try {
-    const tools = await withMcpSchemas(file.tools, around)
+    const tools = await withMcpSchemas(file.tools, environment)
     const info = { id: randomUUID(), name: file.name, createdAt: Date.now() }
-    const agent = openAgent(newLog({ ...file, model, tools }, info.createdAt), { around })
+    const agent = openAgent(newLog({ ...file, model, tools }, info.createdAt), { environment })
 
     if (options.out !== undefined) finishLog = recordTo(options.out, info, agent)
     if (model.api === 'demo') console.error(`Model: ${describeModel(model)}`)
@@ -53,7 +53,7 @@ export async function run(path: string | undefined, options: RunOptions): Promis
     process.exitCode = agent.log.events.some(isFailure) ? 1 : 0
   } finally {
     finishLog?.()
-    await mcpClientsOf(around).close()
+    await mcpClientsOf(environment).close()
   }
 }
 
@@ -87,7 +87,7 @@ async function work(agent: Agent, inputs: Draft[], options: RunOptions): Promise
       await agent.settled()
 
       const [held] = heldCalls(agent.state)
-      draft = held && (await answerHeld(held, options, stopping.signal))
+      draft = held && (await answerWaitingCall(held, options, stopping.signal))
     }
   }
   await agent.settled()

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { addInput } from '../agent/inbox'
+import { sandbox } from '../testing/environment'
 import { calls, dag, node, rig, tool } from '../testing/rig'
-import { sandbox } from '../testing/surroundings'
 import { searchStops, testCondition } from './condition'
 import { controls, debugSlice, resume, setBreakpoints } from './state'
 import { describeStop } from './stops'

@@ -2,7 +2,8 @@ import * as z from 'zod'
 import type { LogEvent } from '../log/events'
 import type { Sandbox } from '../sandbox/sandbox'
 import { type Facts, factsAt } from './facts'
-import { History, type PastStop, standardPlugins } from './history'
+import { History, type PastStop } from './history'
+import { standardPlugins } from './standard-plugins'
 import { stopAt } from './stops'
 
 /** Few enough for their results to fit in the sandbox's memory. */

@@ -1,6 +1,6 @@
 import { defineSlice } from '../agent/slice'
 import { batchOf, type Call, type State } from '../agent/state'
-import { parseArguments } from '../log/json'
+import { parseArguments } from '../lib/json'
 import { textOf } from '../log/message'
 import { totalTokens } from '../log/request'
 import { planSlice } from '../plugins/plan/state'

@@ -1,8 +1,8 @@
 import type { Gate } from '../agent/agent'
 import type { State } from '../agent/state'
-import { messageOf } from '../log/json'
+import { messageOf } from '../lib/errors'
 import { planSlice } from '../plugins/plan/state'
-import type { Surroundings } from '../sandbox/surroundings'
+import type { Environment } from '../sandbox/environment'
 import { testCondition } from './condition'
 import { type Facts, factsAt } from './facts'
 import { lacksConnection } from './imported'
@@ -12,7 +12,7 @@ import { type Stop, stopAt } from './stops'
 const NO_CONNECTION = 'There is no model to ask yet. Choose Connect a model, then Continue.'
 
 /** Holds the agent while it is paused, and pauses it where the user has asked. */
-export function debugGate(around: Surroundings): Gate {
+export function debugGate(environment: Environment): Gate {
   return async function gate(agent) {
     const { state, log } = agent
     const { pausedAt, armed, until, leaving, breakpoints } = debugSlice.of(state)
@@ -33,7 +33,7 @@ export function debugGate(around: Surroundings): Gate {
     const asked = armed || (until !== undefined && isReached(until, stop, state))
     const because = asked
       ? undefined
-      : await breakpointHit(around, breakpoints, factsAt(state, stop))
+      : await breakpointHit(environment, breakpoints, factsAt(state, stop))
 
     // Input that landed while a condition ran may have changed the stop.
     if (log.length !== length) return gate(agent)
@@ -61,7 +61,7 @@ function isReached(until: Target, { name }: Stop, state: State): boolean {
 
 /** Why the agent should pause, if a breakpoint says so. A condition that fails pauses it too. */
 async function breakpointHit(
-  { sandbox, assertEnabled }: Surroundings,
+  { sandbox, assertEnabled }: Environment,
   breakpoints: readonly Breakpoint[],
   facts: Facts[],
 ): Promise<string | undefined> {

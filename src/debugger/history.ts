@@ -1,20 +1,8 @@
 import { apply } from '../agent/fold'
-import type { Plugin } from '../agent/plugin'
 import { initialState, type State } from '../agent/state'
 import type { LogEvent } from '../log/events'
-import { builtInPlugins } from '../plugins'
-import { importedPlugin } from './imported'
-import { recordingPlugin } from './replay/recording'
-import { debuggerPlugins } from './state'
+import { standardPlugins } from './standard-plugins'
 import { type Stop, stopAt } from './stops'
-
-/** The plugins whose slices and owed actions give a log its meaning. */
-export const standardPlugins: readonly Plugin[] = [
-  ...builtInPlugins,
-  ...debuggerPlugins,
-  recordingPlugin,
-  importedPlugin,
-]
 
 /** A named stop that a run has passed. `seq` is the log's length there. */
 export interface PastStop extends Stop {

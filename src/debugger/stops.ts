@@ -56,5 +56,5 @@ function subjectOf(name: string, state: State): string | undefined {
   if (name === 'after tool') {
     return state.turn?.step?.calls.findLast(({ phase }) => phase === 'answered')?.name
   }
-  return state.turn?.side?.side?.purpose ?? planSlice.of(state).current?.phase
+  return state.turn?.sideRequest?.purpose ?? planSlice.of(state).current?.phase
 }

@@ -1,6 +1,6 @@
 import { fold } from '../agent/fold'
-import { count } from '../formats/describe'
 import type { Result } from '../formats/results-file'
+import { count } from '../lib/numbers'
 import { costOf } from '../log/request'
 import { pricerFor } from '../providers/prices'
 import { resolve } from '../tools/entries'

@@ -1,6 +1,6 @@
 import Papa from 'papaparse'
 import type { RecordedRun, Result } from '../formats/results-file'
-import { escapeXml } from '../log/xml'
+import { escapeXml } from '../lib/xml'
 import type { Cell, Grid } from './grid'
 import { describeCase, type Score, type Summary } from './report'
 

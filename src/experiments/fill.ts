@@ -8,7 +8,7 @@ import {
   kindOf,
 } from '../formats/assertion'
 import { FileError } from '../formats/file-error'
-import { firstIssue, messageOf } from '../log/json'
+import { firstIssue, messageOf } from '../lib/errors'
 import { planTools } from '../plugins/plan/tools'
 import { reportGoal } from '../plugins/rounds'
 

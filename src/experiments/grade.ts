@@ -2,15 +2,16 @@ import { schemaMiss } from '../agent/schema'
 import { factsOfRun, testCondition } from '../debugger/condition'
 import type { AssertionType, AssertionValues } from '../formats/assertion'
 import type { Result } from '../formats/results-file'
+import { messageOf } from '../lib/errors'
+import { canonicalJson, tryJson } from '../lib/json'
 import type { LogEvent } from '../log/events'
-import { canonicalJson, messageOf, tryJson } from '../log/json'
 import type { Model } from '../log/request'
 import { assertPatternsEnd } from '../sandbox/patterns'
 import { asText } from '../tools/output'
 import type { Check } from './fill'
 import type { Pairing } from './grid'
 import { judge } from './judge'
-import type { Outcome } from './outcome'
+import type { RunOutcome } from './outcome'
 import { type Finding, stepCount, toolArgsMatch, toolUsed } from './trajectory'
 import type { Shared } from './unattended'
 
@@ -20,7 +21,7 @@ const OF_A_STOP = /(?<![.\w])(stop|node|tool|args|result|isError|error|promptTok
 const QUOTED =
   /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\.)*`|(?<=^|[(,=!&|:]\s*)\/(?:[^/\\\n]|\\.)+\//g
 
-export interface Run extends Outcome {
+export interface Run extends RunOutcome {
   readonly pairing: Pairing
   readonly events: readonly LogEvent[]
   readonly from: number
@@ -57,7 +58,7 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
   // In the sandbox, where a pattern that never ends is killed.
   async regex(pattern, run) {
     const [, source = pattern, flags = ''] = /^\/(.+)\/([gimsu]+)$/s.exec(pattern) ?? []
-    const { value } = await run.shared.around.sandbox.run({
+    const { value } = await run.shared.environment.sandbox.run({
       main: '([source, flags, text]) => new RegExp(source, flags).test(text)',
       input: [source, flags, run.output],
     })
@@ -66,7 +67,7 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
 
   async 'is-json'(schema, run) {
     const value = tryJson(run.output)
-    await assertPatternsEnd(run.shared.around.sandbox, schema, value)
+    await assertPatternsEnd(run.shared.environment.sandbox, schema, value)
 
     const miss = value === undefined ? undefined : schema && schemaMiss(schema, value)
     return [value !== undefined && !miss, miss ? `it misses the schema ${miss}` : said(run)]
@@ -97,7 +98,9 @@ async function holds(condition: string, run: Run): Promise<Finding> {
     output: run.output,
     vars: run.pairing.variables,
   }))
-  const held = (await testCondition(run.shared.around.sandbox, condition, facts)).includes(true)
+  const held = (await testCondition(run.shared.environment.sandbox, condition, facts)).includes(
+    true,
+  )
 
   if (!isAboutStops) return [held, said(run)]
   return [held, `it held at ${held ? 'some' : 'no'} stop`]

@@ -1,13 +1,18 @@
 import { variablesIn } from '../agent/prompt'
 import { type AgentFile, agentIn, agentSchema } from '../formats/agent-file'
 import { kindOf } from '../formats/assertion'
-import { type Reach, reachesOf, type SecretUse, secretsOfAgent } from '../formats/reach'
+import {
+  type Permission,
+  permissionsOf,
+  type SecretUse,
+  secretsOfAgent,
+} from '../formats/permissions'
 import { defaultsOf, type ToolEntry, toolKindOf } from '../tools/entries'
 import type { Grid } from './grid'
 
 /** What the user has to give or allow before an experiment can run unattended. */
 export interface Needs {
-  readonly reaches: Reach[]
+  readonly permissions: Permission[]
   readonly secrets: SecretUse[]
   /** The tools that ask first, or may change things outside. */
   readonly approvals: string[]
@@ -61,13 +66,13 @@ export function needsOf(grid: Grid): Needs {
   const manual = named((tool) => toolKindOf(tool).waits)
   const nameless = agents.find(({ model }) => model.api !== 'demo' && !(model.id && model.baseUrl))
   const conditions = conditionsIn(grid).map(
-    (text): Reach => ({ kind: 'condition', name: '', text }),
+    (text): Permission => ({ kind: 'condition', name: '', text }),
   )
   const waits = manual.length > 0 && fallback === undefined
 
   return {
-    reaches: distinct([
-      ...agents.flatMap(reachesOf).filter(({ kind }) => mode === 'run' || kind !== 'tool'),
+    permissions: distinct([
+      ...agents.flatMap(permissionsOf).filter(({ kind }) => mode === 'run' || kind !== 'tool'),
       ...conditions,
     ]),
     secrets: distinct(

@@ -5,7 +5,7 @@ import { callsOf, type ToolCall, textOf } from '../log/message'
 import { costOf, type Model, totalTokens } from '../log/request'
 
 /** What a run did, as its assertions see it. */
-export interface Outcome {
+export interface RunOutcome {
   output: string
   calls: ToolCall[]
   steps: number
@@ -22,7 +22,7 @@ export interface Outcome {
 
 /** Folds a run's events as they come. Those before `from` are its start, and count for nothing. */
 export class Tracker {
-  readonly outcome: Outcome = {
+  readonly outcome: RunOutcome = {
     output: '',
     calls: [],
     steps: 0,
@@ -75,7 +75,7 @@ export class Tracker {
   }
 }
 
-export function outcomeOf(events: readonly LogEvent[], from: number): Outcome {
+export function outcomeOf(events: readonly LogEvent[], from: number): RunOutcome {
   const tracker = new Tracker(from)
   for (const event of events) tracker.add(event)
   return tracker.outcome

@@ -1,5 +1,5 @@
 import { type AgentFile, agentSchema, withoutPresets } from '../formats/agent-file'
-import { sameJson } from '../log/json'
+import { sameJson } from '../lib/json'
 import { jsonObjectSchema } from '../log/request'
 
 /** Some of an agent file's settings, as written. */

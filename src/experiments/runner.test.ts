@@ -5,10 +5,10 @@ import { controls, setBreakpoints } from '../debugger/state'
 import { parseExperiment } from '../formats/experiment-file'
 import { textContent } from '../log/message'
 import { replayOptions } from '../runtime/open-agent'
+import { testEnvironment } from '../testing/environment'
 import { answer, bench } from '../testing/experiment'
 import { calls, rig } from '../testing/rig'
 import { callTool, refuse } from '../testing/server'
-import { surroundings } from '../testing/surroundings'
 import { estimate } from './estimate'
 import { writeCsv } from './exports'
 import { experimentFromStop } from './from-session'
@@ -37,7 +37,7 @@ test('every variant runs on every case, in turns, and each run is a log that rep
   const once = ['For all | In {{who}}', 'Terse | In {{who}}', 'For me | In Linz', 'Terse | In Linz']
   expect(results.map(({ output }) => output)).toEqual([...once, ...once])
   for (const log of b.logs.values())
-    expect(await replay(log, replayOptions(surroundings()))).toEqual({ requests: 1 })
+    expect(await replay(log, replayOptions(testEnvironment()))).toEqual({ requests: 1 })
 })
 
 test("a variant's model keeps the base's address and parameters, but not another model's price", () => {

@@ -4,11 +4,12 @@ import { forkLog } from '../debugger/fork'
 import { controls } from '../debugger/state'
 import { type AgentFile, agentIn, configure } from '../formats/agent-file'
 import type { Result } from '../formats/results-file'
+import { messageOf } from '../lib/errors'
+import { sameJson } from '../lib/json'
 import type { Draft } from '../log/events'
-import { messageOf, sameJson } from '../log/json'
 import type { Log } from '../log/log'
 import { newLog } from '../runtime/open-agent'
-import type { Surroundings } from '../sandbox/surroundings'
+import type { Environment } from '../sandbox/environment'
 import { withMcpSchemas } from '../tools/mcp/describe'
 import { grade } from './grade'
 import type { Cell, Grid } from './grid'
@@ -23,7 +24,7 @@ const MAX_ERRORS_IN_A_ROW = 20
 const MAX_OUTPUT_CHARS = 20_000
 
 /** Where an experiment's runs are kept. */
-export interface Shelf {
+export interface ResultStore {
   readonly results: ReadonlyMap<string, Result>
   /** Stores a run's log so far. */
   keep(cell: Cell, log: Log): Promise<void>
@@ -33,8 +34,8 @@ export interface Shelf {
 }
 
 interface RunOptions {
-  readonly around: Surroundings
-  readonly shelf: Shelf
+  readonly environment: Environment
+  readonly store: ResultStore
   /** The user has allowed the tools that ask first. */
   readonly isApproved: boolean
   /** Abort it to cancel. */
@@ -45,10 +46,10 @@ interface RunOptions {
 /** Runs the cells that have no result, and grades again those whose assertions changed. Gives why it stopped early. */
 export async function runExperiment(
   grid: Grid,
-  { shelf, cells = grid.cells, ...options }: RunOptions,
+  { store, cells = grid.cells, ...options }: RunOptions,
 ): Promise<string | undefined> {
   const { concurrency, cap, fallback } = grid.experiment
-  const { around, stopping } = options
+  const { environment, stopping } = options
   const shared: Shared = {
     ...options,
     fallback,
@@ -58,12 +59,15 @@ export async function runExperiment(
   const agents = new Map<unknown, AgentFile>()
   let errorsInARow = 0
 
-  for (const condition of conditionsIn(grid)) around.assertEnabled(condition)
+  for (const condition of conditionsIn(grid)) environment.assertEnabled(condition)
   for (const column of grid.columns)
-    agents.set(column, { ...column.agent, tools: await withMcpSchemas(column.agent.tools, around) })
+    agents.set(column, {
+      ...column.agent,
+      tools: await withMcpSchemas(column.agent.tools, environment),
+    })
 
   for (const { key } of cells) {
-    const { tokens = 0, cost = Number.NaN } = shelf.results.get(key) ?? {}
+    const { tokens = 0, cost = Number.NaN } = store.results.get(key) ?? {}
     shared.budget.spend(tokens, cost)
   }
 
@@ -72,7 +76,7 @@ export async function runExperiment(
 
     const { status, reason } = await finishCell(cell, {
       grid,
-      shelf,
+      store,
       shared,
       agent: agents.get(cell.pairing.column) ?? cell.pairing.column.agent,
     })
@@ -81,7 +85,7 @@ export async function runExperiment(
       throw new Error(`Stopped after ${errorsInARow} errors in a row. ${reason}`)
   }
 
-  const left = cells.filter((cell) => !isDone(cell, shelf.results))
+  const left = cells.filter((cell) => !isDone(cell, store.results))
   await shared.pace.limit.map(left, (cell) =>
     work(cell).catch((error: unknown) => stopping.abort(error)),
   )
@@ -90,19 +94,19 @@ export async function runExperiment(
 
 interface Context {
   readonly grid: Grid
-  readonly shelf: Shelf
+  readonly store: ResultStore
   readonly shared: Shared
   readonly agent: AgentFile
 }
 
 async function finishCell(cell: Cell, context: Context): Promise<Result> {
-  const { grid, shelf, shared } = context
+  const { grid, store, shared } = context
   const { key, pairing } = cell
-  const old = shelf.results.get(key)
+  const old = store.results.get(key)
   const isReused = old !== undefined && !old.isBroken
 
   const { log, from, to, ms } = isReused
-    ? { ...old, log: await shelf.logOf(key) }
+    ? { ...old, log: await store.logOf(key) }
     : await runCell(cell, context)
   const events = log.eventsIn(0, to)
   const outcome = outcomeOf(events, from)
@@ -115,7 +119,7 @@ async function finishCell(cell: Cell, context: Context): Promise<Result> {
     calls: outcome.calls.map(({ name }) => name),
   }
   const put = async (result: Result): Promise<Result> => {
-    await shelf.put(cell, result, isReused ? undefined : log)
+    await store.put(cell, result, isReused ? undefined : log)
     return result
   }
 
@@ -135,7 +139,7 @@ async function finishCell(cell: Cell, context: Context): Promise<Result> {
 
 async function runCell(
   cell: Cell,
-  { grid, shelf, shared, agent }: Context,
+  { grid, store, shared, agent }: Context,
 ): Promise<{ log: Log; from: number; to: number; ms: number }> {
   const { variables, prompt, column } = cell.pairing
   const { start, experiment } = grid
@@ -150,7 +154,7 @@ async function runCell(
     : message
 
   const ms = await runUnattended(
-    { log, inputs, onlyReply: experiment.mode === 'reply', commit: () => shelf.keep(cell, log) },
+    { log, inputs, onlyReply: experiment.mode === 'reply', commit: () => store.keep(cell, log) },
     shared,
   )
   return { log, from, to: log.length, ms }

@@ -1,8 +1,8 @@
 import type { AssertionValues } from '../formats/assertion'
-import { count } from '../formats/describe'
-import { canonicalJson, parseArguments } from '../log/json'
+import { canonicalJson, parseArguments } from '../lib/json'
+import { count } from '../lib/numbers'
 import type { ToolCall } from '../log/message'
-import type { Outcome } from './outcome'
+import type { RunOutcome } from './outcome'
 
 /** Whether something holds, and what was found, to show if that is not what was wanted. */
 export type Finding = readonly [holds: boolean, found: string]
@@ -16,7 +16,7 @@ interface Wanted {
 
 export function toolUsed(
   wanted: readonly Wanted[],
-  { calls }: Outcome,
+  { calls }: RunOutcome,
   isNegated: boolean,
 ): Finding {
   const isUsed = (tool: Wanted): boolean =>
@@ -29,7 +29,7 @@ export function toolUsed(
 
 export function toolArgsMatch(
   wanted: AssertionValues['trajectory:tool-args-match'],
-  { calls }: Outcome,
+  { calls }: RunOutcome,
 ): Finding {
   const made = callsTo(wanted, calls)
   const holds = made.some((call) =>
@@ -50,7 +50,7 @@ export function toolArgsMatch(
 
 export function stepCount(
   wanted: AssertionValues['trajectory:step-count'],
-  { calls, steps }: Outcome,
+  { calls, steps }: RunOutcome,
 ): Finding {
   const [amount, noun] =
     (wanted.type ?? wanted.name ?? wanted.pattern)

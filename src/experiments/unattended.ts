@@ -1,4 +1,3 @@
-import { sleep } from '../agent/abort'
 import type { Agent } from '../agent/agent'
 import { cancel } from '../agent/inbox'
 import { next } from '../agent/next'
@@ -6,10 +5,11 @@ import { type Call, heldCalls } from '../agent/state'
 import { failure, success } from '../agent/tool'
 import { debugSlice } from '../debugger/state'
 import { stopAt } from '../debugger/stops'
+import { sleep } from '../lib/abort'
 import type { Draft } from '../log/events'
 import type { Log } from '../log/log'
 import { createHost, openAgent } from '../runtime/open-agent'
-import type { Surroundings } from '../sandbox/surroundings'
+import type { Environment } from '../sandbox/environment'
 import { Tracker } from './outcome'
 import type { Budget, Pace } from './pace'
 
@@ -17,7 +17,7 @@ const STOPPED = 'The experiment was stopped.'
 
 /** What the runs of one experiment share. */
 export interface Shared {
-  readonly around: Surroundings
+  readonly environment: Environment
   readonly pace: Pace
   readonly budget: Budget
   readonly stopping: AbortController
@@ -38,7 +38,7 @@ export async function runUnattended(
   { log, inputs, onlyReply, commit }: Turn,
   shared: Shared,
 ): Promise<number> {
-  const { around, pace, budget, stopping } = shared
+  const { environment, pace, budget, stopping } = shared
   const tracker = new Tracker(log.length)
   const began = performance.now()
   let [seen, waitedMs] = [0, 0]
@@ -89,9 +89,9 @@ export async function runUnattended(
   stopping.signal.throwIfAborted()
   follow()
   const agent = openAgent(log, {
-    around,
+    environment,
     gate,
-    host: { ...createHost(around, commit), sleep: wait },
+    host: { ...createHost(environment, commit), sleep: wait },
   })
   const stop = (): void => agent.input(cancel(STOPPED))
 

@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { recordOf } from '../lib/json'
 import type { Config, Draft } from '../log/events'
-import { recordOf } from '../log/json'
 import { pluginSettings } from '../plugins'
 import { policyKindSchema } from '../plugins/rounds/state'
 import { hooksSchema } from '../plugins/user-hooks/state'

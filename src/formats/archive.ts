@@ -1,6 +1,6 @@
 import { unzipSync } from 'fflate'
 import { Decompress } from 'fzstd'
-import { messageOf } from '../log/json'
+import { messageOf } from '../lib/errors'
 import { checkFileSize, FileError } from './file-error'
 
 const ZIP = [0x50, 0x4b, 0x03, 0x04]

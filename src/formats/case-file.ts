@@ -1,6 +1,7 @@
 import Papa from 'papaparse'
 import * as z from 'zod'
-import { firstIssue, recordOf, tryJson } from '../log/json'
+import { firstIssue } from '../lib/errors'
+import { recordOf, tryJson } from '../lib/json'
 import { asText } from '../tools/output'
 import { FileError } from './file-error'
 

@@ -1,4 +1,5 @@
 import { describeStop } from '../debugger/stops'
+import { count } from '../lib/numbers'
 import type { Draft, EndReason, EventData, EventType } from '../log/events'
 import { type Content, callsOf, type Message, type Source, textOf } from '../log/message'
 import { describeModel } from '../providers/wire-formats'
@@ -138,16 +139,6 @@ export function describeImport({ format, summary, lacks }: EventData['import/sou
 function describeEdit(message: Message | undefined): string {
   if (!message) return 'Deleted a message'
   return `Edited a ${message.role === 'tool' ? 'result' : 'message'}: ${textOf(message.content).slice(0, 80)}`
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount < 1000 ? amount : amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
-}
-
-/** In dollars. A small cost keeps two digits, so that it never shows as zero. */
-export function formatCost(cost: number): string {
-  const digits = cost > 0 && cost < 0.1 ? { maximumSignificantDigits: 2 } : {}
-  return cost.toLocaleString('en', { style: 'currency', currency: 'USD', ...digits })
 }
 
 function describeEnd({ kind, message }: EndReason): string {

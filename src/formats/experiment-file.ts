@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { namedListSchema } from '../lib/named-list'
 import type { Draft } from '../log/events'
-import { namedListSchema } from '../log/named-list'
 import { jsonObjectSchema } from '../log/request'
 import { assertionSchema } from './assertion'
 import { casesSchema } from './case-file'

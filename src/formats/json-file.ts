@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { firstIssue, messageOf } from '../log/json'
+import { firstIssue, messageOf } from '../lib/errors'
 import { checkVersion, FileError } from './file-error'
 
 export function readJson(text: string): unknown {

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { firstIssue, messageOf } from '../log/json'
+import { firstIssue, messageOf } from '../lib/errors'
 import { type Entry, eventsOf, Log } from '../log/log'
 import { assertEntry } from './entry'
 import { checkVersion, FileError } from './file-error'

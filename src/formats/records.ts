@@ -1,4 +1,5 @@
-import { MAX_DEPTH, messageOf, tryJson } from '../log/json'
+import { messageOf } from '../lib/errors'
+import { MAX_DEPTH, tryJson } from '../lib/json'
 import { FileError } from './file-error'
 
 const LINE = /\S[^\r\n]*/g

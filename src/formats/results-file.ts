@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { recordOf } from '../log/json'
+import { recordOf } from '../lib/json'
 import { type Experiment, experimentSchema } from './experiment-file'
 import { parseVersioned } from './json-file'
 

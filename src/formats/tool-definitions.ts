@@ -1,6 +1,6 @@
 import JSON5 from 'json5'
 import * as z from 'zod'
-import { firstIssue, messageOf } from '../log/json'
+import { firstIssue, messageOf } from '../lib/errors'
 import { toToolName } from '../log/message'
 import { jsonObjectSchema } from '../log/request'
 import { type ToolEntry, toolSchema } from '../tools/entries'

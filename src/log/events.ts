@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { recordOf } from './json'
+import { recordOf } from '../lib/json'
 import { contentSchema, inputKindSchema, messageSchema, userMessageSchema } from './message'
 import { failureSchema, finishSchema, headerSchema, modelSchema, usageSchema } from './request'
 

@@ -33,7 +33,7 @@ const slice = defineSlice<Spending>(
     if (type === 'turn/start') spent.cost = 0
     if (type === 'turn/start' || type === 'plan/leave') spent.steps = 0
     if (type === 'step/start') spent.steps++
-    if (type === 'request/start') spent.price = (turn?.side?.side ?? header)?.config.price
+    if (type === 'request/start') spent.price = (turn?.sideRequest ?? header)?.config.price
 
     const usage = usageOf(event)
     const hasReplied =
@@ -48,7 +48,7 @@ export const limitsPlugin: Plugin = {
   name: 'limits',
   slice,
 
-  owes(state, core) {
+  nextAction(state, core) {
     const message = core === 'enter' ? limitHit(state) : undefined
     if (!message) return undefined
     return { name: 'limit', perform: () => [halt({ kind: 'blocked', message, plugin: 'limits' })] }

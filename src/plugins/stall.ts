@@ -92,7 +92,7 @@ export const stallPlugin: Plugin = {
     },
   },
 
-  owes(state) {
+  nextAction(state) {
     const betweenSteps = state.turn && !state.turn.step
     return betweenSteps && stallSlice.of(state).cancelled.size > 0 ? giveUp : undefined
   },

@@ -1,7 +1,8 @@
 import type * as z from 'zod'
 import type { Body } from '../agent/provider'
-import { memoize } from '../agent/slice'
-import { digest, tryJson } from '../log/json'
+import { digest } from '../lib/digest'
+import { tryJson } from '../lib/json'
+import { memoize } from '../lib/memoize'
 import {
   type Block,
   type Content,

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { StreamEnd } from '../agent/provider'
+import { tryJson } from '../lib/json'
 import type { Chunk } from '../log/chunks'
-import { tryJson } from '../log/json'
 import type { Failure } from '../log/request'
 import { fail } from './errors'
 

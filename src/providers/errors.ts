@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { ProviderError } from '../agent/provider'
-import { messageOf, tryJson } from '../log/json'
+import { messageOf } from '../lib/errors'
+import { tryJson } from '../lib/json'
 import type { Failure } from '../log/request'
 
 type Kind = Failure['kind']

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser'
-import { unlessAborted } from '../agent/abort'
 import type { Exchange, StreamEnd } from '../agent/provider'
+import { unlessAborted } from '../lib/abort'
 import type { Chunk } from '../log/chunks'
 import { MAX_EVENT_BYTES, MAX_STREAM_BYTES, tooLong } from './bounded'
 import type { Decoder } from './decoder'

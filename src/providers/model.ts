@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { headersSchema } from '../agent/secrets'
-import { sameJson } from '../log/json'
+import { sameJson } from '../lib/json'
 import { jsonObjectSchema, type Model, modelSchema } from '../log/request'
 import { baseUrlSchema, hintsIn } from './base-url'
 import { LIMIT_FIELDS } from './options'

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { memoize } from '../agent/slice'
+import { memoize } from '../lib/memoize'
 import { jsonObjectSchema, type Model } from '../log/request'
 
 /**

@@ -7,8 +7,8 @@ import { controls, debugSlice, setBreakpoints } from '../debugger/state'
 import { configure, parseAgent } from '../formats/agent-file'
 import { textContent } from '../log/message'
 import { newLog, openAgent, replayOptions } from '../runtime/open-agent'
+import { testEnvironment } from '../testing/environment'
 import { STRICT_PROVIDERS, strictServer } from '../testing/strict'
-import { surroundings } from '../testing/surroundings'
 
 const IMAGE = { mediaType: 'image/png', data: 'AAAA' }
 const TOOL = {
@@ -35,10 +35,10 @@ async function provider(name) {
 }
 
 function session(model, file) {
-  const around = surroundings()
+  const environment = testEnvironment()
   const agent = openAgent(
     newLog(parseAgent({ system: 'Help.', tools: [TOOL], model, ...file }), 0),
-    { around },
+    { environment },
   )
   const items = (role) =>
     agent.state.surface.items.filter(({ message }) => !role || message.role === role)
@@ -64,7 +64,7 @@ function session(model, file) {
       agent.log.events
         .filter(({ type }) => type === 'turn/end')
         .map(({ data }) => data.reason.message ?? data.reason.kind),
-    replay: () => replay(agent.log, replayOptions(around)),
+    replay: () => replay(agent.log, replayOptions(environment)),
   }
 }
 

@@ -5,10 +5,10 @@ import { EXPORT_NAMES } from '../formats/export/names'
 import { readLogFile, writeLog } from '../formats/log-file'
 import { ask } from '../testing/ask'
 import { agentFile, logged, model, stepwell } from '../testing/cli'
+import { testEnvironment } from '../testing/environment'
 import { answer, bench } from '../testing/experiment'
 import { calls, dag, node, rig } from '../testing/rig'
 import { callTool, say, stream } from '../testing/server'
-import { surroundings } from '../testing/surroundings'
 import { replayOptions } from './open-agent'
 
 const SLOW = { type: 'object', properties: { q: { type: 'string', pattern: '^(a+)+$' } } }
@@ -38,7 +38,7 @@ test.each(['__proto__', 'constructor', 'toString'])(
       ['completed'],
       'Value',
     ])
-    expect((await replay(log, replayOptions(surroundings()))).difference).toBeUndefined()
+    expect((await replay(log, replayOptions(testEnvironment()))).difference).toBeUndefined()
     for (const format of EXPORT_NAMES)
       expect(exportSessions([{ info: { id: name }, log }], format).join('')).toContain(name)
   },

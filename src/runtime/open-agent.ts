@@ -1,23 +1,23 @@
-import { sleep } from '../agent/abort'
 import { Agent, type Gate } from '../agent/agent'
 import { cancel } from '../agent/inbox'
 import { next } from '../agent/next'
 import type { Host, Plugin } from '../agent/plugin'
 import { debugGate } from '../debugger/gate'
-import { standardPlugins } from '../debugger/history'
 import type { ReplayOptions } from '../debugger/replay'
 import { recordingPlugin } from '../debugger/replay/recording'
+import { standardPlugins } from '../debugger/standard-plugins'
 import { debugSlice } from '../debugger/state'
 import { type AgentFile, configure } from '../formats/agent-file'
+import { sleep } from '../lib/abort'
 import { Log } from '../log/log'
 import { userHooksPlugin } from '../plugins/user-hooks'
 import { createProviders } from '../providers'
 import { wireFormatOf } from '../providers/wire-formats'
-import type { Surroundings } from '../sandbox/surroundings'
+import type { Environment } from '../sandbox/environment'
 import { toolsPlugin } from '../tools'
 
 interface OpenOptions {
-  readonly around: Surroundings
+  readonly environment: Environment
   readonly host?: Host
   /** Registered after the built-in ones. */
   readonly plugins?: readonly Plugin[]
@@ -25,17 +25,20 @@ interface OpenOptions {
 }
 
 /** The user's hooks wrap the built-in ones, but not a recording, which has their work in it already. */
-function pluginsFor(around: Surroundings): Plugin[] {
+function pluginsFor(environment: Environment): Plugin[] {
   const builtIn = standardPlugins.filter((plugin) => plugin !== recordingPlugin)
-  return [recordingPlugin, userHooksPlugin(around), ...builtIn, toolsPlugin(around)]
+  return [recordingPlugin, userHooksPlugin(environment), ...builtIn, toolsPlugin(environment)]
 }
 
-export function replayOptions(around: Surroundings): ReplayOptions {
-  return { plugins: pluginsFor(around), format: wireFormatOf }
+export function replayOptions(environment: Environment): ReplayOptions {
+  return { plugins: pluginsFor(environment), format: wireFormatOf }
 }
 
-export function createHost(around: Surroundings, commit: Host['commit'] = async () => {}): Host {
-  return { provider: createProviders(around, sleep), now: Date.now, sleep, commit }
+export function createHost(
+  environment: Environment,
+  commit: Host['commit'] = async () => {},
+): Host {
+  return { provider: createProviders(environment, sleep), now: Date.now, sleep, commit }
 }
 
 export function newLog(agent: AgentFile, time: number): Log {
@@ -45,17 +48,22 @@ export function newLog(agent: AgentFile, time: number): Log {
 /** An agent for a log, new or old. Nothing runs by itself: work that was cut off is closed. */
 export function openAgent(
   log: Log,
-  { around, host = createHost(around), plugins = [], gate = debugGate(around) }: OpenOptions,
+  {
+    environment,
+    host = createHost(environment),
+    plugins = [],
+    gate = debugGate(environment),
+  }: OpenOptions,
 ): Agent {
   const agent = new Agent({
     log,
     host,
     gate,
-    plugins: [...pluginsFor(around), ...plugins],
+    plugins: [...pluginsFor(environment), ...plugins],
   })
   const { state } = agent
 
-  const opening = agent.plugins.flatMap((plugin) => plugin.opens?.(state) ?? [])
+  const opening = agent.plugins.flatMap((plugin) => plugin.openingEvents?.(state) ?? [])
   if (opening.length > 0) agent.input(...opening)
 
   if (!debugSlice.of(state).pausedAt && next(state, agent.plugins)) {

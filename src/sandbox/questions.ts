@@ -1,7 +1,7 @@
 import * as z from 'zod'
-import { sleep, unlessAborted } from '../agent/abort'
 import { ProviderError } from '../agent/provider'
-import { messageOf } from '../log/json'
+import { sleep, unlessAborted } from '../lib/abort'
+import { messageOf } from '../lib/errors'
 import type { Answer, Report } from './job'
 import { CodeError, type Program } from './program'
 

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit'
-import { unlessAborted } from '../agent/abort'
+import { unlessAborted } from '../lib/abort'
 import { type Given, type Job, type Report, reportSchema } from './job'
 import { CodeError, type Program } from './program'
 import { Questions } from './questions'

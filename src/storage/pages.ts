@@ -1,6 +1,6 @@
 import type { Collection } from 'dexie'
 import { addTo } from '../formats/log-file'
-import { messageOf } from '../log/json'
+import { messageOf } from '../lib/errors'
 import { type Entry, Log } from '../log/log'
 import type { Database, Page } from './database'
 

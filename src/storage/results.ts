@@ -1,6 +1,6 @@
 import type { Cell } from '../experiments/grid'
 import { describeCase } from '../experiments/report'
-import type { Shelf } from '../experiments/runner'
+import type { ResultStore } from '../experiments/runner'
 import type { Result } from '../formats/results-file'
 import type { Log } from '../log/log'
 import type { Database, StoredResult } from './database'
@@ -23,7 +23,7 @@ export async function clearResults(db: Database, experiment: string): Promise<vo
 }
 
 /** Keeps each run as a session of its own, out of the list. */
-export class StoredShelf implements Shelf {
+export class DatabaseResultStore implements ResultStore {
   readonly results: Map<string, StoredResult>
   /** Of the runs that had to be stored before their end. */
   readonly #begun = new WeakMap<Log, { session: string; writer: LogWriter }>()

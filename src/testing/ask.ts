@@ -2,8 +2,8 @@ import { onTestFinished } from 'vitest'
 import { assembleChunks } from '../log/chunks'
 import { modelEntrySchema } from '../providers/model'
 import { remoteProvider } from '../providers/remote'
+import { testEnvironment } from './environment'
 import { serve } from './server'
-import { surroundings } from './surroundings'
 
 export const KEY = 'sk-planted-123456'
 
@@ -15,7 +15,10 @@ export async function ask(handle, { closed, ...model } = {}) {
 
   const chunks = []
   const config = modelEntrySchema.parse({ id: 'm', baseUrl: server.baseUrl, ...model })
-  const access = surroundings({ [server.origin]: KEY, [`${server.origin} GATE`]: 'planted-gate' })
+  const access = testEnvironment({
+    [server.origin]: KEY,
+    [`${server.origin} GATE`]: 'planted-gate',
+  })
 
   const outcome = await remoteProvider(config.api, access)
     .stream({

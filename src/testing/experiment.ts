@@ -3,8 +3,8 @@ import { planGrid } from '../experiments/grid'
 import { summarise } from '../experiments/report'
 import { runExperiment } from '../experiments/runner'
 import { parseExperiment } from '../formats/experiment-file'
+import { testEnvironment } from './environment'
 import { DONE, delta, event, serve, stream } from './server'
-import { surroundings } from './surroundings'
 
 export const USAGE = event({ usage: { prompt_tokens: 90, completion_tokens: 10 } })
 
@@ -18,7 +18,7 @@ export async function bench(handle) {
   const [results, logs] = [new Map(), new Map()]
   onTestFinished(server.close)
 
-  const shelf = {
+  const store = {
     results,
     keep: async () => {},
     logOf: async (key) => logs.get(key),
@@ -38,8 +38,8 @@ export async function bench(handle) {
       }),
     )
     const stopped = await runExperiment(grid, {
-      shelf,
-      around: surroundings(),
+      store,
+      environment: testEnvironment(),
       stopping: new AbortController(),
       ...options,
     })

@@ -7,8 +7,8 @@ import { configure } from '../formats/agent-file'
 import { textContent } from '../log/message'
 import { StepAbortError } from '../plugins/plan/hooks'
 import { beginRounds } from '../plugins/rounds/state'
+import { testEnvironment } from './environment'
 import { calls, dag, error, MODEL, node, rig, SIMPLE, tool } from './rig'
-import { surroundings } from './surroundings'
 
 const call = fc.constantFrom(
   ['safe', { n: 1 }],
@@ -169,7 +169,7 @@ export function playScript(script, { log, fed = -1, plugins = [] } = {}) {
       fed = actions
       agent.input(...script.inputs.filter(([at]) => at === actions).map(([, draft]) => draft))
     }
-    return debugGate(surroundings())(agent)
+    return debugGate(testEnvironment())(agent)
   }
 
   return rig({

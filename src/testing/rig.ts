@@ -7,7 +7,7 @@ import { textOf } from '../log/message'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
 import { newLog, openAgent } from '../runtime/open-agent'
 
-import { surroundings } from './surroundings'
+import { testEnvironment } from './environment'
 
 export const MODEL = { baseUrl: 'http://localhost:1/v1', id: 'test' }
 
@@ -63,7 +63,7 @@ export function rig({
   log,
   gate,
   commit,
-  around = surroundings(),
+  environment = testEnvironment(),
   ...scripts
 } = {}) {
   const replies = { summary: () => '{"verb": "Did", "object": "it"}', ...scripts }
@@ -94,7 +94,7 @@ export function rig({
   }
 
   const agent = openAgent(log ?? newLog(parseAgent({ model: MODEL, ...file }), now), {
-    around,
+    environment,
     host,
     gate,
     plugins: [{ name: 'test-tools', tools: () => tools }, ...plugins],

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
-import { tryJson } from '../log/json'
+import { tryJson } from '../lib/json'
 
 /** A loopback server that browsers may call. `handle` gets the response and the parsed request. */
 export async function serve(handle, { allows, cors = true } = {}) {

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { DEFAULT_TIMEOUT_MS } from '../agent/tool'
-import { namedListSchema } from '../log/named-list'
+import { namedListSchema } from '../lib/named-list'
 import type { ToolSchema } from '../log/request'
 import { builtIn } from './built-in'
 import { http } from './http'
@@ -51,9 +51,11 @@ export function resolve(entry: ToolEntry): ToolSchema & Options & { readonly ext
 }
 
 /** The code that a tool runs, or where it sends to and what, as the user is shown it. */
-export function reachOf(entry: ToolEntry): string | undefined {
-  const reach = toolKindOf(entry).reach?.(entry)
+export function permissionTextOf(entry: ToolEntry): string | undefined {
+  const permissionText = toolKindOf(entry).permissionText?.(entry)
   const isUnasked = entry.ask === false && defaultsOf(entry).ask
 
-  return reach && isUnasked ? `${reach}\n\nIt runs without asking first.` : reach
+  return permissionText && isUnasked
+    ? `${permissionText}\n\nIt runs without asking first.`
+    : permissionText
 }

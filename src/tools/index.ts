@@ -1,12 +1,13 @@
 import type { Plugin } from '../agent/plugin'
-import { defineSettings, defineSlice, memoize } from '../agent/slice'
+import { defineSettings, defineSlice } from '../agent/slice'
 import type { State } from '../agent/state'
 import type { Tool } from '../agent/tool'
+import { parseArguments } from '../lib/json'
+import { memoize } from '../lib/memoize'
 import type { ToolOutput } from '../log/events'
-import { parseArguments } from '../log/json'
+import type { Environment } from '../sandbox/environment'
 import { assertPatternsEnd } from '../sandbox/patterns'
-import type { Surroundings } from '../sandbox/surroundings'
-import { reachOf, resolve, type ToolEntry, toolKindOf, toolsSchema } from './entries'
+import { permissionTextOf, resolve, type ToolEntry, toolKindOf, toolsSchema } from './entries'
 import type { Case } from './fields'
 import type { RunContext } from './kind'
 import { fits, runMock } from './mock'
@@ -30,14 +31,14 @@ const usedSlice = defineSlice(
 )
 
 /** Offers the tools that the agent file lists. */
-export function toolsPlugin(around: Surroundings): Plugin {
+export function toolsPlugin(environment: Environment): Plugin {
   const toolsFor = memoize((entries: ToolEntry[]) =>
-    entries.filter(({ enabled }) => enabled !== false).map((entry) => toTool(entry, around)),
+    entries.filter(({ enabled }) => enabled !== false).map((entry) => toTool(entry, environment)),
   )
   return { name: 'tools', slice: usedSlice, tools: (state) => toolsFor(entriesOf(state)) }
 }
 
-export function toTool(entry: ToolEntry, around: Surroundings): Tool {
+export function toTool(entry: ToolEntry, environment: Environment): Tool {
   const { ask, parallel, ...tool } = resolve(entry)
   const { cases = [], maxChars = DEFAULT_MAX_CHARS } = entry
   // Which case answers must not change between a call's check and its run.
@@ -47,7 +48,7 @@ export function toTool(entry: ToolEntry, around: Surroundings): Tool {
     ...tool,
     parallel: parallel && !runsAlone,
 
-    tryPatterns: (input) => assertPatternsEnd(around.sandbox, tool.parameters, input),
+    tryPatterns: (input) => assertPatternsEnd(environment.sandbox, tool.parameters, input),
 
     hold(input, state) {
       const isMocked = caseFor(entry, input, state) !== undefined
@@ -59,7 +60,7 @@ export function toTool(entry: ToolEntry, around: Surroundings): Tool {
       const found = caseFor(entry, input, context.state)
       const running = found
         ? runMock(found, context.signal)
-        : runEntry(entry, input, { ...context, around })
+        : runEntry(entry, input, { ...context, environment })
       return bounded(await running, maxChars)
     },
   }
@@ -70,8 +71,8 @@ async function runEntry(
   input: unknown,
   context: RunContext,
 ): Promise<ToolOutput> {
-  const reach = reachOf(entry)
-  if (reach !== undefined) context.around.assertEnabled(reach)
+  const permissionText = permissionTextOf(entry)
+  if (permissionText !== undefined) context.environment.assertEnabled(permissionText)
 
   return toolKindOf(entry).run(entry, input, context)
 }

@@ -2,7 +2,7 @@ import type * as z from 'zod'
 import type { ToolContext } from '../agent/tool'
 import type { ToolOutput } from '../log/events'
 import type { ToolSchema } from '../log/request'
-import type { Surroundings } from '../sandbox/surroundings'
+import type { Environment } from '../sandbox/environment'
 
 export interface Options {
   readonly ask: boolean
@@ -17,7 +17,7 @@ export interface Outline {
 }
 
 export interface RunContext extends ToolContext {
-  readonly around: Surroundings
+  readonly environment: Environment
 }
 
 /** One kind of entry in an agent's `tools`. */
@@ -30,7 +30,7 @@ export interface ToolKind<Entry> {
   /** What the model is told, if the entry does not hold that. */
   definition?(entry: Entry): ToolSchema | undefined
   /** The code that it runs, or where it sends to and what. The user must enable this text. */
-  reach?(entry: Entry): string
+  permissionText?(entry: Entry): string
   run(entry: Entry, input: unknown, context: RunContext): ToolOutput | Promise<ToolOutput>
 }
 

@@ -3,8 +3,8 @@ import { editEvent } from '../debugger/edits'
 import { parseAgent } from '../formats/agent-file'
 import { Log } from '../log/log'
 import { textContent } from '../log/message'
+import { testEnvironment } from '../testing/environment'
 import { calls, hook, rig } from '../testing/rig'
-import { surroundings } from '../testing/surroundings'
 import { withCase } from './mock'
 
 async function calling(tool, inputs = [{}], options = {}) {
@@ -140,8 +140,13 @@ test('a 10 MB result is cut before it is logged, and says so', async () => {
 })
 
 test('a script that is not enabled does not run', async () => {
-  const around = surroundings({}, { assertEnabled: () => expect.unreachable('Not enabled') })
-  const r = await calling({ kind: 'script', code: 'export default () => "Ran"' }, [{}], { around })
+  const environment = testEnvironment(
+    {},
+    { assertEnabled: () => expect.unreachable('Not enabled') },
+  )
+  const r = await calling({ kind: 'script', code: 'export default () => "Ran"' }, [{}], {
+    environment,
+  })
 
   expect(r.results()).toEqual([expect.stringMatching(/Not enabled/)])
 })

@@ -19,7 +19,7 @@ const scriptSchema = z.strictObject({
 
 export const script = defineKind(scriptSchema, {
   defaults: () => ({ timeoutMs: SCRIPT_TIMEOUT_MS }),
-  reach: ({ code }) => code,
+  permissionText: ({ code }) => code,
   run: runScript,
 })
 
@@ -83,7 +83,7 @@ export async function checkScript(sandbox: Sandbox, code: string): Promise<void>
 async function runScript(
   { code, timeoutMs = SCRIPT_TIMEOUT_MS }: z.infer<typeof scriptSchema>,
   args: unknown,
-  { state, signal, around: { sandbox } }: RunContext,
+  { state, signal, environment: { sandbox } }: RunContext,
 ): Promise<ToolOutput> {
   const input: ScriptCall = { args, files: [...state.files] }
   const printed = (lines: string[]): Partial<ToolOutput> =>

@@ -1,4 +1,5 @@
-import { messageOf, tryJson } from '../log/json'
+import { messageOf } from '../lib/errors'
+import { tryJson } from '../lib/json'
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
 

@@ -15,22 +15,22 @@ import type { Entry, Log } from '../log/log'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
 import { addSession, listSessions, mended, purgeDeleted } from '../storage/sessions'
+import { EditorChecks } from './editor-checks'
+import type { ExperimentService } from './experiment-service'
 import type { ExportOptions } from './exporter'
 import type { Watcher } from './feed'
-import { Granted } from './grants'
-import type { Lab } from './lab'
+import { GrantedEnvironment } from './granted-environment'
 import { Library } from './library'
 import { holdForLife, isLocked } from './lock'
 import { OpenSessions } from './open-sessions'
 import type { Settings } from './settings-files'
-import { Workbench } from './workbench'
 
 export type { Diagnosis } from '../providers/connection-test'
 export type { SavedAgent, SessionRecord, StoredResult } from '../storage/database'
+export type { CodeProblem } from './editor-checks'
+export type { ExperimentService, ExperimentUpdate, ListedExperiment } from './experiment-service'
 export type { ExportOptions } from './exporter'
 export type { Saving, Update } from './feed'
-export type { Lab, LabUpdate, ListedExperiment } from './lab'
-export type { CodeProblem } from './workbench'
 
 /** Longer than the page offers to undo a deletion. */
 const PURGE_AFTER_MS = 60_000
@@ -44,24 +44,24 @@ interface ForkOptions {
 /** All that the page can ask of the worker. */
 export class WorkerApi {
   readonly #db = new Database()
-  readonly #around = new Granted()
-  readonly #open = new OpenSessions(this.#db, this.#around)
-  readonly workbench = proxy(new Workbench(this.#around))
+  readonly #environment = new GrantedEnvironment()
+  readonly #open = new OpenSessions(this.#db, this.#environment)
+  readonly checks = proxy(new EditorChecks(this.#environment))
   /** Lets the session on screen be exported when storage has gone. */
   #shown: SessionRecord | undefined
-  #lab: Promise<Lab & ProxyMarked> | undefined
+  #experimentService: Promise<ExperimentService & ProxyMarked> | undefined
   readonly library = proxy(new Library(this.#db))
 
   /** Loaded on first use, since a visit that runs no experiment needs none of it. */
-  async lab(): Promise<Lab & ProxyMarked> {
-    this.#lab ??= import('./lab').then(({ Lab }) =>
-      proxy(new Lab(this.#db, this.#around, this.#open)),
+  async experimentService(): Promise<ExperimentService & ProxyMarked> {
+    this.#experimentService ??= import('./experiment-service').then(({ ExperimentService }) =>
+      proxy(new ExperimentService(this.#db, this.#environment, this.#open)),
     )
-    return this.#lab
+    return this.#experimentService
   }
 
   grant(grants: Grants): void {
-    this.#around.grants = grants
+    this.#environment.grants = grants
   }
 
   watchList(watcher: (sessions: SessionRecord[]) => void): Promise<void> {
@@ -116,7 +116,7 @@ export class WorkerApi {
   }
 
   async search(id: string, condition: string): Promise<PastStop[]> {
-    return searchStops(this.#around.sandbox, condition, (await this.#open.log(id)).events)
+    return searchStops(this.#environment.sandbox, condition, (await this.#open.log(id)).events)
   }
 
   /** A session's events as they are now, to compare with another's. */
@@ -125,7 +125,7 @@ export class WorkerApi {
   }
 
   async replay(id: string): Promise<ReplayResult> {
-    return replay(await this.#open.log(id), replayOptions(this.#around))
+    return replay(await this.#open.log(id), replayOptions(this.#environment))
   }
 
   /** Stores the replay as a session of its own, under the recording. */
@@ -137,7 +137,7 @@ export class WorkerApi {
     const { log, ...result } = await replayChanged(
       await this.#open.log(id),
       agent,
-      replayOptions(this.#around),
+      replayOptions(this.#environment),
     )
     return { ...result, id: await this.#add({ name, parent: { id, length: 0 } }, log) }
   }
@@ -169,7 +169,7 @@ export class WorkerApi {
 
     return exportFile(this.#db, this.#open, record, {
       ...options,
-      masks: [...options.masks, ...this.#around.keys],
+      masks: [...options.masks, ...this.#environment.keys],
     })
   }
 
@@ -177,14 +177,14 @@ export class WorkerApi {
   async assertKeyless(file: Blob): Promise<void> {
     const text = await file.text()
 
-    if (this.#around.keys.some((key) => text.includes(key)))
+    if (this.#environment.keys.some((key) => text.includes(key)))
       throw new Error(
         'Not exported: one of your keys or secrets was typed into a prompt, a message, a case or a tool. Remove it there first.',
       )
   }
 
   async importSettings(file: File): Promise<Settings | undefined> {
-    return (await import('./settings-files')).importSettings(file, () => this.lab())
+    return (await import('./settings-files')).importSettings(file, () => this.experimentService())
   }
 
   #agent(id: string): Agent {

@@ -7,11 +7,12 @@ import { Database } from '../storage/database'
 /** Reading is about this much of the work. The rest is converting and storing. */
 const READING = 0.6
 
-type Outcome = { readonly ids: string[]; readonly warning?: string } | { readonly unknown: string }
+type ImportResult =
+  { readonly ids: string[]; readonly warning?: string } | { readonly unknown: string }
 
 /** Each import gets a worker of its own, so that it holds up no agent and can be cancelled by ending it. */
 const importer = {
-  async run(file: File, onProgress: (share: number) => void): Promise<Outcome> {
+  async run(file: File, onProgress: (share: number) => void): Promise<ImportResult> {
     const tell = (share: number): void => onProgress(share * READING)
 
     try {

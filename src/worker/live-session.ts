@@ -1,10 +1,10 @@
 import type { Agent } from '../agent/agent'
 import { controls, debugSlice } from '../debugger/state'
-import { messageOf } from '../log/json'
+import { messageOf } from '../lib/errors'
 import type { Log } from '../log/log'
 import { loadSdk } from '../providers/call'
 import { createHost, openAgent } from '../runtime/open-agent'
-import type { Surroundings } from '../sandbox/surroundings'
+import type { Environment } from '../sandbox/environment'
 import type { Database } from '../storage/database'
 import { LogWriter } from '../storage/log-writer'
 import { Feed, type Saving, type Watcher } from './feed'
@@ -16,7 +16,7 @@ interface LiveOptions {
   readonly db: Database
   readonly id: string
   readonly log: Log
-  readonly around: Surroundings
+  readonly environment: Environment
   /** Called when it is saved, and nobody watches and nothing runs. */
   readonly onUnused: () => void
 }
@@ -32,10 +32,13 @@ export class LiveSession {
   readonly #sendSoon = (): void => this.#feed?.whenRested(() => this.agent.running && this.#send())
   readonly #flushSoon = throttle(() => this.#flush(), FLUSH_MS)
 
-  constructor({ db, id, log, around, onUnused }: LiveOptions) {
+  constructor({ db, id, log, environment, onUnused }: LiveOptions) {
     this.#onUnused = onUnused
     this.#writer = new LogWriter(db, id, log)
-    this.agent = openAgent(log, { around, host: createHost(around, () => this.#writer.flush()) })
+    this.agent = openAgent(log, {
+      environment,
+      host: createHost(environment, () => this.#writer.flush()),
+    })
 
     if (this.agent.state.config.model.baseUrl) loadSdk().catch(() => {})
 

@@ -1,6 +1,6 @@
 import type { Agent } from '../agent/agent'
 import type { Log } from '../log/log'
-import type { Surroundings } from '../sandbox/surroundings'
+import type { Environment } from '../sandbox/environment'
 import type { Database } from '../storage/database'
 import { readLog } from '../storage/pages'
 import type { Watcher } from './feed'
@@ -24,7 +24,7 @@ export class OpenSessions {
 
   constructor(
     private readonly db: Database,
-    private readonly around: Surroundings,
+    private readonly environment: Environment,
   ) {
     this.#requests.onmessage = ({ data }) => this.#handOver(String(data))
   }
@@ -88,8 +88,8 @@ export class OpenSessions {
         release()
       }
 
-      const { db, around } = this
-      const session = new LiveSession({ db, id, log, around, onUnused })
+      const { db, environment } = this
+      const session = new LiveSession({ db, id, log, environment, onUnused })
       this.#live.set(id, session)
       return session
     } catch (error) {

@@ -1,8 +1,8 @@
 import { type AgentFile, looksLikeAgent, parseAgent } from '../formats/agent-file'
 import { looksLikeExperiment, parseExperiment } from '../formats/experiment-file'
 import { looksLikeResults } from '../formats/results-file'
-import { tryJson } from '../log/json'
-import type { Lab } from './lab'
+import { tryJson } from '../lib/json'
+import type { ExperimentService } from './experiment-service'
 
 export type Settings =
   | { readonly kind: 'experiment'; readonly id: string; readonly added?: number }
@@ -11,13 +11,13 @@ export type Settings =
 /** Takes an agent, an experiment or its results. Gives nothing for a file that is none of them. */
 export async function importSettings(
   file: File,
-  lab: () => Promise<Lab>,
+  experimentService: () => Promise<ExperimentService>,
 ): Promise<Settings | undefined> {
   const json = tryJson(await file.text())
 
   if (looksLikeResults(json))
-    return { kind: 'experiment', ...(await (await lab()).importResults(json)) }
+    return { kind: 'experiment', ...(await (await experimentService()).importResults(json)) }
   if (looksLikeExperiment(json))
-    return { kind: 'experiment', id: await (await lab()).add(parseExperiment(json)) }
+    return { kind: 'experiment', id: await (await experimentService()).add(parseExperiment(json)) }
   return looksLikeAgent(json) ? { kind: 'agent', agent: parseAgent(json) } : undefined
 }

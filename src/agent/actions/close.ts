@@ -4,10 +4,10 @@ import type { Log } from '../../log/log'
 import { isEmpty } from '../../log/message'
 import type { Action } from '../plugin'
 import type { Call, OpenRequest, Turn } from '../state'
+import { toolCall } from './check-calls'
 import { cutShort } from './run'
 import { withoutCalls } from './send'
 import { enteringMessages, stepEnd, turnOf } from './step'
-import { toolCall } from './vet'
 
 /** Ends a turn from any prefix of its log: after its last step, a cancel, a crash or an error. */
 export const close: Action<'close'> = {
@@ -23,7 +23,7 @@ export const close: Action<'close'> = {
       ...(step?.calls.flatMap(closeCall) ?? []),
       ...enteringMessages(turn),
       ...(step ? [stepEnd(turn)] : []),
-      ...plugins.flatMap((plugin) => plugin.closes?.(state) ?? []),
+      ...plugins.flatMap((plugin) => plugin.closingEvents?.(state) ?? []),
       { type: 'turn/end', data: { turn: turn.number, reason: endReason(turn) } },
     ]
   },
@@ -34,7 +34,7 @@ function endReason({ closing, truncated }: Turn): EndReason {
 }
 
 function abandonedSideRequest(turn: Turn): Draft[] {
-  const purpose = turn.side?.side?.purpose
+  const purpose = turn.sideRequest?.purpose
   const error = { kind: 'cancelled', message: 'The turn ended first.' } as const
   return purpose === undefined ? [] : [{ type: 'request/reply', data: { purpose, error } }]
 }

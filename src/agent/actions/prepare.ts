@@ -1,9 +1,8 @@
+import { sameJson } from '../../lib/json'
 import type { Draft } from '../../log/events'
-import { sameJson } from '../../log/json'
 import type { Header } from '../../log/request'
 import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { systemPrompt } from '../prompt'
-import { openRequest } from '../state'
 
 const ready: Draft = { type: 'request/ready', data: {} }
 
@@ -12,10 +11,10 @@ export const prepare: Action<'prepare'> = {
   name: 'prepare',
 
   async perform(context) {
-    const request = openRequest(context.state)
+    const sideRequest = context.state.turn?.sideRequest
 
     // An outdated side request is withdrawn, and its plugin makes it anew.
-    if (request?.side) return [request.stale ? { type: 'request/withdraw', data: {} } : ready]
+    if (sideRequest) return [sideRequest.stale ? { type: 'request/withdraw', data: {} } : ready]
 
     const header = await assembleHeader(context)
     const reason = headerReason(context, header)

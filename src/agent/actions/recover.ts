@@ -11,7 +11,7 @@ export const recover: Action<'recover'> = {
     const error = request?.failures.at(-1)
     if (!request || !error) throw new Error('No request has failed.')
 
-    const purpose = request.side?.purpose ?? 'main'
+    const { purpose } = request
     const verdict = await hooks.waterfall('agent/request-error', { error, purpose }, () => ({
       kind: 'fail',
     }))
@@ -20,7 +20,7 @@ export const recover: Action<'recover'> = {
       const data = { attempt: request.failures.length + 1, delayMs: verdict.delayMs ?? 0 }
       return [{ type: 'request/retry', data }]
     }
-    return request.side
+    return purpose !== 'main'
       ? [{ type: 'request/reply', data: { purpose, error } }]
       : [halt({ kind: 'error', message: error.message })]
   },

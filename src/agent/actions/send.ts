@@ -1,3 +1,4 @@
+import { memoize } from '../../lib/memoize'
 import { assemble, seqsOf } from '../../log/chunks'
 import type { Draft, EventData } from '../../log/events'
 import { type Content, isEmpty } from '../../log/message'
@@ -6,7 +7,6 @@ import { thrownBy } from '../hooks'
 import type { Action, ActionContext } from '../plugin'
 import { ProviderError, type StreamEnd } from '../provider'
 import { buildRequest } from '../request'
-import { memoize } from '../slice'
 import { type OpenRequest, openRequest, type State } from '../state'
 
 const hashersOf = memoize((_: State) => ({ main: new BodyHasher(), side: new BodyHasher() }))
@@ -22,7 +22,7 @@ export const send: Action<'send'> = {
 
     const provider = host.provider(request.config.api)
     const body = provider.encode(request)
-    const bodyHash = hashersOf(state)[open.side ? 'side' : 'main'].hash(body)
+    const bodyHash = hashersOf(state)[open.purpose === 'main' ? 'main' : 'side'].hash(body)
     progress({ type: 'request/start', data: { purpose: request.purpose, bodyHash } })
 
     try {
@@ -56,9 +56,9 @@ function replyTo(open: OpenRequest, end: StreamEnd, { state, log }: ActionContex
 }
 
 /** Only the reply to a main request becomes history. */
-export function replyEvent({ side }: OpenRequest, reply: EventData['assistant/message']): Draft {
-  return side
-    ? { type: 'request/reply', data: { purpose: side.purpose, ...reply } }
+export function replyEvent({ purpose }: OpenRequest, reply: EventData['assistant/message']): Draft {
+  return purpose !== 'main'
+    ? { type: 'request/reply', data: { purpose, ...reply } }
     : { type: 'assistant/message', data: reply }
 }
 

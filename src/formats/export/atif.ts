@@ -1,13 +1,13 @@
 import { version } from '../../../package.json'
-import { parseArguments } from '../../log/json'
+import { parseArguments } from '../../lib/json'
 import { textOf } from '../../log/message'
 import { costOf, jsonObjectSchema } from '../../log/request'
 import { asFunctions } from '../../providers/openai-chat/encode'
 import {
-  type Answered,
-  type Asked,
   callsWithResults,
   type Dialogue,
+  type DialogueMessage,
+  type DialogueReply,
   withImageNotes,
 } from './dialogue'
 
@@ -33,7 +33,7 @@ export function toAtif({ info, name, config, system, tools, turns, usage }: Dial
   })}\n`
 }
 
-function toStep(message: Asked | Answered): object {
+function toStep(message: DialogueMessage | DialogueReply): object {
   const timestamp = (message.time > 0 && new Date(message.time).toJSON()) || undefined
   if (message.role === 'user')
     return { source: 'user', timestamp, message: withImageNotes(message.content) }

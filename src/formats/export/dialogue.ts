@@ -1,6 +1,6 @@
 import { apply } from '../../agent/fold'
 import { initialState, type State } from '../../agent/state'
-import { standardPlugins } from '../../debugger/history'
+import { standardPlugins } from '../../debugger/standard-plugins'
 import type { LogEvent } from '../../log/events'
 import {
   type Content,
@@ -23,18 +23,18 @@ interface Timed {
   readonly time: number
 }
 
-export interface Outcome extends Timed {
+export interface DialogueResult extends Timed {
   content: Content
   isError: boolean
 }
 
-export interface Asked extends Timed {
+export interface DialogueMessage extends Timed {
   readonly role: 'user'
   readonly source: Source
   content: Content
 }
 
-export interface Answered extends Timed {
+export interface DialogueReply extends Timed {
   readonly role: 'assistant'
   readonly config: Model
   readonly usage: Usage | undefined
@@ -43,13 +43,13 @@ export interface Answered extends Timed {
   readonly step: number | undefined
   content: Content
   /** By call id. */
-  readonly results: Map<string, Outcome>
+  readonly results: Map<string, DialogueResult>
 }
 
-export interface Exchanged {
+export interface DialogueTurn {
   readonly began: number
   time: number
-  messages: (Asked | Answered)[]
+  messages: (DialogueMessage | DialogueReply)[]
   plan: Plan | undefined
   /** Why it did not complete. */
   ending: string | undefined
@@ -59,7 +59,7 @@ export interface Exchanged {
 export interface Dialogue extends Pick<Header, 'system' | 'tools' | 'config'> {
   readonly info: SessionInfo
   readonly name: string
-  readonly turns: readonly Exchanged[]
+  readonly turns: readonly DialogueTurn[]
   readonly usage: Usage
 }
 
@@ -83,7 +83,7 @@ export function dialogueOf({ info, log }: LogFile): Dialogue {
 export function callsWithResults({
   content,
   results,
-}: Answered): [ToolCall, Outcome | undefined][] {
+}: DialogueReply): [ToolCall, DialogueResult | undefined][] {
   return callsOf(content).map((call) => [call, results.get(call.id)])
 }
 
@@ -95,14 +95,14 @@ export function withImageNotes(content: Content): string {
 
 class Reader {
   readonly state: State = initialState()
-  readonly turns: Exchanged[] = []
+  readonly turns: DialogueTurn[] = []
   /** What each surface id stands for, and how to take it out. */
   readonly #placed = new Map<
     number,
     { held: { content: Content; isError?: boolean }; remove(): void }
   >()
   readonly #callTimes = new Map<string, number>()
-  #reply: Answered | undefined
+  #reply: DialogueReply | undefined
   #sentAt = 0
 
   add(event: LogEvent): void {
@@ -134,7 +134,7 @@ class Reader {
     }
   }
 
-  #answer(turn: Exchanged, { data, time, input }: LogEvent<'assistant/message'>): void {
+  #answer(turn: DialogueTurn, { data, time, input }: LogEvent<'assistant/message'>): void {
     const { header, config } = this.state
 
     this.#reply = {
@@ -153,7 +153,7 @@ class Reader {
     this.#say(turn, this.#reply)
   }
 
-  #say(turn: Exchanged, message: Asked | Answered): void {
+  #say(turn: DialogueTurn, message: DialogueMessage | DialogueReply): void {
     turn.messages.push(message)
     this.#place(message, () => {
       turn.messages = turn.messages.filter((other) => other !== message)

@@ -3,9 +3,9 @@ import { editEvent } from '../../debugger/edits'
 import { replay } from '../../debugger/replay'
 import { textContent } from '../../log/message'
 import { replayOptions } from '../../runtime/open-agent'
+import { testEnvironment } from '../../testing/environment'
 import { read, storyOf } from '../../testing/foreign-logs'
 import { calls, dag, node, rig, tool } from '../../testing/rig'
-import { surroundings } from '../../testing/surroundings'
 import { exportSessions } from '.'
 import { EXPORT_NAMES } from './names'
 
@@ -114,7 +114,7 @@ test.each(EXPORT_NAMES)(
 
 test('a masked log opens, and says that it cannot be replayed', async () => {
   const [{ log }] = read(exported(await conversation('A user'), 'jsonl', ['user'])).sessions
-  await expect(replay(log, replayOptions(surroundings()))).rejects.toThrow('This log was masked')
+  await expect(replay(log, replayOptions(testEnvironment()))).rejects.toThrow('This log was masked')
 })
 
 test('the page and the Markdown show markup as text', async () => {

@@ -1,7 +1,7 @@
-import { escapeXml } from '../../log/xml'
+import { escapeXml } from '../../lib/xml'
 import { gridOf } from '../../plugins/plan/grid'
 import { nodeState, type Plan } from '../../plugins/plan/state'
-import { callsWithResults, type Exchanged } from './dialogue'
+import { callsWithResults, type DialogueTurn } from './dialogue'
 
 const CARD = { width: 170, height: 44, across: 210, down: 56 }
 const CARD_CHARS = 21
@@ -36,7 +36,7 @@ export function planFigure(plan: Plan): string {
 }
 
 /** A turn's requests and calls in order, as wide as they took. Each links to its place in the conversation. */
-export function timelineFigure({ messages }: Exchanged, anchor: string): string {
+export function timelineFigure({ messages }: DialogueTurn, anchor: string): string {
   const bar = (lane: string, title: string, ms: number, place: number): string =>
     `<a class="${lane}" href="#${anchor}-${place}" title="${escapeXml(title)}, ${Math.round(ms)} ms" style="flex-grow:${Math.max(1, Math.round(ms))}"></a>`
 

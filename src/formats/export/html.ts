@@ -1,13 +1,13 @@
+import { escapeXml } from '../../lib/xml'
 import { type Content, dataUrl, IMAGE_TYPES, imagesOf, textOf } from '../../log/message'
-import { escapeXml } from '../../log/xml'
 import { describeModel } from '../../providers/wire-formats'
 import { describeSource } from '../describe'
 import {
-  type Answered,
-  type Asked,
   callsWithResults,
   type Dialogue,
-  type Exchanged,
+  type DialogueMessage,
+  type DialogueReply,
+  type DialogueTurn,
 } from './dialogue'
 import { planFigure, timelineFigure } from './html-figures'
 
@@ -46,7 +46,7 @@ function sessionParts({ name, config, system, turns, usage }: Dialogue, index: n
   ]
 }
 
-function turnParts(turn: Exchanged, index: number, anchor: string): string[] {
+function turnParts(turn: DialogueTurn, index: number, anchor: string): string[] {
   const { plan, messages, ending } = turn
 
   return [
@@ -58,7 +58,7 @@ function turnParts(turn: Exchanged, index: number, anchor: string): string[] {
   ]
 }
 
-function messageHtml(message: Asked | Answered): string {
+function messageHtml(message: DialogueMessage | DialogueReply): string {
   const text = textOf(message.content)
   const said = `<p dir="auto">${escapeXml(text)}</p>${imageHtml(message.content)}${editMark(message)}`
 

@@ -3,11 +3,11 @@ import { nodeState } from '../../plugins/plan/state'
 import { describeModel } from '../../providers/wire-formats'
 import { describeSource } from '../describe'
 import {
-  type Answered,
-  type Asked,
   callsWithResults,
   type Dialogue,
-  type Exchanged,
+  type DialogueMessage,
+  type DialogueReply,
+  type DialogueTurn,
   withImageNotes,
 } from './dialogue'
 
@@ -40,7 +40,7 @@ export function toMarkdown({ name, config, system, turns, usage }: Dialogue): st
   return `${blocks.join('\n\n')}\n`
 }
 
-function turnBlocks({ messages, plan, ending }: Exchanged, index: number): string[] {
+function turnBlocks({ messages, plan, ending }: DialogueTurn, index: number): string[] {
   const nodes = plan?.nodes.map(
     (node) => `- **${inline(node.id)}** (${nodeState(plan, node)}): ${inline(node.description)}`,
   )
@@ -53,7 +53,7 @@ function turnBlocks({ messages, plan, ending }: Exchanged, index: number): strin
   ]
 }
 
-function messageBlocks(message: Asked | Answered): string[] {
+function messageBlocks(message: DialogueMessage | DialogueReply): string[] {
   if (message.role === 'user')
     return [
       `### ${message.source.kind === 'user' ? 'User' : inline(describeSource(message.source))}`,

@@ -1,4 +1,4 @@
-import { messageOf } from '../../log/json'
+import { messageOf } from '../../lib/errors'
 import { type Entry, Log } from '../../log/log'
 import { addTo, type LogFile } from '../log-file'
 

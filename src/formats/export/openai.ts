@@ -1,10 +1,10 @@
 import { dataUrl, imagesOf, textOf } from '../../log/message'
 import { asFunctions } from '../../providers/openai-chat/encode'
 import {
-  type Answered,
-  type Asked,
   callsWithResults,
   type Dialogue,
+  type DialogueMessage,
+  type DialogueReply,
   withImageNotes,
 } from './dialogue'
 
@@ -16,7 +16,7 @@ export function toFineTuning({ system, tools, turns }: Dialogue): string {
   return said.length > 0 ? `${JSON.stringify({ messages, tools: asFunctions(tools) })}\n` : ''
 }
 
-function toMessages(message: Asked | Answered): object[] {
+function toMessages(message: DialogueMessage | DialogueReply): object[] {
   const text = textOf(message.content)
 
   if (message.role === 'user') {

@@ -1,13 +1,14 @@
-import { digest, parseArguments } from '../../log/json'
+import { digest } from '../../lib/digest'
+import { parseArguments } from '../../lib/json'
 import { type Block, callsOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import { presetIdOf } from '../../providers/presets'
 import { UNANSWERED } from '../import/otlp-spans'
 import {
-  type Answered,
-  type Asked,
   callsWithResults,
   type Dialogue,
+  type DialogueMessage,
+  type DialogueReply,
   withImageNotes,
 } from './dialogue'
 
@@ -108,7 +109,7 @@ function spansOf(dialogue: Dialogue): object[] {
 
 function chatSpan(
   { system, tools }: Dialogue,
-  reply: Answered,
+  reply: DialogueReply,
   input: object[],
   isDelta: boolean,
 ): SpanFields {
@@ -138,7 +139,7 @@ function chatSpan(
   return { name: `chat ${config.id}`, kind: CLIENT, began, time, attributes }
 }
 
-function toolSpans(reply: Answered): SpanFields[] {
+function toolSpans(reply: DialogueReply): SpanFields[] {
   return callsWithResults(reply).flatMap(([call, result]) => {
     if (!result) return []
 
@@ -160,7 +161,7 @@ function toolSpans(reply: Answered): SpanFields[] {
   })
 }
 
-function toMessages(message: Asked | Answered): object[] {
+function toMessages(message: DialogueMessage | DialogueReply): object[] {
   const results = (message.role === 'assistant' ? callsWithResults(message) : []).flatMap(
     ([{ id }, result]) =>
       result

@@ -1,7 +1,7 @@
 import type * as z from 'zod'
-import { sameJson } from '../../log/json'
+import { sameJson } from '../../lib/json'
 import { toUsage, usageSchema } from '../../providers/anthropic/decode'
-import { anything, fields, flag, has, maybe, moment, text } from './loose'
+import { anything, fields, flag, has, maybe, moment, text } from './lenient-schemas'
 import { readMessage } from './messages'
 import { type ImportFormat, type Item, kept, type Reply, type Transcript } from './transcript'
 

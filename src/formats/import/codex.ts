@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { sameJson } from '../../log/json'
+import { sameJson } from '../../lib/json'
 import { type Message, textOf } from '../../log/message'
 import type { Usage } from '../../log/request'
-import { amount, anything, fields, has, list, maybe, moment, text } from './loose'
+import { amount, anything, fields, has, list, maybe, moment, text } from './lenient-schemas'
 import { readMessage, readMessages } from './messages'
 import { type ImportFormat, type Item, kept, type Reply } from './transcript'
 

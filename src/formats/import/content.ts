@@ -1,8 +1,8 @@
-import { tryJson } from '../../log/json'
+import { tryJson } from '../../lib/json'
 import { type Block, type Content, IMAGE_TYPES, textContent, textOf } from '../../log/message'
 import { fitName } from '../../providers/body'
 import { asText } from '../../tools/output'
-import { anything, fields, flag, list, text } from './loose'
+import { anything, fields, flag, list, text } from './lenient-schemas'
 import { type Item, kept } from './transcript'
 
 const functionSchema = fields({ name: text, arguments: anything })

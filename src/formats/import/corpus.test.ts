@@ -3,13 +3,13 @@ import { Validator } from '@cfworker/json-schema'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { fold } from '../../agent/fold'
 import { addInput } from '../../agent/inbox'
-import { standardPlugins } from '../../debugger/history'
+import { standardPlugins } from '../../debugger/standard-plugins'
 import { Log } from '../../log/log'
 import { callsOf } from '../../log/message'
 import { openAgent } from '../../runtime/open-agent'
+import { testEnvironment } from '../../testing/environment'
 import { read, storyOf } from '../../testing/foreign-logs'
 import { strictServer } from '../../testing/strict'
-import { surroundings } from '../../testing/surroundings'
 import { configure, parseAgent } from '../agent-file'
 import { textsIn } from '../archive'
 import { exportSessions } from '../export'
@@ -168,7 +168,7 @@ describe.each(paths)('%s', (path) => {
       onTestFinished(server.close)
 
       for (const { log } of sessions.slice(0, 3)) {
-        const agent = openAgent(new Log(log.entries()), { around: surroundings() })
+        const agent = openAgent(new Log(log.entries()), { environment: testEnvironment() })
         agent.input(
           configure({ model: parseAgent({ model: server.model }).model }),
           addInput('followup', 'And now?'),

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { jsonObjectSchema, type Usage } from '../../log/request'
-import { amount, anything, fields, flag, list, maybe, text } from './loose'
+import { amount, anything, fields, flag, list, maybe, text } from './lenient-schemas'
 
 const usageSchema = maybe(
   z.object({

@@ -4,7 +4,7 @@ import type { Message } from '../../log/message'
 import { checkVersion } from '../file-error'
 import { readContent, readResult } from './content'
 import { type Event, eventSchema, toUsage } from './dsh-events'
-import { amount, fields, has, text, typeOf } from './loose'
+import { amount, fields, has, text, typeOf } from './lenient-schemas'
 import { readTools } from './tools'
 import { type ImportFormat, type Item, kept, type Reply } from './transcript'
 

@@ -1,7 +1,7 @@
 import { zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import { fold } from '../../agent/fold'
-import { standardPlugins } from '../../debugger/history'
+import { standardPlugins } from '../../debugger/standard-plugins'
 import { textOf } from '../../log/message'
 import {
   ASKED,

@@ -1,4 +1,4 @@
-import { digest } from '../../log/json'
+import { digest } from '../../lib/digest'
 import { textOf } from '../../log/message'
 import { textsIn } from '../archive'
 import { FileError } from '../file-error'

@@ -1,6 +1,6 @@
 import { type Content, textOf } from '../../log/message'
 import { readContent, readResult } from './content'
-import { anything, fields, list, text, typeOf } from './loose'
+import { anything, fields, list, text, typeOf } from './lenient-schemas'
 import type { Item } from './transcript'
 
 const messageSchema = fields({

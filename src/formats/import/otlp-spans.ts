@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { amount, anything, fields, list, maybe, text } from './loose'
+import { amount, anything, fields, list, maybe, text } from './lenient-schemas'
 
 const attributesSchema = z.array(fields({ key: text, value: anything })).catch([])
 

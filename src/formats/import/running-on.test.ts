@@ -3,9 +3,9 @@ import { forkLog } from '../../debugger/fork'
 import { replay } from '../../debugger/replay'
 import { controls } from '../../debugger/state'
 import { replayOptions } from '../../runtime/open-agent'
+import { testEnvironment } from '../../testing/environment'
 import { ASKED, jsonl, RESULT, read, SAMPLES } from '../../testing/foreign-logs'
 import { calls, MODEL, rig } from '../../testing/rig'
-import { surroundings } from '../../testing/surroundings'
 import { configure, parseAgent } from '../agent-file'
 
 const imported = () => read(jsonl(SAMPLES['Claude Code'].records)).sessions[0].log
@@ -45,7 +45,7 @@ test('a fork at any event runs to the end of its turn', async () => {
 })
 
 test("another tool's log says that it cannot be replayed", async () => {
-  await expect(replay(imported(), replayOptions(surroundings()))).rejects.toThrow(
+  await expect(replay(imported(), replayOptions(testEnvironment()))).rejects.toThrow(
     'imported from Claude Code',
   )
 })

@@ -1,4 +1,4 @@
-import { digest } from '../../log/json'
+import { digest } from '../../lib/digest'
 import { callsOf, textOf } from '../../log/message'
 import type { Item, Setup, Transcript } from './transcript'
 

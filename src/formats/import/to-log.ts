@@ -1,14 +1,15 @@
 import { withUniqueIds } from '../../agent/actions/send'
+import { messageOf } from '../../lib/errors'
+import { sameJson } from '../../lib/json'
+import { count } from '../../lib/numbers'
 import type { EventData } from '../../log/events'
-import { messageOf, sameJson } from '../../log/json'
 import { type Entry, Log } from '../../log/log'
 import { callsOf, type ToolCall } from '../../log/message'
 import { type Header, type ToolSchema, totalTokens } from '../../log/request'
 import { type AgentFile, agentSchema, configure } from '../agent-file'
-import { count } from '../describe'
 import { FileError } from '../file-error'
 import { addTo } from '../log-file'
-import { Recorder } from './recorder'
+import { LogBuilder } from './log-builder'
 import {
   type CallResult,
   type Item,
@@ -33,27 +34,27 @@ export function toLog({ items: given }: Transcript, format: string): Log {
     item.kind === 'setup' && (firstReply < 0 || index < firstReply)
   let setup: Setup = items.filter(isOpening).reduce(laidOver, {})
   const time = items.find((item) => item.time)?.time ?? 0
-  const recorder = new Recorder(format, headerOf(setup, called), time)
-  const agent = { ...agentOf(recorder.header), ...unguarded(replies) }
+  const builder = new LogBuilder(format, headerOf(setup, called), time)
+  const agent = { ...agentOf(builder.header), ...unguarded(replies) }
 
   for (const [index, item] of items.entries()) {
-    if (item.kind !== 'setup') record(item, recorder, results)
+    if (item.kind !== 'setup') record(item, builder, results)
     if (item.kind !== 'setup' || isOpening(item, index)) continue
 
     setup = laidOver(setup, item)
-    changeHeader(recorder, headerOf(setup, called), item.time)
+    changeHeader(builder, headerOf(setup, called), item.time)
   }
-  recorder.endTurn()
+  builder.endTurn()
 
   const source = {
     format,
-    until: recorder.length,
+    until: builder.length,
     ...describe(items, results, { setup, called, time }),
   }
   return checked([
     { ...configure(agent), seq: 0, time, input: true },
     { type: 'import/source', data: source, seq: 1, time, input: true },
-    ...recorder.entries,
+    ...builder.entries,
   ])
 }
 
@@ -71,34 +72,34 @@ function checked(entries: readonly Entry[]): Log {
   return log
 }
 
-function record(item: Item, recorder: Recorder, results: Map<ToolCall, CallResult>): void {
+function record(item: Item, builder: LogBuilder, results: Map<ToolCall, CallResult>): void {
   switch (item.kind) {
     case 'user':
-      recorder.say(item)
+      builder.addUserMessage(item)
       break
     case 'request':
-      recorder.request(item)
+      builder.request(item)
       break
     case 'reply':
-      recorder.reply(item, results)
+      builder.reply(item, results)
       break
     case 'failure':
-      recorder.fail(item)
+      builder.fail(item)
       break
     case 'replace':
-      recorder.replace(item)
+      builder.replace(item)
       break
     case 'end':
-      recorder.endTurn(item.reason, item.time)
+      builder.endTurn(item.reason, item.time)
       break
     case 'side':
-      recorder.input(
+      builder.input(
         { type: 'request/usage', data: { purpose: item.purpose, usage: item.usage } },
         item.time,
       )
       break
     case 'record':
-      recorder.input(
+      builder.input(
         { type: 'import/record', data: { name: item.name, record: item.record } },
         item.time,
       )
@@ -182,15 +183,15 @@ function unguarded(replies: readonly Reply[]): Partial<AgentFile> {
   }
 }
 
-function changeHeader(recorder: Recorder, header: Header, time: number | undefined): void {
-  const [before, after] = [agentOf(recorder.header), agentOf(header)]
+function changeHeader(builder: LogBuilder, header: Header, time: number | undefined): void {
+  const [before, after] = [agentOf(builder.header), agentOf(header)]
   const changed = (['system', 'tools', 'model'] as const).filter(
     (key) => !sameJson(before[key], after[key]),
   )
   if (changed.length === 0) return
 
-  recorder.header = header
-  recorder.input(configure(Object.fromEntries(changed.map((key) => [key, after[key]]))), time)
+  builder.header = header
+  builder.input(configure(Object.fromEntries(changed.map((key) => [key, after[key]]))), time)
 }
 
 function describe(

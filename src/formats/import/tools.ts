@@ -1,7 +1,7 @@
 import { toToolName } from '../../log/message'
 import type { ToolSchema } from '../../log/request'
 import { parametersSchema } from '../../tools/parameters'
-import { anything, fields, text, typeOf } from './loose'
+import { anything, fields, text, typeOf } from './lenient-schemas'
 
 const toolSchema = fields({
   name: text,

@@ -20,7 +20,7 @@ export interface Setup {
   readonly params?: Record<string, unknown>
 }
 
-export interface Said extends Placed {
+export interface UserItem extends Placed {
   readonly kind: 'user'
   readonly content: Content
   /** Set on what the other tool, not its user, put in front of the model. */
@@ -55,7 +55,7 @@ interface Replacement extends Placed {
 }
 
 export type Item =
-  | Said
+  | UserItem
   | Reply
   | CallResult
   | Replacement

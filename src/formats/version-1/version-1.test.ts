@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { replay, replayChanged } from '../../debugger/replay'
 import { replayOptions } from '../../runtime/open-agent'
-import { surroundings } from '../../testing/surroundings'
+import { testEnvironment } from '../../testing/environment'
 import { readAgentFile } from '../agent-file'
 import { readLogFile, writeEntry, writeHeader } from '../log-file'
 
 const read = (name) => readFileSync(new URL(name, import.meta.url), 'utf8')
-const options = replayOptions(surroundings())
+const options = replayOptions(testEnvironment())
 
 test.each([
   ['replan.jsonl', 13],

@@ -23,7 +23,7 @@ export const compactionPlugin: Plugin = {
     },
   },
 
-  owes(state, core) {
+  nextAction(state, core) {
     const { reply, turnStart, maxGroups } = compactionSlice.of(state)
     const cause = causeOf(state, core)
     if (!state.turn || !(reply || cause)) return undefined

@@ -9,14 +9,14 @@ export const nodeSchema = z.object({
 export type PlanNode = z.infer<typeof nodeSchema>
 
 /** Models number their nodes as often as they name them. */
-export const looseIdSchema = z.union([z.string().trim().min(1), z.number()]).transform(String)
+export const writtenIdSchema = z.union([z.string().trim().min(1), z.number()]).transform(String)
 
 /** A node as a model writes it. */
-export const looseNodeSchema = z.object({
-  id: looseIdSchema,
+export const writtenNodeSchema = z.object({
+  id: writtenIdSchema,
   description: z.string(),
   depends_on: z
-    .array(looseIdSchema)
+    .array(writtenIdSchema)
     .nullish()
     .transform((ids) => [...new Set(ids ?? [])]),
 })

@@ -4,11 +4,11 @@ import { type Action, type ActionContext, toolsOf } from '../../agent/plugin'
 import { fillPrompt, systemPrompt } from '../../agent/prompt'
 import { openSideRequest } from '../../agent/request'
 import type { State } from '../../agent/state'
+import { firstIssue } from '../../lib/errors'
+import { findJson } from '../../lib/find-json'
 import type { Draft, EventData } from '../../log/events'
-import { firstIssue } from '../../log/json'
 import { callsOf, type Message, pluginMessage, textContent, textOf } from '../../log/message'
-import { dagProblem, looseNodeSchema } from './dag'
-import { findJson } from './find-json'
+import { dagProblem, writtenNodeSchema } from './dag'
 import { planSettingsOf } from './settings'
 import { planSlice } from './state'
 
@@ -22,7 +22,7 @@ const decisionSchema = z.object({
   reason: z.string().catch(''),
 })
 
-const dagSchema = z.object({ dag: z.array(looseNodeSchema) })
+const dagSchema = z.object({ dag: z.array(writtenNodeSchema) })
 
 export const askForPlan: Action = {
   name: 'ask for plan',

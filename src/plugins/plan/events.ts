@@ -4,7 +4,7 @@ import { nodeSchema } from './dag'
 
 const outcomeSchema = z.enum(['done', 'skipped', 'stalled', 'interrupted'])
 
-export type Outcome = z.infer<typeof outcomeSchema>
+export type NodeOutcome = z.infer<typeof outcomeSchema>
 
 export const planEvents = {
   /** The planner's reply was unusable, and it is asked again. */

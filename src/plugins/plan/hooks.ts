@@ -1,7 +1,7 @@
 import { type HookRunner, type Listeners, type Serials, thrownBy } from '../../agent/hooks'
-import { parseArguments, sameJson } from '../../log/json'
+import { parseArguments, sameJson } from '../../lib/json'
 import { textContent, textOf } from '../../log/message'
-import type { Outcome } from './events'
+import type { NodeOutcome } from './events'
 import { planSlice } from './state'
 
 declare module '../../agent/hooks' {
@@ -10,7 +10,7 @@ declare module '../../agent/hooks' {
     'agent.step_iteration': { readonly nodeId: string; endStep: boolean }
     'agent.step_leave': {
       readonly nodeId: string
-      readonly outcome: Outcome
+      readonly outcome: NodeOutcome
       overrideVerb?: string
       overrideObject?: string
     }

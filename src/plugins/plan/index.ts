@@ -16,7 +16,7 @@ export const planPlugin: Plugin = {
 
   tools: (state) => (planSlice.of(state).active ? planTools : []),
 
-  owes(state, core) {
+  nextAction(state, core) {
     const { active, plan, current, reply } = planSlice.of(state)
     if (!active || state.turn?.step) return undefined
 
@@ -25,13 +25,13 @@ export const planPlugin: Plugin = {
     return core === 'enter' ? askForPlan : undefined
   },
 
-  holds(state, { kind }) {
+  defersInput(state, { kind }) {
     const { active, current } = planSlice.of(state)
     const planning = state.turn ? active : strategyOf(state) === 'plan'
     return kind === 'peer' && planning && current?.steps !== 0
   },
 
-  closes(state) {
+  closingEvents(state) {
     const { current } = planSlice.of(state)
     return current ? [plainLeave(current, 'interrupted')] : []
   },

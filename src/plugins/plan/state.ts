@@ -5,7 +5,7 @@ import type { EventData, LogEvent } from '../../log/events'
 import { callsOf, isEmpty } from '../../log/message'
 import { addUsage, type Usage } from '../../log/request'
 import type { PlanNode } from './dag'
-import type { Outcome } from './events'
+import type { NodeOutcome } from './events'
 import { strategyOf } from './settings'
 
 export interface NodeRun {
@@ -19,10 +19,10 @@ export interface NodeRun {
   readonly usage: Usage
   steps: number
   /** Set once it wants no more steps. */
-  finished: Outcome | undefined
+  finished: NodeOutcome | undefined
   /** Its summary has been asked for, so steering no longer keeps it open. */
   leaving: boolean
-  outcome: Outcome | undefined
+  outcome: NodeOutcome | undefined
   summary: string | undefined
 }
 
@@ -53,7 +53,7 @@ export interface PlanState {
   lastSummary: string | undefined
 }
 
-export type NodeState = Outcome | 'waiting' | 'ready' | 'running'
+export type NodeState = NodeOutcome | 'waiting' | 'ready' | 'running'
 
 export const planSlice = defineSlice<PlanState>(
   () => ({

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { State } from '../../agent/state'
 import { defineTool, failure, success, type Tool } from '../../agent/tool'
-import { dagProblem, looseIdSchema, looseNodeSchema, type PlanNode } from './dag'
+import { dagProblem, type PlanNode, writtenIdSchema, writtenNodeSchema } from './dag'
 import { planSettingsOf } from './settings'
 import { type Plan, planSlice } from './state'
 
@@ -9,10 +9,13 @@ const NO_NODE = 'No node of a plan is running.'
 
 const updateSchema = z.object({
   action: z.enum(['replan', 'mark_done', 'add_step', 'remove_step']),
-  id: looseIdSchema.optional().describe('The node to add, remove or mark done'),
+  id: writtenIdSchema.optional().describe('The node to add, remove or mark done'),
   description: z.string().optional().describe('For add_step'),
-  depends_on: z.array(looseIdSchema).optional().describe('For add_step'),
-  dag: z.array(looseNodeSchema).optional().describe('For replan: the nodes, with the running one'),
+  depends_on: z.array(writtenIdSchema).optional().describe('For add_step'),
+  dag: z
+    .array(writtenNodeSchema)
+    .optional()
+    .describe('For replan: the nodes, with the running one'),
 })
 
 type Update = z.infer<typeof updateSchema>

@@ -4,11 +4,11 @@ import type { Action } from '../../agent/plugin'
 import { fillPrompt } from '../../agent/prompt'
 import { openSideRequest } from '../../agent/request'
 import type { State } from '../../agent/state'
+import { findJson } from '../../lib/find-json'
 import type { Draft } from '../../log/events'
 import { pluginMessage, textOf } from '../../log/message'
 import type { PlanNode } from './dag'
-import type { Outcome } from './events'
-import { findJson } from './find-json'
+import type { NodeOutcome } from './events'
 import { isAborted } from './hooks'
 import { planSettingsOf } from './settings'
 import { type NodeRun, nodeState, type Plan, planSlice } from './state'
@@ -18,7 +18,7 @@ const COMING_NODES = 2
 
 const summarySchema = z.object({ verb: z.string().trim().min(1), object: z.string().trim() })
 
-const DEFAULT_VERBS: Record<Outcome, string> = {
+const DEFAULT_VERBS: Record<NodeOutcome, string> = {
   done: 'Finished',
   skipped: 'Skipped',
   stalled: 'Stalled on',
@@ -78,7 +78,7 @@ export function askForSummary({ nodeId, description, firstMessage }: NodeRun): A
   }
 }
 
-export function leave(run: NodeRun, outcome: Outcome): Action {
+export function leave(run: NodeRun, outcome: NodeOutcome): Action {
   return {
     name: 'leave',
 
@@ -111,7 +111,7 @@ export function answer(plan: Plan): Action {
 }
 
 /** A leave with the default summary and no hooks. */
-export function plainLeave({ nodeId, phase }: NodeRun, outcome: Outcome): Draft<'plan/leave'> {
+export function plainLeave({ nodeId, phase }: NodeRun, outcome: NodeOutcome): Draft<'plan/leave'> {
   const data = { nodeId, phase, outcome, verb: DEFAULT_VERBS[outcome], object: phase }
   return { type: 'plan/leave', data }
 }

@@ -4,8 +4,8 @@ import type { Plugin } from '../../agent/plugin'
 import { fillPrompt } from '../../agent/prompt'
 import type { State } from '../../agent/state'
 import { defineTool, success } from '../../agent/tool'
+import { messageOf } from '../../lib/errors'
 import type { Draft } from '../../log/events'
-import { messageOf } from '../../log/json'
 import { roundsSettingsOf } from './settings'
 import { type Policy, roundsSlice } from './state'
 
@@ -28,13 +28,13 @@ export const roundsPlugin: Plugin = {
 
   tools: (state) => (roundsSlice.of(state).policy ? [reportGoal] : []),
 
-  owes(state, core) {
+  nextAction(state, core) {
     const { policy } = roundsSlice.of(state)
     if (core || !policy || policy.paused) return undefined
     return { name: 'round', perform: () => nextRound(state, policy) }
   },
 
-  opens(state) {
+  openingEvents(state) {
     const { policy } = roundsSlice.of(state)
     return policy && !policy.paused ? [{ type: 'round/pause', data: {} }] : []
   },

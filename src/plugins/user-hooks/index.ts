@@ -8,12 +8,12 @@ import type {
   Waterfalls,
 } from '../../agent/hooks'
 import type { Plugin } from '../../agent/plugin'
-import { memoize } from '../../agent/slice'
-import { canonicalJson } from '../../log/json'
+import { canonicalJson } from '../../lib/json'
+import { memoize } from '../../lib/memoize'
 import type { Header } from '../../log/request'
-import type { Surroundings } from '../../sandbox/surroundings'
+import type { Environment } from '../../sandbox/environment'
 import { StepAbortError } from '../plan/hooks'
-import { SHAPES, type Side, type Wrapped } from './shapes'
+import { type Conversion, SHAPES, type Wrapped } from './shapes'
 import { type HookEntry, hookEntriesOf, hooksSlice } from './state'
 import { streamListener } from './stream'
 import { checked, UserHook } from './user-hook'
@@ -22,13 +22,17 @@ const text = z.string().optional()
 const sectionsSchema = z.array(z.string().nullable())
 
 /** Makes a plugin of each hook in the agent file. */
-export function userHooksPlugin(around: Surroundings): Plugin {
+export function userHooksPlugin(environment: Environment): Plugin {
   const pluginsFor = memoize((entries: HookEntry[]) =>
     entries
       .filter(({ enabled }) => enabled !== false)
-      .map((entry) => toPlugin(new UserHook(entry, around))),
+      .map((entry) => toPlugin(new UserHook(entry, environment))),
   )
-  return { name: 'hooks', slice: hooksSlice, spawns: (state) => pluginsFor(hookEntriesOf(state)) }
+  return {
+    name: 'hooks',
+    slice: hooksSlice,
+    dynamicPlugins: (state) => pluginsFor(hookEntriesOf(state)),
+  }
 }
 
 function toPlugin(hook: UserHook): Plugin {
@@ -77,25 +81,35 @@ function waterfall<H extends Wrapped>(hook: UserHook, name: H) {
     const isControl = name === 'tools/execute' && 'tool' in input && input.tool?.control
     if (isControl || !(await hook.has(name))) return next(input)
 
-    const sides = SHAPES[name](input, { state: agent.state, plugin: hook.name })
+    const conversions = SHAPES[name](input, { state: agent.state, plugin: hook.name })
     let inner: Output | undefined
 
-    const { value } = await hook.call(name, shown(sides.input, input), agent, async (passed) => {
-      inner = await next(read(sides.input, passed, input, 'next() got'))
-      return shown(sides.output, inner)
-    })
-    return value ? read(sides.output, value, inner, 'It returned') : undefined
+    const { value } = await hook.call(
+      name,
+      shown(conversions.input, input),
+      agent,
+      async (passed) => {
+        inner = await next(read(conversions.input, passed, input, 'next() got'))
+        return shown(conversions.output, inner)
+      },
+    )
+    return value ? read(conversions.output, value, inner, 'It returned') : undefined
   }
 }
 
-function shown<T>({ show }: Side<T>, value: T): unknown {
+function shown<T>({ show }: Conversion<T>, value: T): unknown {
   return show ? show(value) : value
 }
 
 /** A value that comes back unchanged is the original itself, so that no change is recorded. */
-function read<T>(side: Side<T>, given: unknown, original: T | undefined, lead: string): T {
-  const isKept = original && canonicalJson(given) === canonicalJson(shown(side, original))
-  return isKept ? original : checked(side.schema, given, lead)
+function read<T>(
+  conversion: Conversion<T>,
+  given: unknown,
+  original: T | undefined,
+  lead: string,
+): T {
+  const isKept = original && canonicalJson(given) === canonicalJson(shown(conversion, original))
+  return isKept ? original : checked(conversion.schema, given, lead)
 }
 
 function serial<H extends keyof Serials>(hook: UserHook, name: H, settable: z.ZodRawShape) {

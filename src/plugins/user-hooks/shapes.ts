@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import type { ToolUse, Waterfalls } from '../../agent/hooks'
 import { openRequest, type State } from '../../agent/state'
+import { parseArguments, sameJson } from '../../lib/json'
 import { outputSchema } from '../../log/events'
-import { parseArguments, sameJson } from '../../log/json'
 import { contentSchema, textContent, userMessageSchema } from '../../log/message'
 import { type Header, headerSchema, routeOf } from '../../log/request'
 
@@ -12,7 +12,7 @@ const MAX_ATTEMPTS = 20
 export type Wrapped = Exclude<keyof Waterfalls, 'llm/stream'>
 
 /** A value as user code sees it, and the schema that reads back what user code makes of it. */
-export interface Side<T> {
+export interface Conversion<T> {
   readonly show?: (value: T) => unknown
   readonly schema: z.ZodType<T>
 }
@@ -21,22 +21,22 @@ type Shape<H extends Wrapped> = (
   input: Waterfalls[H]['input'],
   context: { readonly state: State; readonly plugin: string },
 ) => {
-  readonly input: Side<Waterfalls[H]['input']>
-  readonly output: Side<Waterfalls[H]['output']>
+  readonly input: Conversion<Waterfalls[H]['input']>
+  readonly output: Conversion<Waterfalls[H]['output']>
 }
 
 /** Plain text stands for one text block. */
-export const looseContentSchema = z.preprocess(
+export const textOrContentSchema = z.preprocess(
   (content) => (typeof content === 'string' ? textContent(content) : content),
   contentSchema,
 )
 
-const saidSchema = looseContentSchema.refine(
+const contentWithoutCallsSchema = textOrContentSchema.refine(
   (content) => content.every(({ type }) => type !== 'tool-call'),
   'Only a reply can hold calls',
 )
 
-const result = { content: saidSchema, isError: z.boolean().default(false) }
+const result = { content: contentWithoutCallsSchema, isError: z.boolean().default(false) }
 
 /** Arguments are parsed for user code. Left as they were, they keep the model's own bytes. */
 function showCall<T extends { readonly arguments: string }>(call: T): unknown {
@@ -53,13 +53,13 @@ function argumentsSchema({ arguments: text }: ToolUse): z.ZodType<string> {
     })
 }
 
-function callSide<T extends ToolUse>(use: T): Side<T> {
+function callConversion<T extends ToolUse>(use: T): Conversion<T> {
   const schema = z.object({ arguments: argumentsSchema(use) })
   return { show: showCall, schema: schema.transform((changed) => ({ ...use, ...changed })) }
 }
 
 /** A hook that could name any address could send the conversation anywhere. */
-function headerSide({ config: { model, sideModel } }: State): Side<Header> {
+function headerConversion({ config: { model, sideModel } }: State): Conversion<Header> {
   const routes = [model, sideModel ?? model].map(routeOf)
   const schema = headerSchema.refine(({ config }) => routes.includes(routeOf(config)), {
     path: ['config'],
@@ -71,7 +71,7 @@ function headerSide({ config: { model, sideModel } }: State): Side<Header> {
 export const SHAPES: { readonly [H in Wrapped]: Shape<H> } = {
   'agent/pre-step'(_, { plugin }) {
     const source = userMessageSchema.shape.source.default({ kind: 'plugin', plugin })
-    const messages = z.array(z.object({ content: saidSchema, source }))
+    const messages = z.array(z.object({ content: contentWithoutCallsSchema, source }))
     const verdict = z.discriminatedUnion('kind', [
       z.object({ kind: z.literal('enter'), messages }),
       z.object({ kind: z.literal('reject'), reason: z.string() }),
@@ -79,7 +79,10 @@ export const SHAPES: { readonly [H in Wrapped]: Shape<H> } = {
     return { input: { schema: z.object({ messages }) }, output: { schema: verdict } }
   },
 
-  'agent/request': (_, { state }) => ({ input: headerSide(state), output: headerSide(state) }),
+  'agent/request': (_, { state }) => ({
+    input: headerConversion(state),
+    output: headerConversion(state),
+  }),
 
   'agent/request-error'(failed, { state }) {
     const attempt = openRequest(state)?.failures.length ?? 1
@@ -94,7 +97,7 @@ export const SHAPES: { readonly [H in Wrapped]: Shape<H> } = {
   },
 
   'tools/pre-execute': (use) => ({
-    input: callSide(use),
+    input: callConversion(use),
     output: {
       show: (decision) => ('arguments' in decision ? showCall(decision) : decision),
       schema: z.discriminatedUnion('kind', [
@@ -109,7 +112,7 @@ export const SHAPES: { readonly [H in Wrapped]: Shape<H> } = {
   }),
 
   'tools/execute': (use) => ({
-    input: callSide(use),
+    input: callConversion(use),
     output: { schema: outputSchema.extend(result) },
   }),
 

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { defineSettings, defineSlice } from '../../agent/slice'
+import { namedListSchema } from '../../lib/named-list'
 import type { DataOf } from '../../log/events'
 import { textOf } from '../../log/message'
-import { namedListSchema } from '../../log/named-list'
 import { jsonObjectSchema } from '../../log/request'
 
 const PREFIX = 'hook:'

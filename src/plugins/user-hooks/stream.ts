@@ -1,17 +1,17 @@
 import * as z from 'zod'
 import type { Listeners } from '../../agent/hooks'
 import { ProviderError, type StreamEnd } from '../../agent/provider'
+import { canonicalJson } from '../../lib/json'
 import { assembleChunks, type Chunk, chunksOf } from '../../log/chunks'
-import { canonicalJson } from '../../log/json'
 import { failureSchema, usageSchema } from '../../log/request'
 import { CodeError } from '../../sandbox/program'
-import { looseContentSchema } from './shapes'
+import { textOrContentSchema } from './shapes'
 import { checked, type UserHook } from './user-hook'
 
 const optionsSchema = z.object({ buffer: z.boolean().optional() }).catch({})
 
 const replySchema = z.object({
-  content: looseContentSchema.optional(),
+  content: textOrContentSchema.optional(),
   finish: z.enum(['stop', 'length']).default('stop'),
   usage: usageSchema.optional(),
   error: failureSchema.optional(),

@@ -1,12 +1,13 @@
 import * as z from 'zod'
 import type { AgentHandle, HookAgent } from '../../agent/hooks'
 import type { State } from '../../agent/state'
-import { firstIssue, messageOf, sameJson } from '../../log/json'
+import { firstIssue, messageOf } from '../../lib/errors'
+import { sameJson } from '../../lib/json'
 import { inputKindSchema } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
+import type { Environment } from '../../sandbox/environment'
 import { CodeError } from '../../sandbox/program'
 import type { Sandbox } from '../../sandbox/sandbox'
-import type { Surroundings } from '../../sandbox/surroundings'
 import { planSlice } from '../plan/state'
 import { type AgentFacts, callListener, type HookCall, listListeners } from './guest'
 import { LISTENERS, type ListenerName } from './names'
@@ -30,7 +31,7 @@ const effectSchema = z.discriminatedUnion('kind', [
   }),
 ])
 
-const outcomeSchema = z.object({
+const listenerResultSchema = z.object({
   value: z.unknown().optional(),
   /** The listener's first argument, as it left it. */
   event: z.unknown().optional(),
@@ -42,7 +43,7 @@ const outcomeSchema = z.object({
   ),
 })
 
-type Outcome = z.infer<typeof outcomeSchema>
+type ListenerResult = z.infer<typeof listenerResultSchema>
 type Caller = AgentHandle & Partial<Pick<HookAgent, 'hooks'>>
 
 /** The listeners that a hook's code exports. Throws what is wrong with the code. */
@@ -63,15 +64,15 @@ export class UserHook {
 
   constructor(
     private readonly entry: HookEntry,
-    private readonly around: Surroundings,
+    private readonly environment: Environment,
   ) {
     this.name = pluginNameOf(entry)
   }
 
   async has(hook: ListenerName): Promise<boolean> {
     if (!this.#listeners) {
-      this.around.assertEnabled(this.entry.code)
-      this.#listeners = await listenersIn(this.around.sandbox, this.entry.code)
+      this.environment.assertEnabled(this.entry.code)
+      this.#listeners = await listenersIn(this.environment.sandbox, this.entry.code)
     }
     return this.#listeners.includes(hook)
   }
@@ -81,7 +82,7 @@ export class UserHook {
     input: unknown,
     agent: Caller,
     next?: (passed: unknown) => Promise<unknown>,
-  ): Promise<Outcome> {
+  ): Promise<ListenerResult> {
     const { state, signal } = agent
     const { startedAt = 0, actions } = hooksSlice.of(state)
     const facts = this.#facts(agent)
@@ -92,7 +93,7 @@ export class UserHook {
     }
 
     try {
-      const { value, console } = await this.around.sandbox.run({
+      const { value, console } = await this.environment.sandbox.run({
         main: String(callListener),
         module: this.entry.code,
         input: call,
@@ -101,7 +102,7 @@ export class UserHook {
         seed: seedOf(JSON.stringify([origin, startedAt, actions, callIdOf(input)])),
         answer: async (name, passed) => (name === 'next' ? next?.(passed) : messagesOf(state)),
       })
-      const outcome = checked(outcomeSchema, value, 'It left')
+      const outcome = checked(listenerResultSchema, value, 'It left')
 
       print(console)
       this.#apply(outcome, facts, agent)
@@ -139,7 +140,7 @@ export class UserHook {
     }
   }
 
-  #apply({ effects, memory }: Outcome, before: AgentFacts, agent: Caller): void {
+  #apply({ effects, memory }: ListenerResult, before: AgentFacts, agent: Caller): void {
     if (!sameJson(memory, before.memory)) {
       // A listener that ran inside `next()` may have set other keys meanwhile.
       const latest = { ...this.#facts(agent).memory }

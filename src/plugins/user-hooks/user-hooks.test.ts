@@ -4,8 +4,8 @@ import { replay } from '../../debugger/replay'
 import { configure } from '../../formats/agent-file'
 import { textOf } from '../../log/message'
 import { replayOptions } from '../../runtime/open-agent'
+import { sandbox, testEnvironment } from '../../testing/environment'
 import { calls, dag, error, node, rig } from '../../testing/rig'
-import { sandbox, surroundings } from '../../testing/surroundings'
 import { LISTENERS } from './names'
 import { HOOK_TEMPLATES } from './templates'
 import { listenersIn } from './user-hook'
@@ -20,7 +20,10 @@ async function under(code, { file, ...options } = {}) {
   const r = rig({ file: { hooks, tools: [ECHO], ...file }, ...options })
   await r.send()
 
-  const { difference } = await replay(r.agent.log, replayOptions(options.around ?? surroundings()))
+  const { difference } = await replay(
+    r.agent.log,
+    replayOptions(options.environment ?? testEnvironment()),
+  )
   expect(difference).toBeUndefined()
   return r
 }
@@ -247,8 +250,11 @@ test('a hook cannot retry or start turns for ever', async () => {
 })
 
 test('a hook that is not enabled does not run', async () => {
-  const around = surroundings({}, { assertEnabled: () => expect.unreachable('Not enabled') })
-  const r = await under(`'agent/status': () => console.log('Ran')`, { around })
+  const environment = testEnvironment(
+    {},
+    { assertEnabled: () => expect.unreachable('Not enabled') },
+  )
+  const r = await under(`'agent/status': () => console.log('Ran')`, { environment })
 
   expect([r.data('hook/console'), r.requests, ending(r).message]).toEqual([
     [],

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { ModelRequest } from '../../agent/provider'
-import { digest } from '../../log/json'
+import { digest } from '../../lib/digest'
 import { type Block, type Content, type Message, textOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import {

@@ -7,15 +7,15 @@ import { readAgentFile } from '../../formats/agent-file'
 import { textContent, textOf } from '../../log/message'
 import { beginRounds } from '../../plugins/rounds/state'
 import { newLog, openAgent, replayOptions } from '../../runtime/open-agent'
-import { surroundings } from '../../testing/surroundings'
+import { testEnvironment } from '../../testing/environment'
 import { createProviders } from '..'
 
 const load = (name) => readAgentFile(readFileSync(`public/examples/${name}.json`, 'utf8'))
 
 async function run(file, prompt = file.example.prompt, gate = undefined) {
   const sleep = async () => {}
-  const host = { provider: createProviders(surroundings(), sleep), now: () => 0, sleep }
-  const agent = openAgent(newLog(file, 0), { around: surroundings(), host, gate })
+  const host = { provider: createProviders(testEnvironment(), sleep), now: () => 0, sleep }
+  const agent = openAgent(newLog(file, 0), { environment: testEnvironment(), host, gate })
 
   agent.input(file.example.as ? beginRounds(file.example.as, prompt) : addInput('followup', prompt))
   await agent.settled()
@@ -45,7 +45,7 @@ test.each(readdirSync('public/examples').flatMap((file) => /(.*)\.json$/.exec(fi
 
     expect(answer).toContain(words)
     expect(events.filter((event) => event.type === type)).toHaveLength(times)
-    expect((await replay(log, replayOptions(surroundings()))).difference).toBeUndefined()
+    expect((await replay(log, replayOptions(testEnvironment()))).difference).toBeUndefined()
   },
 )
 
@@ -71,7 +71,7 @@ test.each(Object.keys(EXAMPLES))(
     const { log, answer } = await run(file, undefined, gate)
 
     expect([meddling, answer !== '']).toEqual([[], true])
-    expect((await replay(log, replayOptions(surroundings()))).difference).toBeUndefined()
+    expect((await replay(log, replayOptions(testEnvironment()))).difference).toBeUndefined()
   },
 )
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
+import { testEnvironment } from '../../testing/environment'
 import { calls, rig } from '../../testing/rig'
 import { serve } from '../../testing/server'
-import { surroundings } from '../../testing/surroundings'
 import { buildHttpRequest } from './request'
 
 const SECRET = 'planted/secret+1'
@@ -17,11 +17,11 @@ async function call(
   onTestFinished(server.close)
 
   const tools = [{ kind: 'http', name: 't', url: server.origin + path, ask: false, ...tool }]
-  const around = surroundings({
+  const environment = testEnvironment({
     [`${server.origin} TOKEN`]: SECRET,
     'http://localhost:2 OTHER': SECRET,
   })
-  const r = rig({ file: { tools }, main: [calls(['t', input])], around })
+  const r = rig({ file: { tools }, main: [calls(['t', input])], environment })
   await r.send()
 
   return { ...r, sent: server.requests[0], text: r.results()[0], result: r.data('tool/result')[0] }

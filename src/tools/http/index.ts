@@ -6,13 +6,13 @@ export const http = defineKind(httpSchema, {
   external: true,
   defaults: ({ method }) => ({ ask: method !== 'GET' }),
 
-  reach({ method, url, headers, body }) {
+  permissionText({ method, url, headers, body }) {
     const sent = body === undefined ? '' : `\n\n${JSON.stringify(body)}`
     return `${method} ${routeOf({ baseUrl: url, headers })}${sent}`
   },
 
-  async run(entry, input, { signal, around }) {
+  async run(entry, input, { signal, environment }) {
     const { runHttp } = await import('./send')
-    return runHttp(entry, input, { signal, access: around })
+    return runHttp(entry, input, { signal, access: environment })
   },
 })

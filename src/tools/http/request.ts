@@ -1,5 +1,5 @@
 import type { Secrets } from '../../agent/secrets'
-import { escapeXml } from '../../log/xml'
+import { escapeXml } from '../../lib/xml'
 import { asText } from '../output'
 import { type HttpEntry, SLOT } from './entry'
 

@@ -1,5 +1,5 @@
 import type { Access } from '../../agent/access'
-import { reachOf, type ToolEntry } from '../entries'
+import { permissionTextOf, type ToolEntry } from '../entries'
 import { mcpClientsOf } from './clients'
 
 /** Asks the servers for the schemas that a file written by hand leaves out. */
@@ -15,7 +15,7 @@ export async function withMcpSchemas(
       continue
     }
 
-    access.assertEnabled(reachOf(entry) ?? '')
+    access.assertEnabled(permissionTextOf(entry) ?? '')
     const wanted = entry.tool ?? entry.name
     const offered = await mcpClientsOf(access).list(entry)
     const found = offered.find(({ name, tool = name }) => tool === wanted)

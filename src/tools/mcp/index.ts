@@ -5,11 +5,11 @@ import { mcpSchema } from './entry'
 export const mcp = defineKind(mcpSchema, {
   external: true,
   defaults: () => ({ ask: true }),
-  reach: ({ name, tool = name, url, headers }) =>
+  permissionText: ({ name, tool = name, url, headers }) =>
     `MCP ${tool} at ${routeOf({ baseUrl: url, headers })}`,
 
-  async run(entry, input, { signal, around }) {
+  async run(entry, input, { signal, environment }) {
     const { mcpClientsOf } = await import('./clients')
-    return mcpClientsOf(around).call(entry, input, signal)
+    return mcpClientsOf(environment).call(entry, input, signal)
   },
 })

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { cancel } from '../../agent/inbox'
+import { testEnvironment } from '../../testing/environment'
 import { pagedServer } from '../../testing/mcp-server'
 import { calls, never, rig } from '../../testing/rig'
 import { serve } from '../../testing/server'
-import { surroundings } from '../../testing/surroundings'
 import { mcpClientsOf } from './clients'
 import { withMcpSchemas } from './describe'
 
@@ -12,15 +12,15 @@ const said = (text) => ({ result: { content: [{ type: 'text', text }] } })
 
 async function agentOn(call, options = {}) {
   const server = await pagedServer(['files.read', 'b', 'c'], call)
-  const around = surroundings({ [`${server.origin} TOKEN`]: SECRET })
-  onTestFinished(() => mcpClientsOf(around).close().then(server.close))
+  const environment = testEnvironment({ [`${server.origin} TOKEN`]: SECRET })
+  onTestFinished(() => mcpClientsOf(environment).close().then(server.close))
 
   const headers = { Authorization: 'Bearer {{secret.TOKEN}}' }
-  const listed = await mcpClientsOf(around).list({ url: server.url, headers })
+  const listed = await mcpClientsOf(environment).list({ url: server.url, headers })
   const tools = listed.map((tool) => ({ ...tool, ask: false, ...options }))
   const main = ({ messages }) => (messages.at(-1).role === 'tool' ? 'Done.' : calls(['files_read']))
 
-  return { ...rig({ file: { tools }, main, around }), server, listed, around }
+  return { ...rig({ file: { tools }, main, environment }), server, listed, environment }
 }
 
 test('every page of tools is listed, and each is called by its name on the server', async () => {
@@ -91,8 +91,8 @@ test('a tool asks first by default', async () => {
 })
 
 test('a tool written by hand gets its schema from the server', async () => {
-  const { server, around } = await agentOn(never)
-  const byHand = (name) => withMcpSchemas([{ kind: 'mcp', name, url: server.url }], around)
+  const { server, environment } = await agentOn(never)
+  const byHand = (name) => withMcpSchemas([{ kind: 'mcp', name, url: server.url }], environment)
 
   expect(await byHand('b')).toMatchObject([{ parameters: { type: 'object' } }])
   await expect(byHand('z')).rejects.toThrow('no tool "z". It has: files.read, b, c')
@@ -100,10 +100,10 @@ test('a tool written by hand gets its schema from the server', async () => {
 
 test('a wrong path, a refusal and a server that is down are told apart', async () => {
   const server = await serve((response, _, nth) => response.writeHead(nth === 1 ? 404 : 401).end())
-  const list = () => mcpClientsOf(surroundings()).list({ url: server.origin })
+  const list = () => mcpClientsOf(testEnvironment()).list({ url: server.origin })
 
   await expect(list()).rejects.toThrow(/ends in \/mcp/)
   await expect(list()).rejects.toThrow(/refused access/)
   await server.close()
-  await expect(list()).rejects.toThrow(/Could not reach/)
+  await expect(list()).rejects.toThrow(/Could not permissionText/)
 })

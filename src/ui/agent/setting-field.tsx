@@ -1,7 +1,7 @@
 import { RotateCcw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type AgentFile, agentSchema } from '../../formats/agent-file'
-import { sameJson } from '../../log/json'
+import { sameJson } from '../../lib/json'
 import { Button, IconButton } from '../controls/button'
 import { Editor } from '../controls/editor'
 import { Check } from '../controls/fields'

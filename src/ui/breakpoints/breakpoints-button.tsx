@@ -3,7 +3,7 @@ import { Popover } from 'radix-ui'
 import { type ReactNode, useId, useState } from 'react'
 import type { State } from '../../agent/state'
 import { FACT_NAMES } from '../../debugger/facts'
-import { standardPlugins } from '../../debugger/history'
+import { standardPlugins } from '../../debugger/standard-plugins'
 import { type Breakpoint, debugSlice } from '../../debugger/state'
 import { stopNames } from '../../debugger/stops'
 import { planSlice } from '../../plugins/plan/state'
@@ -120,7 +120,7 @@ function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
   const add = async (form: FormData): Promise<void> => {
     const value = String(form.get('value')).trim()
     if (kind === 'condition')
-      await Promise.all([worker.workbench.checkCondition(value), enable(value)])
+      await Promise.all([worker.checks.checkCondition(value), enable(value)])
 
     addBreakpoint(kind, value)
   }

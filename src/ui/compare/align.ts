@@ -2,7 +2,7 @@ import { diffArrays } from 'diff'
 import { describeEvent, describeSource } from '../../formats/describe'
 import { textOf } from '../../log/message'
 import { conversationRows } from '../trace/rows'
-import { argumentsOf, lastOf, type Span, saidIn } from '../trace/span'
+import { argumentsOf, contentAt, lastOf, type Span } from '../trace/span'
 import { titleOf } from '../trace/title'
 import type { Trace } from '../trace/trace'
 
@@ -53,15 +53,18 @@ function cellsOf(trace: Trace): Cell[] {
 }
 
 function cellOf(span: Span): Cell {
-  const said = saidIn(span, Infinity)
-  const text = said?.deleted ? '(deleted)' : textOf(said?.content ?? [])
+  const message = contentAt(span, Infinity)
+  const text = message?.deleted ? '(deleted)' : textOf(message?.content ?? [])
 
   switch (span.kind) {
     case 'message':
       return { label: describeSource(span.message.source), text }
     case 'request': {
       const error = lastOf(span, 'request/error', Infinity)?.data.error.message
-      return { label: 'model', text: error ?? (text || textOf(said?.content ?? [], 'reasoning')) }
+      return {
+        label: 'model',
+        text: error ?? (text || textOf(message?.content ?? [], 'reasoning')),
+      }
     }
     case 'call':
       return { label: titleOf(span), text: `${argumentsOf(span, Infinity)}\n→ ${text}` }

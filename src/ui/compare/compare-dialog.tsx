@@ -1,6 +1,6 @@
 import './compare.css'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
-import { count } from '../../formats/describe'
+import { count } from '../../lib/numbers'
 import { textOf } from '../../log/message'
 import { planSlice } from '../../plugins/plan/state'
 import { describeModel } from '../../providers/wire-formats'

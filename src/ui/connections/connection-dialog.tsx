@@ -1,7 +1,7 @@
 import { Trash2 } from 'lucide-react'
 import { type ReactNode, useId, useState } from 'react'
-import { count } from '../../formats/describe'
-import { secretsOf } from '../../formats/reach'
+import { secretsOf } from '../../formats/permissions'
+import { count } from '../../lib/numbers'
 import { baseUrlSchema, originOf } from '../../providers/base-url'
 import { onConnection } from '../../providers/model'
 import { PRESET_IDS, PRESETS } from '../../providers/presets'
@@ -68,7 +68,7 @@ export function ConnectionDialog(): ReactNode {
     const { model, key } = readConnection(form)
     await secrets.save()
 
-    const found = await worker.workbench.listModels(model, key)
+    const found = await worker.checks.listModels(model, key)
     setListed({ baseUrl: form.baseUrl, models: found })
     if (found.length === 1) setForm((now) => ({ ...now, id: now.id || found.join() }))
   }
@@ -79,7 +79,7 @@ export function ConnectionDialog(): ReactNode {
     await secrets.save()
 
     setTested({ form })
-    const diagnosis = await worker.workbench
+    const diagnosis = await worker.checks
       .testConnection(model, key)
       .finally(() => setTested(undefined))
     setTested({ form, diagnosis })

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react'
-import { messageOf } from '../../log/json'
+import { messageOf } from '../../lib/errors'
 import { Button } from './button'
 
 /** Keeps a panel that throws from taking the page with it. */

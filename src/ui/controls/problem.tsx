@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import * as z from 'zod'
-import { firstIssue, messageOf } from '../../log/json'
+import { firstIssue, messageOf } from '../../lib/errors'
 
 type Guard = (work: () => unknown) => Promise<void>
 

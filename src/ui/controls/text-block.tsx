@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { count } from '../../formats/describe'
+import { count } from '../../lib/numbers'
 import { attempt } from '../stores/notices'
 import { Button, IconButton } from './button'
 

@@ -16,7 +16,7 @@ export function useCodeProblem(kind: 'script' | 'hook', code: string): CodeProbl
     if (code === opened && !isEnabled(code)) return
 
     const check = async (): Promise<void> =>
-      setChecked({ code, problem: await worker.workbench.checkCode(kind, code) })
+      setChecked({ code, problem: await worker.checks.checkCode(kind, code) })
     const timer = setTimeout(() => attempt(check()), TYPING_MS)
     return () => clearTimeout(timer)
   }, [kind, code, opened])

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { sameJson } from '../../log/json'
+import { sameJson } from '../../lib/json'
 import { useUnsavedEdit } from '../stores/unsaved'
 
 /** The props that tie a control to one field of a form. */

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
 import { heldCalls } from '../../agent/state'
-import { tryJson } from '../../log/json'
+import { tryJson } from '../../lib/json'
 import { textOf } from '../../log/message'
 import { Images } from '../controls/images'
 import { oneLine } from '../format'
 import { selectSpan, type View } from '../stores/session'
-import { argumentsOf, type CallSpan, saidIn } from '../trace/span'
+import { argumentsOf, type CallSpan, contentAt } from '../trace/span'
 import { HeldCall } from './held-call'
 import { Tags } from './row-parts'
 
@@ -17,7 +17,7 @@ export function CallRow({
   readonly view: View
 }): ReactNode {
   const { name, callId } = span.start.data
-  const result = saidIn(span, view.at)
+  const result = contentAt(span, view.at)
   const state = result ? (result.isError ? 'error' : 'done') : 'pending'
   const held = heldCalls(view.state).find(({ id }) => id === callId)
 

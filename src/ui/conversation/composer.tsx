@@ -1,7 +1,7 @@
 import { ChevronDown, ImagePlus } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from 'react'
 import { addInput } from '../../agent/inbox'
-import type { Reach } from '../../formats/reach'
+import type { Permission } from '../../formats/permissions'
 import type { Draft } from '../../log/events'
 import { IMAGE_TYPES, type Image, type InputKind } from '../../log/message'
 import { beginRounds } from '../../plugins/rounds/state'
@@ -75,7 +75,7 @@ const MODES: readonly Mode[] = [
   },
 ]
 
-const isNeeded = ({ kind }: Reach): boolean => kind === 'model' || kind === 'hook'
+const isNeeded = ({ kind }: Permission): boolean => kind === 'model' || kind === 'hook'
 
 /** Text copied from an office program comes with a picture of itself, which is not wanted. */
 function takeImages(event: SyntheticEvent, { files, types }: DataTransfer): void {

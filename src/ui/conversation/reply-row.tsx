@@ -5,7 +5,7 @@ import { lazyPart } from '../controls/lazy-part'
 import { LongText } from '../controls/long-text'
 import { oneLine } from '../format'
 import { selectSpan, useSession, type View } from '../stores/session'
-import { isOver, lastOf, type RequestSpan, replyIn, saidIn } from '../trace/span'
+import { contentAt, isOver, lastOf, type RequestSpan, replyIn } from '../trace/span'
 import { RowActions, Tags } from './row-parts'
 
 const Markdown = lazyPart(async () => (await import('./markdown')).Markdown, {
@@ -46,7 +46,7 @@ export function ReplyRow({ span, view }: ReplyProps): ReactNode {
   if (span.purpose !== 'main')
     return <p className="working">{WORKING.get(span.purpose) ?? 'Asking…'}</p>
 
-  const content = saidIn(span, at)?.content ?? assemble(trace.log.runs(span.seq, end))
+  const content = contentAt(span, at)?.content ?? assemble(trace.log.runs(span.seq, end))
   const text = textOf(content)
   const finish = replyIn(span, at)?.data.finish
 

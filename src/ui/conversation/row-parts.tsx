@@ -3,7 +3,7 @@ import { memo, type ReactNode } from 'react'
 import { IconButton } from '../controls/button'
 import { CopyButton } from '../controls/text-block'
 import { selectSpan } from '../stores/session'
-import { isEdited, lastOf, type Span, saidIn } from '../trace/span'
+import { contentAt, isEdited, lastOf, type Span } from '../trace/span'
 
 export const RowActions = memo(function RowActions({
   span,
@@ -22,7 +22,7 @@ export const RowActions = memo(function RowActions({
 
 export function Tags({ span, at }: { readonly span: Span; readonly at: number }): ReactNode {
   const decided = lastOf(span, 'tool/decision', at)
-  if (saidIn(span, at)?.deleted) return <span className="tag">deleted</span>
+  if (contentAt(span, at)?.deleted) return <span className="tag">deleted</span>
   if (decided?.input && decided.data.decision.kind === 'deny')
     return <span className="tag">skipped</span>
   return isEdited(span, at) && <span className="tag">edited</span>

@@ -10,7 +10,7 @@ import { oneLine } from '../format'
 import { isPast } from '../stores/cursor'
 import { selectSpan, useSession, type View } from '../stores/session'
 import { markOf } from '../trace/marks'
-import { lastOf, type MessageSpan, type NodeSpan, type Span, saidIn } from '../trace/span'
+import { contentAt, lastOf, type MessageSpan, type NodeSpan, type Span } from '../trace/span'
 import { CallRow } from './call-row'
 import { Countdown } from './countdown'
 import { ReplyRow } from './reply-row'
@@ -32,7 +32,7 @@ export function Row({ span, view }: RowProps): ReactNode {
       className="talk"
       data-in-node={inNode}
       data-selected={isSelected}
-      data-deleted={saidIn(span, view.at)?.deleted}
+      data-deleted={contentAt(span, view.at)?.deleted}
     >
       {span.kind === 'message' && <MessageRow span={span} view={view} />}
       {span.kind === 'request' && <ReplyRow span={span} view={view} />}
@@ -45,7 +45,7 @@ export function Row({ span, view }: RowProps): ReactNode {
 
 function MessageRow({ span, view }: RowProps<MessageSpan>): ReactNode {
   const { source } = span.message
-  const content = saidIn(span, view.at)?.content ?? []
+  const content = contentAt(span, view.at)?.content ?? []
   const text = textOf(content)
   const isBubble = source.kind === 'user' && text.length <= BUBBLE_CHARS
 

@@ -1,6 +1,7 @@
 import './events.css'
 import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react'
-import { count, describeEvent } from '../../formats/describe'
+import { describeEvent } from '../../formats/describe'
+import { count } from '../../lib/numbers'
 import { countBefore } from '../../log/log'
 import { Empty, Panel } from '../controls/panel'
 import { VirtualList } from '../controls/virtual-list'

@@ -1,5 +1,5 @@
-import { memoize } from '../../agent/slice'
 import { describeEvent } from '../../formats/describe'
+import { memoize } from '../../lib/memoize'
 import type { LogEvent } from '../../log/events'
 import { markOf } from '../trace/marks'
 import type { Line } from '../trace/trace'

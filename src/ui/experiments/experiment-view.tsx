@@ -5,7 +5,7 @@ import { Button, IconButton } from '../controls/button'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Menu } from '../controls/menu'
 import { downloadKeyless } from '../stores/download'
-import { lab, openExperiment } from '../stores/experiments'
+import { experimentService, openExperiment } from '../stores/experiments'
 import { attempt } from '../stores/notices'
 import { closeDialog, showDialog } from '../stores/screen'
 import { inOrder } from '../stores/session'
@@ -45,11 +45,15 @@ export function ExperimentView({
   const save = (method: 'exportCsv' | 'exportResults', extension: string) => (): void =>
     attempt(
       inOrder(async () =>
-        downloadKeyless(await (await lab())[method](id), `${name} results`, extension),
+        downloadKeyless(
+          await (await experimentService())[method](id),
+          `${name} results`,
+          extension,
+        ),
       ),
     )
   const erase = (method: 'clear' | 'remove') => async (): Promise<void> => {
-    await (await lab())[method](id)
+    await (await experimentService())[method](id)
     openExperiment(method === 'clear' ? id : '')
   }
 
@@ -78,7 +82,7 @@ export function ExperimentView({
       hint: 'Without the results',
       run: () =>
         attempt(
-          lab().then(async (remote) =>
+          experimentService().then(async (remote) =>
             openExperiment(await remote.add({ ...experiment, name: `${name}, copy` })),
           ),
         ),

@@ -6,12 +6,12 @@ import { create } from 'zustand'
 import { requestsIn } from '../../experiments/from-session'
 import { settingsOf } from '../../experiments/overlay'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
-import { messageOf } from '../../log/json'
+import { messageOf } from '../../lib/errors'
 import type { ListedExperiment } from '../../worker/api'
 import { IconButton } from '../controls/button'
 import { Card } from '../controls/card'
 import { Empty } from '../controls/panel'
-import { lab, openExperiment } from '../stores/experiments'
+import { experimentService, openExperiment } from '../stores/experiments'
 import { attempt } from '../stores/notices'
 import { hrefOf } from '../stores/route'
 import { inOrder, useSession } from '../stores/session'
@@ -21,7 +21,7 @@ import { ExperimentView, UNNAMED } from './experiment-view'
 const useList = create<{ experiments: readonly ListedExperiment[] }>(() => ({ experiments: [] }))
 
 attempt(
-  lab().then((remote) =>
+  experimentService().then((remote) =>
     remote.watchList(proxy((experiments) => useList.setState({ experiments }))),
   ),
 )
@@ -82,7 +82,7 @@ function Loaded({ id }: { readonly id: string }): ReactNode {
 
   useEffect(
     () =>
-      void inOrder(async () => (await lab()).read(id))
+      void inOrder(async () => (await experimentService()).read(id))
         .catch(messageOf)
         .then(setOpened),
     [id],
@@ -95,7 +95,7 @@ function Loaded({ id }: { readonly id: string }): ReactNode {
 function List(): ReactNode {
   const experiments = useList((store) => store.experiments)
   const start = async (make: (typeof STARTS)[number]['make']): Promise<void> =>
-    openExperiment(await (await lab()).add(await make()))
+    openExperiment(await (await experimentService()).add(await make()))
 
   return (
     <>

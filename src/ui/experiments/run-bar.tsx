@@ -3,12 +3,12 @@ import { type ReactNode, useEffect, useState } from 'react'
 import type { Grid } from '../../experiments/grid'
 import { needsOf } from '../../experiments/needs'
 import { isDone, isUnrun } from '../../experiments/report'
-import { messageOf } from '../../log/json'
+import { messageOf } from '../../lib/errors'
 import { Button } from '../controls/button'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { ReviewDialog } from '../review/review-dialog'
 import { SecretsDialog } from '../review/secret-fields'
-import { lab } from '../stores/experiments'
+import { experimentService } from '../stores/experiments'
 import { hasSecret, isEnabled } from '../stores/grants'
 import { attempt } from '../stores/notices'
 import { closeDialog, showDialog } from '../stores/screen'
@@ -38,7 +38,8 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
   useEffect(() => {
     if (typeof grid === 'string' || isRunning) return
 
-    const ask = async (): Promise<void> => setEstimate(await (await lab()).estimate(id))
+    const ask = async (): Promise<void> =>
+      setEstimate(await (await experimentService()).estimate(id))
     const timer = setTimeout(() => attempt(inOrder(ask)), ESTIMATE_MS)
     return () => clearTimeout(timer)
   }, [id, grid, isRunning])
@@ -46,17 +47,17 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
   const run = async (isApproved: boolean): Promise<void> => {
     setStopped(undefined)
     setEstimate('')
-    const remote = await inOrder(lab)
+    const remote = await inOrder(experimentService)
     setStopped(await remote.run(id, isApproved).catch(messageOf))
   }
 
   const begin = async (ready: Grid): Promise<void> => {
     assertSaved()
-    const { reaches, secrets, approvals } = needsOf(ready)
-    const unreviewed = reaches.filter(({ text }) => !isEnabled(text))
+    const { permissions, secrets, approvals } = needsOf(ready)
+    const unreviewed = permissions.filter(({ text }) => !isEnabled(text))
     const missing = secrets.filter(({ origin, name }) => !hasSecret(origin, name))
 
-    if (unreviewed.length > 0) showDialog(<ReviewDialog reaches={unreviewed} />)
+    if (unreviewed.length > 0) showDialog(<ReviewDialog permissions={unreviewed} />)
     else if (missing.length > 0) showDialog(<SecretsDialog uses={missing} />)
     else if (approvals.length > 0 && unrun > 0)
       showDialog(<Approval tools={approvals} runs={unrun} onApprove={() => attempt(run(true))} />)
@@ -66,7 +67,10 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
   return (
     <div className="row run-bar">
       {isRunning ? (
-        <Button icon={Square} onClick={() => attempt(lab().then((remote) => remote.cancel(id)))}>
+        <Button
+          icon={Square}
+          onClick={() => attempt(experimentService().then((remote) => remote.cancel(id)))}
+        >
           Cancel
         </Button>
       ) : (

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff'
 import { Bug } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { count } from '../../formats/describe'
+import { count } from '../../lib/numbers'
 import type { StoredResult } from '../../worker/api'
 import { Button } from '../controls/button'
 import { Dialog } from '../controls/dialog'

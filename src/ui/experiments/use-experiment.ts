@@ -2,9 +2,9 @@ import { proxy } from 'comlink'
 import { useEffect, useMemo, useState } from 'react'
 import { type Grid, planGrid } from '../../experiments/grid'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
-import { messageOf } from '../../log/json'
-import type { LabUpdate, StoredResult } from '../../worker/api'
-import { lab } from '../stores/experiments'
+import { messageOf } from '../../lib/errors'
+import type { ExperimentUpdate, StoredResult } from '../../worker/api'
+import { experimentService } from '../stores/experiments'
 import { attempt } from '../stores/notices'
 import { inOrder } from '../stores/session'
 
@@ -25,7 +25,7 @@ export function useEditing(id: string, opened: Experiment): Editing {
   const change = (changes: Partial<Experiment>): void => {
     const changed = parseExperiment({ ...experiment, ...changes })
     setExperiment(changed)
-    attempt(inOrder(async () => (await lab()).save(id, changed)))
+    attempt(inOrder(async () => (await experimentService()).save(id, changed)))
   }
   return { experiment, change }
 }
@@ -45,7 +45,7 @@ export function useProgress(id: string): Progress {
   const [progress, setProgress] = useState<Progress>({ results: new Map(), isRunning: false })
 
   useEffect(() => {
-    const receive = ({ results, isRunning }: LabUpdate): void =>
+    const receive = ({ results, isRunning }: ExperimentUpdate): void =>
       setProgress((old) => ({
         isRunning,
         results: new Map([
@@ -54,7 +54,7 @@ export function useProgress(id: string): Progress {
         ]),
       }))
 
-    attempt(lab().then((remote) => remote.watch(id, proxy(receive))))
+    attempt(experimentService().then((remote) => remote.watch(id, proxy(receive))))
   }, [id])
 
   return progress

@@ -6,7 +6,7 @@ import {
   type Summary,
 } from '../../experiments/report'
 import type { Interval } from '../../experiments/statistics'
-import { count, formatCost } from '../../formats/describe'
+import { count, formatCost } from '../../lib/numbers'
 import { formatDuration, formatTokens } from '../format'
 
 export function VariantTable({ summaries }: { readonly summaries: readonly Summary[] }): ReactNode {

@@ -53,7 +53,7 @@ export function HookDialog({ hooks, entry }: HookDialogProps): ReactNode {
     const all = hooksSchema.parse(
       isNew ? [...hooks, saved] : hooks.with(hooks.indexOf(entry), saved),
     )
-    const broken = await worker.workbench.checkCode('hook', saved.code)
+    const broken = await worker.checks.checkCode('hook', saved.code)
     if (broken) throw new Error(broken.message)
 
     await enable(saved.code)

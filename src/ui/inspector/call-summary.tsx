@@ -5,7 +5,7 @@ import { batchOf, type State } from '../../agent/state'
 import { checkArguments } from '../../agent/tool'
 import type { Edit } from '../../debugger/edits'
 import { controls } from '../../debugger/state'
-import { parseArguments, sameJson } from '../../log/json'
+import { parseArguments, sameJson } from '../../lib/json'
 import { Button, IconButton } from '../controls/button'
 import { Editor } from '../controls/editor'
 import { useProblem } from '../controls/problem'
@@ -16,10 +16,10 @@ import { select, useView } from '../stores/session'
 import { isHeld } from '../stores/status'
 import { useUnsavedEdit } from '../stores/unsaved'
 import { SaveAsMock } from '../tools/save-as-mock'
-import { argumentsOf, type CallSpan, lastOf, saidIn } from '../trace/span'
+import { argumentsOf, type CallSpan, contentAt, lastOf } from '../trace/span'
 import { ContentEditor } from './content-editor'
+import { ContentView } from './content-view'
 import { EditForm } from './edit-form'
-import { SaidView } from './said-view'
 
 interface CallProps {
   readonly span: CallSpan
@@ -85,7 +85,7 @@ function WaitingCall({ span }: CallProps): ReactNode {
     return (
       <ContentEditor
         label="Result"
-        said={{ content: [], isError: false }}
+        message={{ content: [], isError: false }}
         toEdit={({ content, isError }) => ({ kind: 'result', callId, content, isError })}
         onDone={() => setAnswering(false)}
       />
@@ -134,9 +134,9 @@ function RanCall({ span }: CallProps): ReactNode {
   const used = decision && 'arguments' in decision ? decision.arguments : argumentsOf(span, at)
 
   const output = lastOf(span, 'tool/output', at)?.data
-  const said = saidIn(span, at)
+  const message = contentAt(span, at)
   // A mock stands in for the tool, so it gives what the tool gave, before any hook changed it.
-  const result = said?.original ? said : (output ?? said)
+  const result = message?.original ? message : (output ?? message)
 
   if (text !== undefined) {
     return (
@@ -158,7 +158,7 @@ function RanCall({ span }: CallProps): ReactNode {
   return (
     <>
       <TextBlock label="Arguments" text={indentJson(used)} exact={used} tools={edit} />
-      <SaidView label="Result" span={span} />
+      <ContentView label="Result" span={span} />
       {output?.console && <TextBlock label="Console" text={output.console.join('\n')} />}
       {result && decision?.kind !== 'deny' && (
         <SaveAsMock name={span.start.data.name} text={used} output={result} />

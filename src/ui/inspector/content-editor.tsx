@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from 'react'
 import * as z from 'zod'
 import type { Edit } from '../../debugger/edits'
-import { parseArguments, sameJson } from '../../log/json'
+import { parseArguments, sameJson } from '../../lib/json'
 import { type Content, callsOf, type ToolCall, textContent, textOf } from '../../log/message'
 import { Editor } from '../controls/editor'
 import { Check } from '../controls/fields'
 import { toJson } from '../format'
-import type { Said } from '../trace/span'
+import type { MessageContent } from '../trace/span'
 import { EditForm } from './edit-form'
 
 const callsSchema = z.array(
@@ -19,8 +19,8 @@ const callsSchema = z.array(
 
 interface ContentEditorProps {
   readonly label: 'Text' | 'Result' | 'Reply'
-  readonly said: Said
-  readonly toEdit: (said: Said, isRerun: boolean) => Edit
+  readonly message: MessageContent
+  readonly toEdit: (message: MessageContent, isRerun: boolean) => Edit
   readonly after?: number
   readonly onDone: () => void
 }
@@ -28,18 +28,22 @@ interface ContentEditorProps {
 /** Edits a message's text, a result with its error flag, or a reply with its calls. */
 export function ContentEditor({
   label,
-  said,
+  message,
   toEdit,
   after,
   onDone,
 }: ContentEditorProps): ReactNode {
-  const [text, setText] = useState(() => textOf(said.content))
-  const [calls, setCalls] = useState(() => writeCalls(said.content))
-  const [isError, setIsError] = useState(said.isError)
+  const [text, setText] = useState(() => textOf(message.content))
+  const [calls, setCalls] = useState(() => writeCalls(message.content))
+  const [isError, setIsError] = useState(message.isError)
 
   const build = (isRerun: boolean): Edit => {
-    const kept = said.content.filter(({ type }) => type === 'reasoning' || type === 'image')
-    const content = [...kept, ...(text ? textContent(text) : []), ...readCalls(calls, said.content)]
+    const kept = message.content.filter(({ type }) => type === 'reasoning' || type === 'image')
+    const content = [
+      ...kept,
+      ...(text ? textContent(text) : []),
+      ...readCalls(calls, message.content),
+    ]
     return toEdit({ content, isError }, isRerun)
   }
 

@@ -1,13 +1,14 @@
 import { type ReactNode, useMemo } from 'react'
 import { fold } from '../../agent/fold'
-import { count, describeEvent } from '../../formats/describe'
+import { describeEvent } from '../../formats/describe'
+import { count } from '../../lib/numbers'
 import type { LogEvent } from '../../log/events'
 import type { Message } from '../../log/message'
 import { TextBlock } from '../controls/text-block'
 import { toJson } from '../format'
 import { useView } from '../stores/session'
 import { markOf } from '../trace/marks'
-import { plainText } from './said-view'
+import { plainText } from './content-view'
 
 export function MarkSummary({ event }: { readonly event: LogEvent }): ReactNode {
   return (

@@ -1,5 +1,6 @@
-import { count, describeSource } from '../../formats/describe'
-import { sameJson } from '../../log/json'
+import { describeSource } from '../../formats/describe'
+import { sameJson } from '../../lib/json'
+import { count } from '../../lib/numbers'
 import { callsOf, type Message, textOf } from '../../log/message'
 import type { Trace } from '../trace/trace'
 import type { Rebuilt } from './subject'

@@ -18,7 +18,7 @@ import { isHeld } from '../stores/status'
 import { isTimed, lastOf, type RequestSpan, replyIn } from '../trace/span'
 import { UsageFacts } from '../usage/usage-facts'
 import { ContentEditor } from './content-editor'
-import { SaidView } from './said-view'
+import { ContentView } from './content-view'
 
 interface RequestProps {
   readonly span: RequestSpan
@@ -32,7 +32,7 @@ export function RequestSummary({ span }: RequestProps): ReactNode {
   return (
     <>
       {error && <TextBlock label={`Error: ${error.kind}`} text={error.message} />}
-      <SaidView label="Reply" span={span} />
+      <ContentView label="Reply" span={span} />
       <RequestFacts span={span} />
       <Retry span={span} />
       {isOpen && <AnswerForModel />}
@@ -90,7 +90,7 @@ export function AnswerForModel(): ReactNode {
   return (
     <ContentEditor
       label="Reply"
-      said={{ content: [], isError: false }}
+      message={{ content: [], isError: false }}
       toEdit={({ content }) => ({ kind: 'reply', content })}
       onDone={() => setAnswering(false)}
     />

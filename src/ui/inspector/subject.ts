@@ -1,7 +1,7 @@
 import { bodyText, type ModelRequest } from '../../agent/provider'
 import { buildRequest } from '../../agent/request'
-import { memoize } from '../../agent/slice'
 import { batchOf, openRequest, type State } from '../../agent/state'
+import { memoize } from '../../lib/memoize'
 import type { LogEvent } from '../../log/events'
 import { countBefore } from '../../log/log'
 import type { Message } from '../../log/message'

@@ -14,11 +14,11 @@ import { isTimed, type Span } from '../trace/span'
 import { titleOf } from '../trace/title'
 import { UsageFacts } from '../usage/usage-facts'
 import { CallSummary } from './call-summary'
+import { ContentView } from './content-view'
 import { ContextMeter } from './context-meter'
 import { MarkSummary } from './mark-summary'
 import { partsOf } from './parts'
 import { AnswerForModel, RequestFacts, RequestSummary } from './request-summary'
-import { SaidView } from './said-view'
 import { requestOf, type Subject } from './subject'
 
 /** In a session this short, a request is rebuilt within a frame. */
@@ -84,7 +84,7 @@ function Details({ span }: { readonly span: Span }): ReactNode {
     case 'request':
       return <RequestSummary span={span} />
     case 'message':
-      return <SaidView label="Text" span={span} />
+      return <ContentView label="Text" span={span} />
     case 'mark':
       return <MarkSummary event={span.start} />
     default:

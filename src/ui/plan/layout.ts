@@ -1,6 +1,6 @@
 import { Graph, layout } from '@dagrejs/dagre'
 import type { XYPosition } from '@xyflow/react'
-import { memoize } from '../../agent/slice'
+import { memoize } from '../../lib/memoize'
 import type { PlanNode } from '../../plugins/plan/dag'
 import { gridOf } from '../../plugins/plan/grid'
 

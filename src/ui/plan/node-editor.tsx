@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { looseNodeSchema, type PlanNode } from '../../plugins/plan/dag'
+import { type PlanNode, writtenNodeSchema } from '../../plugins/plan/dag'
 import { Button } from '../controls/button'
 import { Dialog } from '../controls/dialog'
 import { Form } from '../controls/form'
@@ -11,7 +11,7 @@ export function NodeEditor({ nodes }: { readonly nodes: readonly PlanNode[] }): 
 
   const isNew = node.id === ''
   const save = async (fields: FormData): Promise<void> => {
-    const edited = looseNodeSchema.parse({
+    const edited = writtenNodeSchema.parse({
       ...Object.fromEntries(fields),
       depends_on: fields.getAll('needs'),
     })

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { ReplayResult } from '../../debugger/replay'
-import { count } from '../../formats/describe'
+import { count } from '../../lib/numbers'
 import { Button } from '../controls/button'
 import { Dialog } from '../controls/dialog'
 import { DiffView } from '../controls/diff-view'
@@ -36,8 +36,8 @@ export function ReplayDialog(): ReactNode {
   const [problem, guard] = useProblem()
 
   const start = (work: () => Promise<void>) => async (): Promise<void> => {
-    const reaches = unreviewedHooks(useSession.getState().view.trace.log.events)
-    if (reaches.length > 0) return showDialog(<ReviewDialog reaches={reaches} />)
+    const permissions = unreviewedHooks(useSession.getState().view.trace.log.events)
+    if (permissions.length > 0) return showDialog(<ReviewDialog permissions={permissions} />)
 
     setBusy(true)
     await guard(work)

@@ -1,7 +1,7 @@
 import { KeyRound, ShieldAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { count } from '../../formats/describe'
-import { secretsOfAgent } from '../../formats/reach'
+import { secretsOfAgent } from '../../formats/permissions'
+import { count } from '../../lib/numbers'
 import { Button } from '../controls/button'
 import { changeAgent } from '../stores/debugging'
 import { hasSecret, useGrants } from '../stores/grants'
@@ -18,17 +18,18 @@ export function ReviewBanner(): ReactNode {
   const { state } = useView()
   useGrants()
 
-  const reaches = unreviewedAt(state)
+  const permissions = unreviewedAt(state)
   const missing = secretsOfAgent(agentOf(state)).filter(
     ({ origin, name }) => !hasSecret(origin, name),
   )
 
-  if (reaches.length > 0) {
+  if (permissions.length > 0) {
     return (
       <div className="banner">
         <ShieldAlert aria-hidden />
         <span className="clip">
-          This agent has code or addresses from a file: {count(reaches.length, 'item')} not enabled.
+          This agent has code or addresses from a file: {count(permissions.length, 'item')} not
+          enabled.
         </span>
         <Button look="quiet" onClick={showReview}>
           Review
@@ -57,7 +58,7 @@ export function ReviewBanner(): ReactNode {
 export function showReview(): void {
   showDialog(
     <ReviewDialog
-      reaches={unreviewedAt(useSession.getState().view.state)}
+      permissions={unreviewedAt(useSession.getState().view.state)}
       onEnabled={fetchSchemas}
     />,
   )
@@ -71,6 +72,6 @@ async function fetchSchemas(): Promise<void> {
   const hasSecrets = secretsOfAgent(agent).every(({ origin, name }) => hasSecret(origin, name))
 
   if (lacksSchema && hasSecrets && unreviewedAt(state).length === 0) {
-    await changeAgent({ tools: await worker.workbench.withMcpSchemas(agent.tools) })
+    await changeAgent({ tools: await worker.checks.withMcpSchemas(agent.tools) })
   }
 }

@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from 'react'
-import type { Reach } from '../../formats/reach'
+import type { Permission } from '../../formats/permissions'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Check } from '../controls/fields'
 import { useProblem } from '../controls/problem'
 import { enable } from '../stores/grants'
 import { closeDialog } from '../stores/screen'
 
-const KINDS: Record<Reach['kind'], string> = {
+const KINDS: Record<Permission['kind'], string> = {
   model: 'Send the conversation to the model',
   tool: 'Run the tool',
   hook: 'Run the hook',
@@ -14,13 +14,13 @@ const KINDS: Record<Reach['kind'], string> = {
 }
 
 interface ReviewProps {
-  readonly reaches: readonly Reach[]
+  readonly permissions: readonly Permission[]
   /** What was waiting for the review. */
   readonly onEnabled?: () => unknown
 }
 
-export function ReviewDialog({ reaches, onEnabled }: ReviewProps): ReactNode {
-  const [chosen, setChosen] = useState(reaches)
+export function ReviewDialog({ permissions, onEnabled }: ReviewProps): ReactNode {
+  const [chosen, setChosen] = useState(permissions)
   const [problem, guard] = useProblem()
 
   const enableChosen = async (): Promise<void> => {
@@ -35,16 +35,18 @@ export function ReviewDialog({ reaches, onEnabled }: ReviewProps): ReactNode {
       description="These came from a file, and do nothing until you enable them. Code runs in a sandbox, with no network or keys. An address gets what the agent sends it, and any key that you gave for its origin."
       size="medium"
     >
-      {Array.from(reaches.entries(), ([place, reach]) => (
+      {Array.from(permissions.entries(), ([place, permission]) => (
         <div key={place} className="field text-block">
           <Check
-            label={`${KINDS[reach.kind]} ${reach.name}`}
-            value={chosen.includes(reach)}
+            label={`${KINDS[permission.kind]} ${permission.name}`}
+            value={chosen.includes(permission)}
             onChange={(on) =>
-              setChosen(on ? [...chosen, reach] : chosen.filter((other) => other !== reach))
+              setChosen(
+                on ? [...chosen, permission] : chosen.filter((other) => other !== permission),
+              )
             }
           />
-          <pre>{reach.text}</pre>
+          <pre>{permission.text}</pre>
         </div>
       ))}
       <DialogFoot

@@ -1,7 +1,7 @@
 import { Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { secretKey } from '../../formats/grants'
-import type { SecretUse } from '../../formats/reach'
+import type { SecretUse } from '../../formats/permissions'
 import { IconButton } from '../controls/button'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Check, TextField } from '../controls/fields'

@@ -78,13 +78,13 @@ export function Layout(): ReactNode {
     ({ view: { trace } }) =>
       strategyOf(trace.head) === 'plan' || planSlice.of(trace.head).plan !== undefined,
   )
-  const lab = experiment !== undefined && (
+  const experiments = experiment !== undefined && (
     <Boundary key={`${experiment} ${visits}`}>
       <ExperimentsPage id={experiment} />
     </Boundary>
   )
 
-  if (isNarrow) return lab || <Main>{<Panels tabs={EVERY_TAB} />}</Main>
+  if (isNarrow) return experiments || <Main>{<Panels tabs={EVERY_TAB} />}</Main>
 
   // An agent with no plan leaves that room to its events.
   const views = isPlanned ? 'views' : 'unplanned-views'
@@ -105,7 +105,7 @@ export function Layout(): ReactNode {
   )
   const page: Pane[] = [
     ['sidebar', '176px', sidebar],
-    ['main', undefined, lab || main],
+    ['main', undefined, experiments || main],
   ]
   return <Split id="page" panes={page} />
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { count } from '../../formats/describe'
+import { count } from '../../lib/numbers'
 import type { Saving } from '../../worker/api'
 import { formatDuration, formatTokens } from '../format'
 import { showDialog } from '../stores/screen'

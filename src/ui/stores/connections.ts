@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { create } from 'zustand'
-import { tryJson } from '../../log/json'
+import { tryJson } from '../../lib/json'
 import { type Model, modelSchema, routeOf } from '../../log/request'
 import { originOf } from '../../providers/base-url'
 import { isSameModel } from '../../providers/model'

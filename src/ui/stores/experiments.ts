@@ -1,5 +1,5 @@
 import type { Remote } from 'comlink'
-import type { Lab } from '../../worker/api'
+import type { ExperimentService } from '../../worker/api'
 import { stopBy } from './cursor'
 import { dismissError } from './notices'
 import { writeRoute } from './route'
@@ -8,10 +8,10 @@ import { inOrder, useSession } from './session'
 import { statusOf } from './status'
 import { worker } from './worker'
 
-let remote: Promise<Remote<Lab>> | undefined
+let remote: Promise<Remote<ExperimentService>> | undefined
 
-export function lab(): Promise<Remote<Lab>> {
-  remote ??= worker.lab()
+export function experimentService(): Promise<Remote<ExperimentService>> {
+  remote ??= worker.experimentService()
   return remote
 }
 
@@ -29,6 +29,8 @@ export function experimentFromCursor(name: string): Promise<void> {
     const isAtRest = view.at === Infinity && statusOf(view.state).kind !== 'running'
     const length = isAtRest ? Infinity : (stopBy(view.trace, view.at)?.seq ?? 1)
 
-    openExperiment(await (await lab()).addFromStop(id, length, `From a stop in ${name}`))
+    openExperiment(
+      await (await experimentService()).addFromStop(id, length, `From a stop in ${name}`),
+    )
   })
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { create } from 'zustand'
 import { fingerprint, type Grants, secretKey } from '../../formats/grants'
-import { tryJson } from '../../log/json'
+import { tryJson } from '../../lib/json'
 import { worker } from './worker'
 
 const SECRETS = 'stepwell.keys'

@@ -1,5 +1,5 @@
 import { starterAgent } from '../../formats/agent-file'
-import { messageOf } from '../../log/json'
+import { messageOf } from '../../lib/errors'
 import { moveCursor } from './cursor'
 import { loadExample, runExample } from './examples'
 import { importFile } from './importing'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { messageOf } from '../../log/json'
+import { messageOf } from '../../lib/errors'
 
 const SHOWN_MS = 10_000
 

@@ -1,6 +1,6 @@
 import { next } from '../../agent/next'
 import { heldCalls, type State } from '../../agent/state'
-import { standardPlugins } from '../../debugger/history'
+import { standardPlugins } from '../../debugger/standard-plugins'
 import { debugSlice } from '../../debugger/state'
 import { describeStop } from '../../debugger/stops'
 import { planSlice } from '../../plugins/plan/state'
@@ -37,5 +37,5 @@ function activityOf(state: State): string {
   const { turn } = state
   const step = `step ${Math.max(1, turn?.steps ?? 1)}`
   const node = planSlice.of(state).current?.phase
-  return turn?.side?.side?.purpose ?? (node ? `${node}, ${step}` : step)
+  return turn?.sideRequest?.purpose ?? (node ? `${node}, ${step}` : step)
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { MarkIcon } from '../controls/mark-icon'
 import { selectSpan } from '../stores/session'
 import { markOf } from '../trace/marks'
-import { isOver, lastOf, type Span, saidIn } from '../trace/span'
+import { contentAt, isOver, lastOf, type Span } from '../trace/span'
 import { titleOf } from '../trace/title'
 
 const LABEL_PX = 28
@@ -55,7 +55,7 @@ function toneOf(span: Span): string | undefined {
   if (span.kind === 'mark') return markOf(span.start)?.tone
 
   const stalled = lastOf(span, 'plan/leave', Infinity)?.data.outcome === 'stalled'
-  if (stalled || lastOf(span, 'request/error', Infinity) || saidIn(span, Infinity)?.isError)
+  if (stalled || lastOf(span, 'request/error', Infinity) || contentAt(span, Infinity)?.isError)
     return 'error'
   return span.kind === 'request' && span.purpose !== 'main' ? 'side' : undefined
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import * as z from 'zod'
-import { tryJson } from '../../log/json'
+import { tryJson } from '../../lib/json'
 import { asText } from '../../tools/output'
 import { Check, EditorField, SelectField, TextField } from '../controls/fields'
 import { toJson } from '../format'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { tryJson } from '../../log/json'
+import { tryJson } from '../../lib/json'
 import type { ToolEntry } from '../../tools/entries'
 import type { HttpEntry } from '../../tools/http/entry'
 import type { CodeProblem } from '../../worker/api'

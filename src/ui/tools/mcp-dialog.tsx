@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react'
 import type { AgentFile } from '../../formats/agent-file'
-import { count } from '../../formats/describe'
-import { freeName } from '../../log/named-list'
-import { reachOf, type ToolEntry } from '../../tools/entries'
+import { freeName } from '../../lib/named-list'
+import { count } from '../../lib/numbers'
+import { permissionTextOf, type ToolEntry } from '../../tools/entries'
 import { type McpEntry, serverSchema } from '../../tools/mcp/entry'
 import { Button } from '../controls/button'
 import { Dialog, DialogFoot } from '../controls/dialog'
@@ -61,7 +61,7 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
 
     setListed(undefined)
     setBusy(true)
-    const tools = await worker.workbench.listMcpTools(server).finally(() => setBusy(false))
+    const tools = await worker.checks.listMcpTools(server).finally(() => setBusy(false))
     const own = added.filter(({ url }) => url === server.url).map(remoteName)
 
     setListed({ url: server.url, tools })
@@ -75,7 +75,9 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
       offered.filter((tool) => chosen.includes(tool)),
     )
 
-    await enable(...tools.filter((tool) => tool.kind === 'mcp' && tool.url === url).map(reachOf))
+    await enable(
+      ...tools.filter((tool) => tool.kind === 'mcp' && tool.url === url).map(permissionTextOf),
+    )
     await changeAgent({ tools })
     closeDialog()
   }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { AgentFile } from '../../formats/agent-file'
-import { count } from '../../formats/describe'
 import { type PastedTools, readToolDefinitions } from '../../formats/tool-definitions'
+import { count } from '../../lib/numbers'
 import { resolve, type ToolEntry } from '../../tools/entries'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Editor } from '../controls/editor'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
+import { parseArguments } from '../../lib/json'
 import type { ToolOutput } from '../../log/events'
-import { parseArguments } from '../../log/json'
 import { withCase } from '../../tools/mock'
 import { Button } from '../controls/button'
 import { changeAgent } from '../stores/debugging'

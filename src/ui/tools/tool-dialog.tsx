@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { AgentFile } from '../../formats/agent-file'
 import type { ToolOutput } from '../../log/events'
 import { textOf } from '../../log/message'
-import { defaultsOf, reachOf, type ToolEntry, toolsSchema } from '../../tools/entries'
+import { defaultsOf, permissionTextOf, type ToolEntry, toolsSchema } from '../../tools/entries'
 import { withCase } from '../../tools/mock'
 import { DEFAULT_MAX_CHARS } from '../../tools/output'
 import type { CodeProblem } from '../../worker/api'
@@ -40,7 +40,7 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
   const prepare = async (name = values.name): Promise<ToolEntry> => {
     const typed = toToolEntry({ ...values, name })
     await secrets.save()
-    await enable(reachOf(typed))
+    await enable(permissionTextOf(typed))
     return typed
   }
 

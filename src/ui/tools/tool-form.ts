@@ -1,5 +1,5 @@
 import compactJson from 'json-stringify-pretty-compact'
-import { type SecretUse, secretsOf } from '../../formats/reach'
+import { type SecretUse, secretsOf } from '../../formats/permissions'
 import { resolve, type ToolEntry, toolKindOf, toolSchema } from '../../tools/entries'
 import { readJson, readNumber } from '../format'
 import { type CaseForm, toCase, toCaseForm } from './case-form'

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { parseArguments } from '../../lib/json'
 import type { ToolOutput } from '../../log/events'
-import { parseArguments } from '../../log/json'
 import { textOf } from '../../log/message'
 import type { ToolEntry } from '../../tools/entries'
 import { Button } from '../controls/button'
@@ -38,7 +38,7 @@ export function TryIt({ parameters, prepare, onOutput, onSave }: TryProps): Reac
     const began = performance.now()
     setTried('running')
 
-    const output = await worker.workbench
+    const output = await worker.checks
       .tryTool(entry, text, useSession.getState().view.state.files)
       .finally(() => setTried(undefined))
     setTried({ input: parseArguments(text), output, ms: performance.now() - began })
@@ -50,7 +50,7 @@ export function TryIt({ parameters, prepare, onOutput, onSave }: TryProps): Reac
       <h3>Try it</h3>
       {fields}
       {tried === 'running' ? (
-        <Button onClick={() => attempt(worker.workbench.cancelTry())}>Cancel the call</Button>
+        <Button onClick={() => attempt(worker.checks.cancelTry())}>Cancel the call</Button>
       ) : (
         <Button icon={Play} onClick={() => guard(run)}>
           Run
@@ -58,13 +58,13 @@ export function TryIt({ parameters, prepare, onOutput, onSave }: TryProps): Reac
       )}
       {problem}
       {tried && tried !== 'running' && (
-        <Outcome {...tried} onSave={() => onSave(tried.input, tried.output)} />
+        <TriedOutput {...tried} onSave={() => onSave(tried.input, tried.output)} />
       )}
     </section>
   )
 }
 
-function Outcome({ output, ms, onSave }: Tried & { readonly onSave: () => void }): ReactNode {
+function TriedOutput({ output, ms, onSave }: Tried & { readonly onSave: () => void }): ReactNode {
   const { content, isError, console, writes } = output
   const [isSaved, setSaved] = useState(false)
 

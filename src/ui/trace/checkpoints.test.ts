@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { apply, fold } from '../../agent/fold'
 import { initialState } from '../../agent/state'
-import { standardPlugins } from '../../debugger/history'
+import { standardPlugins } from '../../debugger/standard-plugins'
 import { Log } from '../../log/log'
 import { calls, dag, node, rig, tool } from '../../testing/rig'
 import { Checkpoints } from './checkpoints'

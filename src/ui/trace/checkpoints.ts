@@ -1,6 +1,6 @@
 import { apply, copyState } from '../../agent/fold'
 import { initialState, type State } from '../../agent/state'
-import { standardPlugins } from '../../debugger/history'
+import { standardPlugins } from '../../debugger/standard-plugins'
 import { countBefore, type Log } from '../../log/log'
 
 const MAX_KEPT = 16

@@ -1,6 +1,6 @@
 import { countBefore } from '../../log/log'
 import { markOf } from './marks'
-import { isOver, lastOf, type Span, saidIn } from './span'
+import { contentAt, isOver, lastOf, type Span } from './span'
 import type { Trace } from './trace'
 
 /** The spans that make up the conversation at the cursor. */
@@ -28,8 +28,8 @@ function isRow(span: Span, at: number, following: Span | undefined): boolean {
 
 /** A reply that only calls tools is shown by its calls. */
 function hasWords(span: Span, at: number): boolean {
-  const said = saidIn(span, at)
-  if (!said) return false
-  if (said.original || said.deleted || said.content.length === 0) return true
-  return said.content.some((block) => 'text' in block && block.text !== '')
+  const message = contentAt(span, at)
+  if (!message) return false
+  if (message.original || message.deleted || message.content.length === 0) return true
+  return message.content.some((block) => 'text' in block && block.text !== '')
 }

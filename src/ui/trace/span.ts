@@ -60,7 +60,7 @@ export function isOver(span: Span, at: number): boolean {
   return span.end !== undefined && span.end.seq < at
 }
 
-export interface Said {
+export interface MessageContent {
   readonly content: Content
   readonly isError: boolean
   /** What it was before the user changed it. */
@@ -69,8 +69,8 @@ export interface Said {
 }
 
 /** The message, reply or result that a span has at the cursor, with any edit applied. */
-export function saidIn(span: Span, at: number): Said | undefined {
-  const first = firstSaid(span, at)
+export function contentAt(span: Span, at: number): MessageContent | undefined {
+  const first = originalContent(span, at)
   const edit = lastOf(span, 'surface/replace', at)
   const early = lastOf(span, 'step/edit', at)
   if (!first) return undefined
@@ -84,7 +84,7 @@ export function saidIn(span: Span, at: number): Said | undefined {
   return { content: message.content, isError, original: first.content }
 }
 
-function firstSaid(span: Span, at: number): Said | undefined {
+function originalContent(span: Span, at: number): MessageContent | undefined {
   if (span.kind === 'message') return { content: span.message.content, isError: false }
   if (span.kind === 'call') return lastOf(span, 'tool/result', at)?.data
 

@@ -1,5 +1,5 @@
 import { usageOf } from '../../agent/fold'
-import { memoize } from '../../agent/slice'
+import { memoize } from '../../lib/memoize'
 import { countBefore, type Log } from '../../log/log'
 import { costOf, type Model } from '../../log/request'
 import { isOver, type RequestSpan, type Span } from './span'

@@ -176,7 +176,7 @@ export class Trace {
 
   #beginRequest(start: LogEvent, purpose: string): void {
     const { turn, header } = this.head
-    const config = (turn?.side?.side ?? header)?.config ?? this.head.config.model
+    const config = (turn?.sideRequest ?? header)?.config ?? this.head.config.model
     const span: RequestSpan = { kind: 'request', start, purpose, config, ...this.#fields(start) }
 
     this.#open.set('request', this.#begin(span, 1))

@@ -1,4 +1,4 @@
-import { formatCost } from '../../formats/describe'
+import { formatCost } from '../../lib/numbers'
 import { isSameModel } from '../../providers/model'
 import { formatDuration } from '../format'
 import { useConnections } from '../stores/connections'

@@ -9,10 +9,10 @@ import { TextBlock } from '../controls/text-block'
 import { indentJson } from '../format'
 import { editAtCursor } from '../stores/debugging'
 import { useView } from '../stores/session'
-import { lastOf, type Said, type Span, saidIn } from '../trace/span'
+import { contentAt, lastOf, type MessageContent, type Span } from '../trace/span'
 import { ContentEditor } from './content-editor'
 
-interface SaidProps {
+interface ContentViewProps {
   readonly label: 'Text' | 'Result' | 'Reply'
   readonly span: Span
 }
@@ -23,7 +23,7 @@ export function plainText(content: Content): string {
 }
 
 /** Until its step opens, a message is not on the surface, and is known by its place in the queue. */
-function editOf(span: Span, { content, isError }: Said, at: number): Edit {
+function editOf(span: Span, { content, isError }: MessageContent, at: number): Edit {
   if (span.kind === 'message' && !lastOf(span, 'user/message', at)) {
     return { kind: 'entering', index: span.index, content }
   }
@@ -31,19 +31,19 @@ function editOf(span: Span, { content, isError }: Said, at: number): Edit {
 }
 
 /** A span's message, reply or result, with its editor and its original. */
-export function SaidView({ label, span }: SaidProps): ReactNode {
+export function ContentView({ label, span }: ContentViewProps): ReactNode {
   const { at } = useView()
   const [editing, setEditing] = useState(false)
   const [problem, guard] = useProblem()
-  const said = saidIn(span, span.seq < at ? at : Infinity)
+  const message = contentAt(span, span.seq < at ? at : Infinity)
   const id = span.messageId
-  if (!said) return null
+  if (!message) return null
 
   if (editing) {
     return (
       <ContentEditor
         label={label}
-        said={said}
+        message={message}
         after={span.kind === 'message' ? span.seq : span.end?.seq}
         toEdit={(edited, isRerun) => editOf(span, edited, isRerun ? span.seq : at)}
         onDone={() => setEditing(false)}
@@ -52,7 +52,7 @@ export function SaidView({ label, span }: SaidProps): ReactNode {
   }
 
   const noun = label.toLowerCase()
-  const tools = !said.deleted && (
+  const tools = !message.deleted && (
     <>
       {(id !== undefined || span.kind === 'message') && (
         <IconButton icon={Pencil} label={`Edit ${noun}`} onClick={() => setEditing(true)} />
@@ -70,19 +70,19 @@ export function SaidView({ label, span }: SaidProps): ReactNode {
     const exact = plainText(content)
     return { exact, text: label === 'Result' ? indentJson(exact) : exact }
   }
-  const reasoning = textOf(said.content, 'reasoning')
-  const note = said.deleted ? ' (deleted)' : said.isError ? ' (error)' : ''
+  const reasoning = textOf(message.content, 'reasoning')
+  const note = message.deleted ? ' (deleted)' : message.isError ? ' (error)' : ''
 
   return (
     <>
       {reasoning && <TextBlock label="Reasoning" text={reasoning} />}
-      {!reasoning && said.content.some(({ type }) => type === 'reasoning') && (
+      {!reasoning && message.content.some(({ type }) => type === 'reasoning') && (
         <p className="muted">The model reasoned, but its provider does not show how.</p>
       )}
-      <TextBlock label={label + note} {...shown(said.content)} tools={tools} />
-      <Images content={said.content} />
+      <TextBlock label={label + note} {...shown(message.content)} tools={tools} />
+      <Images content={message.content} />
       {problem}
-      {said.original && <TextBlock label={`Original ${noun}`} {...shown(said.original)} />}
+      {message.original && <TextBlock label={`Original ${noun}`} {...shown(message.original)} />}
     </>
   )
 }

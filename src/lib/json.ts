@@ -1,5 +1,3 @@
-import { sha256 } from '@noble/hashes/sha2.js'
-import { hex } from '@scure/base'
 import * as z from 'zod'
 
 /** The value of a JSON text, or `undefined` if it is not JSON or is nested too deep. */
@@ -51,23 +49,4 @@ export function recordOf<T>(
   return z
     .preprocess(toMap, z.map(z.string(), schema, error))
     .transform((map) => Object.fromEntries(map))
-}
-
-/** A schema's first complaint, with the path of the value that it is about. */
-export function firstIssue({ issues: [issue] }: z.core.$ZodError): string {
-  const path = issue?.path.join('.')
-  return `${path ? `${path}: ` : ''}${issue?.message}`
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}
-
-const utf8 = new TextEncoder()
-
-/** A short name for some content. */
-export function digest(...parts: (string | Uint8Array)[]): string {
-  const hash = sha256.create()
-  for (const part of parts) hash.update(typeof part === 'string' ? utf8.encode(part) : part)
-  return hex.encode(hash.digest()).slice(0, 24)
 }

@@ -1,6 +1,6 @@
 import { fingerprint, type Grants, secretKey } from '../formats/grants'
+import type { Environment } from '../sandbox/environment'
 import { Sandbox } from '../sandbox/sandbox'
-import type { Surroundings } from '../sandbox/surroundings'
 import { startEngine } from './start-engine'
 
 const NOT_ENABLED =
@@ -10,7 +10,7 @@ const NOT_ENABLED =
 const MIN_MASKED_KEY_CHARS = 12
 
 /** Surroundings that allow what the page last granted. Secrets stay in memory here. */
-export class Granted implements Surroundings {
+export class GrantedEnvironment implements Environment {
   readonly sandbox = new Sandbox(startEngine)
   grants: Grants = { secrets: new Map(), enabled: new Set() }
 

@@ -2,6 +2,6 @@ import type { Access } from '../agent/access'
 import type { Sandbox } from './sandbox'
 
 /** What the app or the command line lends to the user's own tools, hooks and conditions. */
-export interface Surroundings extends Access {
+export interface Environment extends Access {
   readonly sandbox: Sandbox
 }

@@ -1,10 +1,10 @@
 import { secretNames } from '../agent/secrets'
 import { routeOf } from '../log/request'
-import { reachOf } from '../tools/entries'
+import { permissionTextOf } from '../tools/entries'
 import type { AgentFile } from './agent-file'
 
 /** Code that an agent runs, or an address that it calls. */
-export interface Reach {
+export interface Permission {
   readonly kind: 'model' | 'tool' | 'hook' | 'condition'
   readonly name: string
   /** What the user sees, and enables. */
@@ -12,16 +12,20 @@ export interface Reach {
 }
 
 /** All of it in an agent, but for what is switched off. */
-export function reachesOf({ model, sideModel, tools, hooks }: AgentFile): Reach[] {
+export function permissionsOf({ model, sideModel, tools, hooks }: AgentFile): Permission[] {
   const isOn = ({ enabled }: { enabled?: boolean }): boolean => enabled !== false
   const models = sideModel ? [model, sideModel] : [model]
 
-  const all: Reach[] = [
-    ...models.map((used): Reach => ({ kind: 'model', name: used.id, text: routeOf(used) })),
-    ...hooks.filter(isOn).map(({ name, code }): Reach => ({ kind: 'hook', name, text: code })),
-    ...tools
-      .filter(isOn)
-      .map((tool): Reach => ({ kind: 'tool', name: tool.name, text: reachOf(tool) ?? '' })),
+  const all: Permission[] = [
+    ...models.map((used): Permission => ({ kind: 'model', name: used.id, text: routeOf(used) })),
+    ...hooks.filter(isOn).map(({ name, code }): Permission => ({ kind: 'hook', name, text: code })),
+    ...tools.filter(isOn).map(
+      (tool): Permission => ({
+        kind: 'tool',
+        name: tool.name,
+        text: permissionTextOf(tool) ?? '',
+      }),
+    ),
   ]
   return all.filter(({ text }) => text !== '')
 }

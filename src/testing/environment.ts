@@ -8,7 +8,7 @@ export const sandbox = new Sandbox(async () => {
 })
 
 /** `secrets` are by origin, or by origin and name with a space between. */
-export const surroundings = (secrets = {}, more = {}) => ({
+export const testEnvironment = (secrets = {}, more = {}) => ({
   sandbox,
   secret: (origin, name) => secrets[name ? `${origin} ${name}` : origin],
   assertEnabled() {},

@@ -1,14 +1,14 @@
 import type { Access } from '../agent/access'
 import { execute } from '../agent/actions/run'
 import { initialState } from '../agent/state'
-import { failure, vetArguments } from '../agent/tool'
+import { checkArgumentsSafely, failure } from '../agent/tool'
 import { testCondition } from '../debugger/condition'
 import type { ToolOutput } from '../log/events'
 import type { Model } from '../log/request'
 import { listenersIn } from '../plugins/user-hooks/user-hook'
 import { type Diagnosis, listModels, testConnection } from '../providers/connection-test'
+import type { Environment } from '../sandbox/environment'
 import { CodeError } from '../sandbox/program'
-import type { Surroundings } from '../sandbox/surroundings'
 import { toTool } from '../tools'
 import type { ToolEntry } from '../tools/entries'
 import type { McpEntry, McpServer } from '../tools/mcp/entry'
@@ -20,18 +20,18 @@ export interface CodeProblem {
 }
 
 /** Checks and tries what the user is editing. Nothing here is logged. */
-export class Workbench {
+export class EditorChecks {
   #trying = new AbortController()
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(private readonly environment: Environment) {}
 
   async checkCondition(condition: string): Promise<void> {
-    await testCondition(this.around.sandbox, condition, [])
+    await testCondition(this.environment.sandbox, condition, [])
   }
 
   async checkCode(kind: 'script' | 'hook', code: string): Promise<CodeProblem | undefined> {
     try {
-      await (kind === 'script' ? checkScript : listenersIn)(this.around.sandbox, code)
+      await (kind === 'script' ? checkScript : listenersIn)(this.environment.sandbox, code)
       return undefined
     } catch (error) {
       if (error instanceof CodeError) return { message: error.message, line: error.line }
@@ -42,8 +42,8 @@ export class Workbench {
   /** Runs one call as the loop would, but without hooks or a real tool's mocked results. Its writes are reported, not made. */
   async tryTool(entry: ToolEntry, text: string, files: Map<string, string>): Promise<ToolOutput> {
     const isReal = entry.kind !== 'mock' && entry.kind !== 'manual'
-    const tool = toTool(isReal ? { ...entry, cases: undefined } : entry, this.around)
-    const problem = await vetArguments(tool, text)
+    const tool = toTool(isReal ? { ...entry, cases: undefined } : entry, this.environment)
+    const problem = await checkArgumentsSafely(tool, text)
     if (problem) return failure(problem)
 
     this.#trying = new AbortController()
@@ -70,18 +70,18 @@ export class Workbench {
   /** For an address that the user is typing, with a key that is not kept yet. */
   #typed(key: string): Access {
     return {
-      secret: (origin, name) => (!name && key) || this.around.secret(origin, name),
+      secret: (origin, name) => (!name && key) || this.environment.secret(origin, name),
       assertEnabled: () => {},
     }
   }
 
   async listMcpTools(server: McpServer): Promise<McpEntry[]> {
     const { mcpClientsOf } = await import('../tools/mcp/clients')
-    return mcpClientsOf(this.around).list(server)
+    return mcpClientsOf(this.environment).list(server)
   }
 
   async withMcpSchemas(entries: ToolEntry[]): Promise<ToolEntry[]> {
     const { withMcpSchemas } = await import('../tools/mcp/describe')
-    return withMcpSchemas(entries, this.around)
+    return withMcpSchemas(entries, this.environment)
   }
 }

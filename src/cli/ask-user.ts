@@ -5,7 +5,7 @@ import { failure, success } from '../agent/tool'
 import type { Draft } from '../log/events'
 
 /** Answers a call that waits for the user: at the terminal if there is one, and else by refusing. */
-export async function answerHeld(
+export async function answerWaitingCall(
   call: Call,
   { yes }: { readonly yes?: boolean },
   signal: AbortSignal,

@@ -1,10 +1,11 @@
+import { unlessAborted } from '../../lib/abort'
+import { messageOf } from '../../lib/errors'
+import { parseArguments } from '../../lib/json'
 import type { Decision, Draft } from '../../log/events'
-import { messageOf, parseArguments } from '../../log/json'
-import { unlessAborted } from '../abort'
 import type { ToolUse } from '../hooks'
 import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { batchOf, type Call } from '../state'
-import { type Tool, vetArguments } from '../tool'
+import { checkArgumentsSafely, type Tool } from '../tool'
 
 const MAX_BATCH = 10
 
@@ -68,7 +69,7 @@ async function decide(
     const known = [...tools.keys()].join(', ') || 'none'
     return deny(`There is no tool named "${use.name}". Tools: ${known}.`)
   }
-  const problem = await unlessAborted(vetArguments(use.tool, decision.arguments), signal)
+  const problem = await unlessAborted(checkArgumentsSafely(use.tool, decision.arguments), signal)
   return problem ? deny(problem) : decision
 }
 

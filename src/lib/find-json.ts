@@ -1,4 +1,4 @@
-import { tryJson } from '../../log/json'
+import { tryJson } from './json'
 
 /** Bounds the work on a reply that is full of braces which never close. */
 const MAX_TRIES = 100

@@ -12,11 +12,11 @@ import {
 } from '../formats/experiment-file'
 import { readLogFile, writeLog } from '../formats/log-file'
 import { parseResults, writeResults } from '../formats/results-file'
-import { canonicalJson } from '../log/json'
+import { canonicalJson } from '../lib/json'
 import { Log } from '../log/log'
-import type { Surroundings } from '../sandbox/surroundings'
+import type { Environment } from '../sandbox/environment'
 import type { Database, SavedExperiment, StoredResult } from '../storage/database'
-import { clearResults, resultsOf, StoredShelf } from '../storage/results'
+import { clearResults, DatabaseResultStore, resultsOf } from '../storage/results'
 import { acquire } from './lock'
 import type { OpenSessions } from './open-sessions'
 import { throttle } from './throttle'
@@ -24,7 +24,7 @@ import { throttle } from './throttle'
 const UPDATE_MS = 250
 const HANDOVER_MS = 500
 
-export interface LabUpdate {
+export interface ExperimentUpdate {
   /** New since the last update, or all of them in the first. */
   readonly results: StoredResult[]
   readonly isRunning: boolean
@@ -33,14 +33,16 @@ export interface LabUpdate {
 export type ListedExperiment = Omit<SavedExperiment, 'file'>
 
 /** The user's experiments: storing them, running them, and their results. */
-export class Lab {
+export class ExperimentService {
   readonly #running = new Map<string, { stopping: AbortController; over: Promise<unknown> }>()
-  #watched: { id: string; fresh: StoredResult[]; watcher: (update: LabUpdate) => void } | undefined
+  #watched:
+    | { id: string; fresh: StoredResult[]; watcher: (update: ExperimentUpdate) => void }
+    | undefined
   readonly #sendSoon = throttle(() => this.#send(), UPDATE_MS)
 
   constructor(
     private readonly db: Database,
-    private readonly around: Surroundings,
+    private readonly environment: Environment,
     private readonly sessions: OpenSessions,
   ) {}
 
@@ -78,7 +80,7 @@ export class Lab {
   }
 
   /** Replaces the last watch. */
-  async watch(id: string, watcher: (update: LabUpdate) => void): Promise<void> {
+  async watch(id: string, watcher: (update: ExperimentUpdate) => void): Promise<void> {
     const watched: { id: string; fresh: StoredResult[]; watcher: typeof watcher } = {
       id,
       fresh: [],
@@ -91,8 +93,8 @@ export class Lab {
   }
 
   async estimate(id: string): Promise<string> {
-    const { grid, shelf } = await this.#open(id)
-    return estimate(grid, shelf.results)
+    const { grid, store } = await this.#open(id)
+    return estimate(grid, store.results)
   }
 
   /** Gives why it stopped early, if it did. */
@@ -101,8 +103,8 @@ export class Lab {
     if (!release) throw new Error('This experiment is running already, perhaps in another tab.')
 
     const stopping = new AbortController()
-    const over = this.#open(id).then(({ grid, shelf }) =>
-      runExperiment(grid, { around: this.around, shelf, stopping, isApproved }),
+    const over = this.#open(id).then(({ grid, store }) =>
+      runExperiment(grid, { environment: this.environment, store, stopping, isApproved }),
     )
     this.#running.set(id, { stopping, over })
     this.#send()
@@ -131,20 +133,20 @@ export class Lab {
   }
 
   async exportCsv(id: string): Promise<Blob> {
-    const { grid, shelf } = await this.#open(id)
-    return new Blob([writeCsv(grid, shelf.results)])
+    const { grid, store } = await this.#open(id)
+    return new Blob([writeCsv(grid, store.results)])
   }
 
   async exportResults(id: string): Promise<Blob> {
-    const { grid, shelf } = await this.#open(id)
+    const { grid, store } = await this.#open(id)
     const runs = []
 
     for (const cell of grid.cells) {
-      const stored = shelf.results.get(cell.key)
+      const stored = store.results.get(cell.key)
       if (!stored) continue
 
       const { experiment, session, ...result } = stored
-      const log = new Log((await shelf.logOf(cell.key)).entries(0, result.to))
+      const log = new Log((await store.logOf(cell.key)).entries(0, result.to))
       runs.push(recordOf(cell, result, writeLog({ id: session }, log).join('')))
     }
     return new Blob(writeResults(grid.experiment, runs))
@@ -161,27 +163,27 @@ export class Lab {
       ({ file }) => identityOf(readExperimentFile(file)) === identityOf(experiment),
     )
     const id = twin?.id ?? (await this.add(experiment))
-    const { shelf } = await this.#open(id)
+    const { store } = await this.#open(id)
     let added = 0
 
     for (const [index, { result }] of runs.entries()) {
       const cell = cells.get(result.key)
-      if (!cell || isDone(cell, shelf.results)) continue
+      if (!cell || isDone(cell, store.results)) continue
 
-      await shelf.put(cell, result, logs[index])
+      await store.put(cell, result, logs[index])
       added++
     }
     return { id, added }
   }
 
-  async #open(id: string): Promise<{ grid: Grid; shelf: StoredShelf }> {
+  async #open(id: string): Promise<{ grid: Grid; store: DatabaseResultStore }> {
     const onPut = (result: StoredResult): void => {
       if (this.#watched?.id === id) this.#watched.fresh.push(result)
       this.#sendSoon()
     }
     return {
       grid: planGrid(await this.read(id)),
-      shelf: new StoredShelf(this.db, id, await resultsOf(this.db, id), onPut),
+      store: new DatabaseResultStore(this.db, id, await resultsOf(this.db, id), onPut),
     }
   }
 

@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import type { SecretUse } from '../formats/reach'
+import type { SecretUse } from '../formats/permissions'
+import type { Environment } from '../sandbox/environment'
 import { type EngineWorker, Sandbox } from '../sandbox/sandbox'
-import type { Surroundings } from '../sandbox/surroundings'
 import { type ConnectionFlags, keyOrigin } from './connection'
 import { UsageError } from './usage-error'
 
@@ -12,7 +12,7 @@ export interface AccessFlags extends ConnectionFlags {
 }
 
 /** A secret goes to an origin that the user typed, and never to one that only a file names. */
-export function surroundingsFrom(flags: AccessFlags): Surroundings {
+export function environmentFrom(flags: AccessFlags): Environment {
   const secrets = new Map((flags.secret ?? []).map(readSecret))
   const key = process.env.STEPWELL_API_KEY?.trim() || undefined
   const keyed = keyOrigin(flags)
@@ -27,7 +27,7 @@ export function surroundingsFrom(flags: AccessFlags): Surroundings {
 }
 
 /** Says before anything is sent which flag is missing. */
-export function assertSecrets(uses: readonly SecretUse[], { secret }: Surroundings): void {
+export function assertSecrets(uses: readonly SecretUse[], { secret }: Environment): void {
   const missing = uses.find(({ origin, name }) => !secret(origin, name))
   if (!missing) return
 

@@ -9,21 +9,21 @@ import {
   type UserMessage,
 } from '../../log/message'
 import type { Header } from '../../log/request'
-import type { CallResult, Item, Reply, Said } from './transcript'
+import type { CallResult, Item, Reply, UserItem } from './transcript'
 
 const CUT_SHORT: EndReason = { kind: 'aborted', message: 'The recording ends here.' }
 
 type Of<Kind extends Item['kind']> = Extract<Item, { kind: Kind }>
 
 /** Writes the events that the loop would have logged, action by action, so that every stop can be forked. */
-export class Recorder {
+export class LogBuilder {
   readonly entries: Entry[] = []
   /** The surface ids of the messages that the model sees, and each by its ref. */
   #surface: number[] = []
   readonly #idOf = new Map<unknown, number>()
   readonly #next = { seq: 2, message: 1, inbox: 1, turn: 1 }
   #from = 2
-  #waiting: Said[] = []
+  #waiting: UserItem[] = []
   #header: Header | undefined
   #turn: { number: number; steps: number; isAnswered: boolean } | undefined
   #isInStep = false
@@ -40,8 +40,8 @@ export class Recorder {
     return this.#next.seq
   }
 
-  say(said: Said): void {
-    this.#waiting.push(said)
+  addUserMessage(item: UserItem): void {
+    this.#waiting.push(item)
   }
 
   input(draft: Draft, time?: number): void {
@@ -140,10 +140,10 @@ export class Recorder {
     const opener = waiting.find(({ label }) => !label)
     if (opener && this.#turn?.isAnswered && !this.#isInStep) this.#closeTurn({ kind: 'completed' })
 
-    const messages = waiting.map((said) =>
+    const messages = waiting.map((item) =>
       this.#offer(
-        said,
-        said.label ? 'inject' : said === opener && !this.#turn ? 'followup' : 'steer',
+        item,
+        item.label ? 'inject' : item === opener && !this.#turn ? 'followup' : 'steer',
       ),
     )
     const ids = messages.map(() => this.#next.inbox++)
@@ -165,7 +165,7 @@ export class Recorder {
     this.#isReady = false
   }
 
-  #offer({ content, label, time }: Said, via: InputKind): UserMessage {
+  #offer({ content, label, time }: UserItem, via: InputKind): UserMessage {
     const message: UserMessage = {
       content,
       source: label ? { kind: 'plugin', plugin: this.format, label, via } : { kind: 'user', via },

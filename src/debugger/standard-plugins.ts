@@ -1,0 +1,13 @@
+import type { Plugin } from '../agent/plugin'
+import { builtInPlugins } from '../plugins'
+import { importedPlugin } from './imported'
+import { recordingPlugin } from './replay/recording'
+import { debuggerPlugins } from './state'
+
+/** Every log is folded with these. They need no sandbox and no network, so the page has them too. */
+export const standardPlugins: readonly Plugin[] = [
+  ...builtInPlugins,
+  ...debuggerPlugins,
+  recordingPlugin,
+  importedPlugin,
+]
