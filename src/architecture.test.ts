@@ -3,10 +3,18 @@ import { posix } from 'node:path'
 import { expect, test } from 'vitest'
 
 /** A folder may import only from those before it. */
-const FOLDERS =
-  'lib log agent sandbox plugins debugger providers tools formats runtime experiments storage worker ui cli'.split(
-    ' ',
-  )
+const FOLDERS = [
+  ...['lib', 'log', 'agent', 'sandbox', 'plugins', 'debugger', 'providers', 'tools', 'trace'],
+  ...['rerun', 'formats', 'runtime', 'experiments', 'storage', 'worker', 'ui', 'cli'],
+]
+
+/** What each part of `ui/` may import from. No screen knows another, or the shell around it. */
+const UI_PARTS = {
+  base: [],
+  session: ['base'],
+  experiments: ['base'],
+  shell: ['base', 'session', 'experiments'],
+}
 
 const sources = readdirSync('src', { recursive: true })
   .map((path) => path.replaceAll('\\', '/'))
@@ -39,6 +47,45 @@ test('imports point one way', () => {
       ({ folder, to }) => to === 'testing' || FOLDERS.indexOf(to) > FOLDERS.indexOf(folder),
     ),
   ).toEqual([])
+})
+
+test('the screens share only the base, and know nothing of the shell', () => {
+  const partOf = (path) => /^ui\/([^/]+)\//.exec(path)?.[1]
+  const parts = sources.flatMap(({ path }) => partOf(path) ?? [])
+
+  expect(new Set(parts)).toEqual(new Set(Object.keys(UI_PARTS)))
+  expect(
+    offenders(({ path, to, target }) => {
+      const from = partOf(path)
+      return from && to === 'ui' && ![from, ...UI_PARTS[from]].includes(partOf(target))
+    }),
+  ).toEqual([])
+})
+
+/** The names that lie on a cycle, given pairs of which the first imports the second. */
+function onCycles(pairs) {
+  const targetsOf = (name) => pairs.filter(([from]) => from === name).map(([, to]) => to)
+  const targets = new Map([...new Set(pairs.flat())].map((name) => [name, targetsOf(name)]))
+
+  return [...targets.keys()].filter((name) => {
+    const reached = new Set(targets.get(name))
+    for (const other of reached) for (const next of targets.get(other)) reached.add(next)
+    return reached.has(name)
+  })
+}
+
+test('no files import each other in a circle, not even for a type', () => {
+  const moduleOf = (path) => path.replace(/(\/index)?\.tsx?$|\/$/, '')
+  const own = imports.filter(({ target }) => target)
+
+  expect(onCycles(own.map(({ path, target }) => [moduleOf(path), moduleOf(target)]))).toEqual([])
+})
+
+test('no two folders of a screen import each other', () => {
+  const folderOf = (path) => /^ui\/[^/]+\/[^/]+\//.exec(path)?.[0]
+  const pairs = imports.map(({ path, target }) => [folderOf(path), folderOf(target)])
+
+  expect(onCycles(pairs.filter(([from, to]) => from && to && from !== to))).toEqual([])
 })
 
 test('everything before storage runs both in a Worker and in Node', () => {

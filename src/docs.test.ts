@@ -86,7 +86,7 @@ test('every stop and condition variable is listed', () => {
 })
 
 test('every plugin setting is listed, and has a field in the Agent panel', async () => {
-  const { SECTIONS } = await import('./ui/agent/sections')
+  const { SECTIONS } = await import('./ui/session/agent/sections')
   const fields = Object.values(SECTIONS)
     .flat()
     .map(({ key, field }) => `${key}.${field}`)

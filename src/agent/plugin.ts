@@ -1,7 +1,7 @@
 import type { Chunk } from '../log/chunks'
 import type { Draft } from '../log/events'
 import type { Log } from '../log/log'
-import type { HookRunner, Listeners, Observers } from './hooks'
+import type { Hooks, Listeners, Observers } from './hooks'
 import type { Provider } from './provider'
 import type { Slice } from './slice'
 import type { InboxItem, State } from './state'
@@ -22,7 +22,7 @@ export interface ActionContext {
   readonly plugins: readonly Plugin[]
   readonly host: Host
   readonly signal: AbortSignal
-  readonly hooks: HookRunner
+  readonly hooks: Hooks
   /** The log's length when this agent opened it. */
   readonly openedAt: number
   /** Logs at once, ahead of the events that the action returns. */

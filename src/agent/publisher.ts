@@ -1,6 +1,7 @@
 import type { Draft } from '../log/events'
 import { eventsOf, type Log } from '../log/log'
-import { type AgentHandle, blame, errorReason, handleFor, type Observers } from './hooks'
+import { blame, errorReason, handleFor } from './hook-runner'
+import type { AgentHandle, Observers } from './hooks'
 import { next } from './next'
 import type { Plugin } from './plugin'
 import type { State } from './state'

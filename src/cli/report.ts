@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Agent } from '../agent/agent'
-import { describeEvent } from '../formats/describe'
 import { count } from '../lib/numbers'
 import type { Draft, EventType, LogEvent } from '../log/events'
 import { textOf } from '../log/message'
+import { describeEvent } from '../trace/describe'
 
 /** Shown as progress on a terminal. */
 const PROGRESS: readonly EventType[] = ['plan/intro', 'plan/revise', 'tool/call', 'round/start']

@@ -4,10 +4,10 @@ import { addInput } from '../agent/inbox'
 import { success } from '../agent/tool'
 import { textContent } from '../log/message'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
+import { replay } from '../rerun/replay'
 import { expectPaired } from '../testing/paired'
 import { calls, dag, node, rig, SIMPLE, tool } from '../testing/rig'
 import { editEvent } from './edits'
-import { replay } from './replay'
 import { controls, debugSlice, setBreakpoints } from './state'
 
 const echo = tool('echo', { run: (input) => success(JSON.stringify(input)) })

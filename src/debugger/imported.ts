@@ -7,7 +7,7 @@ import { signatureOf } from '../agent/tool'
 import { parseArguments } from '../lib/json'
 import type { DataOf, Draft, EventData, LogEvent, ToolOutput } from '../log/events'
 import type { Log } from '../log/log'
-import { callsIn, outputsOf, recordedCallSchema } from './replay/recording'
+import { callsIn, outputsOf, recordedCallSchema } from './recording'
 
 export const importedEvents = {
   /** The log is another tool's, up to the seq `until`. */

@@ -1,7 +1,7 @@
 import type { Plugin } from '../agent/plugin'
 import { builtInPlugins } from '../plugins'
 import { importedPlugin } from './imported'
-import { recordingPlugin } from './replay/recording'
+import { recordingPlugin } from './recording'
 import { debuggerPlugins } from './state'
 
 /** Every log is folded with these. They need no sandbox and no network, so the page has them too. */

@@ -1,9 +1,9 @@
-import { draftOf } from '../debugger/replay/tape'
 import { type Experiment, experimentSchema } from '../formats/experiment-file'
 import { writeLog } from '../formats/log-file'
 import type { LogEvent } from '../log/events'
 import { type Entry, Log } from '../log/log'
 import { textOf } from '../log/message'
+import { draftOf } from '../rerun/tape'
 
 const REPEATS = 20
 

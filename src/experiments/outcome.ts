@@ -1,8 +1,8 @@
 import { usageOf } from '../agent/fold'
-import { describeEvent } from '../formats/describe'
 import type { LogEvent } from '../log/events'
 import { callsOf, type ToolCall, textOf } from '../log/message'
 import { costOf, type Model, totalTokens } from '../log/request'
+import { describeEvent } from '../trace/describe'
 
 /** What a run did, as its assertions see it. */
 export interface RunOutcome {

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { importedEvents } from '../debugger/imported'
-import { recordingEvents } from '../debugger/replay/recording'
+import { recordingEvents } from '../debugger/recording'
 import { debugEvents } from '../debugger/state'
 import { firstIssue } from '../lib/errors'
 import { type ChunkEvent, chunkRunSchema, chunkSchema } from '../log/chunks'

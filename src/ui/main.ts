@@ -1,4 +1,4 @@
-import './stores/thread'
+import './base/stores/thread'
 
 // Zod would try `eval`, which the page's policy forbids. This must come before any schema is made.
 Object.assign(globalThis, { __zod_globalConfig: { jitless: true } })

@@ -13,7 +13,7 @@ import {
 } from '../../log/message'
 import type { Header, Model, Usage } from '../../log/request'
 import { type Plan, planSlice } from '../../plugins/plan/state'
-import { describeEvent } from '../describe'
+import { describeEvent } from '../../trace/describe'
 import type { LogFile, SessionInfo } from '../log-file'
 
 interface Timed {

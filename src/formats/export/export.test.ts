@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { editEvent } from '../../debugger/edits'
-import { replay } from '../../debugger/replay'
 import { textContent } from '../../log/message'
+import { replay } from '../../rerun/replay'
 import { replayOptions } from '../../runtime/open-agent'
 import { testEnvironment } from '../../testing/environment'
 import { read, storyOf } from '../../testing/foreign-logs'

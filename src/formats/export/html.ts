@@ -1,7 +1,7 @@
 import { escapeXml } from '../../lib/xml'
 import { type Content, dataUrl, IMAGE_TYPES, imagesOf, textOf } from '../../log/message'
 import { describeModel } from '../../providers/wire-formats'
-import { describeSource } from '../describe'
+import { describeSource } from '../../trace/describe'
 import {
   callsWithResults,
   type Dialogue,

@@ -1,7 +1,7 @@
 import { textOf } from '../../log/message'
 import { nodeState } from '../../plugins/plan/state'
 import { describeModel } from '../../providers/wire-formats'
-import { describeSource } from '../describe'
+import { describeSource } from '../../trace/describe'
 import {
   callsWithResults,
   type Dialogue,

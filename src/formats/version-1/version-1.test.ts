@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { replay, replayChanged } from '../../debugger/replay'
+import { replay, replayChanged } from '../../rerun/replay'
 import { replayOptions } from '../../runtime/open-agent'
 import { testEnvironment } from '../../testing/environment'
 import { readAgentFile } from '../agent-file'

@@ -1,4 +1,5 @@
-import { type HookRunner, type Listeners, type Serials, thrownBy } from '../../agent/hooks'
+import { thrownBy } from '../../agent/hook-runner'
+import type { Hooks, Listeners, Serials } from '../../agent/hooks'
 import { parseArguments, sameJson } from '../../lib/json'
 import { textContent, textOf } from '../../log/message'
 import type { NodeOutcome } from './events'
@@ -24,7 +25,7 @@ export class StepAbortError extends Error {}
 
 /** Fires a lifecycle hook, and tells whether a listener threw `StepAbortError`. */
 export async function isAborted<H extends keyof Serials>(
-  hooks: HookRunner,
+  hooks: Hooks,
   hook: H,
   event: Serials[H],
 ): Promise<boolean> {

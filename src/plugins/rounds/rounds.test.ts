@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { addInput, cancel } from '../../agent/inbox'
-import { forkLog } from '../../debugger/fork'
 import { Log } from '../../log/log'
+import { forkLog } from '../../rerun/fork'
 import { calls, error, rig } from '../../testing/rig'
 import { beginRounds, roundsSlice } from './state'
 

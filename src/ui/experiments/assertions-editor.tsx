@@ -7,12 +7,12 @@ import {
   kindOf,
 } from '../../formats/assertion'
 import { asText } from '../../tools/output'
-import { Button, IconButton } from '../controls/button'
-import { Editor } from '../controls/editor'
-import { Check, Select } from '../controls/fields'
-import { readJson } from '../format'
-import { enable } from '../stores/grants'
-import { attempt } from '../stores/notices'
+import { Button, IconButton } from '../base/controls/button'
+import { Editor } from '../base/controls/editor'
+import { Check, Select } from '../base/controls/fields'
+import { readJson } from '../base/format'
+import { enable } from '../base/stores/grants'
+import { attempt } from '../base/stores/notices'
 import { useLiveText } from './live-field'
 import type { Editing } from './use-experiment'
 

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react'
 import { describeCase, type Score, type Summary } from '../../experiments/report'
-import { Button } from '../controls/button'
-import { Select } from '../controls/fields'
-import { showDialog } from '../stores/screen'
+import { Button } from '../base/controls/button'
+import { Select } from '../base/controls/fields'
+import { showDialog } from '../base/stores/screen'
 import { RunsDialog } from './runs-dialog'
 import type { Progress } from './use-experiment'
 

@@ -1,8 +1,8 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
-import { EditorField, TextField } from '../controls/fields'
-import { useProblem } from '../controls/problem'
-import { readJson, readNumber, toJson } from '../format'
-import { useUnsavedEdit } from '../stores/unsaved'
+import { EditorField, TextField } from '../base/controls/fields'
+import { useProblem } from '../base/controls/problem'
+import { readJson, readNumber, toJson } from '../base/format'
+import { useUnsavedEdit } from '../base/stores/unsaved'
 
 interface Live<T> {
   readonly label: string

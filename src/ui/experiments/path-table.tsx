@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { type Path, pathsOf } from '../../experiments/report'
-import { formatCalls } from '../format'
-import { showDialog } from '../stores/screen'
+import { formatCalls } from '../base/format'
+import { showDialog } from '../base/stores/screen'
 import { type DetailProps, VariantHeads } from './case-table'
 import { RunsDialog } from './runs-dialog'
 

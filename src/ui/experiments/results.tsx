@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react'
 import type { Grid } from '../../experiments/grid'
 import { summarise } from '../../experiments/report'
-import { Empty, Tabbed } from '../controls/panel'
+import { Empty, Tabbed } from '../base/controls/panel'
 import { CaseTable } from './case-table'
 import { PathTable } from './path-table'
 import type { Progress } from './use-experiment'

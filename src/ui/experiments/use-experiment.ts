@@ -4,9 +4,9 @@ import { type Grid, planGrid } from '../../experiments/grid'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
 import { messageOf } from '../../lib/errors'
 import type { ExperimentUpdate, StoredResult } from '../../worker/api'
-import { experimentService } from '../stores/experiments'
-import { attempt } from '../stores/notices'
-import { inOrder } from '../stores/session'
+import { experimentService } from '../base/stores/experiments'
+import { attempt } from '../base/stores/notices'
+import { inOrder } from '../base/stores/session'
 
 export interface Editing {
   readonly experiment: Experiment

@@ -7,7 +7,7 @@ import {
 } from '../../experiments/report'
 import type { Interval } from '../../experiments/statistics'
 import { count, formatCost } from '../../lib/numbers'
-import { formatDuration, formatTokens } from '../format'
+import { formatDuration, formatTokens } from '../base/format'
 
 export function VariantTable({ summaries }: { readonly summaries: readonly Summary[] }): ReactNode {
   const comparisons = summaries.length - 1

@@ -1,13 +1,13 @@
 import './shell.css'
 import { type ReactNode, useEffect } from 'react'
-import { Boundary } from '../controls/boundary'
-import { usePreferences, useScreen } from '../stores/screen'
-import { useSession } from '../stores/session'
-import { ImportBar } from '../transfer/import-bar'
+import { Boundary } from '../base/controls/boundary'
+import { usePreferences, useScreen } from '../base/stores/screen'
+import { useSession } from '../base/stores/session'
+import { StatusBar } from '../session/status-bar'
+import { ImportBar } from './import-bar'
 import { Layout } from './layout'
 import { NoticeBar } from './notice-bar'
 import { onShortcut } from './shortcuts'
-import { StatusBar } from './status-bar'
 
 function focusComposer(): void {
   document.querySelector<HTMLElement>('.composer textarea')?.focus()

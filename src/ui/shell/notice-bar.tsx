@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Button, IconButton } from '../controls/button'
-import { attempt, dismiss, useNotice } from '../stores/notices'
+import { Button, IconButton } from '../base/controls/button'
+import { attempt, dismiss, useNotice } from '../base/stores/notices'
 
 export function NoticeBar(): ReactNode {
   const notice = useNotice((store) => store.notice)

@@ -1,11 +1,11 @@
-import { lazyPart } from '../controls/lazy-part'
-import { moveCursor, usePlayback } from '../stores/cursor'
-import { showDialog, useScreen } from '../stores/screen'
-import { useSession } from '../stores/session'
-import { leaveField } from '../stores/unsaved'
-import { COMMANDS } from '../toolbar/commands'
+import { lazyPart } from '../base/controls/lazy-part'
+import { moveCursor, usePlayback } from '../base/stores/cursor'
+import { showDialog, useScreen } from '../base/stores/screen'
+import { useSession } from '../base/stores/session'
+import { leaveField } from '../base/stores/unsaved'
+import { COMMANDS } from '../session/toolbar/commands'
 
-const Palette = lazyPart(async () => (await import('../palette/palette')).Palette, {
+const Palette = lazyPart(async () => (await import('./palette/palette')).Palette, {
   isSoonNeeded: true,
 })
 

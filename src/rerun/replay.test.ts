@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest'
+import { addInput, cancel } from '../agent/inbox'
+import { success } from '../agent/tool'
+import { recordingSlice } from '../debugger/recording'
+import { controls, debugSlice } from '../debugger/state'
+import { Log } from '../log/log'
+import { openAiChatFormat } from '../providers/openai-chat/encode'
+import { calls, dag, never, node, rig, tool } from '../testing/rig'
+import { replay, replayChanged } from './replay'
+
+const optionsOf = ({ agent }) => ({ plugins: agent.plugins, format: () => openAiChatFormat })
+
+async function recorded() {
+  const runs = []
+  const tools = [tool('t', { run: ({ n }) => success(`Output ${runs.push(n)}`) })]
+  const r = rig({
+    file: { strategy: 'plan' },
+    decompose: [dag(node('a'))],
+    main: [calls(['t', { n: 1 }]), 'A', 'Answer', calls(['t', { n: 2 }])],
+    tools,
+  })
+  await r.send()
+  await r.send('More')
+  return { ...r, runs, tools }
+}
+
+function tampered({ agent }, types) {
+  const change = (entry) => JSON.parse(JSON.stringify(entry).replace('Output 1', 'Changed'))
+  return new Log(
+    agent.log.entries().map((entry) => (types.includes(entry.type) ? change(entry) : entry)),
+  )
+}
+
+test('D6: a replay runs no tool and sends nothing', async () => {
+  const r = await recorded()
+  const sent = r.requests.length
+
+  expect(await replay(r.agent.log, optionsOf(r))).toEqual({ requests: sent })
+  expect([r.runs, r.requests.length]).toEqual([[1, 2], sent])
+})
+
+test('D6: a changed result is the first difference', async () => {
+  const r = await recorded()
+  const { difference } = await replay(tampered(r, ['tool/result']), optionsOf(r))
+
+  expect(difference).toEqual({
+    seq: r.events('tool/result')[0].seq,
+    type: 'tool/result',
+    recorded: expect.stringContaining('Changed'),
+    replayed: expect.stringContaining('Output 1'),
+  })
+})
+
+test('D6: a result changed along with its output fails at the hash of the next request', async () => {
+  const r = await recorded()
+  const result = await replay(tampered(r, ['tool/result', 'tool/output']), optionsOf(r))
+
+  expect(result).toMatchObject({ requests: 2, difference: { type: 'request/start' } })
+})
+
+test('D6: a cancel in the middle of a parallel batch replays', async () => {
+  const hangs = () => {
+    setImmediate(() => r.agent.input(addInput('steer', 'Hey'), cancel('Stop')))
+    return never()
+  }
+  const tools = [tool('hangs', { parallel: true, run: hangs }), tool('quick', { parallel: true })]
+  const r = rig({ main: [calls(['hangs'], ['quick'])], tools })
+  await r.send()
+  await r.send()
+
+  expect(await replay(r.agent.log, optionsOf(r))).toEqual({ requests: 2 })
+})
+
+test('D6: a log that ends in the middle of a request replays as far as it goes', async () => {
+  const r = await recorded()
+  expect(await replay(r.cutAfter('request/start', 1), optionsOf(r))).toEqual({ requests: 2 })
+})
+
+test('a changed agent reuses the recording up to the first request that differs', async () => {
+  const r = await recorded()
+  const { config } = r.agent.state
+  const changed = { ...config, plan: { ...config.plan, answerPrompt: 'Be brief.' } }
+  const { log, requests, difference } = await replayChanged(r.agent.log, changed, optionsOf(r))
+
+  const next = rig({
+    log,
+    tools: r.tools,
+    main: ['Brief', calls(['t', { n: 2 }], ['t', { n: 2 }])],
+  })
+  expect([requests, debugSlice.of(next.agent.state).pausedAt.name]).toEqual([4, 'before request'])
+  expect(recordingSlice.of(next.agent.state).recordedBody).toBe(r.bodies[4])
+  expect(difference.replayed).toContain('Be brief.')
+
+  await next.input(controls.continue)
+  await next.send('More')
+  expect(next.results()).toEqual(['Output 1', 'Output 2', 'Output 3'])
+  expect(r.runs).toEqual([1, 2, 2])
+  expect((await replay(next.agent.log, optionsOf(next))).difference).toBeUndefined()
+})
+
+test('a change that alters no request replays to the end', async () => {
+  const r = await recorded()
+  const changed = { ...r.agent.state.config, limits: { maxSteps: 9 } }
+  const { requests, difference } = await replayChanged(r.agent.log, changed, optionsOf(r))
+
+  expect([requests, difference]).toEqual([r.requests.length, undefined])
+})

@@ -1,0 +1,5 @@
+import { lazyPart } from '../controls/lazy-part'
+
+export const ConnectionDialog = lazyPart(
+  async () => (await import('./connection-dialog')).ConnectionDialog,
+)

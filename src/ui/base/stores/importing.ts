@@ -1,0 +1,72 @@
+import { proxy, wrap } from 'comlink'
+import { create } from 'zustand'
+import { messageOf } from '../../../lib/errors'
+import { count } from '../../../lib/numbers'
+import type { Importer } from '../../../worker/importer'
+import { openExperiment } from './experiments'
+import { attempt, notify } from './notices'
+import { openSession, startAgent } from './sessions'
+import { worker } from './worker'
+
+interface Importing {
+  readonly name: string
+  readonly share: number
+  cancel(): void
+}
+
+export const useImport = create<{ current?: Importing }>(() => ({}))
+
+export async function importAll(files: readonly File[]): Promise<void> {
+  for (const file of files) await importFile(file)
+}
+
+export function chooseImport(): void {
+  const chooser = Object.assign(document.createElement('input'), { type: 'file', multiple: true })
+  chooser.onchange = () => attempt(importAll([...(chooser.files ?? [])]))
+  chooser.click()
+}
+
+/** Takes a log in any format, a backup, an agent, an experiment or its results. */
+export async function importFile(file: File, how?: 'replace'): Promise<void> {
+  try {
+    const outcome = await readSessions(file)
+    if (!outcome) return notify({ text: `The import of ${file.name} was cancelled.` })
+    if ('unknown' in outcome) return await importSettings(file, outcome.unknown)
+
+    const { ids, warning } = outcome
+    const text = [ids.length !== 1 && `Imported ${count(ids.length, 'session')}.`, warning]
+      .filter(Boolean)
+      .join(' ')
+    if (ids[0]) await openSession(ids[0], how)
+    if (text) notify({ text })
+  } catch (error) {
+    throw new Error(`Could not import ${file.name}. ${messageOf(error)}`)
+  } finally {
+    useImport.setState({ current: undefined })
+  }
+}
+
+/** Gives nothing if it was cancelled. Ending the worker aborts its one transaction, so nothing is half stored. */
+function readSessions(file: File): Promise<Awaited<ReturnType<Importer['run']>> | undefined> {
+  const thread = new Worker(new URL('../../../worker/importer.ts', import.meta.url), {
+    type: 'module',
+  })
+
+  return new Promise<Awaited<ReturnType<Importer['run']>> | undefined>((resolve, reject) => {
+    const show = (share: number): void =>
+      useImport.setState({ current: { name: file.name, share, cancel: () => resolve(undefined) } })
+
+    show(0)
+    thread.onerror = () => reject(new Error('The importer failed. Reload the page.'))
+    wrap<Importer>(thread).run(file, proxy(show)).then(resolve, reject)
+  }).finally(() => thread.terminate())
+}
+
+async function importSettings(file: File, unknown: string): Promise<void> {
+  const imported = await worker.importSettings(file)
+  if (!imported) throw new Error(unknown)
+  if (imported.kind === 'agent') return startAgent(imported.agent)
+
+  openExperiment(imported.id)
+  if (imported.added !== undefined) notify({ text: `Added ${count(imported.added, 'run')}.` })
+}

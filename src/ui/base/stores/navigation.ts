@@ -1,0 +1,64 @@
+import { starterAgent } from '../../../formats/agent-file'
+import { messageOf } from '../../../lib/errors'
+import { moveCursor } from './cursor'
+import { loadExample, runExample } from './examples'
+import { importFile } from './importing'
+import { dismissError, notify } from './notices'
+import { readRoute, writeRoute } from './route'
+import { closeDialog, useScreen } from './screen'
+import { showSession, useSession } from './session'
+import { newSession, openSession } from './sessions'
+import { leaveField, mayDiscard } from './unsaved'
+import { worker } from './worker'
+
+/** Shows what the URL names. If that fails, says why and shows something else. */
+export async function followRoute(): Promise<void> {
+  leaveField()
+
+  // A dialog edits the session behind it, so it must not outlast that.
+  const { id, view } = useSession.getState()
+  const { experiment } = useScreen.getState()
+  if (!mayDiscard()) {
+    const at = view.at === Infinity ? undefined : view.at
+    return writeRoute(experiment === undefined ? { session: id, at } : { experiment }, 'push')
+  }
+  closeDialog()
+  dismissError()
+
+  try {
+    await showRoute()
+  } catch (error) {
+    notify({ tone: 'error', text: messageOf(error) })
+    await (id ? openSession(id, 'replace') : newSession('replace'))
+  }
+}
+
+async function showRoute(): Promise<void> {
+  const { session, at = Infinity, example, experiment, open } = readRoute()
+  useScreen.setState({ experiment })
+
+  if (experiment !== undefined) {
+    // The page can start an experiment from the open session, so there must be one.
+    return useSession.getState().id
+      ? undefined
+      : showSession((await worker.latest()) ?? (await worker.create(starterAgent)))
+  }
+
+  if (open) await importServed(open)
+  if (open && useSession.getState().id) return
+  if (example) return runExample(await loadExample(example), 'replace')
+  if (session === useSession.getState().id) return moveCursor(at, 'replace')
+  if (session) return showSession(session, at)
+
+  const latest = useSession.getState().id || (await worker.latest())
+  return latest ? openSession(latest, 'replace') : newSession('replace')
+}
+
+async function importServed(name: string): Promise<void> {
+  history.replaceState(null, '', location.pathname)
+
+  const response = await fetch('opened-file')
+  if (!response.ok)
+    throw new Error(`${name} is no longer being served. Run stepwell with it again.`)
+  await importFile(new File([await response.blob()], name), 'replace')
+}

@@ -1,0 +1,41 @@
+import { next } from '../../../agent/next'
+import { heldCalls, type State } from '../../../agent/state'
+import { standardPlugins } from '../../../debugger/standard-plugins'
+import { debugSlice } from '../../../debugger/state'
+import { describeStop } from '../../../debugger/stops'
+import { planSlice } from '../../../plugins/plan/state'
+
+import { isPast } from './cursor'
+import type { View } from './session'
+
+export interface Status {
+  /** `asking` is a pause that only an approval or a typed result ends. */
+  readonly kind: 'idle' | 'running' | 'paused' | 'asking'
+  readonly text: string
+}
+
+export function statusOf(state: State): Status {
+  const { pausedAt, armed } = debugSlice.of(state)
+  if (pausedAt) return { kind: 'paused', text: `Paused ${describeStop(pausedAt)}` }
+
+  const [asking] = heldCalls(state)
+  const awaited = asking?.decision?.kind === 'ask' ? 'approval' : 'your result'
+  if (asking) return { kind: 'asking', text: `Paused for ${awaited} · ${asking.name}` }
+
+  if (!state.turn && !next(state, standardPlugins)) {
+    return { kind: 'idle', text: armed ? 'Idle · the next turn will pause' : 'Idle' }
+  }
+  return { kind: 'running', text: `Running · ${armed ? 'pausing' : activityOf(state)}` }
+}
+
+/** Nothing is running at the cursor, so what it shows stays put and can be edited. */
+export function isHeld(view: View): boolean {
+  return isPast(view) || statusOf(view.state).kind !== 'running'
+}
+
+function activityOf(state: State): string {
+  const { turn } = state
+  const step = `step ${Math.max(1, turn?.steps ?? 1)}`
+  const node = planSlice.of(state).current?.phase
+  return turn?.sideRequest?.purpose ?? (node ? `${node}, ${step}` : step)
+}

@@ -1,0 +1,3 @@
+export const thread = new Worker(new URL('../../../worker/main.ts', import.meta.url), {
+  type: 'module',
+})

@@ -1,0 +1,41 @@
+import { Ellipsis } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { IconButton } from '../../base/controls/button'
+import { Menu, type MenuItem } from '../../base/controls/menu'
+
+interface EntryRowProps {
+  readonly name: string
+  readonly note: string
+  readonly isOn: boolean
+  readonly actions: readonly MenuItem[]
+  readonly onSwitch: (on: boolean) => void
+  readonly onOpen: () => void
+}
+
+/** A tool or a hook, in the Agent panel. */
+export function EntryRow({
+  name,
+  note,
+  isOn,
+  actions,
+  onSwitch,
+  onOpen,
+}: EntryRowProps): ReactNode {
+  return (
+    <li className="row entry" data-on={isOn}>
+      <input
+        type="checkbox"
+        aria-label={`Use ${name}`}
+        checked={isOn}
+        onChange={(e) => onSwitch(e.target.checked)}
+      />
+      <button type="button" className="row grow" aria-label={`Edit ${name}`} onClick={onOpen}>
+        <code className="clip">{name}</code>
+        <small className="muted push">{note}</small>
+      </button>
+      <Menu items={actions}>
+        <IconButton icon={Ellipsis} label={`Actions for ${name}`} />
+      </Menu>
+    </li>
+  )
+}

@@ -1,0 +1,3 @@
+import { lazyPart } from '../../../base/controls/lazy-part'
+
+export const LibraryDialog = lazyPart(async () => (await import('./library-dialog')).LibraryDialog)

@@ -1,0 +1,97 @@
+import { ChevronDown } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { AgentFile } from '../../../formats/agent-file'
+import type { Model } from '../../../log/request'
+import { quirksOf } from '../../../providers/quirks'
+import { describeModel } from '../../../providers/wire-formats'
+import { useModelItems } from '../../base/connections/model-menu'
+import { Button } from '../../base/controls/button'
+import { Check, Select } from '../../base/controls/fields'
+import { Menu } from '../../base/controls/menu'
+import { changeAgent } from '../../base/stores/debugging'
+import { attempt } from '../../base/stores/notices'
+
+const SAME_MODEL = 'The same model'
+const CALL = 'Call '
+
+const CHOICES = new Map<string, Model['toolChoice']>([
+  ['Up to the model', undefined],
+  ['Call any tool', 'required'],
+  ['No calls', 'none'],
+])
+
+interface AgentProps {
+  readonly agent: AgentFile
+}
+
+export function ModelChoices({ agent: { model, sideModel } }: AgentProps): ReactNode {
+  const main = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
+  const side = useModelItems(sideModel ?? model, (chosen) => changeAgent({ sideModel: chosen }))
+  const same = { label: SAME_MODEL, run: () => attempt(changeAgent({ sideModel: null })) }
+
+  const choices = [
+    { label: 'Steps', items: main, chosen: describeModel(model) },
+    {
+      label: 'Side requests',
+      items: [same, ...side],
+      chosen: sideModel ? describeModel(sideModel) : SAME_MODEL,
+    },
+  ]
+
+  return choices.map(({ label, items, chosen }) => (
+    <div key={label} className="heading">
+      <span>{label}</span>
+      <Menu items={items}>
+        <Button aria-label={`${label}: ${chosen}`}>
+          <span className="clip">{chosen}</span>
+          <ChevronDown aria-hidden />
+        </Button>
+      </Menu>
+    </div>
+  ))
+}
+
+export function ModelSwitches({ agent: { model, tools } }: AgentProps): ReactNode {
+  const { images = true, cache = false } = quirksOf(model)
+  const set = (changes: Partial<Model>): void =>
+    attempt(changeAgent({ model: { ...model, ...changes } }))
+  const choices = new Map([
+    ...CHOICES,
+    ...tools.map(({ name }) => [CALL + name, { name }] as const),
+  ])
+
+  const { toolChoice } = model
+  const chosen =
+    typeof toolChoice === 'object'
+      ? CALL + toolChoice.name
+      : [...CHOICES].find(([, value]) => value === toolChoice)?.[0]
+
+  return (
+    <>
+      <div
+        className="heading"
+        title="A call is forced right after input. After its result, the model is free."
+      >
+        <span>Tool choice</span>
+        <Select
+          label="Tool choice"
+          options={[...choices.keys()]}
+          value={chosen ?? ''}
+          onChange={(name) => set({ toolChoice: choices.get(name) })}
+        />
+      </div>
+      <Check
+        label="Send images"
+        value={images}
+        onChange={(on) => set({ quirks: { ...model.quirks, images: on } })}
+      />
+      {model.api === 'anthropic' && (
+        <Check
+          label="Cache the prompt"
+          value={cache}
+          onChange={(on) => set({ quirks: { ...model.quirks, cache: on } })}
+        />
+      )}
+    </>
+  )
+}

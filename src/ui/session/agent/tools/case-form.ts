@@ -1,0 +1,48 @@
+import type { Case } from '../../../../tools/fields'
+import { asText } from '../../../../tools/output'
+import { readJson, readNumber } from '../../../base/format'
+
+/** A mocked result as its editor holds it. */
+export interface CaseForm {
+  readonly when: string
+  readonly exact: boolean
+  readonly once: boolean
+  readonly result: string
+  readonly images: Case['images']
+  readonly isError: boolean
+  readonly delayMs: string
+}
+
+export function toCaseForm({
+  when,
+  exact = false,
+  once = false,
+  result = '',
+  images,
+  isError = false,
+  delayMs,
+}: Partial<Case>): CaseForm {
+  return {
+    when: JSON.stringify(when) ?? '',
+    exact,
+    once,
+    result: asText(result),
+    images,
+    isError,
+    delayMs: String(delayMs ?? ''),
+  }
+}
+
+export function toCase(form: CaseForm): object {
+  const { when, exact, once } = form
+  return {
+    when: readJson('When', when),
+    exact: exact || undefined,
+    once: once || undefined,
+    ...toMocked(form),
+  }
+}
+
+export function toMocked({ result, images, isError, delayMs }: CaseForm): object {
+  return { result, images, isError: isError || undefined, delayMs: readNumber(delayMs) }
+}

@@ -1,0 +1,70 @@
+import { type ReactNode, useState } from 'react'
+import type { AgentFile } from '../../../../formats/agent-file'
+import { type PastedTools, readToolDefinitions } from '../../../../formats/tool-definitions'
+import { count } from '../../../../lib/numbers'
+import { resolve, type ToolEntry } from '../../../../tools/entries'
+import { Dialog, DialogFoot } from '../../../base/controls/dialog'
+import { Editor } from '../../../base/controls/editor'
+import { useProblem } from '../../../base/controls/problem'
+import { changeAgent } from '../../../base/stores/debugging'
+import { closeDialog } from '../../../base/stores/screen'
+
+const EXAMPLE =
+  '[{"type": "function", "function": {"name": "search", "description": "…", "parameters": {…}}}]'
+
+/** A tool that is there already takes the pasted definition, and keeps the way that it runs. */
+function withPasted(tools: readonly ToolEntry[], pasted: readonly ToolEntry[]): ToolEntry[] {
+  const all = new Map(tools.map((tool) => [tool.name, tool]))
+
+  for (const tool of pasted) {
+    const old = all.get(tool.name)
+    const { description, parameters } = resolve(tool)
+    all.set(tool.name, old && old.kind !== 'builtin' ? { ...old, description, parameters } : tool)
+  }
+  return [...all.values()]
+}
+
+export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
+  const [text, setText] = useState('')
+  const [pasted, setPasted] = useState<PastedTools>()
+  const [problem, guard] = useProblem()
+
+  const type = (typed: string): void => {
+    setText(typed)
+    setPasted(undefined)
+    void guard(() => typed.trim() && setPasted(readToolDefinitions(typed)))
+  }
+
+  const add = async (): Promise<void> => {
+    await changeAgent({ tools: withPasted(agent.tools, pasted?.tools ?? []) })
+    closeDialog()
+  }
+
+  const names = pasted?.tools.map(({ name }) => name) ?? []
+  const known = names.filter((name) => agent.tools.some((tool) => tool.name === name))
+
+  return (
+    <Dialog
+      title="Paste definitions"
+      description="One or a list, as OpenAI, Anthropic, Gemini or MCP write them, or a bare JSON Schema. Each becomes a manual tool, whose results you type."
+      size="medium"
+      isDirty={text !== ''}
+    >
+      <div className="field paste">
+        <Editor label="Definitions" placeholder={EXAMPLE} value={text} onChange={type} />
+      </div>
+      {pasted && <p className="prose">Found: {names.join(', ')}.</p>}
+      {known.length > 0 && <p className="muted">Updates the definition of {known.join(', ')}.</p>}
+      {pasted && pasted.skipped.length > 0 && (
+        <p className="muted">Left out, as the provider runs them: {pasted.skipped.join(', ')}.</p>
+      )}
+      <DialogFoot
+        action={pasted ? `Add ${count(names.length, 'tool')}` : 'Add tools'}
+        disabled={!pasted}
+        onAction={() => guard(add)}
+      >
+        {problem}
+      </DialogFoot>
+    </Dialog>
+  )
+}

@@ -1,0 +1,180 @@
+import { type ReactNode, useState } from 'react'
+import type { AgentFile } from '../../../../formats/agent-file'
+import type { ToolOutput } from '../../../../log/events'
+import { textOf } from '../../../../log/message'
+import {
+  defaultsOf,
+  permissionTextOf,
+  type ToolEntry,
+  toolsSchema,
+} from '../../../../tools/entries'
+import { withCase } from '../../../../tools/mock'
+import { DEFAULT_MAX_CHARS } from '../../../../tools/output'
+import type { CodeProblem } from '../../../../worker/api'
+import { Dialog, DialogFoot } from '../../../base/controls/dialog'
+import { Check, EditorField, SelectField, TextField } from '../../../base/controls/fields'
+import { useProblem } from '../../../base/controls/problem'
+import { binder, type Fields, useFields } from '../../../base/controls/use-fields'
+import { useSecretFields } from '../../../base/review/secret-fields'
+import { changeAgent } from '../../../base/stores/debugging'
+import { enable } from '../../../base/stores/grants'
+import { closeDialog } from '../../../base/stores/screen'
+import { toCaseForm } from './case-form'
+import { CasesEditor } from './cases-editor'
+import type { KindForm } from './kind-form'
+import { EDITED_KINDS, editorOf } from './kinds'
+import { secretsIn, type ToolForm, toToolEntry, toToolForm } from './tool-form'
+import { TryIt } from './try-it'
+
+interface ToolDialogProps {
+  readonly agent: AgentFile
+  readonly kind: ToolEntry['kind']
+  /** The tool to change. With none, one is added. */
+  readonly entry?: ToolEntry
+}
+
+export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
+  const form = useFields(() => toToolForm(kind, entry))
+  const { values, bind, change } = form
+  const wasExempt = agent.stall.exempt.includes(entry?.name ?? '')
+  const [isExempt, setExempt] = useState(wasExempt)
+  const [thrown, setThrown] = useState<CodeProblem & { code: string }>()
+  const [problem, guard] = useProblem()
+  const secrets = useSecretFields(secretsIn(values))
+  const KindFields = editorOf(values.kind).Fields
+
+  const prepare = async (name = values.name): Promise<ToolEntry> => {
+    const typed = toToolEntry({ ...values, name })
+    await secrets.save()
+    await enable(permissionTextOf(typed))
+    return typed
+  }
+
+  const save = async (): Promise<void> => {
+    const saved = await prepare()
+    const tools = toolsSchema.parse(
+      entry ? agent.tools.map((tool) => (tool === entry ? saved : tool)) : [...agent.tools, saved],
+    )
+    const others = agent.stall.exempt.filter((name) => name !== entry?.name)
+    const stall = { ...agent.stall, exempt: isExempt ? [...others, saved.name] : others }
+
+    await changeAgent(isExempt || wasExempt ? { tools, stall } : { tools })
+    closeDialog()
+  }
+
+  const markLine = ({ isError, content }: ToolOutput): void => {
+    const message = textOf(content)
+    const line = isError ? /\(line (\d+)\)$/.exec(message)?.[1] : undefined
+    setThrown(line ? { message, line: Number(line), code: values.code } : undefined)
+  }
+
+  const saveAsMock = (input: unknown, output: ToolOutput): void => {
+    const { cases = [] } = toToolEntry({ ...values, name: values.name || 'tool' })
+    change({ cases: withCase(cases, input, output).map(toCaseForm) })
+  }
+
+  return (
+    <Dialog
+      title={entry ? `Tool ${entry.name}` : 'Add tool'}
+      description="The model reads its name, description and parameters."
+      size="wide"
+      isDirty={form.isDirty}
+    >
+      <div className="columns">
+        <div className="stack">
+          {kind === 'builtin' ? <p>{values.description}</p> : <Definition form={form} />}
+          {KindFields && (
+            <KindFields
+              bind={binder<KindForm>(values, change)}
+              thrown={thrown?.code === values.code ? thrown : undefined}
+            />
+          )}
+          {secrets.fields}
+          <Options form={form}>
+            <Check
+              label="May repeat"
+              hint="Exempt from the stall guard"
+              value={isExempt}
+              onChange={setExempt}
+            />
+          </Options>
+          <CasesEditor {...bind('cases')} />
+        </div>
+        <TryIt
+          parameters={values.parameters}
+          prepare={() => prepare(values.name || 'tool')}
+          onOutput={markLine}
+          onSave={(input, output) => guard(() => saveAsMock(input, output))}
+        />
+      </div>
+      <DialogFoot action="Save" onAction={() => guard(save)}>
+        {problem}
+      </DialogFoot>
+    </Dialog>
+  )
+}
+
+interface PartProps {
+  readonly form: Fields<ToolForm>
+  readonly children?: ReactNode
+}
+
+function Definition({ form: { bind } }: PartProps): ReactNode {
+  return (
+    <>
+      <div className="row fields">
+        <TextField label="Name" placeholder="search" {...bind('name')} />
+        <SelectField<ToolForm['kind']>
+          label="Kind"
+          options={EDITED_KINDS}
+          nameOf={(kind) => editorOf(kind).label}
+          {...bind('kind')}
+        />
+      </div>
+      <EditorField
+        label="Description"
+        placeholder="What it does, and when to use it"
+        {...bind('description')}
+      />
+      <EditorField label="Parameters" language="json" {...bind('parameters')} />
+    </>
+  )
+}
+
+function Options({ form: { values, bind }, children }: PartProps): ReactNode {
+  const defaults = defaultsOf(values)
+
+  return (
+    <>
+      <div className="row wrap options">
+        <Check
+          label="Ask first"
+          hint="You approve each call"
+          {...bind('ask')}
+          value={values.ask ?? defaults.ask}
+        />
+        <Check
+          label="Parallel-safe"
+          hint="May run beside other calls"
+          {...bind('parallel')}
+          value={values.parallel ?? defaults.parallel}
+        />
+        {children}
+      </div>
+      <div className="row wrap options">
+        <TextField
+          type="number"
+          label="Timeout, in ms"
+          placeholder={String(defaults.timeoutMs)}
+          {...bind('timeoutMs')}
+        />
+        <TextField
+          type="number"
+          label="Cut the result at"
+          placeholder={String(DEFAULT_MAX_CHARS)}
+          {...bind('maxChars')}
+        />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,141 @@
+import { ChevronDown, Ellipsis, Plus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { AgentFile } from '../../../../formats/agent-file'
+import { freeName } from '../../../../lib/named-list'
+import { count } from '../../../../lib/numbers'
+import { builtInTools } from '../../../../tools/built-in'
+import { resolve, type ToolEntry } from '../../../../tools/entries'
+import { Button, IconButton } from '../../../base/controls/button'
+import { Menu, type MenuItem } from '../../../base/controls/menu'
+import { changeAgent } from '../../../base/stores/debugging'
+import { attempt, notify } from '../../../base/stores/notices'
+import { showDialog } from '../../../base/stores/screen'
+import { EntryRow } from '../entry-row'
+import { EDITED_KINDS, editorOf } from './kinds'
+import { McpDialog } from './mcp-dialog'
+import { PasteDialog } from './paste-dialog'
+import { ToolDialog } from './tool-dialog'
+
+const SEARCH_FROM = 8
+
+function setTools(tools: ToolEntry[]): void {
+  attempt(changeAgent({ tools }))
+}
+
+function additions(agent: AgentFile): MenuItem[] {
+  const { tools } = agent
+  const unused = builtInTools.filter(({ name }) => !tools.some((tool) => tool.name === name))
+
+  return [
+    {
+      label: 'Paste definitions',
+      hint: 'From your own agent',
+      run: () => showDialog(<PasteDialog agent={agent} />),
+    },
+    ...EDITED_KINDS.flatMap((kind) => {
+      const { label, hint } = editorOf(kind)
+      const run = (): void => showDialog(<ToolDialog agent={agent} kind={kind} />)
+      return hint ? { label, hint, run } : []
+    }),
+    {
+      label: 'MCP server',
+      hint: 'Choose from its tools',
+      run: () => showDialog(<McpDialog agent={agent} />),
+    },
+    ...unused.map(({ name }) => ({
+      label: name,
+      hint: 'Built in',
+      run: () => setTools([...tools, { kind: 'builtin', name }]),
+    })),
+  ]
+}
+
+function noteOn(tool: ToolEntry): string {
+  const notes = [
+    editorOf(tool.kind).label,
+    resolve(tool).ask && 'asks',
+    tool.cases && `${tool.cases.length} mocked`,
+  ]
+  return notes.filter(Boolean).join(' · ')
+}
+
+function copyOf(tool: ToolEntry, tools: readonly ToolEntry[]): ToolEntry {
+  const name = freeName(tool.name, tools)
+  return tool.kind === 'mcp' ? { ...tool, name, tool: tool.tool ?? tool.name } : { ...tool, name }
+}
+
+export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
+  const { tools } = agent
+  const [query, setQuery] = useState('')
+  const wanted = query.trim().toLowerCase()
+  const shown = tools.filter((tool) =>
+    `${tool.name} ${noteOn(tool)} ${resolve(tool).description}`.toLowerCase().includes(wanted),
+  )
+
+  const turn = (some: readonly ToolEntry[], on: boolean): void =>
+    setTools(
+      tools.map((tool) =>
+        some.includes(tool) ? { ...tool, enabled: on ? undefined : false } : tool,
+      ),
+    )
+
+  const remove = (some: readonly ToolEntry[]): void => {
+    setTools(tools.filter((tool) => !some.includes(tool)))
+    notify({ text: `Removed ${count(some.length, 'tool')}.`, undo: () => changeAgent({ tools }) })
+  }
+
+  const together = [
+    { label: `Switch on ${count(shown.length, 'tool')}`, run: () => turn(shown, true) },
+    { label: `Switch off ${count(shown.length, 'tool')}`, run: () => turn(shown, false) },
+    { label: `Remove ${count(shown.length, 'tool')}`, run: () => remove(shown) },
+  ]
+
+  return (
+    <>
+      <div className="row">
+        <Menu items={additions(agent)}>
+          <Button icon={Plus}>
+            Add tool
+            <ChevronDown aria-hidden />
+          </Button>
+        </Menu>
+        {(tools.length >= SEARCH_FROM || query) && (
+          <input
+            type="search"
+            className="grow"
+            aria-label="Search tools"
+            placeholder="Search"
+            value={query}
+            onChange={(e) => setQuery(e.target.value)}
+          />
+        )}
+        {shown.length > 1 && (
+          <Menu items={together}>
+            <IconButton icon={Ellipsis} label="All listed tools" className="icon push" />
+          </Menu>
+        )}
+      </div>
+
+      <ul className="entries" aria-label="Tools">
+        {shown.map((tool) => (
+          <EntryRow
+            key={tool.name}
+            name={tool.name}
+            note={noteOn(tool)}
+            isOn={tool.enabled !== false}
+            onSwitch={(on) => turn([tool], on)}
+            onOpen={() => showDialog(<ToolDialog agent={agent} kind={tool.kind} entry={tool} />)}
+            actions={[
+              {
+                label: 'Duplicate',
+                disabled: tool.kind === 'builtin',
+                run: () => setTools([...tools, copyOf(tool, tools)]),
+              },
+              { label: 'Remove', run: () => remove([tool]) },
+            ]}
+          />
+        ))}
+      </ul>
+    </>
+  )
+}

@@ -1,0 +1,97 @@
+import { Play } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { parseArguments } from '../../../../lib/json'
+import type { ToolOutput } from '../../../../log/events'
+import { textOf } from '../../../../log/message'
+import type { ToolEntry } from '../../../../tools/entries'
+import { Button } from '../../../base/controls/button'
+import { Images } from '../../../base/controls/images'
+import { useProblem } from '../../../base/controls/problem'
+import { TextBlock } from '../../../base/controls/text-block'
+import { formatDuration } from '../../../base/format'
+import { attempt } from '../../../base/stores/notices'
+import { useSession } from '../../../base/stores/session'
+import { worker } from '../../../base/stores/worker'
+import { useArgumentsForm } from './arguments-form'
+
+interface TryProps {
+  readonly parameters: string
+  /** Gives the tool as it is typed, with its secrets kept and itself enabled. */
+  readonly prepare: () => Promise<ToolEntry>
+  readonly onOutput: (output: ToolOutput) => void
+  readonly onSave: (input: unknown, output: ToolOutput) => void
+}
+
+interface Tried {
+  readonly input: unknown
+  readonly output: ToolOutput
+  readonly ms: number
+}
+
+export function TryIt({ parameters, prepare, onOutput, onSave }: TryProps): ReactNode {
+  const [text, fields] = useArgumentsForm(parameters)
+  const [tried, setTried] = useState<Tried | 'running'>()
+  const [problem, guard] = useProblem()
+
+  const run = async (): Promise<void> => {
+    const entry = await prepare()
+    const began = performance.now()
+    setTried('running')
+
+    const output = await worker.checks
+      .tryTool(entry, text, useSession.getState().view.state.files)
+      .finally(() => setTried(undefined))
+    setTried({ input: parseArguments(text), output, ms: performance.now() - began })
+    onOutput(output)
+  }
+
+  return (
+    <section className="stack try-it" aria-label="Try it">
+      <h3>Try it</h3>
+      {fields}
+      {tried === 'running' ? (
+        <Button onClick={() => attempt(worker.checks.cancelTry())}>Cancel the call</Button>
+      ) : (
+        <Button icon={Play} onClick={() => guard(run)}>
+          Run
+        </Button>
+      )}
+      {problem}
+      {tried && tried !== 'running' && (
+        <TriedOutput {...tried} onSave={() => onSave(tried.input, tried.output)} />
+      )}
+    </section>
+  )
+}
+
+function TriedOutput({ output, ms, onSave }: Tried & { readonly onSave: () => void }): ReactNode {
+  const { content, isError, console, writes } = output
+  const [isSaved, setSaved] = useState(false)
+
+  const save = (): void => {
+    onSave()
+    setSaved(true)
+  }
+
+  return (
+    <>
+      <TextBlock
+        label={isError ? 'Error' : 'Output'}
+        text={textOf(content)}
+        tools={<small className="muted">{formatDuration(ms)}</small>}
+      />
+      <Images content={content} />
+      {console && <TextBlock label="Console" text={console.join('\n')} />}
+      {writes && (
+        <p className="muted">
+          In a run it would write {writes.map(({ path }) => path).join(', ')}.
+        </p>
+      )}
+      {isSaved ? (
+        <p className="muted">Added under Mocked results.</p>
+      ) : (
+        <Button onClick={save}>Save as mock</Button>
+      )}
+    </>
+  )
+}

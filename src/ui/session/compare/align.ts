@@ -1,0 +1,80 @@
+import { diffArrays } from 'diff'
+import { textOf } from '../../../log/message'
+import { describeEvent, describeSource } from '../../../trace/describe'
+import { conversationRows } from '../../../trace/rows'
+import { argumentsOf, contentAt, lastOf, type Span } from '../../../trace/span'
+import { titleOf } from '../../../trace/title'
+import type { Trace } from '../../../trace/trace'
+
+/** Past this many differences, the rest of two sessions is lined up row by row. */
+const MAX_EDITS = 2000
+
+export interface Cell {
+  readonly label: string
+  readonly text: string
+}
+
+export interface Pair {
+  readonly left: Cell | undefined
+  readonly right: Cell | undefined
+  readonly same: boolean
+}
+
+/** Two conversations side by side: how many rows they start with alike, and the rows from there. */
+export function align(a: Trace, b: Trace): { shared: number; pairs: Pair[] } {
+  const [left, right] = [cellsOf(a), cellsOf(b)]
+  const comparator = (x: Cell, y: Cell): boolean => x.label === y.label && x.text === y.text
+  const changes = diffArrays(left, right, { comparator, maxEditLength: MAX_EDITS })
+  if (!changes) return { shared: 0, pairs: zip(left, right) }
+
+  const pairs = changes.flatMap(({ value, added, removed }, index): Pair[] => {
+    const following = changes[index + 1]
+    if (removed) return zip(value, following?.added ? following.value : [])
+    if (added) return changes[index - 1]?.removed ? [] : zip([], value)
+    return value.map((cell) => ({ left: cell, right: cell, same: true }))
+  })
+
+  const diverges = pairs.findIndex(({ same }) => !same)
+  const shared = diverges < 0 ? pairs.length : diverges
+  return { shared, pairs: pairs.slice(shared) }
+}
+
+function zip(left: readonly Cell[], right: readonly Cell[]): Pair[] {
+  const length = Math.max(left.length, right.length)
+  return Array.from({ length }, (_, index) => ({
+    left: left[index],
+    right: right[index],
+    same: false,
+  }))
+}
+
+function cellsOf(trace: Trace): Cell[] {
+  return conversationRows(trace, Infinity).map(cellOf)
+}
+
+function cellOf(span: Span): Cell {
+  const message = contentAt(span, Infinity)
+  const text = message?.deleted ? '(deleted)' : textOf(message?.content ?? [])
+
+  switch (span.kind) {
+    case 'message':
+      return { label: describeSource(span.message.source), text }
+    case 'request': {
+      const error = lastOf(span, 'request/error', Infinity)?.data.error.message
+      return {
+        label: 'model',
+        text: error ?? (text || textOf(message?.content ?? [], 'reasoning')),
+      }
+    }
+    case 'call':
+      return { label: titleOf(span), text: `${argumentsOf(span, Infinity)}\n→ ${text}` }
+    default: {
+      const nodes =
+        'dag' in span.start.data ? span.start.data.dag.map(({ id }) => id).join(', ') : ''
+      return {
+        label: titleOf(span),
+        text: `${describeEvent(span.end ?? span.start)}\n${nodes}`.trim(),
+      }
+    }
+  }
+}

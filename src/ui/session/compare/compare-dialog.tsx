@@ -1,0 +1,132 @@
+import './compare.css'
+import { type ReactNode, useEffect, useMemo, useState } from 'react'
+import { count } from '../../../lib/numbers'
+import { textOf } from '../../../log/message'
+import { planSlice } from '../../../plugins/plan/state'
+import { describeModel } from '../../../providers/wire-formats'
+import { totalsOf } from '../../../trace/totals'
+import { Trace } from '../../../trace/trace'
+import { Dialog } from '../../base/controls/dialog'
+import { Facts } from '../../base/controls/facts'
+import { Empty } from '../../base/controls/panel'
+import { VirtualList } from '../../base/controls/virtual-list'
+import { formatDuration, oneLine } from '../../base/format'
+import { attempt } from '../../base/stores/notices'
+import { useSession, useView } from '../../base/stores/session'
+import { currentRecord, nameOf, useSessionList } from '../../base/stores/sessions'
+import { worker } from '../../base/stores/worker'
+import { align, type Cell } from './align'
+
+const CELL_CHARS = 1200
+const ANSWER_CHARS = 160
+
+const MEASURES: Record<string, (trace: Trace) => string> = {
+  Answer({ head }) {
+    const reply = head.surface.items.findLast(({ message }) => message.role === 'assistant')
+    return oneLine(textOf(reply?.message.content ?? []), ANSWER_CHARS) || 'None'
+  },
+  Model: ({ head }) => describeModel(head.config.model),
+  Plan: ({ head }) =>
+    planSlice
+      .of(head)
+      .plan?.nodes.map(({ id }) => id)
+      .join(', ') ?? 'None',
+  Work: (trace) => {
+    const { steps, calls } = totalsOf(trace, Infinity)
+    return `${count(steps, 'step')} · ${count(calls, 'call')}`
+  },
+  Tokens: ({ head: { usage } }) =>
+    `${usage.inputTokens.toLocaleString('en')} in · ${usage.outputTokens.toLocaleString('en')} out`,
+  Time: ({ elapsed }) => formatDuration(elapsed),
+}
+
+async function readTrace(id: string): Promise<Trace> {
+  const trace = new Trace()
+  for (const entry of await worker.read(id)) trace.add(entry)
+  return trace
+}
+
+export function CompareDialog(): ReactNode {
+  const id = useSession((store) => store.id)
+  const others = useSessionList((store) => store.records).filter((record) => record.id !== id)
+  const relative = others.find(
+    (record) => record.id === currentRecord()?.parent?.id || record.parent?.id === id,
+  )
+  const [otherId, setOtherId] = useState((relative ?? others[0])?.id)
+  const [other, setOther] = useState<Trace>()
+
+  useEffect(() => {
+    if (otherId) attempt(readTrace(otherId).then(setOther))
+  }, [otherId])
+
+  return (
+    <Dialog
+      size="wide"
+      title="Compare"
+      description="Two sessions side by side, from where they diverge."
+    >
+      {otherId === undefined ? (
+        <Empty>There is no other session yet. Fork this one, change something, and run on.</Empty>
+      ) : (
+        <div className="compare-row">
+          <select
+            aria-label="Compare with"
+            value={otherId}
+            onChange={(event) => setOtherId(event.target.value)}
+          >
+            {others.map((record) => (
+              <option key={record.id} value={record.id}>
+                {nameOf(record)}
+              </option>
+            ))}
+          </select>
+          <b className="clip">{nameOf(currentRecord())} (this session)</b>
+        </div>
+      )}
+      {other && <Comparison other={other} />}
+    </Dialog>
+  )
+}
+
+function Comparison({ other }: { readonly other: Trace }): ReactNode {
+  const view = useView()
+  const { shared, pairs } = useMemo(() => align(other, view.trace), [other, view])
+
+  const measures = (trace: Trace): Record<string, string> =>
+    Object.fromEntries(Object.entries(MEASURES).map(([name, measure]) => [name, measure(trace)]))
+
+  return (
+    <>
+      <div className="compare-row">
+        <Facts facts={measures(other)} />
+        <Facts facts={measures(view.trace)} />
+      </div>
+      <p className="compare-shared">
+        {pairs.length === 0
+          ? 'The conversations are the same.'
+          : `They share their first ${count(shared, 'item')}.`}
+      </p>
+      <VirtualList count={pairs.length} rowHeight={56} overscan={20} reveal={0}>
+        {(index) => (
+          <div className="compare-row" data-same={pairs[index]?.same}>
+            <CellView cell={pairs[index]?.left} same={pairs[index]?.same} />
+            <CellView cell={pairs[index]?.right} same={pairs[index]?.same} />
+          </div>
+        )}
+      </VirtualList>
+    </>
+  )
+}
+
+function CellView({ cell, same }: { readonly cell?: Cell; readonly same?: boolean }): ReactNode {
+  if (!cell) return <div />
+
+  return (
+    <div className="compare-cell" dir="auto">
+      <b>
+        {cell.label} {!same && <span className="tag">differs</span>}
+      </b>
+      {cell.text.length > CELL_CHARS ? `${cell.text.slice(0, CELL_CHARS)}…` : cell.text}
+    </div>
+  )
+}

@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react'
+import { heldCalls } from '../../../agent/state'
+import { tryJson } from '../../../lib/json'
+import { textOf } from '../../../log/message'
+import { argumentsOf, type CallSpan, contentAt } from '../../../trace/span'
+import { Images } from '../../base/controls/images'
+import { oneLine } from '../../base/format'
+import { selectSpan, type View } from '../../base/stores/session'
+import { HeldCall } from './held-call'
+import { Tags } from './row-parts'
+
+export function CallRow({
+  span,
+  view,
+}: {
+  readonly span: CallSpan
+  readonly view: View
+}): ReactNode {
+  const { name, callId } = span.start.data
+  const result = contentAt(span, view.at)
+  const state = result ? (result.isError ? 'error' : 'done') : 'pending'
+  const held = heldCalls(view.state).find(({ id }) => id === callId)
+
+  return (
+    <>
+      <button type="button" className="call" data-state={state} onClick={() => selectSpan(span)}>
+        <span className="row">
+          <span className="clip grow">
+            <b>{name}</b> {glance(argumentsOf(span, view.at))}
+          </span>
+          <Tags span={span} at={view.at} />
+        </span>
+        {result && (
+          <span className="clip result">
+            {result.isError ? 'Error:' : '→'} {oneLine(textOf(result.content))}
+          </span>
+        )}
+        {result && <Images content={result.content} />}
+      </button>
+      {held && <HeldCall call={held} />}
+    </>
+  )
+}
+
+/** The values alone read faster than JSON. */
+function glance(text: string): string {
+  const input = text.length < 2000 ? tryJson(text) : undefined
+  if (!(input instanceof Object)) return oneLine(text)
+
+  const values = Object.values(input).map((value) =>
+    typeof value === 'string' ? value : JSON.stringify(value),
+  )
+  return oneLine(values.join(' · '))
+}

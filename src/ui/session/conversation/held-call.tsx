@@ -1,0 +1,69 @@
+import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import type { Call } from '../../../agent/state'
+import { textContent } from '../../../log/message'
+import { Button } from '../../base/controls/button'
+import { Check } from '../../base/controls/fields'
+import { editAtCursor, inputAtCursor } from '../../base/stores/debugging'
+import { attempt } from '../../base/stores/notices'
+import { setDraft, usePreferences } from '../../base/stores/screen'
+import { useSession } from '../../base/stores/session'
+
+/** What the user can do about a call that waits for them. */
+export function HeldCall({ call }: { readonly call: Call }): ReactNode {
+  return call.decision?.kind === 'ask' ? <Approval call={call} /> : <ManualResult call={call} />
+}
+
+function Approval({ call: { id: callId } }: { readonly call: Call }): ReactNode {
+  const answer = (approved: boolean) => (): void =>
+    attempt(inputAtCursor({ type: 'approval/answer', data: { callId, approved } }))
+
+  return (
+    <div className="row asking">
+      <span className="grow">This tool asks before it runs.</span>
+      <Button look="primary" onClick={answer(true)}>
+        Approve
+      </Button>
+      <Button onClick={answer(false)}>Deny</Button>
+    </div>
+  )
+}
+
+function ManualResult({ call: { id: callId, name } }: { readonly call: Call }): ReactNode {
+  const place = useSession(({ id }) => `${id} ${callId}`)
+  const text = usePreferences(({ drafts }) => drafts[place] ?? '')
+  const [isError, setIsError] = useState(false)
+
+  const give = async (): Promise<void> => {
+    await editAtCursor({ kind: 'result', callId, content: textContent(text), isError })
+    setDraft(place, '')
+  }
+
+  const onKeyDown = ({ key, ctrlKey, metaKey }: KeyboardEvent): void => {
+    if (key === 'Enter' && (ctrlKey || metaKey)) attempt(give())
+  }
+
+  return (
+    <div className="field asking">
+      <textarea
+        aria-label={`Result of ${name}`}
+        placeholder="Type the result"
+        dir="auto"
+        value={text}
+        onChange={(e) => setDraft(place, e.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <div className="row">
+        <Check label="It is an error" value={isError} onChange={setIsError} />
+        <Button
+          look="primary"
+          className="push"
+          once
+          title="Ctrl+Enter"
+          onClick={() => attempt(give())}
+        >
+          Give result
+        </Button>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,106 @@
+import type { ReactNode } from 'react'
+import { openRequest } from '../../../agent/state'
+import { debugSlice } from '../../../debugger/state'
+import { textOf } from '../../../log/message'
+import { describeEvent, describeSource } from '../../../trace/describe'
+import { markOf } from '../../../trace/marks'
+import { contentAt, lastOf, type MessageSpan, type NodeSpan, type Span } from '../../../trace/span'
+import { Images } from '../../base/controls/images'
+import { MarkIcon } from '../../base/controls/mark-icon'
+import { StateIcon } from '../../base/controls/state-icon'
+import { oneLine } from '../../base/format'
+import { isPast } from '../../base/stores/cursor'
+import { selectSpan, useSession, type View } from '../../base/stores/session'
+import { CallRow } from './call-row'
+import { Countdown } from './countdown'
+import { ReplyRow } from './reply-row'
+import { RowActions, Tags } from './row-parts'
+
+const BUBBLE_CHARS = 1500
+
+interface RowProps<S extends Span = Span> {
+  readonly span: S
+  readonly view: View
+}
+
+export function Row({ span, view }: RowProps): ReactNode {
+  const isSelected = useSession((store) => store.selection?.span === span)
+  const inNode = span.node !== undefined && span.kind !== 'node'
+
+  return (
+    <div
+      className="talk"
+      data-in-node={inNode}
+      data-selected={isSelected}
+      data-deleted={contentAt(span, view.at)?.deleted}
+    >
+      {span.kind === 'message' && <MessageRow span={span} view={view} />}
+      {span.kind === 'request' && <ReplyRow span={span} view={view} />}
+      {span.kind === 'call' && <CallRow span={span} view={view} />}
+      {span.kind === 'node' && <NodeRow span={span} view={view} />}
+      {span.kind === 'mark' && <MarkRow span={span} view={view} />}
+    </div>
+  )
+}
+
+function MessageRow({ span, view }: RowProps<MessageSpan>): ReactNode {
+  const { source } = span.message
+  const content = contentAt(span, view.at)?.content ?? []
+  const text = textOf(content)
+  const isBubble = source.kind === 'user' && text.length <= BUBBLE_CHARS
+
+  return (
+    <div className={source.kind === 'user' ? 'bubble' : 'reply'}>
+      {isBubble && source.via !== 'followup' && (
+        <small className="muted">{describeSource(source)}</small>
+      )}
+      {isBubble ? (
+        <p dir="auto">{text}</p>
+      ) : (
+        <details className="folded">
+          <summary className="clip">
+            <b>{describeSource(source)}</b> {oneLine(text)}
+          </summary>
+          <p dir="auto">{text}</p>
+        </details>
+      )}
+      <Images content={content} />
+      <Tags span={span} at={view.at} />
+      <RowActions span={span} text={text} />
+    </div>
+  )
+}
+
+function NodeRow({ span, view }: RowProps<NodeSpan>): ReactNode {
+  const { phase, description } = span.start.data
+  const left = lastOf(span, 'plan/leave', view.at)?.data
+
+  return (
+    <button type="button" className="node-row" onClick={() => selectSpan(span)}>
+      <StateIcon state={left?.outcome ?? 'running'} />
+      <span className="clip">
+        <b>{phase}</b> {left ? `${left.verb} ${left.object}` : description}
+      </span>
+    </button>
+  )
+}
+
+function MarkRow({ span, view }: RowProps): ReactNode {
+  const { start } = span
+  const request = openRequest(view.state)
+  const wakesAt = start.type === 'request/retry' ? start.time + start.data.delayMs : undefined
+  const isRunning = !isPast(view) && !debugSlice.of(view.state).pausedAt
+  const isWaiting = isRunning && request?.phase === 'new' && request.notBefore === wakesAt
+
+  return (
+    <button
+      type="button"
+      className="mark-row"
+      data-tone={markOf(start)?.tone}
+      onClick={() => selectSpan(span)}
+    >
+      <MarkIcon event={start} />
+      {isWaiting ? <Countdown until={request.notBefore} /> : <span>{describeEvent(start)}</span>}
+    </button>
+  )
+}

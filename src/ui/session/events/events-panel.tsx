@@ -1,0 +1,106 @@
+import './events.css'
+import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react'
+import { count } from '../../../lib/numbers'
+import { countBefore } from '../../../log/log'
+import { describeEvent } from '../../../trace/describe'
+import type { Line } from '../../../trace/trace'
+import { Empty, Panel } from '../../base/controls/panel'
+import { VirtualList } from '../../base/controls/virtual-list'
+import { oneLine } from '../../base/format'
+import { isPast } from '../../base/stores/cursor'
+import { selectEvent, useSession, useView } from '../../base/stores/session'
+import { FILTERS, findLines } from './filters'
+import { StopSearch } from './stop-search'
+
+const BY_CONDITION = 'Stops where'
+
+export function EventsPanel(): ReactNode {
+  const [filter, setFilter] = useState('All')
+  const [typed, setTyped] = useState('')
+  const query = useDeferredValue(typed)
+  const isCondition = filter === BY_CONDITION
+
+  const tools = (
+    <>
+      <select
+        aria-label="Filter"
+        value={filter}
+        onChange={(event) => setFilter(event.target.value)}
+      >
+        {[...FILTERS.keys(), BY_CONDITION].map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <input
+        type="search"
+        className="event-search"
+        aria-label="Search events"
+        placeholder={isCondition ? 'promptTokens > 8000' : 'Search'}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+    </>
+  )
+
+  return (
+    <Panel name="Events" tools={tools}>
+      {isCondition ? (
+        <StopSearch condition={query.trim()} />
+      ) : (
+        <Lines filter={filter} query={query} />
+      )}
+    </Panel>
+  )
+}
+
+function Lines({ filter, query }: { readonly filter: string; readonly query: string }): ReactNode {
+  const view = useView()
+  const selected = useSession((store) => store.selection?.seq)
+  const lines = useMemo(() => findLines(view.trace.lines, filter, query), [view, filter, query])
+  if (lines.length === 0) return <Empty>No event matches.</Empty>
+
+  const focus = selected ?? (isPast(view) ? view.at - 1 : undefined)
+  const reveal = focus === undefined ? undefined : Math.max(0, countBefore(lines, focus + 1) - 1)
+
+  return (
+    <VirtualList count={lines.length} rowHeight={24} overscan={4} reveal={reveal}>
+      {(index) => {
+        const line = lines[index]
+        if (!line) return null
+
+        const flags = { isFuture: line.seq >= view.at, isSelected: line.seq === selected }
+        return <EventRow line={line} nextSeq={lines[index + 1]?.seq} {...flags} />
+      }}
+    </VirtualList>
+  )
+}
+
+interface RowProps {
+  readonly line: Line
+  readonly nextSeq: number | undefined
+  readonly isFuture: boolean
+  readonly isSelected: boolean
+}
+
+const EventRow = memo(function EventRow({
+  line: { seq, event },
+  nextSeq,
+  isFuture,
+  isSelected,
+}: RowProps): ReactNode {
+  const chunks = nextSeq === undefined ? 'Streaming…' : count(nextSeq - seq, 'chunk')
+
+  return (
+    <button
+      type="button"
+      className="event"
+      data-future={isFuture}
+      aria-current={isSelected}
+      onClick={() => selectEvent(seq)}
+    >
+      <span className="event-seq">{seq}</span>
+      <code className="clip">{event?.type ?? 'assistant/chunk'}</code>
+      <span className="clip">{event ? oneLine(describeEvent(event)) : chunks}</span>
+    </button>
+  )
+})

@@ -1,0 +1,187 @@
+import { ChevronDown } from 'lucide-react'
+import { Fragment, type ReactNode, useMemo, useState } from 'react'
+import { BodyHasher } from '../../../agent/body-hash'
+import { openRequest } from '../../../agent/state'
+import { recordingSlice } from '../../../debugger/recording'
+import { canonicalJson, tryJson } from '../../../lib/json'
+import { count } from '../../../lib/numbers'
+import { describeModel } from '../../../providers/wire-formats'
+import { Button } from '../../base/controls/button'
+import { DiffView } from '../../base/controls/diff-view'
+import { Facts } from '../../base/controls/facts'
+import { Menu } from '../../base/controls/menu'
+import { Empty } from '../../base/controls/panel'
+import { TextBlock } from '../../base/controls/text-block'
+import { indentJson, oneLine } from '../../base/format'
+import { attempt, notify } from '../../base/stores/notices'
+import { useScreen } from '../../base/stores/screen'
+import { selectEvent, useView } from '../../base/stores/session'
+import { ContextMeter } from './context-meter'
+import { partsOf, sharedPrefix } from './parts'
+import { asCurl, asSdkCode, sdkOf } from './snippets'
+import { bodyOf, originalOf, previousOf, type Rebuilt, requestOf, useSubject } from './subject'
+
+const SHOWN_PARTS = 30
+const NO_REQUEST = (
+  <Empty>Select a request, a step or a call to see exactly what the model was sent.</Empty>
+)
+
+interface RequestProps {
+  readonly rebuilt: Rebuilt
+}
+
+export function RequestTab(): ReactNode {
+  const rebuilt = requestOf(useSubject(), useView())
+  if (!rebuilt) return NO_REQUEST
+
+  const { request } = rebuilt
+  const body = bodyOf(rebuilt)
+  const copyAs = (label: string, write: typeof asCurl) => ({
+    label,
+    run: () => attempt(copy(write(body, request.config))),
+  })
+
+  const snippets = (
+    <Menu
+      items={[copyAs('curl', asCurl), copyAs(`${sdkOf(request.config).library} code`, asSdkCode)]}
+    >
+      <Button look="quiet">
+        Copy as <ChevronDown aria-hidden />
+      </Button>
+    </Menu>
+  )
+
+  return (
+    <div className="scroller stack padded" key={rebuilt.seq}>
+      <Facts
+        facts={{
+          Purpose: request.purpose,
+          Model: describeModel(request.config),
+          Body: <HashCheck rebuilt={rebuilt} />,
+        }}
+      />
+      <Parts rebuilt={rebuilt} />
+      <TextBlock
+        label="Body"
+        text={indentJson(body)}
+        exact={body}
+        foldAt={20_000}
+        tools={snippets}
+      />
+    </div>
+  )
+}
+
+export function DiffTab(): ReactNode {
+  const view = useView()
+  const rebuilt = requestOf(useSubject(), view)
+  if (!rebuilt) return NO_REQUEST
+
+  const original = originalOf(rebuilt, view.trace)
+  if (original) {
+    return (
+      <div className="scroller stack padded">
+        <h3>Against the original request, with keys in order</h3>
+        <DiffView
+          before={canonicalJson(tryJson(original), 2) ?? ''}
+          after={canonicalJson(tryJson(bodyOf(rebuilt)), 2) ?? ''}
+        />
+      </div>
+    )
+  }
+
+  const recorded = rebuilt.span ? undefined : recordingSlice.of(view.state).recordedBody
+  const previous = recorded === undefined ? previousOf(rebuilt, view.trace) : undefined
+  const before = recorded ?? (previous && bodyOf(previous))
+  if (before === undefined)
+    return <Empty>This is the first {rebuilt.request.purpose} request.</Empty>
+
+  return (
+    <div className="scroller stack padded">
+      <h3>
+        {recorded
+          ? 'Against the recorded request'
+          : `Against the ${rebuilt.request.purpose} request before`}
+      </h3>
+      <DiffView before={indentJson(before)} after={indentJson(bodyOf(rebuilt))} />
+    </div>
+  )
+}
+
+async function copy(text: string): Promise<void> {
+  await navigator.clipboard.writeText(text)
+  notify({ text: 'Copied. It reads the key from API_KEY.' })
+}
+
+function HashCheck({ rebuilt }: RequestProps): ReactNode {
+  const { span } = rebuilt
+  const body = bodyOf(rebuilt)
+  const { state } = useView()
+  const hash = useMemo(() => new BodyHasher().hash([new TextEncoder().encode(body)]), [body])
+
+  if (!span && openRequest(state)?.stale)
+    return 'The agent has changed. Step prepares this request again.'
+  if (span?.start.type !== 'request/start') return 'Not sent'
+  if (span.start.data.bodyHash === '') return 'Rebuilt from the import. The other tool sent its own'
+
+  if (hash === span.start.data.bodyHash) return 'Matches what was sent'
+  return (
+    <span className="problem">
+      Differs from what was sent. The log was changed, or another version wrote it.
+    </span>
+  )
+}
+
+/** Who put each part there, and where a provider's cache of the last request stops helping. */
+function Parts({ rebuilt }: RequestProps): ReactNode {
+  const { trace } = useView()
+  const [all, setAll] = useState(false)
+
+  const { parts, previous } = useMemo(() => {
+    const before = previousOf(rebuilt, trace)
+    return { parts: partsOf(rebuilt, trace), previous: before && partsOf(before, trace) }
+  }, [rebuilt, trace])
+
+  const shared = previous && sharedPrefix(parts, previous)
+  const isBroken = previous && shared !== undefined && shared < previous.length
+  const hidden = all ? 0 : Math.max(0, Math.min(parts.length - SHOWN_PARTS, shared ?? Infinity))
+
+  const show = (seq: number): void => {
+    selectEvent(seq)
+    useScreen.setState({ inspectorTab: 'Summary' })
+  }
+
+  return (
+    <>
+      <ContextMeter rebuilt={rebuilt} parts={parts} />
+      <ol className="parts" aria-label="Parts of the request">
+        {hidden > 0 && (
+          <li>
+            <Button look="quiet" onClick={() => setAll(true)}>
+              Show {count(hidden, 'earlier part')}
+            </Button>
+          </li>
+        )}
+        {[...parts.entries()].slice(hidden).map(([place, { group, source, text, seq }]) => (
+          <Fragment key={place}>
+            {place === shared && (
+              <li className="prefix-end" data-broken={isBroken}>
+                {isBroken
+                  ? 'Differs from the last request here, which breaks caching'
+                  : 'New since the last request'}
+              </li>
+            )}
+            <li>
+              <button type="button" disabled={seq === undefined} onClick={() => show(seq ?? 0)}>
+                <i data-group={group} />
+                <span className="clip">
+                  <b>{source}</b> {oneLine(text, 120)}
+                </span>
+              </button>
+            </li>
+          </Fragment>
+        ))}
+      </ol>
+    </>
+  )
+}

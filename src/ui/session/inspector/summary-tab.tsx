@@ -1,0 +1,157 @@
+import { Crosshair, GitFork } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { debugSlice } from '../../../debugger/state'
+import { describeEvent } from '../../../trace/describe'
+import { isTimed, type Span } from '../../../trace/span'
+import { titleOf } from '../../../trace/title'
+import { IconButton } from '../../base/controls/button'
+import { useSettled } from '../../base/controls/use-settled'
+import { formatDuration, oneLine } from '../../base/format'
+import { moveCursor, stopAfter, stopBy } from '../../base/stores/cursor'
+import { fork } from '../../base/stores/debugging'
+import { attempt } from '../../base/stores/notices'
+import { useView } from '../../base/stores/session'
+import { isHeld } from '../../base/stores/status'
+import { UsageFacts } from '../usage/usage-facts'
+import { CallSummary } from './call-summary'
+import { ContentView } from './content-view'
+import { ContextMeter } from './context-meter'
+import { MarkSummary } from './mark-summary'
+import { partsOf } from './parts'
+import { AnswerForModel, RequestFacts, RequestSummary } from './request-summary'
+import { requestOf, type Subject } from './subject'
+
+/** In a session this short, a request is rebuilt within a frame. */
+const QUICK_SPANS = 1000
+
+export function SummaryTab({ subject }: { readonly subject: Subject }): ReactNode {
+  const view = useView()
+  const because = debugSlice.of(view.state).pausedAt?.because
+  return (
+    <div className="scroller stack padded">
+      {because && <p className="because">{because}</p>}
+
+      {subject.kind === 'spans' &&
+        subject.spans.map((span) => <SpanSummary key={span.key} span={span} />)}
+
+      {subject.kind === 'event' && (
+        <>
+          <Title
+            title={subject.event.type}
+            place={`event ${subject.event.seq}`}
+            stop={stopBy(view.trace, subject.event.seq)?.seq}
+          />
+          <MarkSummary event={subject.event} />
+        </>
+      )}
+
+      {subject.kind === 'unsent' && (
+        <>
+          <Title title="Next request" place="not sent yet" />
+          <p className="muted">
+            Read its body under Request, change the agent or any message, or answer in the model's
+            place.
+          </p>
+          <AnswerForModel />
+        </>
+      )}
+
+      {isHeld(view) && <Context subject={subject} />}
+    </div>
+  )
+}
+
+function SpanSummary({ span }: { readonly span: Span }): ReactNode {
+  const { trace } = useView()
+  const place = [
+    span.kind !== 'step' && span.step && `step ${span.step}`,
+    span.kind !== 'node' && span.node && `node ${oneLine(span.node, 40)}`,
+  ]
+  const stop = span.kind === 'request' ? stopBy(trace, span.seq) : stopAfter(trace, span.seq)
+
+  return (
+    <>
+      <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} stop={stop?.seq} />
+      <Details span={span} />
+    </>
+  )
+}
+
+function Details({ span }: { readonly span: Span }): ReactNode {
+  switch (span.kind) {
+    case 'call':
+      return <CallSummary span={span} />
+    case 'request':
+      return <RequestSummary span={span} />
+    case 'message':
+      return <ContentView label="Text" span={span} />
+    case 'mark':
+      return <MarkSummary event={span.start} />
+    default:
+      return (
+        <UsageFacts
+          span={span}
+          facts={{
+            Task: span.kind === 'node' && span.start.data.description,
+            Outcome: span.kind !== 'step' && (span.end ? describeEvent(span.end) : 'Not over yet'),
+            Began: isTimed(span) && new Date(span.start.time).toLocaleString(),
+            Duration:
+              isTimed(span) && span.ended !== undefined && formatDuration(span.ended - span.began),
+          }}
+        />
+      )
+  }
+}
+
+/** Rebuilding a request folds the log, so this is left out while the agent runs or the cursor moves. */
+function Context({ subject }: { readonly subject: Subject }): ReactNode {
+  const view = useView()
+  const span = subject.kind === 'spans' ? subject.spans[0] : undefined
+  const hasRequest = subject.kind === 'unsent' || span?.kind === 'request' || span?.kind === 'call'
+  const isSettled = useSettled(span ?? view) || view.trace.spans.length < QUICK_SPANS
+  const rebuilt = hasRequest && isSettled ? requestOf(subject, view) : undefined
+  if (!rebuilt) return null
+
+  return (
+    <>
+      {span?.kind === 'call' && rebuilt.span && (
+        <>
+          <h3>The request that asked for it</h3>
+          <RequestFacts span={rebuilt.span} />
+        </>
+      )}
+      <ContextMeter rebuilt={rebuilt} parts={partsOf(rebuilt, view.trace)} />
+    </>
+  )
+}
+
+interface TitleProps {
+  readonly title: string
+  readonly place: string
+  readonly stop?: number
+}
+
+function Title({ title, place, stop }: TitleProps): ReactNode {
+  return (
+    <div className="heading inspector-title">
+      <span>
+        <b>{title}</b> <span className="muted">{place}</span>
+      </span>
+      {stop !== undefined && (
+        <span className="row">
+          <IconButton
+            icon={Crosshair}
+            label="Move the cursor here"
+            onClick={() => moveCursor(stop)}
+          />
+          <IconButton
+            icon={GitFork}
+            label="Fork here"
+            once
+            onClick={() => attempt(fork({ at: stop }))}
+          />
+        </span>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,76 @@
+import './plan.css'
+import { Plus } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { State } from '../../../agent/state'
+import { strategyOf } from '../../../plugins/plan/settings'
+import { planSlice } from '../../../plugins/plan/state'
+import { Button, IconButton } from '../../base/controls/button'
+import { lazyPart } from '../../base/controls/lazy-part'
+import { Empty, Panel } from '../../base/controls/panel'
+import { changeAgent } from '../../base/stores/debugging'
+import { attempt } from '../../base/stores/notices'
+import { useView } from '../../base/stores/session'
+import { isHeld } from '../../base/stores/status'
+import { NodeEditor } from './node-editor'
+import { editNode } from './plan-edits'
+
+const PlanGraph = lazyPart(async () => (await import('./plan-graph')).PlanGraph, {
+  isSoonNeeded: true,
+})
+
+export function PlanPanel(): ReactNode {
+  const view = useView()
+  const { plan, active } = planSlice.of(view.state)
+
+  if (!plan) {
+    return (
+      <Panel name="Plan">
+        <NoPlan state={view.state} />
+      </Panel>
+    )
+  }
+
+  const isEditable = active && isHeld(view)
+  const done = [...plan.runs.values()].filter(({ outcome }) => outcome === 'done').length
+
+  const tools = (
+    <>
+      <span className="muted">
+        Revision {plan.revision} · {done} of {plan.nodes.length} done
+      </span>
+      {isEditable && (
+        <IconButton
+          icon={Plus}
+          label="Add node"
+          onClick={() => editNode({ id: '', description: '', depends_on: [] })}
+        />
+      )}
+    </>
+  )
+
+  return (
+    <Panel name="Plan" tools={tools}>
+      {plan.simple && (
+        <p className="plan-note" data-decision={plan.decision}>
+          <b>Simple mode.</b> {plan.reason}
+        </p>
+      )}
+
+      <PlanGraph plan={plan} isEditable={isEditable} />
+
+      <NodeEditor nodes={plan.nodes} />
+    </Panel>
+  )
+}
+
+function NoPlan({ state }: { readonly state: State }): ReactNode {
+  if (planSlice.of(state).active) return <Empty>The request is being decomposed.</Empty>
+  if (strategyOf(state) === 'plan') return <Empty>The next turn's plan will be drawn here.</Empty>
+
+  return (
+    <div className="empty">
+      <p>This agent runs a plain tool loop, with no plan.</p>
+      <Button onClick={() => attempt(changeAgent({ strategy: 'plan' }))}>Plan the next turn</Button>
+    </div>
+  )
+}

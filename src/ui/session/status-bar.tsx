@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react'
+import { count } from '../../lib/numbers'
+import { totalsOf } from '../../trace/totals'
+import type { Saving } from '../../worker/api'
+import { formatDuration, formatTokens } from '../base/format'
+import { showDialog } from '../base/stores/screen'
+import { useSession, useView } from '../base/stores/session'
+import { useUnsaved } from '../base/stores/unsaved'
+import { StorageDialog } from './transfer/lazy'
+import { describeCost, isScripted, useSpend } from './usage/figures'
+import { UsageDialog } from './usage/lazy'
+
+const SAVING: Record<Saving['kind'], string> = {
+  saved: 'Saved',
+  saving: 'Saving…',
+  elsewhere: 'Read-only',
+  failed: 'Not saved',
+}
+
+export function StatusBar(): ReactNode {
+  const { trace, state, at } = useView()
+  const saving = useSession((store) => store.saving.kind)
+  const isEditing = useUnsaved(({ edits }) => edits > 0)
+  const spend = useSpend()()
+  const cost = isScripted(spend) ? undefined : describeCost(spend)
+  const { steps, modelMs, toolMs } = totalsOf(trace, at)
+
+  return (
+    <footer className="status-bar">
+      <span>
+        {count(state.turns, 'turn')} · {count(steps, 'step')}
+      </span>
+      <button
+        type="button"
+        title="Usage by turn and node"
+        onClick={() => showDialog(<UsageDialog />)}
+      >
+        {formatTokens(state.usage.inputTokens)} tokens in · {formatTokens(state.usage.outputTokens)}{' '}
+        out{cost && ` · Cost ${cost}`}
+      </button>
+      <span hidden={modelMs + toolMs === 0}>
+        Model {formatDuration(modelMs)} · Tools {formatDuration(toolMs)}
+      </span>
+      <button
+        type="button"
+        className="push"
+        title="Storage"
+        onClick={() => showDialog(<StorageDialog />)}
+      >
+        {isEditing ? 'Unsaved edit' : SAVING[saving]}
+      </button>
+    </footer>
+  )
+}

@@ -1,0 +1,166 @@
+import { CircleDot, X } from 'lucide-react'
+import { Popover } from 'radix-ui'
+import { type ReactNode, useId, useState } from 'react'
+import type { State } from '../../../agent/state'
+import { FACT_NAMES } from '../../../debugger/facts'
+import { standardPlugins } from '../../../debugger/standard-plugins'
+import { type Breakpoint, debugSlice } from '../../../debugger/state'
+import { stopNames } from '../../../debugger/stops'
+import { planSlice } from '../../../plugins/plan/state'
+import { Button, IconButton } from '../../base/controls/button'
+import { Form } from '../../base/controls/form'
+import { addBreakpoint, changeBreakpoints, removeBreakpoint } from '../../base/stores/debugging'
+import { enable } from '../../base/stores/grants'
+import { useView } from '../../base/stores/session'
+import { agentOf } from '../../base/stores/sessions'
+import { worker } from '../../base/stores/worker'
+
+type Kind = Breakpoint['kind']
+
+interface KindInfo {
+  readonly kind: Kind
+  readonly label: string
+  readonly example: string
+  suggest(state: State): string[]
+}
+
+const AT_STOP: KindInfo = {
+  kind: 'stop',
+  label: 'At stop',
+  example: '',
+  suggest: () => stopNames(standardPlugins),
+}
+
+const KINDS: readonly KindInfo[] = [
+  AT_STOP,
+  {
+    kind: 'tool',
+    label: 'Before tool',
+    example: 'Its name',
+    suggest: (state) => agentOf(state).tools.map(({ name }) => name),
+  },
+  {
+    kind: 'node',
+    label: 'At node',
+    example: 'Its id',
+    suggest: (state) => planSlice.of(state).plan?.nodes.map(({ id }) => id) ?? [],
+  },
+  { kind: 'condition', label: 'When', example: 'promptTokens > 8000', suggest: () => [] },
+]
+
+export function BreakpointsButton(): ReactNode {
+  const { head } = useView().trace
+  const { breakpoints } = debugSlice.of(head)
+  const enabled = breakpoints.filter((breakpoint) => breakpoint.enabled).length
+
+  return (
+    <Popover.Root>
+      <Popover.Trigger asChild>
+        <Button
+          icon={CircleDot}
+          className="breakpoints-button"
+          aria-label="Breakpoints"
+          title="Breakpoints"
+          data-on={enabled > 0}
+        >
+          {enabled}
+        </Button>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="popup breakpoints stack"
+          aria-label="Breakpoints"
+          sideOffset={4}
+          collisionPadding={8}
+        >
+          <h2>Breakpoints</h2>
+          {breakpoints.length === 0 && (
+            <p className="muted">None yet. You can also click the dot on a plan node.</p>
+          )}
+          {breakpoints.map((breakpoint) => (
+            <BreakpointRow key={`${breakpoint.kind} ${breakpoint.value}`} breakpoint={breakpoint} />
+          ))}
+          <NewBreakpoint state={head} />
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  )
+}
+
+function BreakpointRow({ breakpoint }: { readonly breakpoint: Breakpoint }): ReactNode {
+  const { kind, value, enabled } = breakpoint
+
+  const enable = (on: boolean): void =>
+    changeBreakpoints((list) =>
+      list.map((other) => (other === breakpoint ? { ...other, enabled: on } : other)),
+    )
+
+  return (
+    <div className="row">
+      <label className="check grow">
+        <input
+          type="checkbox"
+          checked={enabled}
+          onChange={(event) => enable(event.target.checked)}
+        />
+        <span>
+          {KINDS.find((info) => info.kind === kind)?.label} <code>{value}</code>
+        </span>
+      </label>
+      <IconButton icon={X} label={`Remove ${value}`} onClick={() => removeBreakpoint(breakpoint)} />
+    </div>
+  )
+}
+
+function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
+  const [{ kind, example, suggest }, setKind] = useState(AT_STOP)
+  const listId = useId()
+  const options = suggest(state).map((name) => <option key={name}>{name}</option>)
+
+  const add = async (form: FormData): Promise<void> => {
+    const value = String(form.get('value')).trim()
+    if (kind === 'condition')
+      await Promise.all([worker.checks.checkCondition(value), enable(value)])
+
+    addBreakpoint(kind, value)
+  }
+
+  return (
+    <Form onSubmit={add}>
+      <div className="row">
+        <select
+          aria-label="Kind"
+          value={kind}
+          onChange={({ target }) => setKind(KINDS[target.selectedIndex] ?? AT_STOP)}
+        >
+          {KINDS.map((info) => (
+            <option key={info.kind} value={info.kind}>
+              {info.label}
+            </option>
+          ))}
+        </select>
+        {kind === 'stop' ? (
+          <select className="grow" name="value" aria-label="Where">
+            {options}
+          </select>
+        ) : (
+          <input
+            key={kind}
+            className="grow mono"
+            name="value"
+            aria-label="Where"
+            required
+            autoComplete="off"
+            list={listId}
+            placeholder={example}
+          />
+        )}
+        <datalist id={listId}>{options}</datalist>
+        <Button type="submit">Add</Button>
+      </div>
+      {kind === 'condition' && (
+        <small className="muted">JavaScript over {FACT_NAMES.join(', ')}.</small>
+      )}
+    </Form>
+  )
+}

@@ -1,0 +1,89 @@
+import {
+  ArrowDownToDot,
+  ArrowUpFromDot,
+  type LucideIcon,
+  Pause,
+  Play,
+  RedoDot,
+  Square,
+  UndoDot,
+} from 'lucide-react'
+import { cancel } from '../../../agent/inbox'
+import { controls, debugSlice } from '../../../debugger/state'
+import { isPast, stepBack, stopBy } from '../../base/stores/cursor'
+import { run, step } from '../../base/stores/debugging'
+import { input, type View } from '../../base/stores/session'
+import { statusOf } from '../../base/stores/status'
+
+export interface Command {
+  readonly name: string
+  readonly icon: LucideIcon
+  readonly does: string
+  readonly keys?: string
+  isEnabled(view: View): boolean
+  run(): void
+}
+
+const kindOf = ({ trace }: View): string => statusOf(trace.head).kind
+const isArmed = ({ trace }: View): boolean => debugSlice.of(trace.head).armed
+const canGoOn = (view: View): boolean => isPast(view) || kindOf(view) === 'paused'
+
+/** The debugger's controls. The toolbar, the keys and the list of shortcuts all read this. */
+export const COMMANDS: readonly Command[] = [
+  {
+    name: 'Continue',
+    icon: Play,
+    does: 'Run on. From a past stop, in a fork',
+    keys: 'F8',
+    isEnabled: (view) => canGoOn(view) || isArmed(view),
+    run: () => run(controls.continue),
+  },
+  {
+    name: 'Pause',
+    icon: Pause,
+    does: 'Hold at the next named stop',
+    keys: 'F8',
+    isEnabled: (view) => ['idle', 'running'].includes(kindOf(view)) && !isArmed(view),
+    run: () => input(controls.pause),
+  },
+  {
+    name: 'Step',
+    icon: ArrowDownToDot,
+    does: 'Go to the next named stop',
+    keys: 'F11',
+    isEnabled: canGoOn,
+    run: step,
+  },
+  {
+    name: 'Step over',
+    icon: RedoDot,
+    does: 'Run the rest of this step',
+    keys: 'F10',
+    isEnabled: canGoOn,
+    run: () => run(controls.over),
+  },
+  {
+    name: 'Step out',
+    icon: ArrowUpFromDot,
+    does: 'Run the rest of this node or turn',
+    keys: 'Shift+F11',
+    isEnabled: canGoOn,
+    run: () => run(controls.out),
+  },
+  {
+    name: 'Step back',
+    icon: UndoDot,
+    does: 'Look at the stop before',
+    keys: 'Shift+F10',
+    isEnabled: ({ trace, at }) => stopBy(trace, at - 1) !== undefined,
+    run: stepBack,
+  },
+  {
+    name: 'Stop',
+    icon: Square,
+    does: 'End the turn, and keep what waits in the inbox',
+    keys: 'Shift+F8',
+    isEnabled: (view) => kindOf(view) !== 'idle',
+    run: () => input(cancel('Stopped by you.', { keepInbox: true })),
+  },
+]

@@ -1,0 +1,98 @@
+import './toolbar.css'
+import { Ellipsis, GitFork } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { debugSlice } from '../../../debugger/state'
+import { ModelMenu } from '../../base/connections/model-menu'
+import { Button, IconButton } from '../../base/controls/button'
+import { Menu } from '../../base/controls/menu'
+import { ReviewBanner } from '../../base/review/review-banner'
+import { fork } from '../../base/stores/debugging'
+import { attempt } from '../../base/stores/notices'
+import { useView, type View } from '../../base/stores/session'
+import { nameOf, useCurrentRecord } from '../../base/stores/sessions'
+import { statusOf } from '../../base/stores/status'
+import { ExportMenu } from '../transfer/export-menu'
+import { ImportBanner } from '../transfer/import-banner'
+import { SESSION_ACTIONS } from './actions'
+import { Banner } from './banner'
+import { BreakpointsButton } from './breakpoints-button'
+import { COMMANDS, type Command } from './commands'
+
+/** These keep their words. The rest are icons, as in a browser's tools. */
+const WORDED = ['Continue', 'Step']
+
+export function Toolbar({ onOpenPalette }: { readonly onOpenPalette: () => void }): ReactNode {
+  const view = useView()
+  const name = nameOf(useCurrentRecord())
+  const status = statusOf(view.trace.head)
+  const because = debugSlice.of(view.trace.head).pausedAt?.because
+  const palette = { label: 'All commands', hint: 'Ctrl+K or ⌘K', run: onOpenPalette }
+
+  return (
+    <header>
+      <div className="toolbar">
+        <div className="toolbar-title">
+          <h1 title={name}>{name}</h1>
+          <ModelMenu />
+        </div>
+
+        <output
+          className="agent-status"
+          aria-label="Agent status"
+          data-kind={status.kind}
+          title={because ?? status.text}
+        >
+          {status.text}
+        </output>
+
+        <div className="row">
+          {COMMANDS.map((command) => (
+            <CommandButton key={command.name} command={command} view={view} />
+          ))}
+        </div>
+
+        <div className="row">
+          <BreakpointsButton />
+          <Button
+            icon={GitFork}
+            once
+            title="Start a new session from the cursor"
+            onClick={() => attempt(fork())}
+          >
+            Fork
+          </Button>
+          <ExportMenu />
+          <Menu items={[...SESSION_ACTIONS, palette]}>
+            <IconButton icon={Ellipsis} label="More" />
+          </Menu>
+        </div>
+      </div>
+      <Banner />
+      <ImportBanner />
+      <ReviewBanner />
+    </header>
+  )
+}
+
+function CommandButton({
+  command,
+  view,
+}: {
+  readonly command: Command
+  readonly view: View
+}): ReactNode {
+  const { name, icon, does, keys, run, isEnabled } = command
+  const shared = {
+    icon,
+    title: `${name} (${keys}): ${does}`,
+    disabled: !isEnabled(view),
+    onClick: run,
+  }
+
+  if (!WORDED.includes(name)) return <IconButton look="plain" label={name} {...shared} />
+  return (
+    <Button look={name === 'Continue' ? 'primary' : 'plain'} {...shared}>
+      {name}
+    </Button>
+  )
+}

@@ -1,0 +1,125 @@
+import { ChevronDown } from 'lucide-react'
+import { memo, type ReactNode, useState } from 'react'
+import { writeAgentFile } from '../../../formats/agent-file'
+import { EXPORT_FORMATS, EXPORT_NAMES, type ExportFormat } from '../../../formats/export/names'
+import { checkFileSize } from '../../../formats/file-error'
+import type { ExportOptions } from '../../../worker/api'
+import { Button } from '../../base/controls/button'
+import { Dialog, DialogFoot } from '../../base/controls/dialog'
+import { EditorField, SelectField } from '../../base/controls/fields'
+import { Menu, type MenuItem } from '../../base/controls/menu'
+import { useProblem } from '../../base/controls/problem'
+import { download, downloadKeyless } from '../../base/stores/download'
+import { attempt } from '../../base/stores/notices'
+import { closeDialog, showDialog } from '../../base/stores/screen'
+import { useSession } from '../../base/stores/session'
+import { agentOf, currentRecord, nameOf } from '../../base/stores/sessions'
+import { worker } from '../../base/stores/worker'
+
+const SCOPES: Record<ExportOptions['scope'], string> = {
+  session: 'This session',
+  family: 'This session and all its forks',
+  everything: 'Everything',
+}
+
+async function save(options: ExportOptions): Promise<void> {
+  const { format, scope, masks } = options
+  const file = await worker.exportFile(useSession.getState().id, options)
+  const name =
+    scope === 'everything'
+      ? 'Stepwell backup'
+      : masks.length > 0
+        ? 'Masked session'
+        : nameOf(currentRecord())
+
+  download(file, name, EXPORT_FORMATS[format].extension)
+  if (format === 'jsonl')
+    checkFileSize(file.size, 'The file was saved, but cannot be imported in one piece, since it')
+}
+
+/** Earlier prompts stay behind, since whoever gets the file may not be meant to see them. */
+function saveAgent(): void {
+  const agent = agentOf(useSession.getState().view.state)
+  downloadKeyless(
+    writeAgentFile({ ...agent, history: undefined }),
+    agent.name ?? nameOf(currentRecord()),
+    'json',
+  )
+}
+
+export function backUp(): void {
+  attempt(save({ format: 'jsonl', scope: 'everything', masks: [] }))
+}
+
+export const EXPORTS: MenuItem[] = [
+  ...EXPORT_NAMES.map((format) => ({
+    ...EXPORT_FORMATS[format],
+    run: () => attempt(save({ format, scope: 'session', masks: [] })),
+  })),
+  { label: 'Agent file', hint: 'Prompts, model, tools, hooks and limits', run: saveAgent },
+  {
+    label: 'Back up everything',
+    hint: 'All logs, saved agents and experiments',
+    run: backUp,
+  },
+  { label: 'With forks or masks…', run: () => showDialog(<ExportDialog />) },
+]
+
+export const ExportMenu = memo(function ExportMenu(): ReactNode {
+  return (
+    <Menu items={EXPORTS}>
+      <Button>
+        Export
+        <ChevronDown aria-hidden />
+      </Button>
+    </Menu>
+  )
+})
+
+function ExportDialog(): ReactNode {
+  const [format, setFormat] = useState<ExportFormat>('jsonl')
+  const [scope, setScope] = useState<ExportOptions['scope']>('family')
+  const [masks, setMasks] = useState('')
+  const [problem, guard] = useProblem()
+
+  const start = async (): Promise<void> => {
+    await save({
+      format,
+      scope,
+      masks: masks
+        .split('\n')
+        .map((line) => line.trim())
+        .filter(Boolean),
+    })
+    closeDialog()
+  }
+
+  return (
+    <Dialog title="Export" description="No export holds a key or a tool's secret.">
+      <SelectField<ExportOptions['scope']>
+        label="Sessions"
+        options={['session', 'family', 'everything']}
+        nameOf={(which) => SCOPES[which]}
+        value={scope}
+        onChange={setScope}
+      />
+      <SelectField
+        label="Format"
+        options={EXPORT_NAMES}
+        nameOf={(name) => EXPORT_FORMATS[name].label}
+        hint={EXPORT_FORMATS[format].hint}
+        value={format}
+        onChange={setFormat}
+      />
+      <EditorField
+        label="Strings to mask"
+        hint="One to a line, in any letter case. A masked log cannot be replayed."
+        value={masks}
+        onChange={setMasks}
+      />
+      <DialogFoot action="Download" onAction={() => guard(start)}>
+        {problem}
+      </DialogFoot>
+    </Dialog>
+  )
+}

@@ -1,0 +1,74 @@
+import { ChevronDown, FileInput } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { importedSlice, lacksConnection } from '../../../debugger/imported'
+import { controls } from '../../../debugger/state'
+import { describeImport } from '../../../trace/describe'
+import { ConnectionDialog } from '../../base/connections/lazy'
+import { useModelItems } from '../../base/connections/model-menu'
+import { Button } from '../../base/controls/button'
+import { Menu } from '../../base/controls/menu'
+import { stopBy } from '../../base/stores/cursor'
+import { changeAgent, fork } from '../../base/stores/debugging'
+import { attempt } from '../../base/stores/notices'
+import { showDialog } from '../../base/stores/screen'
+import { useView } from '../../base/stores/session'
+import { agentOf } from '../../base/stores/sessions'
+
+const SUPPLIED = ['the system prompt', 'tool schemas']
+
+/** Says what came in and what the format lacks, until the session has been run on. */
+export function ImportBanner(): ReactNode {
+  const { trace } = useView()
+  const { source, isForked } = importedSlice.of(trace.head)
+  const hasAddress = !lacksConnection(trace.head)
+  const last = trace.lastBefore(Infinity, 'turn')
+  if (!source || (hasAddress && (isForked || (last?.seq ?? 0) >= source.until))) return null
+
+  const isCutShort = last?.end?.type === 'turn/end' && last.end.data.reason.kind === 'aborted'
+  const stop =
+    trace.stops.findLast(({ name }) => name === 'before request' || name === 'after response') ??
+    stopBy(trace, Infinity)
+
+  return (
+    <div className="banner past wordy">
+      <FileInput aria-hidden />
+      <span>
+        {describeImport(source)}
+        {source.lacks.some((what) => SUPPLIED.includes(what)) &&
+          ' You can supply a prompt and paste tool definitions in the Agent panel.'}
+      </span>
+      {!hasAddress && <Connect />}
+      {hasAddress && isCutShort && (
+        <Button
+          look="quiet"
+          once
+          onClick={() => attempt(fork({ at: stop?.seq, inputs: [controls.continue] }))}
+        >
+          Run on from its end
+        </Button>
+      )}
+    </div>
+  )
+}
+
+function Connect(): ReactNode {
+  const { model } = agentOf(useView().state)
+  // The first is the demo model, which knows only the examples.
+  const [, ...saved] = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
+  const add = { label: 'Another connection', run: () => showDialog(<ConnectionDialog />) }
+
+  if (saved.length === 0)
+    return (
+      <Button look="quiet" onClick={add.run}>
+        Connect a model
+      </Button>
+    )
+
+  return (
+    <Menu items={[...saved, add]}>
+      <Button look="quiet">
+        Connect a model <ChevronDown aria-hidden />
+      </Button>
+    </Menu>
+  )
+}

@@ -1,0 +1,3 @@
+import { lazyPart } from '../../base/controls/lazy-part'
+
+export const StorageDialog = lazyPart(async () => (await import('./storage-dialog')).StorageDialog)

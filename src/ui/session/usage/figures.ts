@@ -1,0 +1,45 @@
+import { formatCost } from '../../../lib/numbers'
+import { isSameModel } from '../../../providers/model'
+import type { Span } from '../../../trace/span'
+import { type Spend, spendOf } from '../../../trace/spend'
+import { formatDuration } from '../../base/format'
+import { useConnections } from '../../base/stores/connections'
+import { useView } from '../../base/stores/session'
+import { agentOf } from '../../base/stores/sessions'
+
+/** Over a shorter time, a rate says more about the clock than about the model. */
+const MIN_RATE_MS = 20
+
+/** Gives what a span, or the session, had used at the cursor. */
+export function useSpend(): (within?: Span) => Spend {
+  const { trace, at } = useView()
+  const { model, sideModel } = agentOf(trace.head)
+  const connections = useConnections((store) => store.connections)
+  const priced = [model, sideModel, ...connections].filter((known) => known?.price)
+
+  return (within) =>
+    spendOf(
+      trace,
+      at,
+      (config) => priced.find((known) => known && isSameModel(known, config))?.price,
+      within,
+    )
+}
+
+export function describeCost({ cost, priced, unpriced }: Spend): string | undefined {
+  if (unpriced.size === 0) return priced > 0 ? formatCost(cost) : undefined
+  return priced > 0 ? `${formatCost(cost)} + unknown` : 'unknown'
+}
+
+export function describeWait({ streamed }: Spend): string | undefined {
+  return streamed.requests > 0 ? formatDuration(streamed.waitMs / streamed.requests) : undefined
+}
+
+export function describeRate({ streamed: { tokens, ms } }: Spend): string | undefined {
+  return ms >= MIN_RATE_MS ? Math.round((1000 * tokens) / ms).toLocaleString('en') : undefined
+}
+
+/** Only the demo model has answered, so there is no cost to speak of. */
+export function isScripted({ priced, unpriced }: Spend): boolean {
+  return priced === 0 && [...unpriced].every(({ api }) => api === 'demo')
+}

@@ -1,0 +1,74 @@
+import { CornerDownRight, Ellipsis } from 'lucide-react'
+import { memo, type ReactNode, useState } from 'react'
+import { IconButton } from '../../base/controls/button'
+import { Menu } from '../../base/controls/menu'
+import { attempt } from '../../base/stores/notices'
+import { hrefOf } from '../../base/stores/route'
+import { useScreen } from '../../base/stores/screen'
+import { useSession } from '../../base/stores/session'
+import { deleteSession, nameOf } from '../../base/stores/sessions'
+import { worker } from '../../base/stores/worker'
+import type { TreeRow } from './tree'
+
+const MAX_INDENT = 3
+
+/** The menu gives the focus back to its button as it closes, so this takes it a moment later. */
+function focusSoon(input: HTMLInputElement | null): void {
+  setTimeout(() => input?.select())
+}
+
+function reveal(link: HTMLElement | null): void {
+  link?.scrollIntoView({ block: 'nearest' })
+}
+
+export const SessionRow = memo(function SessionRow({ record, depth }: TreeRow): ReactNode {
+  const isShown = useScreen((screen) => screen.experiment === undefined)
+  const isCurrent = useSession((store) => store.id === record.id) && isShown
+  const [renaming, setRenaming] = useState(false)
+  const name = nameOf(record)
+
+  const rename = (text: string): void => {
+    setRenaming(false)
+    if (text.trim()) attempt(worker.rename(record.id, text.trim()))
+  }
+
+  if (renaming) {
+    return (
+      <li>
+        <input
+          aria-label="Session name"
+          defaultValue={name}
+          ref={focusSoon}
+          onBlur={(event) => rename(event.target.value)}
+          onKeyDown={({ key, currentTarget, nativeEvent }) => {
+            if (key === 'Escape') currentTarget.value = ''
+            if ((key === 'Enter' || key === 'Escape') && !nativeEvent.isComposing)
+              currentTarget.blur()
+          }}
+        />
+      </li>
+    )
+  }
+
+  const items = [
+    { label: 'Rename', run: () => setRenaming(true) },
+    { label: 'Delete', run: () => attempt(deleteSession(record)) },
+  ]
+
+  return (
+    <li className="session-row" data-depth={Math.min(depth, MAX_INDENT)}>
+      <a
+        href={hrefOf({ session: record.id })}
+        title={name}
+        ref={isCurrent ? reveal : undefined}
+        aria-current={isCurrent ? 'page' : undefined}
+      >
+        {depth > 0 && <CornerDownRight aria-hidden />}
+        <span className="clip">{name}</span>
+      </a>
+      <Menu items={items}>
+        <IconButton icon={Ellipsis} label="Rename or delete" tabIndex={isCurrent ? 0 : -1} />
+      </Menu>
+    </li>
+  )
+})
