@@ -110,6 +110,15 @@ test('the command line uses nothing of the browser', () => {
   ).toEqual([])
 })
 
+test('no other plugin knows the state or the events of the plan', () => {
+  const others = sources.filter(({ path }) => /^plugins\/(?!plan\/)/.test(path))
+  const knowing = others.filter(({ text }) =>
+    /planSlice|planOf|'plan\/(?!stall|compress)/.test(text),
+  )
+
+  expect(knowing.map(({ path }) => path)).toEqual([])
+})
+
 test('the core never names a plugin', () => {
   const names = /\b(plan|stall|compaction|limits|rounds)\b|retryPlugin/i
   const core = sources.filter(({ folder }) => folder === 'log' || folder === 'agent')

@@ -91,7 +91,7 @@ test('every plugin setting is listed, and has a field in the Agent panel', async
     .flat()
     .map(({ key, field }) => `${key}.${field}`)
   const settings = Object.keys(pluginSettings)
-    .filter((key) => key !== 'strategy')
+    .filter((key) => key !== 'strategy' && key !== 'hooks')
     .flatMap((key) => Object.keys(starterAgent[key]).map((field) => `${key}.${field}`))
 
   expect(fields).toEqual(expect.arrayContaining(settings))

@@ -1,7 +1,8 @@
 import type { LogEvent } from '../log/events'
 import { type Content, callsOf, isEmpty } from '../log/message'
-import { addUsage, type Usage } from '../log/request'
+import { addUsage } from '../log/request'
 import { appendMessage, replaceRange, type Surface } from '../log/surface'
+import { usageOf } from './charge'
 import { foldInbox } from './inbox'
 import type { Plugin } from './plugin'
 import {
@@ -30,7 +31,9 @@ export function apply(state: State, event: LogEvent, plugins: readonly Plugin[])
   if (state.turn?.step) foldStep(state.turn.step, event, state.surface)
   if (state.turn) foldTurn(state.turn, event)
 
-  if (event.end) state.lastAction = { name: event.end.action, endedWith: event.type }
+  if (state.turn) foldScope(state.turn, event, plugins)
+  if (event.end)
+    state.lastAction = { name: event.end.action, endedWith: event.type, endSeq: event.seq }
   for (const plugin of plugins) plugin.slice?.apply(state, event)
 }
 
@@ -50,16 +53,6 @@ export function copyState(state: State, plugins: readonly Plugin[]): State {
   return copy
 }
 
-/** The tokens that an event reports, for a main request, a side request or a failed attempt. */
-export function usageOf({ type, data }: LogEvent): Usage | undefined {
-  const reports =
-    type === 'assistant/message' ||
-    type === 'request/reply' ||
-    type === 'request/error' ||
-    type === 'request/usage'
-  return reports ? data.usage : undefined
-}
-
 function foldSession(state: State, event: LogEvent): void {
   const { type, data } = event
   addUsage(state.usage, usageOf(event))
@@ -72,7 +65,7 @@ function foldSession(state: State, event: LogEvent): void {
       }
       break
     case 'turn/start':
-      state.turn = newTurn(++state.turns)
+      state.turn = newTurn(++state.turns, event.seq)
       break
     case 'turn/end':
       state.turn = undefined
@@ -80,6 +73,9 @@ function foldSession(state: State, event: LogEvent): void {
     case 'request/header':
       state.header = { system: data.system, tools: data.tools, config: data.config }
       state.headerSeq = event.seq
+      break
+    case 'request/start':
+      state.lastModel = (state.turn?.sideRequest ?? state.header)?.config
       break
     case 'user/message':
       appendMessage(state.surface, { role: 'user', ...data.message }, event.seq)
@@ -164,6 +160,15 @@ function foldTurn(turn: Turn, event: LogEvent): void {
     case 'agent/cancel':
       turn.closing ??= type === 'turn/halt' ? data.reason : cancelReason(data.cause)
       turn.entering = turn.entering.filter(({ admitted }) => admitted)
+  }
+}
+
+function foldScope(turn: Turn, event: LogEvent, plugins: readonly Plugin[]): void {
+  if (event.type === 'step/start') turn.scope.steps++
+
+  for (const { scopes } of plugins) {
+    const change = scopes?.changeAt(event)
+    if (change) turn.scope = { ...(change !== 'leave' && change), startSeq: event.seq, steps: 0 }
   }
 }
 
@@ -254,11 +259,12 @@ function cancelReason(cause: string): Turn['closing'] {
   return cause === 'interrupted' ? { kind: 'interrupted' } : { kind: 'aborted', message: cause }
 }
 
-function newTurn(number: number): Turn {
+function newTurn(number: number, startSeq: number): Turn {
   return {
     number,
     steps: 0,
     claims: 0,
+    scope: { startSeq, steps: 0 },
     step: undefined,
     sideRequest: undefined,
     entering: [],

@@ -1,10 +1,12 @@
+import type * as z from 'zod'
 import type { Chunk } from '../log/chunks'
-import type { Draft } from '../log/events'
+import type { Draft, LogEvent } from '../log/events'
 import type { Log } from '../log/log'
 import type { Hooks, Listeners, Observers } from './hooks'
+import type { EventDefinition } from './plugin-events'
 import type { Provider } from './provider'
 import type { Slice } from './slice'
-import type { InboxItem, State } from './state'
+import type { InboxItem, Scope, State } from './state'
 import type { Tool } from './tool'
 
 /** What the loop needs from the world around it. */
@@ -51,15 +53,43 @@ export type CoreActionName =
   | 'stopping'
   | 'close'
 
+/** One field of a form, which edits one field of an object in the agent file. */
+export type FormField = readonly [
+  label: string,
+  field: string,
+  kind: 'prompt' | 'number' | 'json' | 'switch',
+  hint?: string,
+]
+
+/** A plugin's section of the Agent panel. It edits the object under the plugin's name. */
+export interface SettingsForm {
+  readonly title: string
+  /** Lower places come first. */
+  readonly place: number
+  readonly fields: readonly FormField[]
+}
+
 /** A plugin is data: the loop asks it, and it keeps its own state only in its slice. */
 export interface Plugin {
   readonly name: string
+  /** The event types that it adds to the log. */
+  readonly events?: Readonly<Record<string, EventDefinition>>
+  /** The keys that it adds to the agent file. */
+  readonly settings?: Readonly<Record<string, z.ZodType>>
+  readonly form?: SettingsForm
   readonly slice?: Slice<unknown>
   readonly hooks?: Listeners
   readonly observers?: Observers
   readonly children?: readonly Plugin[]
   /** Plugins that come and go with the state. They follow this one, and have no slice. */
   dynamicPlugins?(state: State): readonly Plugin[]
+  /** For a plugin that divides a turn into scopes. */
+  readonly scopes?: {
+    /** The scope that an event enters, or `leave` if the event ends one. */
+    changeAt(event: LogEvent): Pick<Scope, 'id' | 'label'> | 'leave' | undefined
+    /** The event with which another plugin ends the current scope as stalled. */
+    readonly stalled: Draft
+  }
   /** The named stop that follows each of its actions. */
   readonly stops?: Readonly<Record<string, string>>
   /** Text to go after the agent's system prompt. */

@@ -1,6 +1,6 @@
 import type { Config, Decision, EndReason, EventType, SideRequest } from '../log/events'
 import type { InputKind, UserMessage } from '../log/message'
-import type { Failure, Header, Usage } from '../log/request'
+import type { Failure, Header, Model, Usage } from '../log/request'
 import { emptySurface, type Surface } from '../log/surface'
 
 export interface InboxItem {
@@ -50,10 +50,25 @@ export interface Step {
   concluded: boolean
 }
 
+/**
+ * A stretch of a turn that is worked on as one piece. A plugin may enter and leave scopes, and
+ * outside those the turn is in a scope with no name.
+ */
+export interface Scope {
+  /** What breakpoints, conditions and hooks know it by. */
+  readonly id?: string
+  /** What the user is shown. */
+  readonly label?: string
+  /** The seq of the event with which it began. */
+  readonly startSeq: number
+  steps: number
+}
+
 export interface Turn {
   readonly number: number
   steps: number
   claims: number
+  scope: Scope
   step: Step | undefined
   sideRequest: (OpenRequest & SideRequest) | undefined
   /** The messages that the next step opens with: admitted from the inbox, or owed by a plugin. */
@@ -81,11 +96,15 @@ export interface State {
   header: Header | undefined
   /** Where the header was last logged. */
   headerSeq: number
+  /** The model that the latest request was sent to. */
+  lastModel: Model | undefined
   turn: Turn | undefined
   turns: number
   callIds: Set<string>
   usage: Usage
-  lastAction: { readonly name: string; readonly endedWith: EventType } | undefined
+  lastAction:
+    | { readonly name: string; readonly endedWith: EventType; readonly endSeq: number }
+    | undefined
 }
 
 export function initialState(): State {
@@ -96,6 +115,7 @@ export function initialState(): State {
     files: new Map(),
     header: undefined,
     headerSeq: 0,
+    lastModel: undefined,
     turn: undefined,
     turns: 0,
     callIds: new Set(),
@@ -107,6 +127,13 @@ export function initialState(): State {
 /** The request being worked on. A side request goes before the step that it interrupts. */
 export function openRequest({ turn }: State): OpenRequest | undefined {
   return turn?.sideRequest ?? turn?.step?.request
+}
+
+/** The last action ended a plugin's scope. */
+export function hasJustLeftScope({ turn, lastAction }: State): boolean {
+  return (
+    turn !== undefined && turn.scope.id === undefined && turn.scope.startSeq === lastAction?.endSeq
+  )
 }
 
 /** The calls that are announced and not yet answered: one barrier, or one parallel batch. */

@@ -3,8 +3,7 @@ import { openRequest, type State } from '../agent/state'
 import type { Draft } from '../log/events'
 import { type Content, callsOf, isEmpty, type Message } from '../log/message'
 import type { PlanNode } from '../plugins/plan/dag'
-import { planSlice } from '../plugins/plan/state'
-import { revisionProblem } from '../plugins/plan/tools'
+import { revisePlan } from '../plugins/plan/tools'
 
 /** What a user can change at a stop, beside the agent itself. */
 export type Edit =
@@ -141,14 +140,4 @@ function editCall({ turn }: State, edit: Extract<Edit, { callId: string }>): Dra
       ? ({ kind: 'deny', reason: 'The user skipped this call.' } as const)
       : ({ kind: 'answer', content: edit.content, isError: edit.isError } as const)
   return { type: 'tool/decision', data: { callId, decision } }
-}
-
-function revisePlan(state: State, dag: PlanNode[]): Draft {
-  const { active, plan } = planSlice.of(state)
-  if (!active || !plan) throw new Error('No plan is being walked at this stop.')
-
-  const problem = revisionProblem(state, dag)
-  if (problem) throw new Error(`The plan is unchanged: ${problem}.`)
-
-  return { type: 'plan/revise', data: { action: 'edit', revision: plan.revision + 1, dag } }
 }

@@ -3,7 +3,6 @@ import { batchOf, type Call, type State } from '../agent/state'
 import { parseArguments } from '../lib/json'
 import { textOf } from '../log/message'
 import { totalTokens } from '../log/request'
-import { planSlice } from '../plugins/plan/state'
 import type { Stop } from './stops'
 
 /** The variables of a condition. Each has a harmless value where it does not apply. */
@@ -79,7 +78,7 @@ export function factsAt(state: State, stop: Stop): Facts[] {
     stop: stop.name,
     turn: state.turns,
     step: state.turn?.steps ?? 0,
-    node: planSlice.of(state).current?.nodeId ?? '',
+    node: state.turn?.scope.id ?? '',
     promptTokens,
     tokens: totalTokens(state.usage),
     reply,

@@ -1,7 +1,6 @@
 import type { Gate } from '../agent/agent'
 import type { State } from '../agent/state'
 import { messageOf } from '../lib/errors'
-import { planSlice } from '../plugins/plan/state'
 import type { Environment } from '../sandbox/environment'
 import { testCondition } from './condition'
 import { type Facts, factsAt } from './facts'
@@ -56,7 +55,7 @@ function isReached(until: Target, { name }: Stop, state: State): boolean {
   if (until === 'stop') return true
   if (until === 'step') return name === 'after step' || name === 'turn stopping'
   if (until === 'out') return name === 'node leave' || name === 'turn stopping'
-  return name === 'node intro' && planSlice.of(state).current?.nodeId === until.node
+  return name === 'node intro' && state.turn?.scope.id === until.node
 }
 
 /** Why the agent should pause, if a breakpoint says so. A condition that fails pauses it too. */

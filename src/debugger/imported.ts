@@ -1,30 +1,53 @@
 import * as z from 'zod'
 import type { ToolUse } from '../agent/hooks'
 import type { Plugin } from '../agent/plugin'
+import { defineEvent } from '../agent/plugin-events'
 import { defineSlice } from '../agent/slice'
 import type { State } from '../agent/state'
 import { signatureOf } from '../agent/tool'
 import { parseArguments } from '../lib/json'
+import { count } from '../lib/numbers'
 import type { DataOf, Draft, EventData, LogEvent, ToolOutput } from '../log/events'
 import type { Log } from '../log/log'
 import { callsIn, outputsOf, recordedCallSchema } from './recording'
 
-export const importedEvents = {
+const importedEvents = {
   /** The log is another tool's, up to the seq `until`. */
-  'import/source': z.object({
-    format: z.string(),
-    summary: z.string(),
-    lacks: z.array(z.string()),
-    until: z.int(),
+  'import/source': defineEvent({
+    schema: z.object({
+      format: z.string(),
+      summary: z.string(),
+      lacks: z.array(z.string()),
+      until: z.int(),
+    }),
+    describe: (source): string => describeImport(source),
   }),
   /** A record with no counterpart here, as it came. */
-  'import/record': z.object({ name: z.string(), record: z.unknown().optional() }),
+  'import/record': defineEvent({
+    schema: z.object({ name: z.string(), record: z.unknown().optional() }),
+    describe: ({ name, record }) => `${name}: ${JSON.stringify(record)}`,
+  }),
   /** The body that the other tool sent for this step. */
-  'import/request': z.object({ body: z.string() }),
+  'import/request': defineEvent({
+    schema: z.object({ body: z.string() }),
+    describe: () => 'The request as the other tool sent it',
+  }),
   /** A fork leaves the recording here, and takes along the calls that were still to come. */
-  'import/calls': z.object({ calls: z.array(recordedCallSchema) }),
+  'import/calls': defineEvent({
+    schema: z.object({ calls: z.array(recordedCallSchema) }),
+    describe: ({ calls }) =>
+      `Left the recording, with ${count(calls.length, 'call')} still to answer from`,
+  }),
   /** Some text was replaced when the log was exported. */
-  'log/masked': z.object({}),
+  'log/masked': defineEvent({
+    schema: z.object({}),
+    describe: () => 'Some text is masked in this log, so it cannot be replayed.',
+    mark: {
+      title: 'Masked',
+      tone: 'warn',
+      meaning: 'Chosen strings were replaced when this log was exported.',
+    },
+  }),
 }
 
 declare module '../log/events' {
@@ -75,6 +98,7 @@ function recordedFor(use: ToolUse, state: State): ToolOutput | undefined {
 export const importedPlugin: Plugin = {
   name: 'import',
   slice: importedSlice,
+  events: importedEvents,
   hooks: {
     'tools/pre-execute': (use, next, { state }) =>
       recordedFor(use, state) ? { kind: 'allow', arguments: use.arguments } : next(),
@@ -124,4 +148,8 @@ export function whyNoReplay(log: Log): string | undefined {
   return log.events.some(({ type }) => type === 'log/masked')
     ? 'This log was masked, so it cannot be replayed.'
     : undefined
+}
+
+export function describeImport({ format, summary, lacks }: EventData['import/source']): string {
+  return `Imported from ${format}: ${summary}.${lacks.length > 0 ? ` It lacks ${lacks.join(', ')}.` : ''}`
 }

@@ -1,19 +1,32 @@
 import * as z from 'zod'
 import type { Plugin } from '../agent/plugin'
+import { defineEvent } from '../agent/plugin-events'
 import { defineSlice } from '../agent/slice'
 import { signatureOf } from '../agent/tool'
 import { type DataOf, type LogEvent, outputSchema, type ToolOutput } from '../log/events'
 
 export const recordedCallSchema = z.object({ signature: z.string(), output: outputSchema })
 
-export const recordingEvents = {
+const recordingEvents = {
   /** A changed agent left a recording here. The session keeps what it still needs of it. */
-  'replay/diverge': z.object({
-    /** The request that the recording has next, if it has one. */
-    recordedBody: z.string().optional(),
-    calls: z.array(recordedCallSchema),
+  'replay/diverge': defineEvent({
+    schema: z.object({
+      /** The request that the recording has next, if it has one. */
+      recordedBody: z.string().optional(),
+      calls: z.array(recordedCallSchema),
+    }),
+    describe: () =>
+      'The changed agent leaves the recording here. Matching calls are still answered from it.',
+    mark: {
+      title: 'Replay differs',
+      tone: 'warn',
+      meaning: 'Everything before this came from the recording. The Diff tab shows what differs.',
+    },
   }),
-  'replay/reuse': z.object({ signature: z.string() }),
+  'replay/reuse': defineEvent({
+    schema: z.object({ signature: z.string() }),
+    describe: ({ signature }) => `Answered from the recording: ${signature}`,
+  }),
 }
 
 declare module '../log/events' {
@@ -56,6 +69,7 @@ export const recordingSlice = defineSlice<Recording>(
 export const recordingPlugin: Plugin = {
   name: 'recording',
   slice: recordingSlice,
+  events: recordingEvents,
 
   hooks: {
     'tools/execute'(use, next, { state, note }) {

@@ -11,3 +11,8 @@ export const standardPlugins: readonly Plugin[] = [
   recordingPlugin,
   importedPlugin,
 ]
+
+/** The event types that they add to the core's. */
+export const pluginEvents = new Map(
+  standardPlugins.flatMap((plugin) => Object.entries(plugin.events ?? {})),
+)

@@ -1,8 +1,11 @@
 import * as z from 'zod'
 import type { Plugin } from '../agent/plugin'
+import { defineEvent } from '../agent/plugin-events'
 import { defineSlice } from '../agent/slice'
-import type { DataOf, Draft } from '../log/events'
+import { count } from '../lib/numbers'
+import type { DataOf, Draft, EventData } from '../log/events'
 import { recentSlice } from './facts'
+import { describeStop } from './stops'
 
 const breakpointSchema = z.object({
   kind: z.enum(['stop', 'tool', 'node', 'condition']),
@@ -14,16 +17,31 @@ const breakpointSchema = z.object({
 /** How far the agent runs: to the next named stop, the end of the step, out, or to a node. */
 const targetSchema = z.union([z.enum(['stop', 'step', 'out']), z.object({ node: z.string() })])
 
-export const debugEvents = {
+const RESUMES = { stop: 'Step', step: 'Step over', out: 'Step out', end: 'Continue' }
+
+const debugEvents = {
   /** The user asks for a pause at the next named stop. */
-  'debug/break': z.object({}),
-  'debug/pause': z.object({
-    name: z.string(),
-    subject: z.string().optional(),
-    because: z.string().optional(),
+  'debug/break': defineEvent({
+    schema: z.object({}),
+    describe: () => 'Pause at the next stop',
   }),
-  'debug/resume': z.object({ until: targetSchema.optional() }),
-  'debug/breakpoints': z.object({ list: z.array(breakpointSchema) }),
+  'debug/pause': defineEvent({
+    schema: z.object({
+      name: z.string(),
+      subject: z.string().optional(),
+      because: z.string().optional(),
+    }),
+    describe: (stop) => describeStop(stop),
+  }),
+  'debug/resume': defineEvent({
+    schema: z.object({ until: targetSchema.optional() }),
+    describe: ({ until }) =>
+      typeof until === 'object' ? `Run to ${until.node}` : RESUMES[until ?? 'end'],
+  }),
+  'debug/breakpoints': defineEvent({
+    schema: z.object({ list: z.array(breakpointSchema) }),
+    describe: ({ list }) => count(list.length, 'breakpoint'),
+  }),
 }
 
 declare module '../log/events' {
@@ -50,7 +68,7 @@ export const controls = {
 } satisfies Record<string, Draft>
 
 interface DebugState {
-  pausedAt: z.infer<(typeof debugEvents)['debug/pause']> | undefined
+  pausedAt: EventData['debug/pause'] | undefined
   /** The user has asked for a pause. */
   armed: boolean
   until: Target | undefined
@@ -88,6 +106,6 @@ export const debugSlice = defineSlice<DebugState>(
 )
 
 export const debuggerPlugins: readonly Plugin[] = [
-  { name: 'debugger', slice: debugSlice },
+  { name: 'debugger', slice: debugSlice, events: debugEvents },
   { name: 'conditions', slice: recentSlice },
 ]

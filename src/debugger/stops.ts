@@ -1,7 +1,6 @@
 import { next } from '../agent/next'
 import type { Plugin } from '../agent/plugin'
 import { batchOf, type State } from '../agent/state'
-import { planSlice } from '../plugins/plan/state'
 
 /** Stops named for the action that comes next. */
 const BEFORE = new Map([
@@ -56,5 +55,5 @@ function subjectOf(name: string, state: State): string | undefined {
   if (name === 'after tool') {
     return state.turn?.step?.calls.findLast(({ phase }) => phase === 'answered')?.name
   }
-  return state.turn?.sideRequest?.purpose ?? planSlice.of(state).current?.phase
+  return state.turn?.sideRequest?.purpose ?? state.turn?.scope.label
 }

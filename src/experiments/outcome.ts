@@ -1,4 +1,4 @@
-import { usageOf } from '../agent/fold'
+import { usageOf } from '../agent/charge'
 import type { LogEvent } from '../log/events'
 import { callsOf, type ToolCall, textOf } from '../log/message'
 import { costOf, type Model, totalTokens } from '../log/request'

@@ -3,7 +3,6 @@ import { recordOf } from '../lib/json'
 import type { Config, Draft } from '../log/events'
 import { pluginSettings } from '../plugins'
 import { policyKindSchema } from '../plugins/rounds/state'
-import { hooksSchema } from '../plugins/user-hooks/state'
 import { modelEntrySchema, withOwnQuirks } from '../providers/model'
 import { builtInTools } from '../tools/built-in'
 import { toolsSchema } from '../tools/entries'
@@ -28,7 +27,6 @@ export const agentSchema = z.strictObject({
   sideModel: modelEntrySchema.nullish(),
   files: textsSchema.default({}),
   tools: toolsSchema,
-  hooks: hooksSchema,
   ...pluginSettings,
   history: z.array(pastPromptSchema).optional(),
 })

@@ -1,22 +1,16 @@
 import * as z from 'zod'
-import { importedEvents } from '../debugger/imported'
-import { recordingEvents } from '../debugger/recording'
-import { debugEvents } from '../debugger/state'
+import { pluginEvents } from '../debugger/standard-plugins'
 import { firstIssue } from '../lib/errors'
 import { type ChunkEvent, chunkRunSchema, chunkSchema } from '../log/chunks'
 import { coreEvents, type EventSchemas, envelopeSchema } from '../log/events'
 import type { Entry } from '../log/log'
-import { pluginEvents } from '../plugins'
 import { agentSchema } from './agent-file'
 
 const anyAgentSchema = agentSchema.loose()
 
 export const eventSchemas: EventSchemas = {
   ...coreEvents,
-  ...pluginEvents,
-  ...debugEvents,
-  ...recordingEvents,
-  ...importedEvents,
+  ...Object.fromEntries(Array.from(pluginEvents, ([type, { schema }]) => [type, schema])),
   'assistant/chunk': chunkSchema,
   // Both the core and the plugins must be able to read it.
   'session/config': coreEvents['session/config'].check(checkSettings),

@@ -115,7 +115,8 @@ export const coreEvents = {
 }
 
 export type EventSchemas = Record<string, z.ZodType>
-export type DataOf<S extends EventSchemas> = { [T in keyof S]: z.infer<S[T]> }
+type SchemaOf<Definition> = Definition extends { schema: infer Schema } ? Schema : Definition
+export type DataOf<Events> = { [T in keyof Events]: z.infer<SchemaOf<Events[T]>> }
 
 /** The data of each event type. A plugin merges its own types in with `declare module`. */
 export interface EventData extends DataOf<typeof coreEvents> {}

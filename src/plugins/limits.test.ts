@@ -21,6 +21,18 @@ test.each([
   })
 })
 
+test('T11: a cost limit ends the turn when a reply comes with no token counts', async () => {
+  const r = rig({
+    file: { limits: { maxCost: 0.01 }, model: { ...MODEL, price } },
+    main: (request) => ({ ...endless(request), usage: null }),
+    tools: [tool('t')],
+  })
+  await r.send()
+
+  expect(r.requests).toHaveLength(1)
+  expect(r.data('turn/end')[0].reason.message).toContain('reported no token counts')
+})
+
 test('T11: under the plan strategy, steps are counted for each node', async () => {
   const r = rig({
     file: { strategy: 'plan', limits: { maxSteps: 2 } },

@@ -1,14 +1,14 @@
 import * as z from 'zod'
 import { halt } from '../agent/actions/claim'
-import { usageOf } from '../agent/fold'
-import type { Plugin } from '../agent/plugin'
+import { type Charge, chargeOf } from '../agent/charge'
+import type { Plugin, SettingsForm } from '../agent/plugin'
 import { defineSettings, defineSlice } from '../agent/slice'
 import type { State } from '../agent/state'
-import { costOf, type Model, totalTokens } from '../log/request'
+import { type Model, totalTokens } from '../log/request'
 
-export const limitsSchema = z
+const limitsSchema = z
   .strictObject({
-    /** In a turn, or in a node under the plan strategy. */
+    /** In each scope: a turn, or a node under the plan strategy. */
     maxSteps: z.int().positive().default(50),
     maxTokens: z.int().positive().default(2_000_000),
     /** In a turn, in the currency of the model's price. */
@@ -16,48 +16,47 @@ export const limitsSchema = z
   })
   .prefault({})
 
-interface Spending {
-  steps: number
-  /** Not a number once a reply's cost is unknown. */
-  cost: number
-  /** Of the model that the latest request went to. */
-  price: Model['price']
+const limitsForm: SettingsForm = {
+  title: 'Limits',
+  place: 1,
+  fields: [
+    ['Steps in a turn or node', 'maxSteps', 'number'],
+    ['Tokens in a turn', 'maxTokens', 'number'],
+    ['Cost of a turn', 'maxCost', 'number'],
+  ],
 }
 
 const settingsOf = defineSettings('limits', limitsSchema)
 
-const slice = defineSlice<Spending>(
-  () => ({ steps: 0, cost: 0, price: undefined }),
-  (spent, event, { turn, header }) => {
-    const { type, data } = event
-    if (type === 'turn/start') spent.cost = 0
-    if (type === 'turn/start' || type === 'plan/leave') spent.steps = 0
-    if (type === 'step/start') spent.steps++
-    if (type === 'request/start') spent.price = (turn?.sideRequest ?? header)?.config.price
+/** The open turn's cost, and its first request whose cost is unknown. */
+const costSlice = defineSlice<{ cost: number; unknown: Charge | undefined }>(
+  () => ({ cost: 0, unknown: undefined }),
+  (spent, event, state) => {
+    if (event.type === 'turn/start') Object.assign(spent, { cost: 0, unknown: undefined })
 
-    const usage = usageOf(event)
-    const hasReplied =
-      (type === 'assistant/message' && data.finish !== 'interrupted') ||
-      (type === 'request/reply' && !data.error)
-    if (usage) spent.cost += costOf(usage, spent.price) ?? Number.NaN
-    else if (hasReplied && !event.input && !spent.price) spent.cost = Number.NaN
+    const charge = chargeOf(event, state)
+    if (charge?.cost === undefined) spent.unknown ??= charge
+    else spent.cost += charge.cost
   },
 )
 
-export const limitsPlugin: Plugin = {
+export const limitsPlugin = {
   name: 'limits',
-  slice,
+  settings: { limits: limitsSchema },
+  form: limitsForm,
+  slice: costSlice,
 
   nextAction(state, core) {
     const message = core === 'enter' ? limitHit(state) : undefined
     if (!message) return undefined
     return { name: 'limit', perform: () => [halt({ kind: 'blocked', message, plugin: 'limits' })] }
   },
-}
+} satisfies Plugin
 
 function limitHit(state: State): string | undefined {
   const { maxSteps, maxTokens, maxCost } = settingsOf(state)
-  const { steps, cost } = slice.of(state)
+  const { cost, unknown } = costSlice.of(state)
+  const steps = state.turn?.scope.steps ?? 0
   const { model, sideModel } = state.config
   const tokens = state.turn ? totalTokens(state.turn.usage) : 0
 
@@ -65,7 +64,10 @@ function limitHit(state: State): string | undefined {
   if (tokens >= maxTokens) return `Reached the token limit of ${maxTokens} (limits.maxTokens).`
   if (maxCost === undefined) return undefined
 
-  if (Number.isNaN(cost) || ![model, sideModel ?? model].every(mayHavePrice)) {
+  if (unknown && !unknown.usage) {
+    return 'The cost limit (limits.maxCost) cannot be kept, because the provider reported no token counts.'
+  }
+  if (unknown || ![model, sideModel ?? model].every(mayHavePrice)) {
     return 'The cost limit (limits.maxCost) cannot be kept, because a model has no price.'
   }
   return cost >= maxCost ? `Reached the cost limit of ${maxCost} (limits.maxCost).` : undefined

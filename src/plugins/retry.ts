@@ -1,10 +1,10 @@
 import * as z from 'zod'
-import type { Plugin } from '../agent/plugin'
+import type { Plugin, SettingsForm } from '../agent/plugin'
 import { defineSettings, defineSlice } from '../agent/slice'
 import { openRequest } from '../agent/state'
 import type { Failure } from '../log/request'
 
-export const retrySchema = z
+const retrySchema = z
   .strictObject({
     maxRetries: z.int().nonnegative().default(5),
     firstDelayMs: z.int().nonnegative().default(500),
@@ -12,6 +12,16 @@ export const retrySchema = z
     maxDelayMs: z.int().nonnegative().default(120_000),
   })
   .prefault({})
+
+const retryForm: SettingsForm = {
+  title: 'Retries',
+  place: 3,
+  fields: [
+    ['Retries of a request', 'maxRetries', 'number'],
+    ['First wait, in ms', 'firstDelayMs', 'number'],
+    ['Longest wait, in ms', 'maxDelayMs', 'number'],
+  ],
+}
 
 type Policy = z.infer<typeof retrySchema>
 
@@ -38,8 +48,10 @@ const slice = defineSlice<RetryState>(
   },
 )
 
-export const retryPlugin: Plugin = {
+export const retryPlugin = {
   name: 'retry',
+  settings: { retry: retrySchema },
+  form: retryForm,
   slice,
 
   hooks: {
@@ -58,7 +70,7 @@ export const retryPlugin: Plugin = {
       return mayPass && allowed ? { kind: 'retry', delayMs } : next()
     },
   },
-}
+} satisfies Plugin
 
 /** The jitter comes from the error's time, so that a replay waits the same. */
 function backoff(policy: Policy, failures: number, errorTime: number): number {

@@ -1,19 +1,19 @@
 import * as z from 'zod'
-import type { Action, Plugin } from '../agent/plugin'
+import type { Action, Plugin, SettingsForm } from '../agent/plugin'
+import { defineEvent } from '../agent/plugin-events'
 import { fillPrompt } from '../agent/prompt'
 import { defineSettings, defineSlice } from '../agent/slice'
 import { batchOf, type State } from '../agent/state'
 import { signatureOf } from '../agent/tool'
-import type { DataOf, Draft, LogEvent } from '../log/events'
+import type { DataOf, LogEvent } from '../log/events'
 import { pluginMessage } from '../log/message'
-import { planSlice } from './plan/state'
 
 const CANCELLED = 'Cancelled: Reach the max limit of repeatly calling tool.'
 
 const GIVE_UP = `You have made the same call again and again, with the same result: {{calls}}
 Give up on it. Say what you found and what you could not do.`
 
-export const stallSchema = z
+const stallSchema = z
   .strictObject({
     enabled: z.boolean().default(true),
     /** The call with this number, of those with one signature, does not run. */
@@ -23,15 +23,35 @@ export const stallSchema = z
   })
   .prefault({})
 
-export const stallEvents = {
-  'plan/stall': z.object({ signatures: z.array(z.string()), injected: z.boolean() }),
+const stallForm: SettingsForm = {
+  title: 'Stall guard',
+  place: 4,
+  fields: [
+    ['Stop repeated calls', 'enabled', 'switch'],
+    ['Cancel call number', 'repeats', 'number'],
+    ['Exempt tools', 'exempt', 'json', 'A list of names.'],
+    ['Give-up prompt', 'giveUpPrompt', 'prompt', 'Knows {{calls}}.'],
+  ],
+}
+
+const stallEvents = {
+  'plan/stall': defineEvent({
+    schema: z.object({ signatures: z.array(z.string()), injected: z.boolean() }),
+    describe: ({ signatures }) => `Stalled on ${signatures.join(', ')}`,
+    mark: {
+      title: 'Stall',
+      tone: 'error',
+      meaning:
+        'The same call kept giving the same result, so the stall guard cancelled it and told the model to give up.',
+    },
+  }),
 }
 
 declare module '../log/events' {
   interface EventData extends DataOf<typeof stallEvents> {}
 }
 
-/** The calls of the running node, or of the turn when there is no plan. */
+/** The calls of the current scope. */
 interface Window {
   calls: Map<string, { count: number; result: string; varied: boolean }>
   /** Signatures that were cancelled in the last step. */
@@ -44,13 +64,13 @@ const settingsOf = defineSettings('stall', stallSchema)
 export const stallSlice = defineSlice<Window>(
   () => ({ calls: new Map(), cancelled: new Set(), injected: false }),
   (window, event, state) => {
+    if (state.turn?.scope.startSeq === event.seq) {
+      window.calls.clear()
+      window.cancelled.clear()
+      window.injected = false
+    }
+
     switch (event.type) {
-      case 'turn/start':
-      case 'plan/leave':
-        window.calls.clear()
-        window.cancelled.clear()
-        window.injected = false
-        break
       case 'tool/result':
         count(window, event, state)
         break
@@ -64,25 +84,28 @@ export const stallSlice = defineSlice<Window>(
 const giveUp: Action = {
   name: 'stall',
 
-  perform({ state }) {
+  perform({ state, plugins }) {
     const { cancelled, injected } = stallSlice.of(state)
     const signatures = [...cancelled]
     const text = fillPrompt(settingsOf(state).giveUpPrompt, state, { calls: signatures.join(', ') })
     const messages = injected ? [] : [pluginMessage('stall', 'give up', text)]
-    const finish: Draft = { type: 'plan/finish', data: { outcome: 'stalled' } }
+    const isInScope = state.turn?.scope.id !== undefined
 
-    // If the plan has another node, its intro makes the owed step an ordinary one again.
+    // If another scope follows, the plugin that enters it asks for an ordinary step in place of this final one.
     return [
       { type: 'plan/stall', data: { signatures, injected: !injected } },
-      ...(planSlice.of(state).current ? [finish] : []),
+      ...(isInScope ? plugins.flatMap(({ scopes }) => scopes?.stalled ?? []) : []),
       { type: 'step/owe', data: { messages, final: true } },
     ]
   },
 }
 
 /** Stops an agent that keeps making one call and getting one result. */
-export const stallPlugin: Plugin = {
+export const stallPlugin = {
   name: 'stall',
+  events: stallEvents,
+  settings: { stall: stallSchema },
+  form: stallForm,
   slice: stallSlice,
   stops: { stall: 'on stall' },
 
@@ -96,7 +119,7 @@ export const stallPlugin: Plugin = {
     const betweenSteps = state.turn && !state.turn.step
     return betweenSteps && stallSlice.of(state).cancelled.size > 0 ? giveUp : undefined
   },
-}
+} satisfies Plugin
 
 function isStalled(state: State, callId: string): boolean {
   const { enabled, repeats, exempt } = settingsOf(state)

@@ -33,7 +33,7 @@ export const SIMPLE = '{"needs_decomposition": false, "dag": [], "reason": "It i
 
 export const never = () => new Promise(() => {})
 
-/** Plays one scripted reply: a string, or `{ text, calls, during, error, finish, usage }`. */
+/** Plays one scripted reply: a string, or `{ text, calls, during, error, finish, usage }`. A usage of `null` is not sent. */
 async function play(scripted, { emit, signal }, agent) {
   const reply = typeof scripted === 'string' ? { text: scripted } : scripted
 
@@ -48,7 +48,7 @@ async function play(scripted, { emit, signal }, agent) {
   if (reply.error) throw new ProviderError(reply.error)
   return {
     finish: reply.finish ?? 'stop',
-    usage: reply.usage ?? { inputTokens: 10, outputTokens: 5 },
+    usage: reply.usage === null ? undefined : (reply.usage ?? { inputTokens: 10, outputTokens: 5 }),
   }
 }
 

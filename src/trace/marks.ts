@@ -1,15 +1,8 @@
+import type { Mark } from '../agent/plugin-events'
+import { pluginEvents } from '../debugger/standard-plugins'
 import type { EventType, LogEvent } from '../log/events'
 import { isUserHook } from '../plugins/user-hooks/state'
 import { describeEvent } from './describe'
-
-export interface Mark {
-  readonly title: string
-  readonly tone: 'plain' | 'warn' | 'error'
-  /** What it means, for the inspector. */
-  readonly meaning: string
-  /** Kept out of the conversation, which shows its effect instead. */
-  readonly quiet?: boolean
-}
 
 const MARKS: Partial<Record<EventType, Mark>> = {
   'session/config': {
@@ -22,69 +15,6 @@ const MARKS: Partial<Record<EventType, Mark>> = {
     title: 'Retry',
     tone: 'warn',
     meaning: 'The request failed and is sent again. The model never sees the failed attempt.',
-  },
-  'plan/reject': {
-    title: 'Plan refused',
-    tone: 'warn',
-    meaning: 'The plan could not be used. The model is told why, and gets one more try.',
-  },
-  'plan/decompose': {
-    title: 'Plan',
-    tone: 'plain',
-    meaning: 'The request was split into nodes, or kept whole in simple mode.',
-  },
-  'plan/revise': {
-    title: 'Plan revised',
-    tone: 'warn',
-    meaning: 'The plan changed in mid-run. Move the cursor back to see the revision before.',
-  },
-  'plan/answer': {
-    title: 'Answer',
-    tone: 'plain',
-    quiet: true,
-    meaning: 'The plan has been walked. One final step, with tools off, writes the answer.',
-  },
-  'plan/stall': {
-    title: 'Stall',
-    tone: 'error',
-    meaning:
-      'The same call kept giving the same result, so the stall guard cancelled it and told the model to give up.',
-  },
-  'plan/compress': {
-    title: 'Compaction',
-    tone: 'warn',
-    meaning:
-      'The messages must shrink. Long tool results are pruned first, then the oldest are summarised.',
-  },
-  'compaction/discard': {
-    title: 'Summary discarded',
-    tone: 'warn',
-    meaning: 'The summary would not have helped, so the messages stay as they were.',
-  },
-  'round/begin': {
-    title: 'Goal set',
-    tone: 'plain',
-    meaning: 'Each time the agent is idle, one more round is queued toward this goal.',
-  },
-  'round/pause': {
-    title: 'Rounds paused',
-    tone: 'warn',
-    meaning: 'No further round starts until you resume them.',
-  },
-  'round/end': {
-    title: 'Goal over',
-    tone: 'plain',
-    meaning: 'No further round follows.',
-  },
-  'log/masked': {
-    title: 'Masked',
-    tone: 'warn',
-    meaning: 'Chosen strings were replaced when this log was exported.',
-  },
-  'replay/diverge': {
-    title: 'Replay differs',
-    tone: 'warn',
-    meaning: 'Everything before this came from the recording. The Diff tab shows what differs.',
   },
 }
 
@@ -129,7 +59,9 @@ export function markOf(event: LogEvent): Mark | undefined {
   if (EDITS.includes(type) || (type === 'tool/decision' && input)) return EDIT
   if (type === 'turn/end') return endingOf(event)
   if (type === 'hook/change' || type === 'hook/error') return hookMark(event)
-  return seq > 0 && Object.hasOwn(MARKS, type) ? MARKS[type] : undefined
+  if (seq === 0) return undefined
+
+  return Object.hasOwn(MARKS, type) ? MARKS[type] : pluginEvents.get(type)?.mark
 }
 
 function endingOf({ data: { reason } }: LogEvent<'turn/end'>): Mark | undefined {

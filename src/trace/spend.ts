@@ -1,4 +1,4 @@
-import { usageOf } from '../agent/fold'
+import { usageOf } from '../agent/charge'
 import { memoize } from '../lib/memoize'
 import { countBefore, type Log } from '../log/log'
 import { costOf, type Model } from '../log/request'

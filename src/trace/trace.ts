@@ -4,7 +4,6 @@ import { debugSlice } from '../debugger/state'
 import type { LogEvent } from '../log/events'
 import { countBefore, type Entry, Log } from '../log/log'
 import { isEmpty, type UserMessage } from '../log/message'
-import { planSlice } from '../plugins/plan/state'
 import { roundsSlice } from '../plugins/rounds/state'
 import { Checkpoints } from './checkpoints'
 import { markOf } from './marks'
@@ -235,7 +234,7 @@ export class Trace {
       left: this.width,
       right: undefined,
       step: this.head.turn?.step?.number,
-      node: planSlice.of(this.head).current?.phase,
+      node: this.head.turn?.scope.label,
     }
   }
 

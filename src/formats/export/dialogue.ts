@@ -143,7 +143,7 @@ class Reader {
       usage: data.usage,
       isCutOff: data.finish === 'length',
       config: header?.config ?? config.model,
-      node: planSlice.of(this.state).current?.phase,
+      node: this.state.turn?.scope.label,
       step: this.state.turn?.step?.number,
       isEdited: input,
       results: new Map(),

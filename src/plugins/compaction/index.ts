@@ -2,17 +2,21 @@ import type { Action, CoreActionName, Plugin } from '../../agent/plugin'
 import { fillPrompt } from '../../agent/prompt'
 import { openSideRequest } from '../../agent/request'
 import type { State } from '../../agent/state'
+import { hasJustLeftScope } from '../../agent/state'
 import type { Draft, EventData } from '../../log/events'
 import { type Message, pluginMessage, textOf } from '../../log/message'
-import { compactionSettingsOf } from './settings'
+import { compactionForm, compactionSchema, compactionSettingsOf } from './settings'
 import { type Cut, cutOldest, pruneResults, sizeOf } from './shrink'
-import { compactionSlice } from './state'
+import { compactionEvents, compactionSlice } from './state'
 
 type Cause = EventData['plan/compress']['cause']
 
 /** Shrinks the surface when it overflows the model's context window, or comes close. */
-export const compactionPlugin: Plugin = {
+export const compactionPlugin = {
   name: 'compaction',
+  events: compactionEvents,
+  settings: { compaction: compactionSchema },
+  form: compactionForm,
   slice: compactionSlice,
   stops: { prune: 'on compaction', compact: 'on compaction' },
 
@@ -39,7 +43,7 @@ export const compactionPlugin: Plugin = {
     }
     return cut && askForSummary(cut, cause)
   },
-}
+} satisfies Plugin
 
 function causeOf(state: State, core: CoreActionName | undefined): Cause | undefined {
   if (!compactionSettingsOf(state).enabled) return undefined
@@ -49,7 +53,7 @@ function causeOf(state: State, core: CoreActionName | undefined): Cause | undefi
     return overflowed && !hasShrunk(state) ? 'overflow' : undefined
   }
 
-  const isChecked = core === 'enter' || state.lastAction?.endedWith === 'plan/leave'
+  const isChecked = core === 'enter' || hasJustLeftScope(state)
   const { promptTokens = 0 } = compactionSlice.of(state)
   return isChecked && promptTokens > (thresholdOf(state) ?? Infinity) ? 'pressure' : undefined
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { SettingsForm } from '../../agent/plugin'
 import { defineSettings } from '../../agent/slice'
 
 const PROMPT = `The conversation above is about to be replaced by your summary of it. In a few lines, keep what the work still needs: results, figures, names, decisions, and what is left to do. Reply with the summary only.`
@@ -13,5 +14,16 @@ export const compactionSchema = z
     prompt: z.string().default(PROMPT),
   })
   .prefault({})
+
+export const compactionForm: SettingsForm = {
+  title: 'Compaction',
+  place: 5,
+  fields: [
+    ['Compact when too long', 'enabled', 'switch'],
+    ['Share of the context window', 'threshold', 'number'],
+    ['Prune results over, in characters', 'maxResultChars', 'number'],
+    ['Compaction prompt', 'prompt', 'prompt'],
+  ],
+}
 
 export const compactionSettingsOf = defineSettings('compaction', compactionSchema)

@@ -1,20 +1,32 @@
 import type { Action, CoreActionName, Plugin } from '../../agent/plugin'
 import type { State } from '../../agent/state'
 import { askForPlan, decompose } from './decompose'
+import { planEvents } from './events'
 import { lifecycleAdapters } from './hooks'
-import { strategyOf } from './settings'
+import { planForm, planSchema, strategyOf, strategySchema } from './settings'
 import { type NodeRun, nodeState, type Plan, planSlice } from './state'
 import { planTools } from './tools'
 import { answer, askForSummary, intro, leave, plainLeave } from './walk'
 
 /** Decomposes a turn into a DAG, and walks it one node at a time. */
-export const planPlugin: Plugin = {
+export const planPlugin = {
   name: 'plan',
+  events: planEvents,
+  settings: { strategy: strategySchema, plan: planSchema },
+  form: planForm,
   slice: planSlice,
   hooks: lifecycleAdapters,
   stops: { decompose: 'after decompose', intro: 'node intro', leave: 'node leave' },
 
   tools: (state) => (planSlice.of(state).active ? planTools : []),
+
+  scopes: {
+    changeAt({ type, data }) {
+      if (type === 'plan/intro') return { id: data.nodeId, label: data.phase }
+      return type === 'plan/leave' ? 'leave' : undefined
+    },
+    stalled: { type: 'plan/finish', data: { outcome: 'stalled' } },
+  },
 
   nextAction(state, core) {
     const { active, plan, current, reply } = planSlice.of(state)
@@ -35,7 +47,7 @@ export const planPlugin: Plugin = {
     const { current } = planSlice.of(state)
     return current ? [plainLeave(current, 'interrupted')] : []
   },
-}
+} satisfies Plugin
 
 function inNode(
   state: State,

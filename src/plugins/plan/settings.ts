@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { SettingsForm } from '../../agent/plugin'
 import { defineSettings } from '../../agent/slice'
 
 const DECOMPOSE = `You plan the work of an agent. Decide whether the user's latest request needs several distinct pieces of work.
@@ -44,6 +45,18 @@ export const planSchema = z
     answerPrompt: z.string().default(ANSWER),
   })
   .prefault({})
+
+export const planForm: SettingsForm = {
+  title: 'Planning',
+  place: 2,
+  fields: [
+    ['Nodes in a plan', 'maxNodes', 'number'],
+    ['Decompose prompt', 'decomposePrompt', 'prompt', 'Knows {{system}} and {{tools}}.'],
+    ['Node prompt', 'nodePrompt', 'prompt', 'Knows {{node}}, {{description}} and {{plan}}.'],
+    ['Summary prompt', 'summaryPrompt', 'prompt', 'Knows {{node}} and {{description}}.'],
+    ['Final-answer prompt', 'answerPrompt', 'prompt', 'Knows {{plan}}.'],
+  ],
+}
 
 export const strategyOf = defineSettings('strategy', strategySchema)
 export const planSettingsOf = defineSettings('plan', planSchema)

@@ -1,4 +1,4 @@
-import { usageOf } from '../../agent/fold'
+import { usageOf } from '../../agent/charge'
 import { defineSlice } from '../../agent/slice'
 import type { State } from '../../agent/state'
 import type { EventData, LogEvent } from '../../log/events'
@@ -72,6 +72,11 @@ export const planSlice = defineSlice<PlanState>(
     if (slice.current) foldRun(slice.current, event)
   },
 )
+
+/** The plan of the latest turn, if it has one. */
+export function planOf(state: State): Plan | undefined {
+  return planSlice.of(state).plan
+}
 
 export function nodeState({ runs, remaining }: Plan, node: PlanNode): NodeState {
   const run = runs.get(node.id)

@@ -6,8 +6,8 @@ import type { State } from '../../agent/state'
 import { defineTool, success } from '../../agent/tool'
 import { messageOf } from '../../lib/errors'
 import type { Draft } from '../../log/events'
-import { roundsSettingsOf } from './settings'
-import { type Policy, roundsSlice } from './state'
+import { roundsForm, roundsSchema, roundsSettingsOf } from './settings'
+import { type Policy, roundsEvents, roundsSlice } from './state'
 
 export const reportGoal = defineTool({
   name: 'report_goal',
@@ -22,8 +22,11 @@ export const reportGoal = defineTool({
 })
 
 /** Queues turn after turn toward a goal, whenever the agent would otherwise be idle. */
-export const roundsPlugin: Plugin = {
+export const roundsPlugin = {
   name: 'rounds',
+  events: roundsEvents,
+  settings: { rounds: roundsSchema },
+  form: roundsForm,
   slice: roundsSlice,
 
   tools: (state) => (roundsSlice.of(state).policy ? [reportGoal] : []),
@@ -38,7 +41,7 @@ export const roundsPlugin: Plugin = {
     const { policy } = roundsSlice.of(state)
     return policy && !policy.paused ? [{ type: 'round/pause', data: {} }] : []
   },
-}
+} satisfies Plugin
 
 function nextRound(state: State, policy: Policy): Draft[] {
   const { maxRounds } = roundsSettingsOf(state)

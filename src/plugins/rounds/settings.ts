@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { SettingsForm } from '../../agent/plugin'
 import { defineSettings } from '../../agent/slice'
 
 const REPORT = `Call report_goal with "complete" once the goal is met, or with "blocked" if it cannot be.`
@@ -22,5 +23,16 @@ export const roundsSchema = z
     ralphPrompt: z.string().default(RALPH),
   })
   .prefault({})
+
+export const roundsForm: SettingsForm = {
+  title: 'Rounds',
+  place: 6,
+  fields: [
+    ['Rounds toward a goal', 'maxRounds', 'number'],
+    ['Handoff, in characters', 'maxHandoffChars', 'number'],
+    ['Goal prompt', 'goalPrompt', 'prompt', 'Knows {{goal}}, {{round}} and {{maxRounds}}.'],
+    ['Ralph prompt', 'ralphPrompt', 'prompt', 'Also knows {{handoff}}.'],
+  ],
+}
 
 export const roundsSettingsOf = defineSettings('rounds', roundsSchema)

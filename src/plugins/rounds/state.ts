@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { defineEvent } from '../../agent/plugin-events'
 import { defineSlice } from '../../agent/slice'
 import type { DataOf, Draft, LogEvent } from '../../log/events'
 import { textOf } from '../../log/message'
@@ -6,13 +7,43 @@ import { textOf } from '../../log/message'
 export const policyKindSchema = z.enum(['goal', 'ralph'])
 
 export const roundsEvents = {
-  'round/begin': z.object({ policy: policyKindSchema, goal: z.string() }),
-  'round/start': z.object({ round: z.int() }),
-  'round/pause': z.object({ problem: z.string().optional() }),
-  'round/resume': z.object({}),
-  'round/end': z.object({
-    outcome: z.enum(['complete', 'blocked', 'capped', 'dropped']),
-    note: z.string(),
+  'round/begin': defineEvent({
+    schema: z.object({ policy: policyKindSchema, goal: z.string() }),
+    describe: ({ policy, goal }) => `${policy === 'goal' ? 'Goal' : 'Ralph loop'}: ${goal}`,
+    mark: {
+      title: 'Goal set',
+      tone: 'plain',
+      meaning: 'Each time the agent is idle, one more round is queued toward this goal.',
+    },
+  }),
+  'round/start': defineEvent({
+    schema: z.object({ round: z.int() }),
+    describe: ({ round }) => `Round ${round}`,
+  }),
+  'round/pause': defineEvent({
+    schema: z.object({ problem: z.string().optional() }),
+    describe: ({ problem }) => `Rounds paused. ${problem ?? ''}`.trim(),
+    mark: {
+      title: 'Rounds paused',
+      tone: 'warn',
+      meaning: 'No further round starts until you resume them.',
+    },
+  }),
+  'round/resume': defineEvent({
+    schema: z.object({}),
+    describe: () => 'Rounds resumed',
+  }),
+  'round/end': defineEvent({
+    schema: z.object({
+      outcome: z.enum(['complete', 'blocked', 'capped', 'dropped']),
+      note: z.string(),
+    }),
+    describe: ({ outcome, note }) => `Goal ${outcome}. ${note}`.trim(),
+    mark: {
+      title: 'Goal over',
+      tone: 'plain',
+      meaning: 'No further round follows.',
+    },
   }),
 }
 

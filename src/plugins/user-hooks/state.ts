@@ -1,4 +1,6 @@
 import * as z from 'zod'
+import type { Plugin } from '../../agent/plugin'
+import { defineEvent } from '../../agent/plugin-events'
 import { defineSettings, defineSlice } from '../../agent/slice'
 import { namedListSchema } from '../../lib/named-list'
 import type { DataOf } from '../../log/events'
@@ -21,15 +23,31 @@ export const hookEntriesOf = defineSettings('hooks', hooksSchema)
 
 const origin = z.object({ plugin: z.string(), hook: z.string() })
 
-export const userHookEvents = {
-  'hook/memory': z.object({ plugin: z.string(), memory: jsonObjectSchema }),
-  'hook/console': origin.extend({ lines: z.array(z.string()) }),
-  'hook/error': origin.extend({ message: z.string(), line: z.int().optional() }),
+const userHookEvents = {
+  'hook/memory': defineEvent({
+    schema: z.object({ plugin: z.string(), memory: jsonObjectSchema }),
+    describe: ({ plugin, memory }) => `${plugin} remembers ${JSON.stringify(memory)}`,
+  }),
+  'hook/console': defineEvent({
+    schema: origin.extend({ lines: z.array(z.string()) }),
+    describe: ({ plugin, lines }) => `${plugin} printed: ${lines.join('\n')}`,
+  }),
+  'hook/error': defineEvent({
+    schema: origin.extend({ message: z.string(), line: z.int().optional() }),
+    describe: ({ plugin, hook, message }) => `${plugin} failed in ${hook}: ${message}`,
+  }),
 }
 
 declare module '../../log/events' {
   interface EventData extends DataOf<typeof userHookEvents> {}
 }
+
+/** What any reader of a log must know of users' hooks. `userHooksPlugin` runs them, in the sandbox. */
+export const hookListPlugin = {
+  name: 'hook list',
+  events: userHookEvents,
+  settings: { hooks: hooksSchema },
+} satisfies Plugin
 
 /** A user's hook is a plugin, with a name that no built-in one can have. */
 export function pluginNameOf({ name }: Pick<HookEntry, 'name'>): string {

@@ -8,7 +8,6 @@ import { jsonObjectSchema } from '../../log/request'
 import type { Environment } from '../../sandbox/environment'
 import { CodeError } from '../../sandbox/program'
 import type { Sandbox } from '../../sandbox/sandbox'
-import { planSlice } from '../plan/state'
 import { type AgentFacts, callListener, type HookCall, listListeners } from './guest'
 import { LISTENERS, type ListenerName } from './names'
 import { type HookEntry, hooksSlice, pluginNameOf } from './state'
@@ -131,7 +130,7 @@ export class UserHook {
     return {
       turn: state.turns,
       step: state.turn?.steps ?? 0,
-      node: planSlice.of(state).current?.nodeId ?? '',
+      node: state.turn?.scope.id ?? '',
       sideModel: state.config.sideModel,
       variables: state.config.variables,
       files: Object.fromEntries(state.files),

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { strategyOf } from '../../plugins/plan/settings'
-import { planSlice } from '../../plugins/plan/state'
+import { planOf } from '../../plugins/plan/state'
 import { Boundary } from '../base/controls/boundary'
 import { lazyPart } from '../base/controls/lazy-part'
 import { Tabbed } from '../base/controls/panel'
@@ -67,8 +67,7 @@ export function SessionScreen({ sessionList, onOpenPalette }: ScreenProps): Reac
 
 function Columns(): ReactNode {
   const isPlanned = useSession(
-    ({ view: { trace } }) =>
-      strategyOf(trace.head) === 'plan' || planSlice.of(trace.head).plan !== undefined,
+    ({ view: { trace } }) => strategyOf(trace.head) === 'plan' || planOf(trace.head) !== undefined,
   )
 
   // An agent with no plan leaves that room to its events.

@@ -3,7 +3,6 @@ import { heldCalls, type State } from '../../../agent/state'
 import { standardPlugins } from '../../../debugger/standard-plugins'
 import { debugSlice } from '../../../debugger/state'
 import { describeStop } from '../../../debugger/stops'
-import { planSlice } from '../../../plugins/plan/state'
 
 import { isPast } from './cursor'
 import type { View } from './session'
@@ -36,6 +35,6 @@ export function isHeld(view: View): boolean {
 function activityOf(state: State): string {
   const { turn } = state
   const step = `step ${Math.max(1, turn?.steps ?? 1)}`
-  const node = planSlice.of(state).current?.phase
+  const node = state.turn?.scope.label
   return turn?.sideRequest?.purpose ?? (node ? `${node}, ${step}` : step)
 }

@@ -1,17 +1,16 @@
-import type { AgentFile } from '../../../formats/agent-file'
+import type { FormField } from '../../../agent/plugin'
+import { builtInPlugins } from '../../../plugins'
 
 /** One setting of the agent file: a key, or a field of the object under it. */
 export interface Setting {
   readonly label: string
-  readonly key: keyof AgentFile
+  readonly key: string
   readonly field?: string
-  readonly kind: 'prompt' | 'number' | 'json' | 'switch'
+  readonly kind: FormField[2]
   readonly hint?: string
 }
 
-type Entry = readonly [label: string, field: string, kind: Setting['kind'], hint?: string]
-
-function under(key: keyof AgentFile, ...entries: Entry[]): Setting[] {
+function under(key: string, ...entries: FormField[]): Setting[] {
   return entries.map(([label, field, kind, hint]) => ({ label, key, field, kind, hint }))
 }
 
@@ -54,46 +53,9 @@ export const MODEL = under(
 )
 
 /** The plugins' settings, a section each. */
-export const SECTIONS: Record<string, readonly Setting[]> = {
-  Limits: under(
-    'limits',
-    ['Steps in a turn or node', 'maxSteps', 'number'],
-    ['Tokens in a turn', 'maxTokens', 'number'],
-    ['Cost of a turn', 'maxCost', 'number'],
-  ),
-  Planning: under(
-    'plan',
-    ['Nodes in a plan', 'maxNodes', 'number'],
-    ['Decompose prompt', 'decomposePrompt', 'prompt', 'Knows {{system}} and {{tools}}.'],
-    ['Node prompt', 'nodePrompt', 'prompt', 'Knows {{node}}, {{description}} and {{plan}}.'],
-    ['Summary prompt', 'summaryPrompt', 'prompt', 'Knows {{node}} and {{description}}.'],
-    ['Final-answer prompt', 'answerPrompt', 'prompt', 'Knows {{plan}}.'],
-  ),
-  Retries: under(
-    'retry',
-    ['Retries of a request', 'maxRetries', 'number'],
-    ['First wait, in ms', 'firstDelayMs', 'number'],
-    ['Longest wait, in ms', 'maxDelayMs', 'number'],
-  ),
-  'Stall guard': under(
-    'stall',
-    ['Stop repeated calls', 'enabled', 'switch'],
-    ['Cancel call number', 'repeats', 'number'],
-    ['Exempt tools', 'exempt', 'json', 'A list of names.'],
-    ['Give-up prompt', 'giveUpPrompt', 'prompt', 'Knows {{calls}}.'],
-  ),
-  Compaction: under(
-    'compaction',
-    ['Compact when too long', 'enabled', 'switch'],
-    ['Share of the context window', 'threshold', 'number'],
-    ['Prune results over, in characters', 'maxResultChars', 'number'],
-    ['Compaction prompt', 'prompt', 'prompt'],
-  ),
-  Rounds: under(
-    'rounds',
-    ['Rounds toward a goal', 'maxRounds', 'number'],
-    ['Handoff, in characters', 'maxHandoffChars', 'number'],
-    ['Goal prompt', 'goalPrompt', 'prompt', 'Knows {{goal}}, {{round}} and {{maxRounds}}.'],
-    ['Ralph prompt', 'ralphPrompt', 'prompt', 'Also knows {{handoff}}.'],
-  ),
-}
+export const SECTIONS: Record<string, readonly Setting[]> = Object.fromEntries(
+  builtInPlugins
+    .flatMap(({ name, form }) => (form ? { name, ...form } : []))
+    .sort((a, b) => a.place - b.place)
+    .map(({ name, title, fields }) => [title, under(name, ...fields)]),
+)

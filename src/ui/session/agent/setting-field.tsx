@@ -23,7 +23,8 @@ interface SettingProps {
 
 async function save({ agent, setting }: SettingProps, value: unknown): Promise<void> {
   const change = withSetting(agent, setting, value)
-  if (!sameJson(change[setting.key], agent[setting.key])) await changeAgent(change)
+  if (!sameJson(valueIn({ ...agent, ...change }, setting), valueIn(agent, setting)))
+    await changeAgent(change)
 }
 
 function fromText({ kind }: Setting, text: string): unknown {

@@ -2,7 +2,7 @@ import './compare.css'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import { count } from '../../../lib/numbers'
 import { textOf } from '../../../log/message'
-import { planSlice } from '../../../plugins/plan/state'
+import { planOf } from '../../../plugins/plan/state'
 import { describeModel } from '../../../providers/wire-formats'
 import { totalsOf } from '../../../trace/totals'
 import { Trace } from '../../../trace/trace'
@@ -27,9 +27,8 @@ const MEASURES: Record<string, (trace: Trace) => string> = {
   },
   Model: ({ head }) => describeModel(head.config.model),
   Plan: ({ head }) =>
-    planSlice
-      .of(head)
-      .plan?.nodes.map(({ id }) => id)
+    planOf(head)
+      ?.nodes.map(({ id }) => id)
       .join(', ') ?? 'None',
   Work: (trace) => {
     const { steps, calls } = totalsOf(trace, Infinity)

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import type { PlanNode } from '../../../plugins/plan/dag'
-import { planSlice } from '../../../plugins/plan/state'
+import { planOf } from '../../../plugins/plan/state'
 import { editAtCursor } from '../../base/stores/debugging'
 import { useSession } from '../../base/stores/session'
 
@@ -12,7 +12,7 @@ export function editNode(node: PlanNode | undefined): void {
 }
 
 function revise(change: (nodes: readonly PlanNode[]) => PlanNode[]): Promise<void> {
-  const { plan } = planSlice.of(useSession.getState().view.state)
+  const plan = planOf(useSession.getState().view.state)
   return editAtCursor({ kind: 'plan', dag: change(plan?.nodes ?? []) })
 }
 

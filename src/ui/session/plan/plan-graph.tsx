@@ -13,7 +13,7 @@ import {
 import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef } from 'react'
 import { debugSlice } from '../../../debugger/state'
 import { totalTokens } from '../../../log/request'
-import { nodeState, type Plan, planSlice } from '../../../plugins/plan/state'
+import { nodeState, type Plan } from '../../../plugins/plan/state'
 import { useSize } from '../../base/controls/use-size'
 import { attempt } from '../../base/stores/notices'
 import { useSession, useView } from '../../base/stores/session'
@@ -95,7 +95,7 @@ function Graph({ plan, isEditable }: GraphProps): ReactNode {
   )
 
   const upNext = nodes.find(({ data }) => data.state === 'ready')?.id
-  const running = planSlice.of(state).current?.nodeId ?? upNext ?? [...plan.runs.keys()].at(-1)
+  const running = state.turn?.scope.id ?? upNext ?? [...plan.runs.keys()].at(-1)
   const frame = useFraming(
     layout,
     layout.positions[plan.nodes.findIndex(({ id }) => id === running)],

@@ -6,7 +6,7 @@ import { FACT_NAMES } from '../../../debugger/facts'
 import { standardPlugins } from '../../../debugger/standard-plugins'
 import { type Breakpoint, debugSlice } from '../../../debugger/state'
 import { stopNames } from '../../../debugger/stops'
-import { planSlice } from '../../../plugins/plan/state'
+import { planOf } from '../../../plugins/plan/state'
 import { Button, IconButton } from '../../base/controls/button'
 import { Form } from '../../base/controls/form'
 import { addBreakpoint, changeBreakpoints, removeBreakpoint } from '../../base/stores/debugging'
@@ -43,7 +43,7 @@ const KINDS: readonly KindInfo[] = [
     kind: 'node',
     label: 'At node',
     example: 'Its id',
-    suggest: (state) => planSlice.of(state).plan?.nodes.map(({ id }) => id) ?? [],
+    suggest: (state) => planOf(state)?.nodes.map(({ id }) => id) ?? [],
   },
   { kind: 'condition', label: 'When', example: 'promptTokens > 8000', suggest: () => [] },
 ]

@@ -1,0 +1,38 @@
+import type { LogEvent } from '../log/events'
+import { costOf, type Model, type Usage } from '../log/request'
+import type { State } from './state'
+
+/** What one request used. Limits, panels, exports and experiments all add these up. */
+export interface Charge {
+  /** The seq of the event that reported it. */
+  readonly seq: number
+  readonly model: Model
+  /** Absent if the provider sent a reply and no token counts. */
+  readonly usage: Usage | undefined
+  /** Absent if it is not known, for want of a price or of token counts. That is not zero. */
+  readonly cost: number | undefined
+}
+
+/** The tokens that an event reports, for a main request, a side request or a failed attempt. */
+export function usageOf({ type, data }: LogEvent): Usage | undefined {
+  const reports =
+    type === 'assistant/message' ||
+    type === 'request/reply' ||
+    type === 'request/error' ||
+    type === 'request/usage'
+  return reports ? data.usage : undefined
+}
+
+/**
+ * The charge that an event reports, given the state just after it. There is none for a reply that
+ * the user wrote, or for a request that failed and counted no tokens.
+ */
+export function chargeOf(event: LogEvent, state: State): Charge | undefined {
+  const { type, data, input, seq } = event
+  const usage = usageOf(event)
+  const isReply = type === 'assistant/message' || (type === 'request/reply' && !data.error)
+  if (!usage && (input || !isReply)) return undefined
+
+  const model = state.lastModel ?? state.config.model
+  return { seq, model, usage, cost: usage && costOf(usage, model.price) }
+}
