@@ -2,7 +2,7 @@ import type { LogEvent } from '../log/events'
 import { costOf, type Model, type Usage } from '../log/request'
 import type { State } from './state'
 
-/** What one request used. Limits, panels, exports and experiments all add these up. */
+/** What one request used. Every figure of tokens or cost is a sum of these. */
 export interface Charge {
   /** The seq of the event that reported it. */
   readonly seq: number

@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { fold } from '../agent/fold'
 import { editEvent } from '../debugger/edits'
-import { readLogFile, writeEntry } from '../formats/log-file'
+import { readLogFile, writeEntry, writeLog } from '../formats/log-file'
 import { agentFile, folder, KEY, out as log, model, stepwell } from '../testing/cli'
 import { answer } from '../testing/experiment'
+import { calls, rig } from '../testing/rig'
 
 const echo = (response, { messages }) => answer(response, messages.at(-1).content)
 const FILE = {
@@ -71,6 +72,23 @@ test('an experiment and a replay that rest on an edit made by hand say so', asyn
     await stepwell('replay', log, '--agent', agentFile('{}')),
   ]
   for (const { stderr } of runs) expect(stderr).toContain('This uses 1 edit made by hand')
+})
+
+test("an edited file is an edit made by hand, and a manual tool's result is not", async () => {
+  const r = rig({ file: { tools: [{ kind: 'manual', name: 't' }] }, main: [calls(['t', {}, 'c'])] })
+  await r.send()
+  await r.input(
+    editEvent(r.agent.state, { kind: 'result', callId: 'c', content: [], isError: false }),
+  )
+
+  const warning = async () => {
+    writeFileSync(log, writeLog({ id: 'x' }, r.agent.log).join(''))
+    return (await stepwell('replay', log, '--agent', agentFile('{}'))).stderr
+  }
+  expect(await warning()).not.toContain('by hand')
+
+  await r.input({ type: 'file/write', data: { path: 'a', text: 'Mine' } })
+  expect(await warning()).toContain('This uses 1 edit made by hand')
 })
 
 test('cases are read from a file beside the experiment, as a spreadsheet saves it', async () => {

@@ -1,6 +1,7 @@
 import { basename, dirname, resolve } from 'node:path'
 import { estimate } from '../experiments/estimate'
 import { recordOf, writeCsv, writeJunit } from '../experiments/exports'
+import { countEdits } from '../experiments/from-session'
 import {
   baseOf,
   type Cell,
@@ -65,7 +66,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
     process.once(signal, () => stopping.abort(new Error(`Stopped by ${signal}.`)))
   if (grid.columns.some(({ agent }) => agent.model.api === 'demo'))
     print(process.stderr, 'Model: Demo model (scripted)')
-  warnOfEdits(grid.experiment.variants.flatMap(({ edits = [] }) => edits))
+  warnOfEdits(countEdits(grid))
   print(process.stderr, await estimate(grid, store.results, cells))
 
   const stopped = await runExperiment(grid, {

@@ -9,6 +9,7 @@ import { count } from '../lib/numbers'
 import type { Log } from '../log/log'
 import { type ReplayResult, replay, replayChanged } from '../rerun/replay'
 import { replayOptions } from '../runtime/open-agent'
+import { Trace } from '../trace/trace'
 import { environmentFrom } from './environment'
 import { readInput } from './files'
 import { print, warnOfEdits } from './report'
@@ -46,7 +47,7 @@ function replayAgent(log: Log, path: string): Promise<ReplayResult> {
     const names = changed.map(({ name }) => name).join(', ')
     print(process.stderr, `Changed, but not run, since results come from the log: ${names}.`)
   }
-  warnOfEdits(log.events.filter(({ input }) => input))
+  warnOfEdits(new Trace(log).edits.length)
 
   return replayChanged(log, { ...agent, model }, replayOptions(environmentFrom({})))
 }

@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Agent } from '../agent/agent'
 import { count } from '../lib/numbers'
-import type { Draft, EventType, LogEvent } from '../log/events'
-import { textOf } from '../log/message'
+import type { EventType, LogEvent } from '../log/events'
 import { describeEvent } from '../trace/describe'
+import { answerSince } from '../trace/steps'
+import { Trace } from '../trace/trace'
 
 /** Shown as progress on a terminal. */
 const PROGRESS: readonly EventType[] = ['plan/intro', 'plan/revise', 'tool/call', 'round/start']
@@ -19,44 +20,38 @@ const NOTICES: readonly EventType[] = [
   'round/end',
 ]
 
-/** What the debugger logs for a change to a message, a call, a result or the plan. */
-const BY_HAND: readonly EventType[] = [
-  'surface/replace',
-  'step/edit',
-  'assistant/message',
-  'tool/edit',
-  'tool/decision',
-  'plan/revise',
-]
-
 /** A check can pass thanks to an edit, with the agent still at fault. */
-export function warnOfEdits(inputs: readonly Draft[]): void {
-  const { length } = inputs.filter(({ type }) => BY_HAND.includes(type))
-  if (length > 0)
+export function warnOfEdits(edits: number): void {
+  if (edits > 0)
     print(
       process.stderr,
-      `This uses ${count(length, 'edit')} made by hand, so it does not show what the agent does alone.`,
+      `This uses ${count(edits, 'edit')} made by hand, so it does not show what the agent does alone.`,
     )
 }
 
 /** Prints each turn's answer to standard output, and what happens on the way to standard error. */
 export function report(agent: Agent): void {
   let seen = agent.log.events.length
-  let answer = ''
+  const trace = new Trace(agent.log)
 
   agent.subscribe(() => {
     const { events } = agent.log
 
     for (const event of events.slice(seen)) {
-      if (event.type === 'turn/start') answer = ''
-      if (event.type === 'assistant/message') answer = textOf(event.data.message.content)
-      if (event.type === 'turn/end' && answer) print(process.stdout, answer)
+      if (event.type === 'turn/end') printAnswer(trace)
       if (event.type === 'tool/output' && event.data.console)
         print(process.stderr, event.data.console.join('\n'))
       if (isWorthTelling(event)) print(process.stderr, describeEvent(event))
     }
     seen = events.length
   })
+}
+
+function printAnswer(trace: Trace): void {
+  trace.update()
+
+  const answer = answerSince(trace, trace.lastBefore(Infinity, 'turn')?.seq ?? 0)
+  if (answer) print(process.stdout, answer)
 }
 
 function isWorthTelling({ type, data }: LogEvent): boolean {

@@ -7,9 +7,9 @@ import type { State } from '../agent/state'
 import { signatureOf } from '../agent/tool'
 import { parseArguments } from '../lib/json'
 import { count } from '../lib/numbers'
-import type { DataOf, Draft, EventData, LogEvent, ToolOutput } from '../log/events'
+import type { DataOf, EventData, ToolOutput } from '../log/events'
 import type { Log } from '../log/log'
-import { callsIn, outputsOf, recordedCallSchema } from './recording'
+import { nextRecordedOutput, recordedCallSchema, recordingSlice } from './recording'
 
 const importedEvents = {
   /** The log is another tool's, up to the seq `until`. */
@@ -57,41 +57,34 @@ declare module '../log/events' {
 interface Imported {
   source: EventData['import/source'] | undefined
   isForked: boolean
-  /** By signature: the outputs still to come, in order, and the latest that has come. */
-  coming: Map<string, ToolOutput[]>
-  latest: Map<string, ToolOutput>
+  /** By signature: the last output in the part of the recording that this log holds. */
+  past: Map<string, ToolOutput>
 }
 
 export const importedSlice = defineSlice<Imported>(
-  () => ({ source: undefined, isForked: false, coming: new Map(), latest: new Map() }),
+  () => ({ source: undefined, isForked: false, past: new Map() }),
   (imported, { type, data, seq }, { turn }) => {
     if (type === 'import/source') imported.source = data
-    if (!imported.source) return
+    if (type === 'import/calls') imported.isForked = true
 
-    if (type === 'import/calls') {
-      imported.isForked = true
-      imported.coming = outputsOf(data.calls)
-    }
+    const isRecorded = !imported.isForked && seq < (imported.source?.until ?? 0)
+    if (type !== 'tool/output' || !isRecorded) return
 
-    const call = type === 'tool/output' && turn?.step?.calls.find(({ id }) => id === data.callId)
-    if (!call) return
-
-    const signature = signatureOf(call)
-    const isRecorded = !imported.isForked && seq < imported.source.until
-    const output = isRecorded
-      ? { content: data.content, isError: data.isError }
-      : imported.coming.get(signature)?.shift()
-    if (output) imported.latest.set(signature, output)
+    const call = turn?.step?.calls.find(({ id }) => id === data.callId)
+    if (call) imported.past.set(signatureOf(call), { content: data.content, isError: data.isError })
   },
 )
 
 /** Only a tool that would wait for the user is answered, so one that the user has since made real runs. */
 function recordedFor(use: ToolUse, state: State): ToolOutput | undefined {
-  const { source, coming, latest } = importedSlice.of(state)
+  const { source, past } = importedSlice.of(state)
   if (!source || use.tool?.hold?.(parseArguments(use.arguments), state) !== 'wait') return undefined
 
   const signature = signatureOf(use)
-  return coming.get(signature)?.[0] ?? latest.get(signature)
+  const last = recordingSlice.of(state).outputs.get(signature)?.list.at(-1) ?? past.get(signature)
+
+  // A call that is made more often than it was recorded gets its last output again.
+  return nextRecordedOutput(use, state) ?? last
 }
 
 /** Answers the calls of an imported session from its recording. */
@@ -112,31 +105,8 @@ export function lacksConnection(state: State): boolean {
   return importedSlice.of(state).source !== undefined && api !== 'demo' && baseUrl === undefined
 }
 
-function sourceOf({ events }: Log): EventData['import/source'] | undefined {
+export function sourceOf({ events }: Log): EventData['import/source'] | undefined {
   return events[1]?.type === 'import/source' ? events[1].data : undefined
-}
-
-/**
- * What a fork inside a recording takes from later in its parent: the calls to come, and the
- * connection, prompt and tools that the user has supplied.
- */
-export function takenAlong(parent: Log, length: number): Draft[] {
-  const left = parent.events.find(
-    (event): event is LogEvent<'import/calls'> => event.type === 'import/calls',
-  )
-  const end = left?.seq ?? sourceOf(parent)?.until ?? 0
-  if (length > end || (length === end && !left)) return []
-
-  const calls = [...callsIn(parent.eventsIn(0, end), length), ...(left?.data.calls ?? [])]
-  const supplied = parent
-    .eventsIn(end, Infinity)
-    .flatMap(({ type, data }) => (type === 'session/config' ? data.changes : []))
-  const changes = Object.assign({}, ...supplied)
-
-  return [
-    { type: 'import/calls', data: { calls } },
-    ...(supplied.length > 0 ? [{ type: 'session/config', data: { changes } } as const] : []),
-  ]
 }
 
 /** Why the loop cannot reproduce a log, if it cannot. */

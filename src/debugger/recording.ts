@@ -1,9 +1,11 @@
 import * as z from 'zod'
+import type { ToolUse } from '../agent/hooks'
 import type { Plugin } from '../agent/plugin'
 import { defineEvent } from '../agent/plugin-events'
 import { defineSlice } from '../agent/slice'
+import { batchOf, type Call, type State } from '../agent/state'
 import { signatureOf } from '../agent/tool'
-import { type DataOf, type LogEvent, outputSchema, type ToolOutput } from '../log/events'
+import { type DataOf, outputSchema, type ToolOutput } from '../log/events'
 
 export const recordedCallSchema = z.object({ signature: z.string(), output: outputSchema })
 
@@ -33,80 +35,76 @@ declare module '../log/events' {
   interface EventData extends DataOf<typeof recordingEvents> {}
 }
 
-type RecordedCall = z.infer<typeof recordedCallSchema>
+export type RecordedCall = z.infer<typeof recordedCallSchema>
 
 interface Recording {
-  /** The outputs not yet reused, in their recorded order, by signature. */
-  outputs: Map<string, ToolOutput[]>
+  /** By signature: the recorded outputs in their order, and how many calls have had one. */
+  outputs: Map<string, { readonly list: ToolOutput[]; used: number }>
+  /** The recording is a run of this loop that a changed agent has left, and not an import. */
+  isReplay: boolean
   /** Until the next request is sent. */
   recordedBody: string | undefined
 }
 
-/** The outputs of some calls, in their order, by signature. */
-export function outputsOf(calls: readonly RecordedCall[]): Map<string, ToolOutput[]> {
-  const outputs = new Map<string, ToolOutput[]>()
+/** The one queue of recorded outputs, for a replay with a changed agent and for a fork of an import. */
+export const recordingSlice = defineSlice<Recording>(
+  () => ({ outputs: new Map(), isReplay: false, recordedBody: undefined }),
+  (recording, { type, data }, { turn }) => {
+    if (type === 'request/start') recording.recordedBody = undefined
+    if (type === 'replay/diverge') recording.recordedBody = data.recordedBody
+
+    if (type === 'replay/diverge' || type === 'import/calls') {
+      recording.isReplay = type === 'replay/diverge'
+      recording.outputs = outputsOf(data.calls)
+    }
+
+    if (type === 'tool/output' && recording.outputs.size > 0) {
+      const call = turn?.step?.calls.find(({ id }) => id === data.callId)
+      const queue = recording.outputs.get(signatureAsRun(call) ?? '')
+      if (queue) queue.used++
+    }
+  },
+)
+
+function outputsOf(calls: readonly RecordedCall[]): Recording['outputs'] {
+  const outputs: Recording['outputs'] = new Map()
 
   for (const { signature, output } of calls) {
-    if (!outputs.has(signature)) outputs.set(signature, [])
-    outputs.get(signature)?.push(output)
+    const queue = outputs.get(signature) ?? { list: [], used: 0 }
+    queue.list.push(output)
+    outputs.set(signature, queue)
   }
   return outputs
 }
 
-export const recordingSlice = defineSlice<Recording>(
-  () => ({ outputs: new Map(), recordedBody: undefined }),
-  (recording, { type, data }) => {
-    if (type === 'request/start') recording.recordedBody = undefined
-    if (type === 'replay/reuse') recording.outputs.get(data.signature)?.shift()
-    if (type !== 'replay/diverge') return
+/** Absent for a call that is not to run. */
+function signatureAsRun(call: Call | undefined): string | undefined {
+  return call?.decision?.kind === 'allow' ? signatureOf({ ...call, ...call.decision }) : undefined
+}
 
-    recording.recordedBody = data.recordedBody
-    recording.outputs = outputsOf(data.calls)
-  },
-)
+/** The recorded output that is this call's. Like calls in one batch get one each, in the model's order. */
+export function nextRecordedOutput(use: ToolUse, state: State): ToolOutput | undefined {
+  const signature = signatureOf(use)
+  const queue = recordingSlice.of(state).outputs.get(signature)
+  const alike = batchOf(state).filter((call) => signatureAsRun(call) === signature)
+  const place = alike.findIndex(({ id }) => id === use.callId)
 
-/** Answers a call that the recording has too, so that its effects are not repeated. */
+  return queue?.list[queue.used + Math.max(0, place)]
+}
+
+/** Answers a call that a replayed recording has too, so that its effects are not repeated. */
 export const recordingPlugin: Plugin = {
   name: 'recording',
-  slice: recordingSlice,
   events: recordingEvents,
-
+  slice: recordingSlice,
   hooks: {
     'tools/execute'(use, next, { state, note }) {
-      const { outputs } = recordingSlice.of(state)
-      if (outputs.size === 0 || use.tool?.control) return next()
-
-      const signature = signatureOf(use)
-      const output = outputs.get(signature)?.[0]
+      const mayReuse = recordingSlice.of(state).isReplay && !use.tool?.control
+      const output = mayReuse && nextRecordedOutput(use, state)
       if (!output) return next()
 
-      note({ type: 'replay/reuse', data: { signature } })
+      note({ type: 'replay/reuse', data: { signature: signatureOf(use) } })
       return output
     },
   },
-}
-
-/** The recorded calls from `seq` on, each with the arguments that it ran with. */
-export function callsIn(events: readonly LogEvent[], seq: number): RecordedCall[] {
-  const names = new Map<string, string>()
-  const signatures = new Map<string, string>()
-  const calls: RecordedCall[] = []
-
-  for (const event of events) {
-    if (event.type === 'tool/call') names.set(event.data.callId, event.data.name)
-
-    if (event.type === 'tool/decision' && 'arguments' in event.data.decision) {
-      const { callId, decision } = event.data
-      signatures.set(
-        callId,
-        signatureOf({ name: names.get(callId) ?? '', arguments: decision.arguments }),
-      )
-    }
-
-    if (event.type === 'tool/output' && event.seq >= seq) {
-      const { callId, ...output } = event.data
-      calls.push({ signature: signatures.get(callId) ?? '', output })
-    }
-  }
-  return calls
 }

@@ -1,55 +1,65 @@
-import { type Experiment, experimentSchema } from '../formats/experiment-file'
-import { writeLog } from '../formats/log-file'
+import { type Experiment, experimentSchema, writeStart } from '../formats/experiment-file'
 import type { LogEvent } from '../log/events'
 import { type Entry, Log } from '../log/log'
 import { textOf } from '../log/message'
 import { draftOf } from '../rerun/tape'
+import { Trace } from '../trace/trace'
+import type { Grid } from './grid'
 
 const REPEATS = 20
 
-function isEdit({ type, data, input }: LogEvent): boolean {
-  const isHooks =
-    type.startsWith('hook/') || (type === 'inbox/add' && data.message.source.kind === 'plugin')
-  return input === true && !isHooks && !/^(debug|round|replay|import|log)\//.test(type)
-}
-
-/** The edits made at the stop where `events` end. */
-function editsAtEnd(events: readonly LogEvent[]): LogEvent[] {
+/** All that the user did at the stop where the log is `length` long: edits, settings and input. */
+function changesAt({ log, userActions }: Trace, length: number): LogEvent[] {
+  const events = log.eventsIn(0, length)
   // Before the first action, all input is the session's own opening.
   const arrived = events.findLast(({ end }) => end)?.seq ?? Infinity
-  return events.filter((event) => event.seq > arrived && isEdit(event))
+
+  return log.eventsIn(arrived, length).filter((event) => userActions.has(event))
 }
 
-/** A turn that is over has nothing left to run, so this goes back to the last pause in it that had an edit. */
-function stopToRunFrom(log: Log, length: number): number {
-  const events = log.eventsIn(0, length)
-  if (events.findLast(({ end }) => end)?.type !== 'turn/end' || editsAtEnd(events).length > 0)
-    return length
+/** A turn that is over has nothing left to run, so this goes back to the last pause in it that had a change. */
+function stopToRunFrom(trace: Trace, length: number): number {
+  const { log } = trace
+  const isOver = log.eventsIn(0, length).findLast(({ end }) => end)?.type === 'turn/end'
+  if (!isOver || changesAt(trace, length).length > 0) return length
 
-  const began = events.findLast(({ type }) => type === 'turn/start')?.seq ?? 0
+  const began = trace.lastBefore(length, 'turn')?.seq ?? 0
   const resumes = log.eventsIn(began, length).filter(({ type }) => type === 'debug/resume')
   return (
-    resumes.findLast(({ seq }) => editsAtEnd(log.eventsIn(began, seq)).length > 0)?.seq ?? length
+    resumes.findLast(({ seq }) => changesAt(trace, seq).some((change) => change.seq > began))
+      ?.seq ?? length
   )
 }
 
-/** An experiment that runs on from the first `at` events of a log, with and without the edits made at that stop. */
+/** An experiment that runs on from the first `at` events of a log, with and without the changes made at that stop. */
 export function experimentFromStop(log: Log, at: number, name: string): Experiment {
-  const length = stopToRunFrom(log, at)
-  const edits = editsAtEnd(log.eventsIn(0, length))
-  const start = writeLog(
-    { id: 'start' },
-    new Log(log.entries(0, edits[0]?.seq ?? Math.min(length, log.length))),
-  ).join('')
+  const trace = new Trace(log)
+  const length = stopToRunFrom(trace, at)
+  const changes = changesAt(trace, length)
+  const start = writeStart(new Log(log.entries(0, changes[0]?.seq ?? Math.min(length, log.length))))
 
   const variants =
-    edits.length > 0
+    changes.length > 0
       ? [
           { name: 'Without my edit', mayFail: true },
-          { name: 'With my edit', edits: edits.map(draftOf) },
+          { name: 'With my edit', edits: changes.map(draftOf) },
         ]
       : [{ name: 'As it is' }]
+
   return experimentSchema.parse({ name, start, variants, repeats: REPEATS })
+}
+
+/** How many edits by hand an experiment's runs rest on: those in its start, and those of its variants. */
+export function countEdits({ start, columns }: Grid): number {
+  const edits = columns.flatMap(({ variant }) => {
+    if (!start) return []
+
+    const log = new Log(start.entries())
+    for (const draft of variant.edits ?? [])
+      log.add({ ...draft, seq: log.length, time: 0, input: true })
+    return new Trace(log).edits
+  })
+  return new Set(edits).size
 }
 
 /** The messages with which the user began turns, to be used as cases. */

@@ -38,19 +38,22 @@ type Test<T extends AssertionType> = (
 
 const short = (text: string): string =>
   text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS).toWellFormed()}…` : text
-const said = ({ output }: Run): string => `the output is ${JSON.stringify(short(output))}`
+const quoteOutput = ({ output }: Run): string => `the output is ${JSON.stringify(short(output))}`
 
 const TESTS: { [T in AssertionType]: Test<T> } = {
   equals: (value, run) => [
     value instanceof Object
       ? canonicalJson(tryJson(run.output)) === canonicalJson(value)
       : run.output.trim() === asText(value).trim(),
-    said(run),
+    quoteOutput(run),
   ],
-  contains: (value, run) => [run.output.includes(value), said(run)],
-  icontains: (value, run) => [run.output.toLowerCase().includes(value.toLowerCase()), said(run)],
+  contains: (value, run) => [run.output.includes(value), quoteOutput(run)],
+  icontains: (value, run) => [
+    run.output.toLowerCase().includes(value.toLowerCase()),
+    quoteOutput(run),
+  ],
   latency: (most, { ms }) => [ms <= most, `it took ${Math.round(ms)} ms`],
-  javascript: holds,
+  javascript: checkCondition,
   'trajectory:tool-used': toolUsed,
   'trajectory:tool-args-match': toolArgsMatch,
   'trajectory:step-count': stepCount,
@@ -62,7 +65,7 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
       main: '([source, flags, text]) => new RegExp(source, flags).test(text)',
       input: [source, flags, run.output],
     })
-    return [value === true, said(run)]
+    return [value === true, quoteOutput(run)]
   },
 
   async 'is-json'(schema, run) {
@@ -70,11 +73,11 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
     await assertPatternsEnd(run.shared.environment.sandbox, schema, value)
 
     const miss = value === undefined ? undefined : schema && schemaMiss(schema, value)
-    return [value !== undefined && !miss, miss ? `it misses the schema ${miss}` : said(run)]
+    return [value !== undefined && !miss, miss ? `it misses the schema ${miss}` : quoteOutput(run)]
   },
 
   cost(most, { cost }) {
-    if (Number.isNaN(cost)) throw new Error('The cost is unknown. Give the model a price.')
+    if (cost === undefined) throw new Error('The cost is unknown. Give the model a price.')
     return [cost <= most, `it cost $${Number(cost.toPrecision(3))}`]
   },
 
@@ -90,7 +93,7 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
 }
 
 /** A condition about a stop or a call must hold at some stop. Any other must hold at the end. */
-async function holds(condition: string, run: Run): Promise<Finding> {
+async function checkCondition(condition: string, run: Run): Promise<Finding> {
   const { stops, end } = factsOfRun(run.events, run.from)
   const isAboutStops = OF_A_STOP.test(condition.replace(QUOTED, ''))
   const facts = (isAboutStops ? stops.map((stop) => stop.facts) : end).map((some) => ({
@@ -102,7 +105,7 @@ async function holds(condition: string, run: Run): Promise<Finding> {
     true,
   )
 
-  if (!isAboutStops) return [held, said(run)]
+  if (!isAboutStops) return [held, quoteOutput(run)]
   return [held, `it held at ${held ? 'some' : 'no'} stop`]
 }
 

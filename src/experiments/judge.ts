@@ -32,12 +32,12 @@ export async function judge(
     agentSchema.parse({ system: SYSTEM, model: { ...model, schema: undefined } }),
     Date.now(),
   )
-  await runUnattended(
+  const { trace } = await runUnattended(
     { log, inputs: [addInput('followup', JSON.stringify(material, null, 2))], onlyReply: true },
     shared,
   )
 
-  const { output, broken } = outcomeOf(log.events, 0)
+  const { output, broken } = outcomeOf(trace, 0)
   const verdict = verdictSchema.safeParse(findJson(output, 'pass')).data
   if (verdict) return verdict
 

@@ -1,82 +1,67 @@
-import { usageOf } from '../agent/charge'
 import type { LogEvent } from '../log/events'
-import { callsOf, type ToolCall, textOf } from '../log/message'
-import { costOf, type Model, totalTokens } from '../log/request'
+import { type ToolCall, textOf } from '../log/message'
+import { totalTokens } from '../log/request'
+import { callsOfReply, isSkipped } from '../trace/calls'
 import { describeEvent } from '../trace/describe'
+import { contentAt, isOver, type RequestSpan } from '../trace/span'
+import { sumOf, wholeCost } from '../trace/spend'
+import { answeredRequest, answerSince, stepsSince } from '../trace/steps'
+import type { Trace } from '../trace/trace'
+
+const CUT_OFF = "The reply was cut off by the model's output limit."
 
 /** What a run did, as its assertions see it. */
 export interface RunOutcome {
-  output: string
-  calls: ToolCall[]
-  steps: number
-  tokens: number
-  /** Not a number if any part is unknown. */
-  cost: number
+  readonly output: string
+  readonly calls: readonly ToolCall[]
+  readonly steps: number
+  readonly tokens: number
+  /** Absent if any part is unknown. */
+  readonly cost: number | undefined
   /** Why the run says nothing about the agent. */
-  broken: string | undefined
+  readonly broken?: string
   /** Why the turn did not complete. */
-  unfinished: string | undefined
+  readonly unfinished?: string
   /** A tool's server failed, which may be why the run did. */
-  outage: string | undefined
+  readonly outage?: string
 }
 
-/** Folds a run's events as they come. Those before `from` are its start, and count for nothing. */
-export class Tracker {
-  readonly outcome: RunOutcome = {
-    output: '',
-    calls: [],
-    steps: 0,
-    tokens: 0,
-    cost: 0,
-    broken: undefined,
-    unfinished: undefined,
-    outage: undefined,
-  }
-  hasReplied = false
-  hasEnded = false
-  #header: Model | undefined
-  #side: Model | undefined
+type Trouble = Pick<RunOutcome, 'broken' | 'unfinished' | 'outage'>
 
-  constructor(private readonly from: number) {}
+/** What was over before the seq `from` belongs to the run's start, and counts for nothing. */
+export function outcomeOf(trace: Trace, from: number): RunOutcome {
+  const steps = stepsSince(trace, from)
+  const replies = steps.flatMap((step) => answeredRequest(step) ?? [])
+  const sum = sumOf(trace, from)
+  const trouble: Trouble = {}
 
-  add(event: LogEvent): void {
-    const { type, data } = event
-    if (type === 'request/header') this.#header = data.config
-    if (type === 'request/open') this.#side = data.config
-    if (event.seq >= this.from) this.#count(event)
-    if (type === 'request/reply' || type === 'request/withdraw') this.#side = undefined
-  }
+  for (const event of trace.log.eventsIn(from, Infinity)) Object.assign(trouble, troubleIn(event))
 
-  #count(event: LogEvent): void {
-    const { outcome } = this
-    const { type, data } = event
-    const usage = usageOf(event)
-
-    if (usage) outcome.tokens += totalTokens(usage)
-    if (usage) outcome.cost += costOf(usage, (this.#side ?? this.#header)?.price) ?? Number.NaN
-    if (type === 'tool/output' && data.outage) outcome.outage ??= textOf(data.content).slice(0, 300)
-
-    if (type === 'assistant/message') {
-      outcome.output = textOf(data.message.content)
-      outcome.calls.push(...callsOf(data.message.content))
-      outcome.steps++
-      if (!usage && !event.input) outcome.cost = Number.NaN
-      if (data.finish === 'length')
-        outcome.unfinished = "The reply was cut off by the model's output limit."
-      this.hasReplied ||= !event.input
-    }
-
-    if (type === 'turn/end') {
-      const { kind } = data.reason
-      this.hasEnded = true
-      if (kind === 'error' || kind === 'interrupted') outcome.broken = describeEvent(event)
-      else if (kind !== 'completed') outcome.unfinished = describeEvent(event)
-    }
+  return {
+    output: answerSince(trace, from),
+    calls: replies.flatMap((reply) => callsMade(reply, from)),
+    steps: steps.filter((step) => !answeredRequest(step, from)).length,
+    tokens: totalTokens(sum),
+    cost: wholeCost(sum),
+    ...trouble,
   }
 }
 
-export function outcomeOf(events: readonly LogEvent[], from: number): RunOutcome {
-  const tracker = new Tracker(from)
-  for (const event of events) tracker.add(event)
-  return tracker.outcome
+/** A call that the user skipped, or deleted with its reply, was never made. */
+function callsMade(reply: RequestSpan, from: number): ToolCall[] {
+  if (contentAt(reply, Infinity)?.deleted) return []
+
+  return callsOfReply(reply)
+    .filter(({ span }) => !span || !(isOver(span, from) || isSkipped(span, Infinity)))
+    .map(({ call }) => call)
+}
+
+function troubleIn(event: LogEvent): Trouble {
+  const { type, data } = event
+  if (type === 'tool/output' && data.outage) return { outage: textOf(data.content).slice(0, 300) }
+  if (type === 'assistant/message' && data.finish === 'length') return { unfinished: CUT_OFF }
+  if (type !== 'turn/end' || data.reason.kind === 'completed') return {}
+
+  const isBroken = data.reason.kind === 'error' || data.reason.kind === 'interrupted'
+  return isBroken ? { broken: describeEvent(event) } : { unfinished: describeEvent(event) }
 }

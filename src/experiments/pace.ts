@@ -37,10 +37,10 @@ export class Budget {
 
   constructor(private readonly cap: Experiment['cap']) {}
 
-  /** A cost that is not a number is unknown. */
-  spend(tokens: number, cost: number): void {
+  /** `cost` is absent if it is unknown. */
+  spend(tokens: number, cost: number | undefined): void {
     this.#tokens += tokens
-    if (Number.isNaN(cost)) this.#unpriced += tokens
+    if (cost === undefined) this.#unpriced += tokens
     else this.#cost += cost
   }
 

@@ -338,3 +338,38 @@ test('from a stop, the estimate guesses that the turn goes as far again', async 
   const grid = planGrid(experimentFromStop(r.agent.log, Infinity, 'x'))
   expect(await estimate(grid, new Map())).toContain('a guess, at 6 requests a run')
 })
+
+async function fromBeforeTool(edit, assert) {
+  const b = await bench((response) => answer(response, 'Done'))
+  const r = rig({
+    file: { model: { baseUrl: b.baseUrl, id: 'm' }, tools: [{ kind: 'mock', name: 'weather' }] },
+    main: [calls(['weather', { city: 'Graz' }, 'c1'])],
+  })
+  await r.input(setBreakpoints([{ kind: 'tool', value: 'weather', enabled: true }]))
+  await r.send()
+  await r.input(editEvent(r.agent.state, { ...edit, callId: 'c1' }))
+
+  const experiment = experimentFromStop(r.agent.log, Infinity, 'x')
+  return (await b.run({ ...experiment, repeats: 1, assert: [assert] })).results
+}
+
+test('a call that waits at the stop belongs to the run, with the arguments that the user gave it', async () => {
+  const results = await fromBeforeTool(
+    { kind: 'arguments', text: '{"city":"Linz"}' },
+    { type: 'trajectory:tool-args-match', value: { name: 'weather', args: { city: 'Linz' } } },
+  )
+
+  expect(results).toMatchObject([
+    { status: 'fail', reason: expect.stringContaining('{"city":"Graz"}'), steps: 1 },
+    { status: 'pass', calls: ['weather'], steps: 1 },
+  ])
+})
+
+test('a call that the user skipped at the stop was not used', async () => {
+  const results = await fromBeforeTool(
+    { kind: 'skip' },
+    { type: 'trajectory:tool-used', value: 'weather' },
+  )
+
+  expect(results.map(({ status }) => status)).toEqual(['pass', 'fail'])
+})

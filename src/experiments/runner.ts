@@ -6,11 +6,12 @@ import type { Result } from '../formats/results-file'
 import { messageOf } from '../lib/errors'
 import { sameJson } from '../lib/json'
 import type { Draft } from '../log/events'
-import type { Log } from '../log/log'
+import { Log } from '../log/log'
 import { forkLog } from '../rerun/fork'
 import { newLog } from '../runtime/open-agent'
 import type { Environment } from '../sandbox/environment'
 import { withMcpSchemas } from '../tools/mcp/describe'
+import { Trace } from '../trace/trace'
 import { grade } from './grade'
 import type { Cell, Grid } from './grid'
 import { conditionsIn } from './needs'
@@ -67,7 +68,7 @@ export async function runExperiment(
     })
 
   for (const { key } of cells) {
-    const { tokens = 0, cost = Number.NaN } = store.results.get(key) ?? {}
+    const { tokens = 0, cost } = store.results.get(key) ?? {}
     shared.budget.spend(tokens, cost)
   }
 
@@ -105,16 +106,15 @@ async function finishCell(cell: Cell, context: Context): Promise<Result> {
   const old = store.results.get(key)
   const isReused = old !== undefined && !old.isBroken
 
-  const { log, from, to, ms } = isReused
-    ? { ...old, log: await store.logOf(key) }
+  const { trace, from, ms } = isReused
+    ? { ...old, trace: new Trace(new Log((await store.logOf(key)).entries(0, old.to))) }
     : await runCell(cell, context)
-  const events = log.eventsIn(0, to)
-  const outcome = outcomeOf(events, from)
+  const { log } = trace
+  const outcome = outcomeOf(trace, from)
   const { steps, tokens, cost } = outcome
 
   const ungraded = {
-    ...{ key, from, to, ms, steps, tokens },
-    cost: Number.isNaN(cost) ? undefined : cost,
+    ...{ key, from, to: log.length, ms, steps, tokens, cost },
     output: outcome.output.slice(0, MAX_OUTPUT_CHARS).toWellFormed(),
     calls: outcome.calls.map(({ name }) => name),
   }
@@ -127,7 +127,15 @@ async function finishCell(cell: Cell, context: Context): Promise<Result> {
     return await put({
       ...ungraded,
       gradedBy: pairing.gradedBy,
-      ...(await grade({ ...outcome, pairing, events, from, ms, shared, judge: grid.judge })),
+      ...(await grade({
+        ...outcome,
+        pairing,
+        events: log.events,
+        from,
+        ms,
+        shared,
+        judge: grid.judge,
+      })),
     })
   } catch (error) {
     // The run was paid for, so it is kept for its grading to be finished later.
@@ -140,7 +148,7 @@ async function finishCell(cell: Cell, context: Context): Promise<Result> {
 async function runCell(
   cell: Cell,
   { grid, store, shared, agent }: Context,
-): Promise<{ log: Log; from: number; to: number; ms: number }> {
+): Promise<{ trace: Trace; from: number; ms: number }> {
   const { variables, prompt, column } = cell.pairing
   const { start, experiment } = grid
   const whole = { ...agent, variables }
@@ -153,11 +161,11 @@ async function runCell(
     ? [...changesTo(start, whole), ...(column.variant.edits ?? []), ...message, controls.continue]
     : message
 
-  const ms = await runUnattended(
+  const { trace, ms } = await runUnattended(
     { log, inputs, onlyReply: experiment.mode === 'reply', commit: () => store.keep(cell, log) },
     shared,
   )
-  return { log, from, to: log.length, ms }
+  return { trace, from, ms }
 }
 
 /** Only what differs is set, since setting `files` again would undo what the run has written. */

@@ -6,11 +6,13 @@ import { failure, success } from '../agent/tool'
 import { debugSlice } from '../debugger/state'
 import { stopAt } from '../debugger/stops'
 import { sleep } from '../lib/abort'
-import type { Draft } from '../log/events'
+import type { Draft, EndReason } from '../log/events'
 import type { Log } from '../log/log'
+import { totalTokens } from '../log/request'
 import { createHost, openAgent } from '../runtime/open-agent'
 import type { Environment } from '../sandbox/environment'
-import { Tracker } from './outcome'
+import { sumOf, wholeCost } from '../trace/spend'
+import { Trace } from '../trace/trace'
 import type { Budget, Pace } from './pace'
 
 const STOPPED = 'The experiment was stopped.'
@@ -33,15 +35,18 @@ interface Turn {
   readonly commit?: () => Promise<void>
 }
 
-/** Runs one turn with nobody there. Gives the time that it took, without waits for rate limits and retries. */
+/** Runs one turn with nobody there. `ms` is the time that it took, without waits for rate limits and retries. */
 export async function runUnattended(
   { log, inputs, onlyReply, commit }: Turn,
   shared: Shared,
-): Promise<number> {
+): Promise<{ trace: Trace; ms: number }> {
   const { environment, pace, budget, stopping } = shared
-  const tracker = new Tracker(log.length)
+  const trace = new Trace(log)
   const began = performance.now()
-  let [seen, waitedMs] = [0, 0]
+  let followed = log.length
+  let waitedMs = 0
+  let hasReplied = false
+  let ending: EndReason | undefined
 
   const wait = async (ms: number, signal: AbortSignal): Promise<void> => {
     const from = performance.now()
@@ -51,25 +56,29 @@ export async function runUnattended(
   }
 
   const follow = (): void => {
-    for (const event of log.events.slice(seen)) {
-      const { tokens, cost } = tracker.outcome
-      const error = event.type === 'request/error' ? event.data.error : undefined
-      tracker.add(event)
+    trace.update()
 
-      budget.spend(tracker.outcome.tokens - tokens, tracker.outcome.cost - cost)
-      if (seen > 0 && error?.kind === 'rate-limit') pace.refused(Date.now(), error.retryAfterMs)
-      if (seen > 0 && event.type === 'assistant/message') pace.passed()
+    const spent = sumOf(trace, followed)
+    budget.spend(totalTokens(spent), wholeCost(spent))
+
+    for (const { type, data, input } of log.eventsIn(followed, Infinity)) {
+      const error = type === 'request/error' ? data.error : undefined
+      if (error?.kind === 'rate-limit') pace.refused(Date.now(), error.retryAfterMs)
+      if (type === 'assistant/message') pace.passed()
+
+      hasReplied ||= type === 'assistant/message' && !input
+      if (type === 'turn/end') ending = data.reason
     }
-    seen = log.events.length
+    followed = log.length
   }
 
   const gate = async (agent: Agent): Promise<boolean> => {
     const { state, plugins } = agent
     follow()
-    if (tracker.hasEnded || debugSlice.of(state).pausedAt) return false
+    if (ending || debugSlice.of(state).pausedAt) return false
     if (state.turn?.closing) return true
 
-    if (onlyReply && tracker.hasReplied) {
+    if (onlyReply && hasReplied) {
       agent.input({
         type: 'debug/pause',
         data: stopAt(state, plugins) ?? { name: 'after response' },
@@ -87,7 +96,6 @@ export async function runUnattended(
   }
 
   stopping.signal.throwIfAborted()
-  follow()
   const agent = openAgent(log, {
     environment,
     gate,
@@ -99,8 +107,8 @@ export async function runUnattended(
   agent.input(...inputs)
   await agent.settled().finally(() => stopping.signal.removeEventListener('abort', stop))
 
-  if (tracker.outcome.unfinished === STOPPED) throw stopping.signal.reason
-  return performance.now() - began - waitedMs
+  if (ending?.message === STOPPED) throw stopping.signal.reason
+  return { trace, ms: performance.now() - began - waitedMs }
 }
 
 function answer({ id: callId, decision }: Call, { isApproved, fallback }: Shared): Draft {

@@ -1,11 +1,13 @@
 import * as z from 'zod'
 import { namedListSchema } from '../lib/named-list'
 import type { Draft } from '../log/events'
+import type { Log } from '../log/log'
 import { jsonObjectSchema } from '../log/request'
 import { assertionSchema } from './assertion'
 import { casesSchema } from './case-file'
 import { isDraft } from './entry'
 import { parseVersioned, readJson } from './json-file'
+import { writeLog } from './log-file'
 
 const VERSION = 1
 
@@ -70,4 +72,9 @@ export function readExperimentFile(text: string): Experiment {
 
 export function writeExperimentFile(experiment: Experiment): string {
   return `${JSON.stringify({ version: VERSION, ...experiment }, null, 2)}\n`
+}
+
+/** A log as the `start` of an experiment. */
+export function writeStart(log: Log): string {
+  return writeLog({ id: 'start' }, log).join('')
 }

@@ -105,3 +105,17 @@ test('a change that alters no request replays to the end', async () => {
 
   expect([requests, difference]).toEqual([r.requests.length, undefined])
 })
+
+test('two like calls side by side each get their own recorded output', async () => {
+  let runs = 0
+  const tools = [tool('t', { parallel: true, run: () => success(`Output ${++runs}`) })]
+  const r = rig({ tools, main: [calls(['t'], ['t'])] })
+  await r.send()
+
+  const changed = { ...r.agent.state.config, system: 'Changed' }
+  const { log } = await replayChanged(r.agent.log, changed, optionsOf(r))
+  const next = rig({ log, tools, main: [calls(['t'], ['t'], ['t'])] })
+  await next.input(controls.continue)
+
+  expect([next.results(), runs]).toEqual([['Output 1', 'Output 2', 'Output 3'], 3])
+})

@@ -2,11 +2,12 @@ import { fold } from '../agent/fold'
 import { bodyText } from '../agent/provider'
 import { buildRequest } from '../agent/request'
 import { whyNoReplay } from '../debugger/imported'
-import { callsIn } from '../debugger/recording'
 import { canonicalJson, sameJson } from '../lib/json'
 import type { Config, Draft, LogEvent } from '../log/events'
 import { Log } from '../log/log'
 import type { Model } from '../log/request'
+import { recordedCalls } from '../trace/calls'
+import { Trace } from '../trace/trace'
 import { forkLog } from './fork'
 import { type Difference, Player, type PlayOptions } from './player'
 import { Tape } from './tape'
@@ -59,7 +60,7 @@ export async function replayChanged(
   const { seq } = difference.recorded
   const data = {
     recordedBody: bodyAt(recorded, difference.recorded, options),
-    calls: callsIn(recorded.events, seq),
+    calls: recordedCalls(new Trace(recorded), seq),
   }
   const diverge: Draft = { type: 'replay/diverge', data }
 

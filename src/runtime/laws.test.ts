@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto'
-import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect } from 'vitest'
 import { apply, fold } from '../agent/fold'
 import { addInput } from '../agent/inbox'
 import { bodyText } from '../agent/provider'
@@ -15,20 +14,9 @@ import { isUserHook } from '../plugins/user-hooks/state'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
 import { forkLog } from '../rerun/fork'
 import { replay } from '../rerun/replay'
+import { law } from '../testing/law'
 import { expectPaired } from '../testing/paired'
-import { playScript, scriptArbitrary } from '../testing/random-run'
-
-const numRuns = Number(process.env.PROPERTY_RUNS ?? 150)
-const seed = Number(process.env.PROPERTY_SEED ?? 4747)
-
-function law(title, check) {
-  const property = fc.asyncProperty(scriptArbitrary, async (script) => {
-    const run = playScript(script)
-    await run.input(script.opening)
-    await check(run, script)
-  })
-  test(title, { timeout: 60_000 + numRuns * 200 }, () => fc.assert(property, { numRuns, seed }))
-}
+import { playScript } from '../testing/random-run'
 
 /** Rebuilds every body from the exported file alone. The surface must need no mending. */
 function rebuildBodies({ log, plugins }) {

@@ -1,6 +1,6 @@
 import { dialogueOf } from '../formats/export/dialogue'
 import { importSessions } from '../formats/import'
-import { callsOf, textOf } from '../log/message'
+import { textOf } from '../log/message'
 import { delta, event } from './server'
 
 // One made-up conversation in every format: a question, a call, its result and an answer.
@@ -32,11 +32,11 @@ export const read = (content) => importSessions(Buffer.from(content))
 export function storyOf(session) {
   return dialogueOf(session)
     .turns.flatMap(({ messages }) => messages)
-    .flatMap(({ role, content, results }) => [
+    .flatMap(({ role, content, calls = [] }) => [
       ...(textOf(content) ? [`${role}: ${textOf(content)}`] : []),
-      ...callsOf(content).flatMap((call) => [
+      ...calls.flatMap((call) => [
         `call: ${call.name} ${call.arguments}`,
-        ...(results.has(call.id) ? [`result: ${textOf(results.get(call.id).content)}`] : []),
+        ...(call.result ? [`result: ${textOf(call.result.content)}`] : []),
       ]),
     ])
 }

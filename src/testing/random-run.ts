@@ -1,13 +1,17 @@
 import fc from 'fast-check'
 import { addInput, cancel } from '../agent/inbox'
 import { defineSlice } from '../agent/slice'
+import { heldCalls } from '../agent/state'
 import { success } from '../agent/tool'
+import { editEvent } from '../debugger/edits'
 import { debugGate } from '../debugger/gate'
+import { stopAt } from '../debugger/stops'
 import { configure } from '../formats/agent-file'
 import { textContent } from '../log/message'
 import { StepAbortError } from '../plugins/plan/hooks'
 import { beginRounds } from '../plugins/rounds/state'
 import { testEnvironment } from './environment'
+import { editsArbitrary, pickEdit } from './random-edits'
 import { calls, dag, error, MODEL, node, rig, SIMPLE, tool } from './rig'
 
 const call = fc.constantFrom(
@@ -53,13 +57,13 @@ const mainReply = fc.oneof(
 const sideReply = (...texts) =>
   fc.oneof({ weight: 5, arbitrary: fc.constantFrom(...texts).map((text) => ({ text })) }, failure)
 
-/** Each reply may come with input that lands while it streams. */
+/** Each reply may come with input that lands while it streams, and with no token counts. */
 const replies = (reply) =>
   fc.array(
     fc.tuple(
       reply,
       fc.oneof({ weight: 7, arbitrary: fc.constant(undefined) }, input),
-      fc.nat(1000),
+      fc.option(fc.nat(1000), { freq: 30 }),
     ),
     {
       maxLength: 20,
@@ -79,13 +83,16 @@ export const scriptArbitrary = fc.record({
   ),
   hooked: fc.boolean(),
   /** The sandbox is slow beside the loop, so only some runs have a user's hook. */
-  scripted: fc.nat(15).map((n) => n === 7),
+  scripted: fc.constantFrom(false, false, false, true),
+  /** Its listener for every event is slower still. */
+  isObserving: fc.constantFrom(false, false, false, false, false, true),
   main: replies(mainReply),
   decompose: replies(sideReply(DIAMOND, DIAMOND, DIAMOND, SIMPLE, 'No JSON')),
   summary: replies(sideReply('{"verb": "Did", "object": "it"}', 'No JSON')),
   compaction: replies(sideReply('Short.', '')),
   /** Input by the number of actions that come before it. */
   inputs: fc.array(fc.tuple(fc.nat(80), input), { maxLength: 5 }),
+  edits: editsArbitrary,
   picks: fc.array(fc.nat(), { minLength: 3, maxLength: 3 }),
 })
 
@@ -112,6 +119,10 @@ const meddler = {
   },
 }
 
+export const PRICE = { input: 1e6, output: 3e6 }
+
+const MANUAL = { kind: 'manual', name: 'unknown' }
+
 const SEQUENCE = {
   kind: 'mock',
   name: 'next',
@@ -119,8 +130,12 @@ const SEQUENCE = {
   cases: ['One', 'Two'].map((result) => ({ result, once: true })),
 }
 
+const OBSERVER = `'session/event'({ type }, agent) {
+    if (type === 'step/end' && Math.random() < 0.3) agent.inject('Step ' + agent.step + ' ended')
+  },`
+
 /** Leans on all that could differ between a run and its fork: chance, the clock, memory and observers. */
-const GAMBLER = `export default {
+const gambler = (isObserving) => `export default {
   sections: (agent) => [Date.now() + ' ' + Math.random() + JSON.stringify(agent.memory)],
   async 'llm/stream'(request, next, agent) {
     const luck = Math.random()
@@ -140,9 +155,7 @@ const GAMBLER = `export default {
   'agent/inbox'(items, agent) {
     if (items.some(({ kind }) => kind === 'peer')) agent.memory.sawPeer = true
   },
-  'session/event'({ type }, agent) {
-    if (type === 'step/end' && Math.random() < 0.3) agent.inject('Step ' + agent.step + ' ended')
-  },
+  ${isObserving ? OBSERVER : ''}
 }`
 
 /** Counts from the log, so that a fork goes on in the script where its parent stood. */
@@ -154,12 +167,17 @@ const counts = defineSlice(
   },
 )
 
-/** An agent that plays `script`. `fed` is the last stop whose input the log already holds. */
-export function playScript(script, { log, fed = -1, plugins = [] } = {}) {
+/**
+ * An agent that plays `script`. `fed` is the last stop whose input the log already holds.
+ * With `isManual`, one tool waits for the user. `edited` lists the seqs of the edits that it made.
+ */
+export function playScript(script, { log, fed = -1, plugins = [], isManual } = {}) {
+  const edited = []
+
   const reply = ({ purpose }, agent) => {
     const [scripted, during, inputTokens] =
       script[purpose][counts.of(agent.state)[purpose] - 1] ?? []
-    const usage = { inputTokens, outputTokens: 1 }
+    const usage = inputTokens === null ? null : { inputTokens, outputTokens: 1 }
     return scripted && { ...scripted, usage, during: () => during && agent.input(during) }
   }
 
@@ -168,20 +186,29 @@ export function playScript(script, { log, fed = -1, plugins = [] } = {}) {
     if (actions > fed) {
       fed = actions
       agent.input(...script.inputs.filter(([at]) => at === actions).map(([, draft]) => draft))
+
+      for (const [at, pick] of script.edits) {
+        if (at !== actions || !stopAt(agent.state, agent.plugins)) continue
+        edited.push(agent.log.length)
+        agent.input(pickEdit(agent.state, pick))
+      }
+    }
+    for (const { id: callId } of heldCalls(agent.state)) {
+      agent.input(editEvent(agent.state, { kind: 'result', callId, ...success('Typed') }))
     }
     return debugGate(testEnvironment())(agent)
   }
 
-  return rig({
+  const run = rig({
     log,
     gate,
     tools,
     plugins: [{ name: 'counts', slice: counts }, ...(script.hooked ? [meddler] : []), ...plugins],
     file: {
       strategy: script.strategy,
-      model: { ...MODEL, contextWindow: 1000 },
-      tools: [{ kind: 'builtin', name: 'write_file' }, SEQUENCE],
-      hooks: script.scripted ? [{ name: 'gambler', code: GAMBLER }] : [],
+      model: { ...MODEL, contextWindow: 1000, price: PRICE },
+      tools: [{ kind: 'builtin', name: 'write_file' }, SEQUENCE, ...(isManual ? [MANUAL] : [])],
+      hooks: script.scripted ? [{ name: 'gambler', code: gambler(script.isObserving) }] : [],
       limits: { maxSteps: 8 },
       stall: { repeats: 3 },
       compaction: { maxResultChars: 300 },
@@ -189,4 +216,5 @@ export function playScript(script, { log, fed = -1, plugins = [] } = {}) {
     },
     ...{ main: reply, decompose: reply, summary: reply, compaction: reply },
   })
+  return { ...run, edited }
 }

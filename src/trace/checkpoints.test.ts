@@ -24,7 +24,7 @@ test('a past state from a checkpoint is the one that folding from the start give
     log.add(entry)
     if (entry.type === 'assistant/chunks') continue
     apply(head, entry, standardPlugins)
-    checkpoints.offer(head)
+    checkpoints.offer(head, log.length)
   }
 
   for (const { seq } of log.events.toReversed())

@@ -8,6 +8,7 @@ const MAX_KEPT = 16
 /** Copies of the state along a log, so that no past state is folded from the start. */
 export class Checkpoints {
   #kept: { readonly seq: number; readonly state: State }[] = []
+  #offered = 0
 
   /** `every` is in events. It doubles as the log grows, which keeps the memory linear. */
   constructor(
@@ -15,10 +16,10 @@ export class Checkpoints {
     private every = 2000,
   ) {}
 
-  /** Takes the state at the end of the log, after each event. */
-  offer(head: State): void {
-    if (this.log.events.length % this.every !== 0) return
-    this.#kept.push({ seq: this.log.length, state: copyState(head, standardPlugins) })
+  /** Call it after each event, with the state then and the seq that follows. */
+  offer(head: State, seq: number): void {
+    if (++this.#offered % this.every !== 0) return
+    this.#kept.push({ seq, state: copyState(head, standardPlugins) })
 
     if (this.#kept.length < MAX_KEPT) return
     this.#kept = this.#kept.filter((_, index) => index % 2 === 1)

@@ -41,22 +41,19 @@ const REPLACEMENTS: Record<string, Mark> = {
   },
 }
 
-const EDITS: readonly EventType[] = ['file/write', 'step/edit', 'tool/edit']
-
-const EDIT: Mark = {
+export const EDIT_MARK: Mark = {
   title: 'Edit',
   tone: 'warn',
   quiet: true,
   meaning: 'You changed this. The original stays in the log.',
 }
 
-/** How an event stands out on the timeline, if it does. */
+/** How an event stands out on the timeline, if its type alone makes it do so. */
 export function markOf(event: LogEvent): Mark | undefined {
-  const { type, data, input, seq } = event
+  const { type, data, seq } = event
 
   if (type === 'surface/replace')
-    return Object.hasOwn(REPLACEMENTS, data.reason) ? REPLACEMENTS[data.reason] : EDIT
-  if (EDITS.includes(type) || (type === 'tool/decision' && input)) return EDIT
+    return Object.hasOwn(REPLACEMENTS, data.reason) ? REPLACEMENTS[data.reason] : undefined
   if (type === 'turn/end') return endingOf(event)
   if (type === 'hook/change' || type === 'hook/error') return hookMark(event)
   if (seq === 0) return undefined

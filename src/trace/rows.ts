@@ -1,5 +1,4 @@
 import { countBefore } from '../log/log'
-import { markOf } from './marks'
 import { contentAt, isOver, lastOf, type Span } from './span'
 import type { Trace } from './trace'
 
@@ -15,7 +14,7 @@ function isRow(span: Span, at: number, following: Span | undefined): boolean {
     case 'step':
       return false
     case 'mark':
-      return !markOf(span.start)?.quiet
+      return !span.mark.quiet
     case 'request':
       if (!isOver(span, at)) return true
       // An error that ends the turn is told once, by the turn's end.

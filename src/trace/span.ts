@@ -1,6 +1,8 @@
+import type { Mark } from '../agent/plugin-events'
 import type { EventType, LogEvent } from '../log/events'
 import type { Content, UserMessage } from '../log/message'
 import type { Model } from '../log/request'
+import type { Plan } from '../plugins/plan/state'
 
 interface Base<Kind extends string, Start extends LogEvent = LogEvent> {
   readonly kind: Kind
@@ -28,15 +30,27 @@ export type MessageSpan = Base<'message'> & {
   /** Its place among the messages that wait for the next step. */
   readonly index: number
 }
-export type RequestSpan = Base<'request'> & { readonly purpose: string; readonly config: Model }
+export type RequestSpan = Base<'request'> & {
+  readonly purpose: string
+  readonly config: Model
+  /** The calls of its reply that have been announced. */
+  readonly calls: CallSpan[]
+}
 export type CallSpan = Base<'call', LogEvent<'tool/call'>> & { readonly request?: RequestSpan }
 export type NodeSpan = Base<'node', LogEvent<'plan/intro'>>
-type TurnSpan = Base<'turn', LogEvent<'turn/start'>> & { readonly round?: number }
-type MarkSpan = Base<'mark'>
+export type TurnSpan = Base<'turn', LogEvent<'turn/start'>> & {
+  readonly round?: number
+  /** As it stands at the end of the log. */
+  plan?: Plan
+}
+export type StepSpan = Base<'step'> & {
+  /** The latest attempt at its main request. */
+  request?: RequestSpan
+}
+export type MarkSpan = Base<'mark'> & { readonly mark: Mark }
 
 /** A stretch of the log that panels show as one thing. */
-export type Span =
-  MessageSpan | RequestSpan | CallSpan | NodeSpan | TurnSpan | MarkSpan | Base<'step'>
+export type Span = MessageSpan | RequestSpan | CallSpan | NodeSpan | TurnSpan | MarkSpan | StepSpan
 
 export type SpanFields = Omit<Base<string>, 'kind' | 'start'>
 
@@ -97,18 +111,4 @@ export function replyIn(
   at: number,
 ): LogEvent<'assistant/message' | 'request/reply'> | undefined {
   return lastOf(span, 'assistant/message', at) ?? lastOf(span, 'request/reply', at)
-}
-
-export function argumentsOf(span: CallSpan, at: number): string {
-  return (lastOf(span, 'tool/edit', at) ?? span.start).data.arguments
-}
-
-/** The user has changed it, or answered in its place. A result that a manual tool asked for is no edit. */
-export function isEdited({ events }: Span, at: number): boolean {
-  const isManual = events.some(
-    ({ type, data }) => type === 'tool/decision' && data.decision.kind === 'wait',
-  )
-  const asked = isManual ? 'tool/decision' : 'approval/answer'
-
-  return events.some(({ input, type, seq }) => input && seq < at && type !== asked)
 }

@@ -1,13 +1,12 @@
 import { usageOf } from '../agent/charge'
 import { memoize } from '../lib/memoize'
 import { countBefore, type Log } from '../log/log'
-import { costOf, type Model } from '../log/request'
+import { addUsage, costOf, type Model } from '../log/request'
 import { isOver, type RequestSpan, type Span } from './span'
 import type { Trace } from './trace'
 
-/** What some requests used. */
-export interface Spend {
-  requests: number
+/** What some charges add up to. */
+export interface Sum {
   inputTokens: number
   cachedTokens: number
   outputTokens: number
@@ -17,6 +16,11 @@ export interface Spend {
   priced: number
   /** The models of the others. */
   unpriced: Set<Model>
+}
+
+/** What some requests used, and how fast they were. */
+export interface Spend extends Sum {
+  requests: number
   /** Of the requests that streamed: how many, their waits for a first token, and their output. */
   streamed: { requests: number; waitMs: number; tokens: number; ms: number }
 }
@@ -39,55 +43,55 @@ function firstTokenOf(log: Log, span: RequestSpan): number | undefined {
   return known.get(span)
 }
 
-/** Of the requests in a span, or with none in the session, that are over at the cursor. */
-export function spendOf(
-  { spans, log }: Trace,
-  at: number,
-  latePrice: LatePrice,
-  within?: Span,
-): Spend {
-  const spend = emptySpend()
-  const end = countBefore(spans, Math.min(at, (within?.end?.seq ?? Infinity) + 1))
+/** Adds up the charges from the seq `from` up to `to`. */
+export function sumOf({ charges }: Trace, from: number, to = Infinity, latePrice?: LatePrice): Sum {
+  const tokens = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, reasoningTokens: 0 }
+  const sum: Sum = { ...tokens, cost: 0, priced: 0, unpriced: new Set() }
 
-  for (let index = countBefore(spans, within?.seq ?? 0); index < end; index++) {
-    const span = spans[index]
-    if (span?.kind === 'request' && isOver(span, at) && !span.start.input)
-      add(spend, span, log, latePrice)
+  for (const charge of charges.slice(countBefore(charges, from), countBefore(charges, to))) {
+    const { model, usage } = charge
+    const cost = charge.cost ?? (usage && costOf(usage, latePrice?.(model)))
+
+    if (cost === undefined) sum.unpriced.add(model)
+    else sum.priced++
+
+    sum.cost += cost ?? 0
+    addUsage(sum, usage)
+    sum.cachedTokens += usage?.cachedTokens ?? 0
+    sum.reasoningTokens += usage?.reasoningTokens ?? 0
   }
-  return spend
+  return sum
 }
 
-function add(spend: Spend, span: RequestSpan, log: Log, latePrice: LatePrice): void {
-  const { config, start, end = start } = span
+/** Absent unless the cost of every request is known. */
+export function wholeCost({ cost, unpriced }: Sum): number | undefined {
+  return unpriced.size > 0 ? undefined : cost
+}
+
+/** Of the requests in a span, or with none in the session, that are over at the cursor. */
+export function spendOf(trace: Trace, at: number, latePrice?: LatePrice, within?: Span): Spend {
+  const { spans, log } = trace
+  const [from, to] = [within?.seq ?? 0, Math.min(at, (within?.end?.seq ?? Infinity) + 1)]
+  const streamed = { requests: 0, waitMs: 0, tokens: 0, ms: 0 }
+  let requests = 0
+
+  for (const span of spans.slice(countBefore(spans, from), countBefore(spans, to))) {
+    if (span.kind !== 'request' || !isOver(span, at) || span.start.input) continue
+    requests++
+    addTiming(streamed, span, log)
+  }
+  return { ...sumOf(trace, from, to, latePrice), requests, streamed }
+}
+
+function addTiming(streamed: Spend['streamed'], span: RequestSpan, log: Log): void {
+  const { start, end = start } = span
   const usage = usageOf(end)
   const first = firstTokenOf(log, span)
-  spend.requests++
+  if (first === undefined) return
 
-  if (first !== undefined) {
-    spend.streamed.requests++
-    spend.streamed.waitMs += first - start.time
-    spend.streamed.tokens += usage?.outputTokens ?? 0
-    // Reasoning that is not streamed is done before the first token, and would inflate the rate.
-    spend.streamed.ms += usage ? end.time - (usage.reasoningTokens ? start.time : first) : 0
-  }
-
-  // A request that was refused outright costs nothing.
-  if (!usage && first === undefined) return
-
-  const cost = usage && (costOf(usage, config.price) ?? costOf(usage, latePrice(config)))
-  if (cost === undefined) spend.unpriced.add(config)
-  else spend.priced++
-
-  spend.cost += cost ?? 0
-  spend.inputTokens += usage?.inputTokens ?? 0
-  spend.cachedTokens += usage?.cachedTokens ?? 0
-  spend.outputTokens += usage?.outputTokens ?? 0
-  spend.reasoningTokens += usage?.reasoningTokens ?? 0
-}
-
-function emptySpend(): Spend {
-  const tokens = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, reasoningTokens: 0 }
-  const streamed = { requests: 0, waitMs: 0, tokens: 0, ms: 0 }
-
-  return { requests: 0, ...tokens, cost: 0, priced: 0, unpriced: new Set(), streamed }
+  streamed.requests++
+  streamed.waitMs += first - start.time
+  streamed.tokens += usage?.outputTokens ?? 0
+  // Reasoning that is not streamed is done before the first token, and would inflate the rate.
+  streamed.ms += usage ? end.time - (usage.reasoningTokens ? start.time : first) : 0
 }

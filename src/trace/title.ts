@@ -1,5 +1,4 @@
 import { describeSource } from './describe'
-import { markOf } from './marks'
 import type { Span } from './span'
 
 export function titleOf(span: Span): string {
@@ -17,6 +16,6 @@ export function titleOf(span: Span): string {
     case 'message':
       return `Message from ${describeSource(span.message.source)}`
     case 'mark':
-      return markOf(span.start)?.title ?? span.start.type
+      return span.mark.title
   }
 }

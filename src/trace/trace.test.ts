@@ -7,8 +7,7 @@ test('a turn that has begun no step is not at the last step of the turn before',
   await r.send()
   await r.send()
 
-  const trace = new Trace()
-  for (const entry of r.agent.log.entries()) trace.add(entry)
+  const trace = new Trace(r.agent.log)
   const { seq } = trace.lastBefore(Infinity, 'turn')
 
   expect([seq, seq + 1, Infinity].map((at) => trace.stepBefore(at))).toEqual([2, undefined, 1])

@@ -1,70 +1,81 @@
-import { heldCalls, type State } from '../agent/state'
+import { type Charge, chargeOf } from '../agent/charge'
+import type { State } from '../agent/state'
 import { History, type PastStop } from '../debugger/history'
-import { debugSlice } from '../debugger/state'
 import type { LogEvent } from '../log/events'
-import { countBefore, type Entry, Log } from '../log/log'
-import { isEmpty, type UserMessage } from '../log/message'
-import { roundsSlice } from '../plugins/rounds/state'
+import { countBefore, Log } from '../log/log'
 import { Checkpoints } from './checkpoints'
-import { markOf } from './marks'
-import type { CallSpan, MessageSpan, RequestSpan, Span, SpanFields } from './span'
+import type { Span } from './span'
+import { SpanBuilder } from './span-builder'
+import { type UserAction, userActionOf } from './user-actions'
 
 export interface Line {
   readonly seq: number
   readonly event?: LogEvent
 }
 
-/** A session's log, folded into what the panels show. It only grows, one event at a time. */
+/** The one reading of a log, from which panels, exports, grading and reports take their facts. */
 export class Trace {
-  readonly log = new Log()
-  readonly past = new Checkpoints(this.log)
+  readonly past: Checkpoints
   readonly stops: PastStop[] = []
   /** Each event, and with no event the start of each stretch of chunks. */
   readonly lines: Line[] = []
-  /** In the order in which they began. */
-  readonly spans: Span[] = []
-  /** Milliseconds of running, and columns of the timeline, so far. */
-  elapsed = 0
-  width = 0
+  readonly charges: Charge[] = []
+  /** The events by which the user did something, in their order. */
+  readonly userActions = new Map<LogEvent, UserAction>()
 
   readonly #history = new History((stop) => this.stops.push(stop))
-  readonly #owners = new Map<number, Span>()
-  readonly #byMessage = new Map<number, Span>()
-  /** The turn, node, step and request that have not ended, and each such call by its id. */
-  readonly #open = new Map<string, Span>()
-  /** Admitted or owed, and not yet on the surface. */
-  #entering: MessageSpan[] = []
-  #lastRequest: RequestSpan | undefined
-  #lastTime = 0
+  readonly #builder = new SpanBuilder(this.head)
+  /** The seq after the last event that has been read. */
+  #readTo = 0
+
+  constructor(readonly log = new Log()) {
+    this.past = new Checkpoints(log)
+    this.update()
+  }
 
   /** The state at the end of the log. */
   get head(): State {
     return this.#history.state
   }
 
-  add(entry: Entry): void {
-    this.log.add(entry)
-    if (entry.type === 'assistant/chunks') {
-      if (this.lines.at(-1)?.event) this.lines.push({ seq: entry.seq })
-      return
-    }
+  /** In the order in which they began. */
+  get spans(): readonly Span[] {
+    return this.#builder.spans
+  }
 
-    this.lines.push({ seq: entry.seq, event: entry })
-    this.#tick(entry)
-    this.#history.add(entry)
-    this.past.offer(this.head)
-    this.#follow(entry)
+  /** Milliseconds of running so far, with pauses left out. */
+  get elapsed(): number {
+    return this.#builder.elapsed
+  }
 
-    if (markOf(entry)) {
-      const mark = this.#begin({ kind: 'mark', start: entry, ...this.#fields(entry) }, 1)
-      this.#finish(mark, entry)
-    }
+  /** Columns of the timeline so far. */
+  get width(): number {
+    return this.#builder.width
+  }
+
+  get edits(): LogEvent[] {
+    return [...this.userActions.keys()].filter((event) => this.isEdit(event))
+  }
+
+  isEdit(event: LogEvent): boolean {
+    return this.userActions.get(event) === 'edit'
+  }
+
+  /** Reads what the log has gained since the last update. */
+  update(): void {
+    for (const event of this.log.eventsIn(this.#readTo, Infinity)) this.#read(event)
+    this.#noteChunksBefore(this.log.length)
+  }
+
+  /** The user has changed a span before the cursor `at`, or has written it. */
+  isEdited({ events }: Span, at = Infinity): boolean {
+    return events.some((event) => event.seq < at && this.isEdit(event))
   }
 
   /** The span that an event or chunk belongs to. */
   ownerOf(seq: number): Span | undefined {
     const isChunk = this.log.eventsIn(seq, seq + 1).length === 0
-    return isChunk ? this.lastBefore(seq, 'request') : this.#owners.get(seq)
+    return isChunk ? this.lastBefore(seq, 'request') : this.#builder.owners.get(seq)
   }
 
   /** The number of the step that the turn had reached before `seq`, if it had begun one. */
@@ -87,186 +98,24 @@ export class Trace {
     return undefined
   }
 
-  #tick({ type, data, time }: LogEvent): void {
-    const { head } = this
-    const isHeld = !head.turn || debugSlice.of(head).pausedAt || heldCalls(head).length > 0
-    // These can come long after the event before them: in a fork, a replay, or after a crash.
-    const isLate =
-      type === 'debug/pause' ||
-      type === 'replay/diverge' ||
-      type === 'import/calls' ||
-      (type === 'agent/cancel' && data.cause === 'interrupted')
+  #read(event: LogEvent): void {
+    this.#noteChunksBefore(event.seq)
+    this.lines.push({ seq: event.seq, event })
+    this.#readTo = event.seq + 1
 
-    if (!isHeld && !isLate) this.elapsed += Math.max(0, time - this.#lastTime)
-    this.#lastTime = time
+    this.#builder.tick(event)
+    this.#history.add(event)
+    this.past.offer(this.head, this.#readTo)
+
+    const charge = chargeOf(event, this.head)
+    const action = userActionOf(event, this.head)
+    if (charge) this.charges.push(charge)
+    if (action) this.userActions.set(event, action)
+
+    this.#builder.add(event, action === 'edit')
   }
 
-  #follow(event: LogEvent): void {
-    switch (event.type) {
-      case 'turn/start': {
-        const { policy } = roundsSlice.of(this.head)
-        const round = policy?.inRound ? policy.round : undefined
-        this.#enter({ kind: 'turn', start: event, round, ...this.#fields(event) })
-        break
-      }
-      case 'plan/intro':
-        this.#enter({ kind: 'node', start: event, ...this.#fields(event) })
-        break
-      case 'step/start':
-        this.#enter({ kind: 'step', start: event, ...this.#fields(event) })
-        break
-      case 'request/start':
-        this.#beginRequest(event, event.data.purpose)
-        break
-      case 'tool/call':
-        this.#beginCall(event)
-        break
-      case 'inbox/claim':
-        this.#beginMessages(event, event.data.admitted)
-        break
-      case 'step/owe':
-        this.#beginMessages(event, event.data.messages)
-        break
-      default:
-        this.#continue(event)
-    }
-  }
-
-  #continue(event: LogEvent): void {
-    switch (event.type) {
-      case 'step/edit':
-        this.#entering[event.data.index]?.events.push(event)
-        break
-      case 'user/message': {
-        // A turn that is closed early drops the messages that plugins owed.
-        const { closing } = this.head.turn ?? {}
-        const span = this.#entering.find(({ start }) => !closing || start.type === 'inbox/claim')
-        this.#entering = this.#entering.filter((other) => other !== span)
-        this.#attach(span, event)
-        this.#placeOnSurface(span)
-        break
-      }
-      case 'assistant/message':
-      case 'request/reply':
-      case 'request/error':
-        this.#endRequest(event)
-        break
-      case 'tool/result':
-        this.#placeOnSurface(this.#leave(`call ${event.data.callId}`, event))
-        break
-      case 'surface/replace':
-        if (event.input) this.#editMessages(event)
-        break
-      case 'step/end':
-        this.#leave('request', event)
-        this.#leave('step', event)
-        break
-      case 'plan/leave':
-        this.#leave('node', event)
-        break
-      case 'turn/end':
-        this.#leave('turn', event)
-        this.#entering = []
-        break
-      default:
-        if ('callId' in event.data) this.#attach(this.#open.get(`call ${event.data.callId}`), event)
-    }
-  }
-
-  #beginRequest(start: LogEvent, purpose: string): void {
-    const { turn, header } = this.head
-    const config = (turn?.sideRequest ?? header)?.config ?? this.head.config.model
-    const span: RequestSpan = { kind: 'request', start, purpose, config, ...this.#fields(start) }
-
-    this.#open.set('request', this.#begin(span, 1))
-    if (purpose === 'main') this.#lastRequest = span
-  }
-
-  #endRequest(event: LogEvent<'assistant/message' | 'request/reply' | 'request/error'>): void {
-    // The user has answered in the model's place, so nothing was sent.
-    if (event.input)
-      this.#beginRequest(event, event.type === 'request/reply' ? event.data.purpose : 'main')
-
-    const span = this.#leave('request', event)
-    if (event.type === 'assistant/message' && !isEmpty(event.data.message.content))
-      this.#placeOnSurface(span)
-  }
-
-  #beginCall(start: LogEvent<'tool/call'>): void {
-    const span: CallSpan = {
-      kind: 'call',
-      start,
-      request: this.#lastRequest,
-      ...this.#fields(start),
-    }
-    this.#open.set(`call ${start.data.callId}`, this.#begin(span, 1))
-  }
-
-  #beginMessages(start: LogEvent, messages: readonly UserMessage[]): void {
-    for (const message of messages) {
-      const index = this.#entering.length
-      const span: MessageSpan = { kind: 'message', start, message, index, ...this.#fields(start) }
-      this.#entering.push(span)
-      this.#finish(this.#begin(span, 0), start)
-    }
-  }
-
-  #editMessages(event: LogEvent<'surface/replace'>): void {
-    for (const [id, span] of this.#byMessage) {
-      if (id >= event.data.first && id <= event.data.last) span.events.push(event)
-    }
-  }
-
-  #placeOnSurface(span: Span | undefined): void {
-    if (!span) return
-    span.messageId = this.head.surface.nextId - 1
-    this.#byMessage.set(span.messageId, span)
-  }
-
-  #fields(start: LogEvent): SpanFields {
-    return {
-      key: this.spans.length,
-      seq: start.seq,
-      events: [],
-      end: undefined,
-      began: this.elapsed,
-      ended: undefined,
-      left: this.width,
-      right: undefined,
-      step: this.head.turn?.step?.number,
-      node: this.head.turn?.scope.label,
-    }
-  }
-
-  #begin(span: Span, width: 0 | 1): Span {
-    this.spans.push(span)
-    this.#attach(span, span.start)
-    this.width += width
-    if (width > 0) span.right = this.width
-    return span
-  }
-
-  #enter(span: Span): void {
-    this.#open.set(span.kind, this.#begin(span, 0))
-  }
-
-  #leave(name: string, event: LogEvent): Span | undefined {
-    const span = this.#open.get(name)
-    this.#open.delete(name)
-    if (span) this.#finish(span, event)
-    return span
-  }
-
-  #finish(span: Span, event: LogEvent): void {
-    this.#attach(span, event)
-    span.end = event
-    span.ended = this.elapsed
-    span.right ??= this.width
-  }
-
-  #attach(span: Span | undefined, event: LogEvent): void {
-    if (!span || span.events.at(-1) === event) return
-    span.events.push(event)
-    this.#owners.set(event.seq, span)
+  #noteChunksBefore(seq: number): void {
+    if (seq > this.#readTo && this.lines.at(-1)?.event) this.lines.push({ seq: this.#readTo })
   }
 }

@@ -1,24 +1,18 @@
 import { version } from '../../../package.json'
 import { parseArguments } from '../../lib/json'
 import { textOf } from '../../log/message'
-import { costOf, jsonObjectSchema } from '../../log/request'
+import { jsonObjectSchema } from '../../log/request'
 import { asFunctions } from '../../providers/openai-chat/encode'
-import {
-  callsWithResults,
-  type Dialogue,
-  type DialogueMessage,
-  type DialogueReply,
-  withImageNotes,
-} from './dialogue'
+import { type Dialogue, type DialogueMessage, type DialogueReply, withImageNotes } from './dialogue'
 
 /** The latest that the common readers take without a warning. */
 const SCHEMA_VERSION = 'ATIF-v1.7'
 
 export function toAtif({ info, name, config, system, tools, turns, usage }: Dialogue): string {
-  const said = turns.flatMap(({ messages }) => messages).map(toStep)
-  const steps = (system ? [{ source: 'system', message: system }, ...said] : said).map(
-    (step, index) => ({ step_id: index + 1, ...step }),
-  )
+  const messageSteps = turns.flatMap(({ messages }) => messages).map(toStep)
+  const steps = (
+    system ? [{ source: 'system', message: system }, ...messageSteps] : messageSteps
+  ).map((step, index) => ({ step_id: index + 1, ...step }))
 
   return `${JSON.stringify({
     schema_version: SCHEMA_VERSION,
@@ -38,15 +32,14 @@ function toStep(message: DialogueMessage | DialogueReply): object {
   if (message.role === 'user')
     return { source: 'user', timestamp, message: withImageNotes(message.content) }
 
-  const { content, usage, config } = message
-  const pairs = callsWithResults(message)
-  const failed = pairs.filter(([, result]) => result?.isError).map(([{ id }]) => id)
-  const results = pairs.flatMap(([{ id }, result]) =>
+  const { content, usage, cost, config } = message
+  const failed = message.calls.filter(({ result }) => result?.isError).map(({ id }) => id)
+  const results = message.calls.flatMap(({ id, result }) =>
     result ? { source_call_id: id, content: withImageNotes(result.content) } : [],
   )
 
   // The format wants an object, so arguments that are not one are kept as text inside one.
-  const calls = pairs.map(([{ id, name, arguments: text }]) => ({
+  const calls = message.calls.map(({ id, name, arguments: text }) => ({
     tool_call_id: id,
     function_name: name,
     arguments: jsonObjectSchema.safeParse(parseArguments(text)).data ?? { invalid_json: text },
@@ -64,7 +57,7 @@ function toStep(message: DialogueMessage | DialogueReply): object {
       prompt_tokens: usage.inputTokens,
       completion_tokens: usage.outputTokens,
       cached_tokens: usage.cachedTokens,
-      cost_usd: costOf(usage, config.price),
+      cost_usd: cost,
     },
     extra: failed.length > 0 ? { failed_call_ids: failed } : undefined,
   }

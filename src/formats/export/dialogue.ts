@@ -1,58 +1,50 @@
-import { apply } from '../../agent/fold'
-import { initialState, type State } from '../../agent/state'
-import { standardPlugins } from '../../debugger/standard-plugins'
-import type { LogEvent } from '../../log/events'
-import {
-  type Content,
-  callsOf,
-  imagesOf,
-  isEmpty,
-  type Source,
-  type ToolCall,
-  textOf,
-} from '../../log/message'
+import { type Content, imagesOf, type Source, type ToolCall, textOf } from '../../log/message'
 import type { Header, Model, Usage } from '../../log/request'
-import { type Plan, planSlice } from '../../plugins/plan/state'
+import type { Plan } from '../../plugins/plan/state'
+import { callsOfReply, type TracedCall } from '../../trace/calls'
 import { describeEvent } from '../../trace/describe'
+import { contentAt, lastOf, type Span, type TurnSpan } from '../../trace/span'
+import { sumOf, wholeCost } from '../../trace/spend'
+import { Trace } from '../../trace/trace'
 import type { LogFile, SessionInfo } from '../log-file'
 
+/** When something began and ended, in epoch milliseconds. */
 interface Timed {
-  /** The user changed it, or wrote it in the model's or a tool's place. */
-  isEdited?: boolean
   readonly began: number
   readonly time: number
 }
 
-export interface DialogueResult extends Timed {
-  content: Content
-  isError: boolean
+interface Editable {
+  /** The user changed it, or wrote it in the model's or a tool's place. */
+  readonly isEdited: boolean
 }
 
-export interface DialogueMessage extends Timed {
+export interface DialogueMessage extends Timed, Editable {
   readonly role: 'user'
   readonly source: Source
-  content: Content
+  readonly content: Content
 }
 
-export interface DialogueReply extends Timed {
+interface DialogueCall extends ToolCall, Editable {
+  readonly result: (Timed & { readonly content: Content; readonly isError: boolean }) | undefined
+}
+
+export interface DialogueReply extends Timed, Editable {
   readonly role: 'assistant'
   readonly config: Model
   readonly usage: Usage | undefined
+  readonly cost: number | undefined
   readonly isCutOff: boolean
-  readonly node: string | undefined
   readonly step: number | undefined
-  content: Content
-  /** By call id. */
-  readonly results: Map<string, DialogueResult>
+  readonly content: Content
+  readonly calls: readonly DialogueCall[]
 }
 
-export interface DialogueTurn {
-  readonly began: number
-  time: number
-  messages: (DialogueMessage | DialogueReply)[]
-  plan: Plan | undefined
+export interface DialogueTurn extends Timed {
+  readonly messages: (DialogueMessage | DialogueReply)[]
+  readonly plan: Plan | undefined
   /** Why it did not complete. */
-  ending: string | undefined
+  readonly ending: string | undefined
 }
 
 /** A session as its user sees it: with edits made, and with nothing that was deleted or replaced. */
@@ -64,27 +56,26 @@ export interface Dialogue extends Pick<Header, 'system' | 'tools' | 'config'> {
 }
 
 export function dialogueOf({ info, log }: LogFile): Dialogue {
-  const reader = new Reader()
-  for (const event of log.events) reader.add(event)
+  const trace = new Trace(log)
+  const { header, config, usage } = trace.head
+  const turns: DialogueTurn[] = []
 
-  const { header, config, usage } = reader.state
+  for (const span of trace.spans) {
+    if (span.kind === 'turn') turns.push(turnOf(span, trace))
+    else turns.at(-1)?.messages.push(...messageIn(span, trace))
+  }
+
+  const name = info.name || 'Untitled'
   return {
     system: config.system,
     tools: [],
     config: config.model,
     ...header,
     info,
-    name: info.name || 'Untitled',
-    turns: reader.turns,
+    name,
+    turns,
     usage,
   }
-}
-
-export function callsWithResults({
-  content,
-  results,
-}: DialogueReply): [ToolCall, DialogueResult | undefined][] {
-  return callsOf(content).map((call) => [call, results.get(call.id)])
 }
 
 export function withImageNotes(content: Content): string {
@@ -93,98 +84,61 @@ export function withImageNotes(content: Content): string {
     .join('\n')
 }
 
-class Reader {
-  readonly state: State = initialState()
-  readonly turns: DialogueTurn[] = []
-  /** What each surface id stands for, and how to take it out. */
-  readonly #placed = new Map<
-    number,
-    { held: { content: Content; isError?: boolean }; remove(): void }
-  >()
-  readonly #callTimes = new Map<string, number>()
-  #reply: DialogueReply | undefined
-  #sentAt = 0
+function turnOf({ start, end, plan }: TurnSpan, { log }: Trace): DialogueTurn {
+  const { time } = end ?? log.events.at(-1) ?? start
+  const isCutShort = end?.type === 'turn/end' && end.data.reason.kind !== 'completed'
+  const ending = isCutShort ? describeEvent(end) : undefined
 
-  add(event: LogEvent): void {
-    const { type, data, time } = event
-    apply(this.state, event, standardPlugins)
+  return { began: start.time, time, messages: [], plan, ending }
+}
 
-    if (type === 'turn/start')
-      this.turns.push({ began: time, time, messages: [], plan: undefined, ending: undefined })
-    if (type === 'surface/replace' && event.input) this.#edit(event)
-    const turn = this.turns.at(-1)
-    if (!turn) return
+/** The message or reply that a span left for the model to see, unless the user has deleted it. */
+function messageIn(span: Span, trace: Trace): DialogueTurn['messages'] {
+  const { content, deleted } = contentAt(span, Infinity) ?? {}
+  const isEdited = trace.isEdited(span)
+  const sent = lastOf(span, 'user/message', Infinity)
+  const reply = lastOf(span, 'assistant/message', Infinity)
+  if (!content || deleted || span.messageId === undefined) return []
 
-    if (this.state.turn || type === 'turn/end')
-      Object.assign(turn, { time, plan: planSlice.of(this.state).plan })
-    if (type === 'turn/end' && data.reason.kind !== 'completed') turn.ending = describeEvent(event)
-    if (type === 'request/start') this.#sentAt = time
-    if (type === 'user/message')
-      this.#say(turn, { role: 'user', ...data.message, began: time, time })
-    if (type === 'assistant/message' && !isEmpty(data.message.content)) this.#answer(turn, event)
-    if (type === 'tool/call') this.#callTimes.set(data.callId, time)
-    if (type === 'tool/result') this.#settle(event)
-
-    if (type === 'tool/edit' && this.#reply) {
-      const edited = (block: Content[number]): Content[number] =>
-        block.type === 'tool-call' && block.id === data.callId
-          ? { ...block, arguments: data.arguments }
-          : block
-      Object.assign(this.#reply, { content: this.#reply.content.map(edited), isEdited: true })
-    }
+  if (sent) {
+    const { source } = sent.data.message
+    return [{ role: 'user', source, content, isEdited, began: sent.time, time: sent.time }]
   }
+  if (span.kind !== 'request' || !reply) return []
 
-  #answer(turn: DialogueTurn, { data, time, input }: LogEvent<'assistant/message'>): void {
-    const { header, config } = this.state
+  const traced = callsOfReply(span)
+  const edited = new Map(traced.map(({ call }) => [call.id, call]))
 
-    this.#reply = {
+  return [
+    {
       role: 'assistant',
-      content: data.message.content,
-      usage: data.usage,
-      isCutOff: data.finish === 'length',
-      config: header?.config ?? config.model,
-      node: this.state.turn?.scope.label,
-      step: this.state.turn?.step?.number,
-      isEdited: input,
-      results: new Map(),
-      began: input ? time : this.#sentAt,
-      time,
-    }
-    this.#say(turn, this.#reply)
-  }
+      content: content.map(
+        (block) => (block.type === 'tool-call' && edited.get(block.id)) || block,
+      ),
+      calls: traced.map((call) => callOf(call, trace)),
+      usage: reply.data.usage,
+      cost: reply.data.usage && wholeCost(sumOf(trace, reply.seq, reply.seq + 1)),
+      isCutOff: reply.data.finish === 'length',
+      config: span.config,
+      step: span.step,
+      isEdited,
+      began: span.start.time,
+      time: reply.time,
+    },
+  ]
+}
 
-  #say(turn: DialogueTurn, message: DialogueMessage | DialogueReply): void {
-    turn.messages.push(message)
-    this.#place(message, () => {
-      turn.messages = turn.messages.filter((other) => other !== message)
-    })
-  }
+function callOf({ call, span }: TracedCall, trace: Trace): DialogueCall {
+  const shown = span && contentAt(span, Infinity)
+  const result =
+    span?.end && shown && !shown.deleted
+      ? {
+          content: shown.content,
+          isError: shown.isError,
+          began: span.start.time,
+          time: span.end.time,
+        }
+      : undefined
 
-  #settle({ data: { callId, content, isError }, time }: LogEvent<'tool/result'>): void {
-    const results = this.#reply?.results
-    const call = this.state.turn?.step?.calls.find(({ id }) => id === callId)
-    const isEdited = call?.decision?.kind === 'answer' && !call.manual
-    const outcome = { content, isError, isEdited, began: this.#callTimes.get(callId) ?? time, time }
-
-    results?.set(callId, outcome)
-    this.#place(outcome, () => results?.delete(callId))
-  }
-
-  #place(held: { content: Content }, remove: () => void): void {
-    this.#placed.set(this.state.surface.nextId - 1, { held, remove })
-  }
-
-  #edit({ data: { first, last, messages } }: LogEvent<'surface/replace'>): void {
-    for (const [id, { held, remove }] of this.#placed) {
-      const message = messages.find((item) => item.id === id)?.message
-
-      if (message)
-        Object.assign(
-          held,
-          { content: message.content, isEdited: true },
-          message.role === 'tool' && { isError: message.isError },
-        )
-      else if (id >= first && id <= last) remove()
-    }
-  }
+  return { ...call, result, isEdited: span !== undefined && trace.isEdited(span) }
 }

@@ -1,7 +1,7 @@
 import { escapeXml } from '../../lib/xml'
 import { gridOf } from '../../plugins/plan/grid'
 import { nodeState, type Plan } from '../../plugins/plan/state'
-import { callsWithResults, type DialogueTurn } from './dialogue'
+import type { DialogueTurn } from './dialogue'
 
 const CARD = { width: 170, height: 44, across: 210, down: 56 }
 const CARD_CHARS = 21
@@ -43,7 +43,7 @@ export function timelineFigure({ messages }: DialogueTurn, anchor: string): stri
   const bars = messages.flatMap((message, place) => {
     if (message.role === 'user') return []
 
-    const calls = callsWithResults(message).map(([{ name }, result]) =>
+    const calls = message.calls.map(({ name, result }) =>
       bar(
         result?.isError ? 'tool error' : 'tool',
         name,

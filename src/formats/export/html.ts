@@ -2,13 +2,7 @@ import { escapeXml } from '../../lib/xml'
 import { type Content, dataUrl, IMAGE_TYPES, imagesOf, textOf } from '../../log/message'
 import { describeModel } from '../../providers/wire-formats'
 import { describeSource } from '../../trace/describe'
-import {
-  callsWithResults,
-  type Dialogue,
-  type DialogueMessage,
-  type DialogueReply,
-  type DialogueTurn,
-} from './dialogue'
+import type { Dialogue, DialogueMessage, DialogueReply, DialogueTurn } from './dialogue'
 import { planFigure, timelineFigure } from './html-figures'
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -60,24 +54,24 @@ function turnParts(turn: DialogueTurn, index: number, anchor: string): string[] 
 
 function messageHtml(message: DialogueMessage | DialogueReply): string {
   const text = textOf(message.content)
-  const said = `<p dir="auto">${escapeXml(text)}</p>${imageHtml(message.content)}${editMark(message)}`
+  const body = `<p dir="auto">${escapeXml(text)}</p>${imageHtml(message.content)}${editMark(message)}`
 
   if (message.role === 'user')
     return message.source.kind === 'user'
-      ? `<div class="user">${said}</div>`
-      : folded(describeSource(message.source), text)
+      ? `<div class="user">${body}</div>`
+      : folded(describeSource(message.source), text) + editMark(message)
 
-  const calls = callsWithResults(message).map(([call, result]) => {
+  const calls = message.calls.map(({ result, ...call }) => {
     const outcome = result
-      ? `<pre class="${result.isError ? 'error' : ''}">${result.isError ? 'Error:' : '→'} ${escapeXml(textOf(result.content))}</pre>${imageHtml(result.content)}${editMark(result)}`
+      ? `<pre class="${result.isError ? 'error' : ''}">${result.isError ? 'Error:' : '→'} ${escapeXml(textOf(result.content))}</pre>${imageHtml(result.content)}`
       : ''
-    return `<div class="call"><pre><b>${escapeXml(call.name)}</b> ${escapeXml(call.arguments)}</pre>${outcome}</div>`
+    return `<div class="call"><pre><b>${escapeXml(call.name)}</b> ${escapeXml(call.arguments)}</pre>${outcome}${editMark(call)}</div>`
   })
   const step = message.step ? `<small>Step ${message.step}</small>` : ''
-  return step + folded('Reasoning', textOf(message.content, 'reasoning')) + said + calls.join('')
+  return step + folded('Reasoning', textOf(message.content, 'reasoning')) + body + calls.join('')
 }
 
-function editMark({ isEdited }: { readonly isEdited?: boolean }): string {
+function editMark({ isEdited }: { readonly isEdited: boolean }): string {
   return isEdited ? '<mark>edited</mark>' : ''
 }
 

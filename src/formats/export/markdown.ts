@@ -3,7 +3,6 @@ import { nodeState } from '../../plugins/plan/state'
 import { describeModel } from '../../providers/wire-formats'
 import { describeSource } from '../../trace/describe'
 import {
-  callsWithResults,
   type Dialogue,
   type DialogueMessage,
   type DialogueReply,
@@ -61,7 +60,7 @@ function messageBlocks(message: DialogueMessage | DialogueReply): string[] {
     ]
 
   const [text, reasoning] = [textOf(message.content), textOf(message.content, 'reasoning')]
-  const calls = callsWithResults(message).flatMap(([call, result]) => [
+  const calls = message.calls.flatMap(({ result, ...call }) => [
     `Calls **${inline(call.name)}**:`,
     fenced(call.arguments, 'json'),
     ...(result

@@ -1,19 +1,15 @@
 import { dataUrl, imagesOf, textOf } from '../../log/message'
 import { asFunctions } from '../../providers/openai-chat/encode'
-import {
-  callsWithResults,
-  type Dialogue,
-  type DialogueMessage,
-  type DialogueReply,
-  withImageNotes,
-} from './dialogue'
+import { type Dialogue, type DialogueMessage, type DialogueReply, withImageNotes } from './dialogue'
 
 /** One line of a fine-tuning file, which has no place for reasoning. A session with no message has none. */
 export function toFineTuning({ system, tools, turns }: Dialogue): string {
-  const said = turns.flatMap((turn) => turn.messages).flatMap(toMessages)
-  const messages = system ? [{ role: 'system', content: system }, ...said] : said
+  const conversation = turns.flatMap((turn) => turn.messages).flatMap(toMessages)
+  const messages = system ? [{ role: 'system', content: system }, ...conversation] : conversation
 
-  return said.length > 0 ? `${JSON.stringify({ messages, tools: asFunctions(tools) })}\n` : ''
+  return conversation.length > 0
+    ? `${JSON.stringify({ messages, tools: asFunctions(tools) })}\n`
+    : ''
 }
 
 function toMessages(message: DialogueMessage | DialogueReply): object[] {
@@ -29,13 +25,12 @@ function toMessages(message: DialogueMessage | DialogueReply): object[] {
     ]
   }
 
-  const pairs = callsWithResults(message)
-  const calls = pairs.map(([{ id, name, arguments: given }]) => ({
+  const calls = message.calls.map(({ id, name, arguments: given }) => ({
     id,
     type: 'function',
     function: { name, arguments: given || '{}' },
   }))
-  const results = pairs.flatMap(([{ id }, result]) =>
+  const results = message.calls.flatMap(({ id, result }) =>
     result ? { role: 'tool', tool_call_id: id, content: withImageNotes(result.content) } : [],
   )
 

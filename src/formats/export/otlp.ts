@@ -4,13 +4,7 @@ import { type Block, callsOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import { presetIdOf } from '../../providers/presets'
 import { UNANSWERED } from '../import/otlp-spans'
-import {
-  callsWithResults,
-  type Dialogue,
-  type DialogueMessage,
-  type DialogueReply,
-  withImageNotes,
-} from './dialogue'
+import { type Dialogue, type DialogueMessage, type DialogueReply, withImageNotes } from './dialogue'
 
 const [INTERNAL, CLIENT] = [1, 3]
 const FAILED = 2
@@ -140,7 +134,7 @@ function chatSpan(
 }
 
 function toolSpans(reply: DialogueReply): SpanFields[] {
-  return callsWithResults(reply).flatMap(([call, result]) => {
+  return reply.calls.flatMap(({ result, ...call }) => {
     if (!result) return []
 
     const text = withImageNotes(result.content)
@@ -162,14 +156,13 @@ function toolSpans(reply: DialogueReply): SpanFields[] {
 }
 
 function toMessages(message: DialogueMessage | DialogueReply): object[] {
-  const results = (message.role === 'assistant' ? callsWithResults(message) : []).flatMap(
-    ([{ id }, result]) =>
-      result
-        ? {
-            role: 'tool',
-            parts: [{ type: 'tool_call_response', id, response: withImageNotes(result.content) }],
-          }
-        : [],
+  const results = (message.role === 'assistant' ? message.calls : []).flatMap(({ id, result }) =>
+    result
+      ? {
+          role: 'tool',
+          parts: [{ type: 'tool_call_response', id, response: withImageNotes(result.content) }],
+        }
+      : [],
   )
   return [{ role: message.role, parts: message.content.map(toPart) }, ...results]
 }

@@ -49,3 +49,24 @@ test("another tool's log says that it cannot be replayed", async () => {
     'imported from Claude Code',
   )
 })
+
+test('like calls side by side get the recorded results in order, and then the last again', async () => {
+  const ids = ['a', 'b']
+  const { log } = read(
+    JSON.stringify([
+      { role: 'user', content: 'Roll twice' },
+      {
+        role: 'assistant',
+        tool_calls: ids.map((id) => ({ id, function: { name: 'roll', arguments: '{}' } })),
+      },
+      ...ids.map((id) => ({ role: 'tool', tool_call_id: id, content: id })),
+    ]),
+  ).sessions[0]
+  const { seq } = log.events.find(({ type }) => type === 'request/start')
+  const { tools } = parseAgent({ tools: [{ kind: 'manual', name: 'roll', parallel: true }] })
+
+  const r = rig({ log: forkLog(log, seq, 0), main: [calls(['roll'], ['roll'], ['roll'])] })
+  await r.input(connect, configure({ tools }), controls.continue)
+
+  expect(r.results()).toEqual(['a', 'b', 'b'])
+})

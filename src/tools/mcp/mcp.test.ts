@@ -105,5 +105,5 @@ test('a wrong path, a refusal and a server that is down are told apart', async (
   await expect(list()).rejects.toThrow(/ends in \/mcp/)
   await expect(list()).rejects.toThrow(/refused access/)
   await server.close()
-  await expect(list()).rejects.toThrow(/Could not permissionText/)
+  await expect(list()).rejects.toThrow(/Could not reach/)
 })

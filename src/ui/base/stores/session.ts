@@ -66,7 +66,8 @@ export function showSession(id: string, at = Infinity): Promise<void> {
 
       const store = useSession.getState()
       const trace = loading ?? (store.id === id ? store.view.trace : undefined)
-      for (const entry of update.entries) trace?.add(entry)
+      for (const entry of update.entries) trace?.log.add(entry)
+      trace?.update()
       if (update.isPartial || !trace) return
 
       loading = undefined

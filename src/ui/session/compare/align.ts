@@ -1,8 +1,9 @@
 import { diffArrays } from 'diff'
 import { textOf } from '../../../log/message'
+import { argumentsOf } from '../../../trace/calls'
 import { describeEvent, describeSource } from '../../../trace/describe'
 import { conversationRows } from '../../../trace/rows'
-import { argumentsOf, contentAt, lastOf, type Span } from '../../../trace/span'
+import { contentAt, lastOf, type Span } from '../../../trace/span'
 import { titleOf } from '../../../trace/title'
 import type { Trace } from '../../../trace/trace'
 

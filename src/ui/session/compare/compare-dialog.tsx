@@ -1,6 +1,7 @@
 import './compare.css'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import { count } from '../../../lib/numbers'
+import { Log } from '../../../log/log'
 import { textOf } from '../../../log/message'
 import { planOf } from '../../../plugins/plan/state'
 import { describeModel } from '../../../providers/wire-formats'
@@ -40,9 +41,7 @@ const MEASURES: Record<string, (trace: Trace) => string> = {
 }
 
 async function readTrace(id: string): Promise<Trace> {
-  const trace = new Trace()
-  for (const entry of await worker.read(id)) trace.add(entry)
-  return trace
+  return new Trace(new Log(await worker.read(id)))
 }
 
 export function CompareDialog(): ReactNode {

@@ -2,7 +2,8 @@ import type { ReactNode } from 'react'
 import { heldCalls } from '../../../agent/state'
 import { tryJson } from '../../../lib/json'
 import { textOf } from '../../../log/message'
-import { argumentsOf, type CallSpan, contentAt } from '../../../trace/span'
+import { argumentsOf } from '../../../trace/calls'
+import { type CallSpan, contentAt } from '../../../trace/span'
 import { Images } from '../../base/controls/images'
 import { oneLine } from '../../base/format'
 import { selectSpan, type View } from '../../base/stores/session'
@@ -28,7 +29,7 @@ export function CallRow({
           <span className="clip grow">
             <b>{name}</b> {glance(argumentsOf(span, view.at))}
           </span>
-          <Tags span={span} at={view.at} />
+          <Tags span={span} view={view} />
         </span>
         {result && (
           <span className="clip result">

@@ -57,7 +57,7 @@ export function ReplyRow({ span, view }: ReplyProps): ReactNode {
       {streaming && <Streaming content={content} />}
       {!streaming && isEmpty(content) && <p className="muted">Empty reply</p>}
       {finish === 'interrupted' && <span className="tag">interrupted</span>}
-      <Tags span={span} at={at} />
+      <Tags span={span} view={view} />
       {!streaming && <RowActions span={span} text={text} />}
     </div>
   )

@@ -1,9 +1,10 @@
 import { ScanSearch } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
-import { contentAt, isEdited, lastOf, type Span } from '../../../trace/span'
+import { isSkipped } from '../../../trace/calls'
+import { contentAt, type Span } from '../../../trace/span'
 import { IconButton } from '../../base/controls/button'
 import { CopyButton } from '../../base/controls/text-block'
-import { selectSpan } from '../../base/stores/session'
+import { selectSpan, type View } from '../../base/stores/session'
 
 export const RowActions = memo(function RowActions({
   span,
@@ -20,10 +21,10 @@ export const RowActions = memo(function RowActions({
   )
 })
 
-export function Tags({ span, at }: { readonly span: Span; readonly at: number }): ReactNode {
-  const decided = lastOf(span, 'tool/decision', at)
+export function Tags({ span, view }: { readonly span: Span; readonly view: View }): ReactNode {
+  const { trace, at } = view
   if (contentAt(span, at)?.deleted) return <span className="tag">deleted</span>
-  if (decided?.input && decided.data.decision.kind === 'deny')
-    return <span className="tag">skipped</span>
-  return isEdited(span, at) && <span className="tag">edited</span>
+  if (isSkipped(span, at)) return <span className="tag">skipped</span>
+
+  return trace.isEdited(span, at) && <span className="tag">edited</span>
 }

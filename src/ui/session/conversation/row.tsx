@@ -3,14 +3,20 @@ import { openRequest } from '../../../agent/state'
 import { debugSlice } from '../../../debugger/state'
 import { textOf } from '../../../log/message'
 import { describeEvent, describeSource } from '../../../trace/describe'
-import { markOf } from '../../../trace/marks'
-import { contentAt, lastOf, type MessageSpan, type NodeSpan, type Span } from '../../../trace/span'
+import {
+  contentAt,
+  lastOf,
+  type MarkSpan,
+  type MessageSpan,
+  type NodeSpan,
+  type Span,
+} from '../../../trace/span'
 import { Images } from '../../base/controls/images'
-import { MarkIcon } from '../../base/controls/mark-icon'
 import { StateIcon } from '../../base/controls/state-icon'
 import { oneLine } from '../../base/format'
 import { isPast } from '../../base/stores/cursor'
 import { selectSpan, useSession, type View } from '../../base/stores/session'
+import { MarkIcon } from '../marks/mark-icon'
 import { CallRow } from './call-row'
 import { Countdown } from './countdown'
 import { ReplyRow } from './reply-row'
@@ -65,7 +71,7 @@ function MessageRow({ span, view }: RowProps<MessageSpan>): ReactNode {
         </details>
       )}
       <Images content={content} />
-      <Tags span={span} at={view.at} />
+      <Tags span={span} view={view} />
       <RowActions span={span} text={text} />
     </div>
   )
@@ -85,7 +91,7 @@ function NodeRow({ span, view }: RowProps<NodeSpan>): ReactNode {
   )
 }
 
-function MarkRow({ span, view }: RowProps): ReactNode {
+function MarkRow({ span, view }: RowProps<MarkSpan>): ReactNode {
   const { start } = span
   const request = openRequest(view.state)
   const wakesAt = start.type === 'request/retry' ? start.time + start.data.delayMs : undefined
@@ -96,10 +102,10 @@ function MarkRow({ span, view }: RowProps): ReactNode {
     <button
       type="button"
       className="mark-row"
-      data-tone={markOf(start)?.tone}
+      data-tone={span.mark.tone}
       onClick={() => selectSpan(span)}
     >
-      <MarkIcon event={start} />
+      <MarkIcon span={span} />
       {isWaiting ? <Countdown until={request.notBefore} /> : <span>{describeEvent(start)}</span>}
     </button>
   )

@@ -6,7 +6,8 @@ import { checkArguments } from '../../../agent/tool'
 import type { Edit } from '../../../debugger/edits'
 import { controls } from '../../../debugger/state'
 import { parseArguments, sameJson } from '../../../lib/json'
-import { argumentsOf, type CallSpan, contentAt, lastOf } from '../../../trace/span'
+import { argumentsOf, argumentsUsed } from '../../../trace/calls'
+import { type CallSpan, contentAt, lastOf } from '../../../trace/span'
 import { Button, IconButton } from '../../base/controls/button'
 import { Editor } from '../../base/controls/editor'
 import { useProblem } from '../../base/controls/problem'
@@ -131,7 +132,7 @@ function RanCall({ span }: CallProps): ReactNode {
   const { state, at } = useView()
   const [text, setText] = useState<string>()
   const decision = lastOf(span, 'tool/decision', at)?.data.decision
-  const used = decision && 'arguments' in decision ? decision.arguments : argumentsOf(span, at)
+  const used = argumentsUsed(span, at)
 
   const output = lastOf(span, 'tool/output', at)?.data
   const message = contentAt(span, at)

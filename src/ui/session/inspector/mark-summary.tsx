@@ -4,17 +4,21 @@ import { count } from '../../../lib/numbers'
 import type { LogEvent } from '../../../log/events'
 import type { Message } from '../../../log/message'
 import { describeEvent } from '../../../trace/describe'
-import { markOf } from '../../../trace/marks'
 import { TextBlock } from '../../base/controls/text-block'
 import { toJson } from '../../base/format'
 import { useView } from '../../base/stores/session'
 import { plainText } from './content-view'
 
-export function MarkSummary({ event }: { readonly event: LogEvent }): ReactNode {
+interface MarkProps {
+  readonly event: LogEvent
+  readonly meaning?: string
+}
+
+export function MarkSummary({ event, meaning }: MarkProps): ReactNode {
   return (
     <>
       <p className="prose">{describeEvent(event)}</p>
-      <p className="muted">{markOf(event)?.meaning}</p>
+      <p className="muted">{meaning}</p>
       {event.type === 'surface/replace' && <Replacement event={event} />}
       {event.type === 'plan/reject' && <TextBlock label="Reply" text={event.data.reply} />}
       {event.type === 'session/config' && (

@@ -86,7 +86,7 @@ function Details({ span }: { readonly span: Span }): ReactNode {
     case 'message':
       return <ContentView label="Text" span={span} />
     case 'mark':
-      return <MarkSummary event={span.start} />
+      return <MarkSummary event={span.start} meaning={span.mark.meaning} />
     default:
       return (
         <UsageFacts

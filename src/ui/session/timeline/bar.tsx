@@ -1,10 +1,9 @@
 import type { Node, NodeProps } from '@xyflow/react'
 import type { ReactNode } from 'react'
-import { markOf } from '../../../trace/marks'
 import { contentAt, isOver, lastOf, type Span } from '../../../trace/span'
 import { titleOf } from '../../../trace/title'
-import { MarkIcon } from '../../base/controls/mark-icon'
 import { selectSpan } from '../../base/stores/session'
+import { MarkIcon } from '../marks/mark-icon'
 
 const LABEL_PX = 28
 const LETTER_PX = 10
@@ -35,7 +34,7 @@ function Bar({ data: { span, at, isSelected, width } }: NodeProps<BarNode>): Rea
       onClick={() => selectSpan(span)}
     >
       {span.kind === 'mark' ? (
-        <MarkIcon event={span.start} />
+        <MarkIcon span={span} />
       ) : tone === 'error' ? (
         `✕ ${isNarrow ? '' : label}`
       ) : (
@@ -52,7 +51,7 @@ function labelOf(span: Span): string {
 }
 
 function toneOf(span: Span): string | undefined {
-  if (span.kind === 'mark') return markOf(span.start)?.tone
+  if (span.kind === 'mark') return span.mark.tone
 
   const stalled = lastOf(span, 'plan/leave', Infinity)?.data.outcome === 'stalled'
   if (stalled || lastOf(span, 'request/error', Infinity) || contentAt(span, Infinity)?.isError)

@@ -12,7 +12,8 @@ import {
   Workflow,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { LogEvent } from '../../../log/events'
+import type { MarkSpan } from '../../../trace/span'
+import { useSession } from '../../base/stores/session'
 
 /** The first whose pattern fits the event's type. */
 const ICONS: readonly [RegExp, LucideIcon][] = [
@@ -26,9 +27,10 @@ const ICONS: readonly [RegExp, LucideIcon][] = [
   [/^replay/, GitCompare],
 ]
 
-export function MarkIcon({ event: { type, input } }: { readonly event: LogEvent }): ReactNode {
-  const isEdit = input && !/^(round|replay|hook)/.test(type)
-  const Icon = isEdit
+export function MarkIcon({ span }: { readonly span: MarkSpan }): ReactNode {
+  const { type } = span.start
+  const isUsers = useSession(({ view }) => view.trace.userActions.has(span.start))
+  const Icon = isUsers
     ? Pencil
     : (ICONS.find(([pattern]) => pattern.test(type))?.[1] ?? OctagonAlert)
   return <Icon aria-hidden />

@@ -1,0 +1,27 @@
+import { countBefore } from '../log/log'
+import { textOf } from '../log/message'
+import { contentAt, isOver, lastOf, type RequestSpan, type StepSpan } from './span'
+import type { Trace } from './trace'
+
+/** The steps from the seq `from` on, with the one that was under way there. */
+export function stepsSince(trace: Trace, from: number): StepSpan[] {
+  const first = countBefore(trace.spans, trace.lastBefore(from, 'step')?.seq ?? from)
+
+  return trace.spans
+    .slice(first)
+    .filter((span) => span.kind === 'step')
+    .filter((step) => !isOver(step, from))
+}
+
+/** A step's request, if it had its reply before the cursor `at`. */
+export function answeredRequest({ request }: StepSpan, at = Infinity): RequestSpan | undefined {
+  return request && lastOf(request, 'assistant/message', at) ? request : undefined
+}
+
+/** The text of the last reply that came at or after the seq `from`. */
+export function answerSince(trace: Trace, from: number): string {
+  const last = stepsSince(trace, from).findLast(
+    (step) => answeredRequest(step) && !answeredRequest(step, from),
+  )
+  return textOf((last?.request && contentAt(last.request, Infinity)?.content) ?? [])
+}
