@@ -1,24 +1,41 @@
 import { once } from 'node:events'
+import { stripVTControlCharacters } from 'node:util'
 import { exportSessions } from '../formats/export'
 import type { ExportFormat } from '../formats/export/names'
-import { importSessions } from '../formats/import'
-import { readBytes } from './files'
+import { FileError } from '../formats/file-error'
+import { sessionsOf } from '../formats/file-parts'
+import type { LogFile } from '../formats/log-file'
+import { readFile } from '../formats/read-file'
+import { inBatches } from '../lib/batches'
+import { messageOf } from '../lib/errors'
+import { fileSource } from './files'
 import { print, showProgress } from './report'
 
 export async function convert(
   path: string,
   { to, mask = [] }: { to: ExportFormat; mask?: string[] },
 ): Promise<void> {
+  const { stdout } = process
+
+  for await (const text of inBatches(
+    exportSessions(readSessions(path), to, mask.filter(Boolean)),
+  )) {
+    showProgress('')
+    if (!stdout.write(stdout.isTTY ? stripVTControlCharacters(text) : text))
+      await once(stdout, 'drain')
+  }
+}
+
+async function* readSessions(path: string): AsyncGenerator<LogFile> {
   const onProgress = (share: number): void => showProgress(`Reading: ${Math.round(100 * share)}%`)
+  const onWarning = (text: string): void => {
+    showProgress('')
+    print(process.stderr, text)
+  }
 
-  const { sessions, warning } = readBytes(path, (bytes) => importSessions(bytes, onProgress))
-  showProgress('')
-  if (warning) print(process.stderr, warning)
-
-  const pieces = exportSessions(sessions, to, mask.filter(Boolean))
-  for (let from = 0; from < pieces.length; from += 1000) {
-    const text = pieces.slice(from, from + 1000).join('')
-    if (process.stdout.isTTY) print(process.stdout, text.replace(/\n$/, ''))
-    else if (!process.stdout.write(text)) await once(process.stdout, 'drain')
+  try {
+    yield* sessionsOf(readFile(fileSource(path), onProgress), onWarning)
+  } catch (error) {
+    throw new FileError(`${path}: ${messageOf(error)}`)
   }
 }

@@ -16,8 +16,8 @@ import { type ResultStore, runExperiment } from '../experiments/runner'
 import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
 import { readCases } from '../formats/case-file'
 import { type Experiment, readExperimentFile } from '../formats/experiment-file'
-import { writeLog } from '../formats/log-file'
-import { type RecordedRun, type Result, writeResults } from '../formats/results-file'
+import { type Result, ResultsWriter } from '../formats/results-file'
+import type { Log } from '../log/log'
 import { withOwnQuirks } from '../providers/model'
 import { mcpClientsOf } from '../tools/mcp/clients'
 import { confirm } from './ask-user'
@@ -60,7 +60,10 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
     (output) => (output === undefined ? undefined : openOutput(output, inputs)),
   )
   const cells = inShard(grid, options.shard)
-  const store = memoryStore(cells.length, writeOut !== undefined)
+  const writer = new ResultsWriter(grid.experiment)
+  const store = memoryStore(cells.length, (cell, result, log) =>
+    writeOut?.(writer.run(recordOf(cell, result, log.entries(grid.start?.length ?? 0)))),
+  )
 
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.once(signal, () => stopping.abort(new Error(`Stopped by ${signal}.`)))
@@ -84,9 +87,9 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   // An ablation is meant to break things.
   const binding = summaries.filter(({ column }) => isBinding(column))
 
-  writeOut?.(writeResults(grid.experiment, store.runs))
-  writeTable?.([writeCsv(grid, store.results)])
-  writeReport?.([writeJunit(grid.experiment.name ?? basename(path), binding)])
+  writeOut?.(writer.end())
+  writeTable?.(writeCsv(grid, store.results))
+  writeReport?.(writeJunit(grid.experiment.name ?? basename(path), binding))
 
   showProgress('')
   if (stopped) print(process.stderr, stopped)
@@ -138,23 +141,21 @@ function inShard({ cells, rows }: Grid, shard: EvalOptions['shard']): readonly C
   return cells.filter(({ pairing }) => own.has(pairing))
 }
 
+/** Keeps the results, and hands each run's log to `record` in place of keeping it. */
 function memoryStore(
   total: number,
-  keepsLogs: boolean,
-): ResultStore & { readonly runs: RecordedRun[] } {
+  record: (cell: Cell, result: Result, log: Log) => void,
+): ResultStore {
   const results = new Map<string, Result>()
-  const runs: RecordedRun[] = []
 
   return {
     results,
-    runs,
     keep: async () => {},
     logOf: () => Promise.reject(new Error('The command line keeps no earlier runs.')),
 
     async put(cell, result, log) {
       results.set(cell.key, result)
-      if (log && keepsLogs)
-        runs.push(recordOf(cell, result, writeLog({ id: cell.key }, log).join('')))
+      if (log) record(cell, result, log)
       showProgress(`${results.size} of ${total} runs`)
     },
   }

@@ -1,6 +1,7 @@
-import { closeSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { closeSync, openSync, readFileSync, readSync, statSync, writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Agent } from '../agent/agent'
+import { type ByteSource, blobSource } from '../formats/byte-source'
 import { checkFileSize, FileError } from '../formats/file-error'
 import { type SessionInfo, writeEntry, writeHeader } from '../formats/log-file'
 import { messageOf } from '../lib/errors'
@@ -8,15 +9,26 @@ import { messageOf } from '../lib/errors'
 const WRITE_EVERY_MS = 50
 
 /** Reads and parses a file, and puts its name on whatever goes wrong. */
-export function readBytes<T>(path: string, parse: (bytes: Uint8Array) => T): T {
+export function readInput<T>(path: string, parse: (text: string) => T): T {
   return naming(path, () => {
     checkFileSize(statSync(path).size)
-    return parse(readFileSync(path))
+    return parse(new TextDecoder().decode(readFileSync(path)))
   })
 }
 
-export function readInput<T>(path: string, parse: (text: string) => T): T {
-  return readBytes(path, (bytes) => parse(new TextDecoder().decode(bytes)))
+/** A pipe cannot be read by ranges, so it is read whole. */
+export function fileSource(path: string): ByteSource {
+  const stats = statSync(path)
+  if (!stats.isFile()) return blobSource(new Blob([readFileSync(path)]))
+
+  const file = openSync(path, 'r')
+  return {
+    size: stats.size,
+    async read(start, end) {
+      const bytes = Buffer.allocUnsafe(end - start)
+      return bytes.subarray(0, readSync(file, bytes, { position: start }))
+    },
+  }
 }
 
 /** Writes the agent's log as it grows. The function returned writes the rest and closes the file. */
@@ -39,19 +51,16 @@ export function recordTo(path: string, info: SessionInfo, { log }: Agent): () =>
   }
 }
 
-/** Checks that a file can be written, and leaves it as it is until the function returned is called. */
-export function openOutput(
-  path: string,
-  inputs: readonly string[],
-): (pieces: readonly string[]) => void {
+/** Checks that a file can be written. The function returned adds to it, and its first call empties it. */
+export function openOutput(path: string, inputs: readonly string[]): (text: string) => void {
   if (inputs.some((input) => resolve(input) === resolve(path)))
     throw new FileError(`${path} is an input, and would be overwritten.`)
   naming(path, () => closeSync(openSync(path, 'a')))
 
-  return (pieces) => {
-    const file = openSync(path, 'w')
-    for (const piece of pieces) writeFileSync(file, piece)
-    closeSync(file)
+  let file: number | undefined
+  return (text) => {
+    file ??= openSync(path, 'w')
+    writeFileSync(file, text)
   }
 }
 

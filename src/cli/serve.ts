@@ -2,10 +2,12 @@ import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { basename } from 'node:path'
+import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
 import open from 'open'
 import sirv from 'sirv'
-import { readBytes } from './files'
+import { blocksIn } from '../formats/byte-source'
+import { fileSource, naming } from './files'
 import { UsageError } from './usage-error'
 
 /** Any other name reached us through DNS that someone else controls. */
@@ -28,7 +30,7 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
   if (path !== undefined && !existsSync(path))
     throw new UsageError(`There is no file or command "${path}".`)
 
-  const file = path === undefined ? undefined : readBytes(path, (bytes) => bytes)
+  const file = path === undefined ? undefined : naming(path, () => fileSource(path))
   const opening =
     path === undefined ? '' : `/?file#${new URLSearchParams({ open: basename(path) })}`
   let isOpened = file === undefined
@@ -43,7 +45,8 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
       response.writeHead(302, { location: opening, 'cache-control': 'no-store' }).end()
     } else if (request.url === '/opened-file' && file) {
       isOpened = true
-      response.writeHead(200, FILE_HEADERS).end(file)
+      // A page that goes away in mid-file is no failure of the server.
+      pipeline(blocksIn(file), response.writeHead(200, FILE_HEADERS)).catch(() => {})
     } else {
       app(request, response)
     }

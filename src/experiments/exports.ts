@@ -1,19 +1,26 @@
 import Papa from 'papaparse'
 import type { RecordedRun, Result } from '../formats/results-file'
+import { writeRunLog } from '../formats/results-file'
 import { escapeXml } from '../lib/xml'
+import type { Entry } from '../log/log'
 import type { Cell, Grid } from './grid'
 import { describeCase, type Score, type Summary } from './report'
 
 /** What a spreadsheet would run, also after blanks and in full-width forms. */
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/
 
-export function recordOf({ pairing, repeat }: Cell, result: Result, log: string): RecordedRun {
+/** `entries` are those of the run's log that follow the experiment's start. */
+export function recordOf(
+  { pairing, repeat, key }: Cell,
+  result: Result,
+  entries: readonly Entry[],
+): RecordedRun {
   return {
     variant: pairing.column.variant.name,
     case: pairing.values,
     repeat: repeat + 1,
     ...result,
-    log,
+    log: writeRunLog(key, entries),
   }
 }
 

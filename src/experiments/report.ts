@@ -120,6 +120,10 @@ export function describeCase({ values, prompt, row }: Pairing): string {
   return `${row + 1}. ${(Object.values(values).join(' · ') || prompt || 'From the stop').replace(/\s+/g, ' ').slice(0, 120)}`
 }
 
+export function describeRun({ pairing, repeat }: Cell): string {
+  return `${pairing.column.variant.name}, run ${repeat + 1} of ${describeCase(pairing)}`
+}
+
 export interface Path {
   readonly calls: readonly string[]
   /** The runs that took it, for each variant. */

@@ -1,3 +1,6 @@
+import * as z from 'zod'
+import { firstIssue, messageOf } from '../lib/errors'
+
 /** A file that cannot be read. The message names the place and the cause. */
 export class FileError extends Error {}
 
@@ -13,4 +16,12 @@ export function checkVersion(found: number, known: number): void {
   throw new FileError(
     `The file has format version ${found}, and this Stepwell reads up to ${known}. Update Stepwell.`,
   )
+}
+
+/** Says on which line of a file something went wrong. */
+export function damagedAt(line: number, error: unknown): FileError {
+  if (error instanceof FileError) return error
+
+  const cause = error instanceof z.ZodError ? firstIssue(error) : messageOf(error)
+  return new FileError(`Line ${line} is damaged: ${cause}.`)
 }

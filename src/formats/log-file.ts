@@ -1,23 +1,28 @@
 import * as z from 'zod'
-import { firstIssue, messageOf } from '../lib/errors'
+import { firstIssue } from '../lib/errors'
 import { type Entry, eventsOf, Log } from '../log/log'
 import { assertEntry } from './entry'
-import { checkVersion, FileError } from './file-error'
+import { checkVersion, damagedAt, FileError } from './file-error'
 import { type Records, readRecords } from './records'
 
 const VERSION = 1
+
+/** The first `length` events of the session `id`. */
+export const prefixSchema = z.object({ id: z.string(), length: z.int() })
+
+export type Prefix = z.infer<typeof prefixSchema>
 
 export const sessionInfoSchema = z.object({
   id: z.string().min(1),
   name: z.string().optional(),
   createdAt: z.number().optional(),
   /** The session that this one was forked from, and how many of its events it starts with. */
-  parent: z.object({ id: z.string(), length: z.int() }).optional(),
+  parent: prefixSchema.optional(),
 })
 
 export type SessionInfo = z.infer<typeof sessionInfoSchema>
 
-const markSchema = z.object({
+const fileKindSchema = z.object({
   type: z.enum(['session', 'backup']),
   format: z.literal('stepwell'),
   version: z.int(),
@@ -28,9 +33,10 @@ export interface LogFile {
   readonly log: Log
 }
 
-export function writeHeader({ id, name, createdAt, parent }: SessionInfo): string {
+/** `base` is for a backup, where a log may leave out the events that an earlier one has. */
+export function writeHeader({ id, name, createdAt, parent }: SessionInfo, base?: Prefix): string {
   const mark = { type: 'session', format: 'stepwell', version: VERSION }
-  return `${JSON.stringify({ ...mark, id, name, createdAt, parent })}\n`
+  return `${JSON.stringify({ ...mark, id, name, createdAt, parent, base })}\n`
 }
 
 /** One line for an event, and one for each chunk of a run. */
@@ -45,46 +51,41 @@ export function writeLog(info: SessionInfo, log: Log): string[] {
   return [writeHeader(info), ...log.entries().map(writeEntry)]
 }
 
-/** Opens a file that has, before its logs, lines of the types `backup/…`. */
-export const BACKUP_HEADER = { type: 'backup', format: 'stepwell', version: VERSION }
-
-export function isLogHeader(value: unknown): boolean {
-  return markSchema.safeParse(value).success
+/** What the first line of a log or of a backup says that the file is. */
+export function fileKindOf(value: unknown): z.infer<typeof fileKindSchema> | undefined {
+  return fileKindSchema.safeParse(value).data
 }
 
-/** The logs in a file, one after another, and the other lines of a backup. */
-export function readLogs({ values, lineOf }: Records): { sessions: LogFile[]; extras: unknown[] } {
+/** The logs in a file, one after another. */
+export function readLogs({ values, lineOf }: Records): LogFile[] {
   const sessions: LogFile[] = []
-  const extras: unknown[] = []
-  const mark = markSchema.safeParse(values[0]).data
-  if (!mark)
+
+  if (fileKindOf(values[0])?.type !== 'session')
     throw new FileError('Not a Stepwell log: its first line is not a Stepwell session header.')
-  checkVersion(mark.version, VERSION)
 
   for (const [index, value] of values.entries()) {
     const log = sessions.at(-1)?.log
 
     try {
-      if (value instanceof Object && 'type' in value && value.type === 'session')
-        sessions.push({ info: readHeader(value), log: new Log() })
-      else if (log) addTo(log, value)
-      else extras.push(value)
+      if (log && !isHeader(value)) addTo(log, value)
+      else sessions.push({ info: readHeader(value), log: new Log() })
     } catch (error) {
-      throw error instanceof FileError
-        ? error
-        : new FileError(`Line ${lineOf(index)} is damaged: ${messageOf(error)}.`)
+      throw damagedAt(lineOf(index), error)
     }
   }
 
-  if (sessions.some(({ log }) => log.events[0]?.type !== 'session/config')) {
+  for (const { log } of sessions) assertStartsWithAgent(log)
+  return sessions
+}
+
+export function assertStartsWithAgent({ events }: Log): void {
+  if (events[0]?.type !== 'session/config')
     throw new FileError('The log does not start with its agent (a session/config event).')
-  }
-  return { sessions, extras }
 }
 
 export function readLogFile(text: string): LogFile & Pick<Records, 'warning'> {
   const records = readRecords(text)
-  const [first, ...others] = readLogs(records).sessions
+  const [first, ...others] = readLogs(records)
   if (!first || others.length > 0)
     throw new FileError('The file holds several sessions, or none. Export one.')
 
@@ -98,8 +99,12 @@ export function addTo(log: Log, value: unknown): void {
   else log.add(value)
 }
 
-function readHeader(value: unknown): SessionInfo {
-  const { data, error } = markSchema.and(sessionInfoSchema).safeParse(value)
+export function isHeader(value: unknown): boolean {
+  return value instanceof Object && 'type' in value && value.type === 'session'
+}
+
+export function readHeader(value: unknown): SessionInfo {
+  const { data, error } = fileKindSchema.and(sessionInfoSchema).safeParse(value)
   if (error) throw new Error(firstIssue(error))
 
   const { type, format, version, ...info } = data

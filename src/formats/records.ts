@@ -40,13 +40,13 @@ export function readRecords(file: string, onProgress?: (share: number) => void):
         return {
           values,
           lineOf,
-          warning: `Line ${lineAt(start)}, the last, is cut short or damaged, and was left out.`,
+          warning: tornWarning(lineAt(start)),
         }
       if (values.length === 0 && !/^[{[]/.test(found[0]))
         throw new FileError(
           `The file is not JSON: line ${lineAt(start)} starts with ${JSON.stringify(found[0].slice(0, 30))}.`,
         )
-      throw damaged(text.slice(start, lines.lastIndex), lineAt(start))
+      throw unreadableJson(text.slice(start, lines.lastIndex), lineAt(start))
     }
 
     values.push(value)
@@ -70,7 +70,12 @@ function endOfValue(text: string, start: number): number {
   return text.length
 }
 
-function damaged(text: string, line: number): FileError {
+export function tornWarning(line: number): string {
+  return `Line ${line}, the last, is cut short or damaged, and was left out.`
+}
+
+/** Why `tryJson` gave nothing for some text. */
+export function unreadableJson(text: string, line: number): FileError {
   try {
     JSON.parse(text)
     return new FileError(`Line ${line} is nested deeper than the limit of ${MAX_DEPTH} levels.`)

@@ -18,6 +18,12 @@ export function eventsOf(entry: Entry): (LogEvent | ChunkEvent)[] {
   return entry.type === 'assistant/chunks' ? unpack(entry) : [entry]
 }
 
+/** The seq that follows the last of some entries. */
+export function endOf(entries: readonly Entry[]): number | undefined {
+  const last = entries.at(-1)
+  return last?.type === 'assistant/chunks' ? runEnd(last) : last && last.seq + 1
+}
+
 /** How many of `items`, which are in seq order, come before `seq`. */
 export function countBefore(items: readonly { readonly seq: number }[], seq: number): number {
   let low = 0
@@ -35,9 +41,11 @@ export function countBefore(items: readonly { readonly seq: number }[], seq: num
 export class Log {
   readonly #events: LogEvent[] = []
   readonly #runs: ChunkRun[] = []
-  #length = 0
+  #length: number
 
-  constructor(entries: Iterable<Entry> = []) {
+  /** With a `firstSeq`, it holds only the part of a log from there on. */
+  constructor(entries: Iterable<Entry> = [], firstSeq = 0) {
+    this.#length = firstSeq
     for (const entry of entries) this.add(entry)
   }
 

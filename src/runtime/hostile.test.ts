@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { exportSessions } from '../formats/export'
 import { EXPORT_NAMES } from '../formats/export/names'
 import { readLogFile, writeLog } from '../formats/log-file'
 import { replay } from '../rerun/replay'
@@ -7,6 +6,7 @@ import { ask } from '../testing/ask'
 import { agentFile, logged, model, stepwell } from '../testing/cli'
 import { testEnvironment } from '../testing/environment'
 import { answer, bench } from '../testing/experiment'
+import { exportedText } from '../testing/foreign-logs'
 import { calls, dag, node, rig } from '../testing/rig'
 import { callTool, say, stream } from '../testing/server'
 import { replayOptions } from './open-agent'
@@ -40,7 +40,7 @@ test.each(['__proto__', 'constructor', 'toString'])(
     ])
     expect((await replay(log, replayOptions(testEnvironment()))).difference).toBeUndefined()
     for (const format of EXPORT_NAMES)
-      expect(exportSessions([{ info: { id: name }, log }], format).join('')).toContain(name)
+      expect(await exportedText([{ info: { id: name }, log }], format)).toContain(name)
   },
 )
 

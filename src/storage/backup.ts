@@ -1,134 +1,137 @@
-import * as z from 'zod'
-import type { Imported } from '../formats/import'
-import { BACKUP_HEADER, type LogFile } from '../formats/log-file'
-import { resultSchema } from '../formats/results-file'
-import { firstIssue } from '../lib/errors'
-import { sameJson } from '../lib/json'
-import { freeName } from '../lib/named-list'
-import type { Database, Page, SessionRecord } from './database'
-import { readLog, toPages } from './pages'
+import {
+  BACKUP_VERSION,
+  type BackupRecord,
+  writeEntries,
+  writeRecord,
+} from '../formats/backup-file'
+import { MASKED_NAME, type Masks, maskedMark } from '../formats/export/mask'
+import { type Prefix, writeHeader } from '../formats/log-file'
+import { type Entry, endOf, Log } from '../log/log'
+import type { Database, SessionRecord } from './database'
+import { DamagedLogError } from './read-log'
+import { resultsOf } from './results'
+import { listSessions } from './sessions'
+import { prefixOf, stretchesOf } from './stretches'
 
-const extraSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('backup') }),
-  z.object({
-    type: z.literal('backup/agent'),
-    name: z.string(),
-    savedAt: z.number(),
-    file: z.string(),
-  }),
-  z.object({
-    type: z.literal('backup/experiment'),
-    id: z.string(),
-    name: z.string().optional(),
-    addedAt: z.number(),
-    file: z.string(),
-  }),
-  z.object({ type: z.literal('backup/run'), session: z.string(), experiment: z.string() }),
-  resultSchema.extend({
-    type: z.literal('backup/result'),
-    experiment: z.string(),
-    session: z.string(),
-  }),
-])
+const CANNOT_MASK =
+  'A saved agent or an experiment holds a key or a masked string, and those cannot be masked. Remove it there first.'
 
-type Extra = z.infer<typeof extraSchema>
+/** A session's entries from a seq on, in parts. They come from memory where storage is behind. */
+export type ReadEntries = (id: string, from: number) => AsyncIterable<readonly Entry[]>
 
-/** The lines that a backup has before its sessions: all else that the database holds. */
-export async function backupLines(db: Database): Promise<string[]> {
-  const runs = await db.sessions.orderBy('experiment').toArray()
-  const lines = [
-    BACKUP_HEADER,
-    ...(await db.agents.toArray()).map((agent) => ({ type: 'backup/agent', ...agent })),
-    ...(await db.experiments.toArray()).map((experiment) => ({
-      type: 'backup/experiment',
-      ...experiment,
-    })),
-    ...(await db.results.toArray()).map((result) => ({ type: 'backup/result', ...result })),
-    ...runs.map(({ id, experiment }) => ({ type: 'backup/run', session: id, experiment })),
-  ]
-  return lines.map((line) => `${JSON.stringify(line)}\n`)
+/** For each key of pages: the session in the backup that has most of them, and up to where. */
+type Written = Map<string, Prefix>
+
+export function damagedName({ name }: SessionRecord): string {
+  return `${name ?? 'Untitled'} (up to its damage)`
 }
 
-/**
- * Stores all of an import or none of it, and gives the ids of its sessions. One that is here already
- * may have moved on since, so the import goes beside it. A backup skips what is here unchanged.
- */
-export async function storeImported(
-  db: Database,
-  { sessions, extras: given }: Imported,
-): Promise<string[]> {
-  const extras = given.map(toExtra)
-  const runs = new Map(
-    extras.flatMap((extra) =>
-      extra.type === 'backup/run' ? [[extra.session, extra.experiment] as const] : [],
-    ),
-  )
-  const ids = new Map<string, string>()
-  const fresh: (LogFile & { id: string })[] = []
+/** Writes all that the database holds, a page at a time. What is stored once is written once. */
+export class BackupWriter {
+  readonly #values = new Set<string>()
+  /** A masked session can begin only with another masked one, and a plain one with a plain one. */
+  readonly #written: Record<'plain' | 'masked', Written> = { plain: new Map(), masked: new Map() }
 
-  for (const session of sessions) {
-    const { id: own } = session.info
-    const old = await db.sessions.get(own)
-    const isHere =
-      old && extras.length > 0 && old.deletedAt === undefined && (await isStored(db, session))
-    const id = (old && !isHere) || ids.has(own) ? crypto.randomUUID() : own
+  constructor(
+    private readonly db: Database,
+    private readonly read: ReadEntries,
+    private readonly masks: Masks,
+  ) {}
 
-    if (!ids.has(own)) ids.set(own, id)
-    if (!isHere) fresh.push({ ...session, id })
+  async *lines(): AsyncGenerator<string> {
+    const { db } = this
+    yield writeRecord({ type: 'backup', format: 'stepwell', version: BACKUP_VERSION })
+
+    for (const agent of await db.agents.toArray())
+      yield this.#record({ type: 'backup/agent', ...agent })
+    for (const record of await listSessions(db)) yield* this.#session(record)
+    for (const id of await db.experiments.toCollection().primaryKeys()) yield* this.#experiment(id)
+
+    yield writeRecord({ type: 'backup/end' })
   }
 
-  const idOf = (id: string): string => ids.get(id) ?? id
-  const pages: Page[] = fresh.flatMap(({ id, log }) => toPages(id, log.entries()))
-  const records = fresh.map(({ id, info }, place): SessionRecord => {
-    const experiment = runs.get(info.id)
-    const parent = info.parent && { ...info.parent, id: idOf(info.parent.id) }
-    // The list is newest first, and should show a file's sessions in their order.
-    return {
-      ...info,
-      id,
-      parent,
-      ...(experiment ? { experiment } : { addedAt: Date.now() - place }),
+  async *#experiment(id: string): AsyncGenerator<string> {
+    const { db } = this
+    const saved = await db.experiments.get(id)
+    if (!saved) return
+
+    // Results are read before runs, so that an experiment that is running has no result without its run.
+    const results = await resultsOf(db, id)
+    const sessions = await db.sessions.where('experiment').equals(id).toArray()
+    const start = sessions.find((session) => session.id === saved.start?.session)
+
+    yield this.#record({ type: 'backup/experiment', ...saved })
+    if (start) yield* this.#session(start, { isMaskable: false })
+    for (const result of results) yield this.#record({ type: 'backup/result', ...result })
+
+    for (const run of sessions.filter(
+      (other) => other !== start && other.deletedAt === undefined,
+    )) {
+      yield writeRecord({ type: 'backup/run', session: run.id, experiment: id })
+      yield* this.#session(run)
     }
+  }
+
+  #record(record: BackupRecord): string {
+    const line = writeRecord(record)
+    if (this.masks.areIn(line)) throw new Error(CANNOT_MASK)
+    return line
+  }
+
+  async *#session(record: SessionRecord, { isMaskable = true } = {}): AsyncGenerator<string> {
+    const { length, isDamaged, holdsMask } = await this.#survey(record)
+    if (holdsMask && !isMaskable) throw new Error(CANNOT_MASK)
+    if (length === 0) return
+
+    const written = this.#written[holdsMask ? 'masked' : 'plain']
+    const base = baseOf(record, written, length)
+    const name = holdsMask ? MASKED_NAME : isDamaged ? damagedName(record) : record.name
+    let [next, time] = [base?.length ?? 0, 0]
+
+    yield writeHeader({ ...record, name }, base)
+
+    // Only what was surveyed is written, though the session may have grown since, or be damaged further on.
+    for await (const part of next < length ? this.read(record.id, next) : []) {
+      const entries = new Log(part, next).entries(next, length)
+      yield* writeEntries(holdsMask ? this.masks.apply(entries) : entries, this.#values)
+
+      next = endOf(entries) ?? next
+      time = entries.at(-1)?.time ?? time
+      if (next >= length) break
+    }
+    if (holdsMask) yield* writeEntries([maskedMark(length, time)], this.#values)
+
+    for (const { key, to } of prefixOf(stretchesOf(record), length)) {
+      if (to > (written.get(key)?.length ?? 0)) written.set(key, { id: record.id, length: to })
+    }
+  }
+
+  /** Reads the part of a session that is not in the backup yet, since its header depends on what that holds. */
+  async #survey(
+    record: SessionRecord,
+  ): Promise<{ length: number; isDamaged: boolean; holdsMask: boolean }> {
+    const needsMask = this.masks.finder()
+    let length = baseOf(record, this.#written.plain, Infinity)?.length ?? 0
+    let holdsMask = this.masks.areIn(record.name ?? '')
+
+    try {
+      for await (const entries of this.read(record.id, length)) {
+        length = endOf(entries) ?? length
+        holdsMask ||= needsMask(entries)
+      }
+      return { length, holdsMask, isDamaged: false }
+    } catch (error) {
+      if (!(error instanceof DamagedLogError)) throw error
+      return { length, holdsMask, isDamaged: true }
+    }
+  }
+}
+
+/** The longest beginning of a session that the backup has already. */
+function baseOf(record: SessionRecord, written: Written, length: number): Prefix | undefined {
+  const bases = stretchesOf(record).flatMap(({ key, to }) => {
+    const other = written.get(key)
+    return other ? { id: other.id, length: Math.min(other.length, to, length) } : []
   })
-
-  await db.transaction('rw', db.tables, async () => {
-    await db.sessions.bulkAdd(records)
-    await db.pages.bulkAdd(pages)
-    for (const extra of extras) await restore(db, extra, idOf)
-  })
-  return sessions.filter(({ info }) => !runs.has(info.id)).map(({ info }) => idOf(info.id))
-}
-
-function toExtra(value: unknown): Extra {
-  const { data, error } = extraSchema.safeParse(value)
-  if (error) throw new Error(`The backup is damaged: ${firstIssue(error)}.`)
-  return data
-}
-
-async function isStored(db: Database, { info, log }: LogFile): Promise<boolean> {
-  const stored = await readLog(db, info.id).catch(() => undefined)
-  return stored?.length === log.length && sameJson(stored.events.at(-1), log.events.at(-1))
-}
-
-/** Nothing that is here is replaced. */
-async function restore(db: Database, extra: Extra, idOf: (id: string) => string): Promise<void> {
-  if (extra.type === 'backup/agent') {
-    const { name, savedAt, file } = extra
-    const agents = await db.agents.toArray()
-    if (!agents.some((agent) => agent.file === file))
-      await db.agents.add({ name: freeName(name, agents, ' '), savedAt, file })
-  }
-
-  if (extra.type === 'backup/experiment') {
-    const { id, name, addedAt, file } = extra
-    const old = await db.experiments.get(id)
-    const isHere = old && (await db.experiments.filter((other) => other.file === file).count()) > 0
-    if (!isHere)
-      await db.experiments.add({ id: old ? crypto.randomUUID() : id, name, addedAt, file })
-  }
-
-  if (extra.type === 'backup/result' && !(await db.results.get([extra.experiment, extra.key]))) {
-    const { type, ...result } = extra
-    await db.results.add({ ...result, session: idOf(result.session) })
-  }
+  return bases.at(-1)
 }

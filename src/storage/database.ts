@@ -1,11 +1,24 @@
 import { Dexie, type Table } from 'dexie'
+import type { ResultPart } from '../formats/file-parts'
 import type { SessionInfo } from '../formats/log-file'
 import type { Result } from '../formats/results-file'
+import type { SharedValue } from '../formats/shared-values'
+
+/** The events in the pages that are filed under `key`, up to the seq `to`. */
+export interface Stretch {
+  readonly key: string
+  readonly to: number
+}
 
 export interface SessionRecord extends SessionInfo {
   /** When it was made or imported here. The list is in this order, and leaves out one that has none. */
   readonly addedAt?: number
-  /** The experiment that it is a run of. */
+  /**
+   * Where its events are, in order. It shares all but the last stretch with other sessions, and adds to
+   * the last, which has no end. With none, all its pages are filed under its id.
+   */
+  readonly stretches?: readonly Stretch[]
+  /** The experiment that it is a run of, or the start of. */
   readonly experiment?: string
   /** Set while a deletion can still be undone. */
   readonly deletedAt?: number
@@ -13,10 +26,18 @@ export interface SessionRecord extends SessionInfo {
 
 /** Many entries to a row, one JSON text a line. A row for each is far slower to write. */
 export interface Page {
+  /** The key of its stretch. It outlives the session that wrote it, for as long as another uses it. */
   readonly session: string
   /** The seq of its first event. */
   readonly from: number
   readonly lines: string
+  /** The ids of the shared values that its lines refer to. */
+  readonly uses?: readonly string[]
+}
+
+/** A shared value stays for as long as a page or another value uses it. */
+export interface StoredValue extends SharedValue {
+  readonly uses: readonly string[]
 }
 
 export interface SavedAgent {
@@ -30,8 +51,10 @@ export interface SavedExperiment {
   readonly id: string
   readonly name: string | undefined
   readonly addedAt: number
-  /** The text of its experiment file. */
+  /** The text of its experiment file, without a `start` that the session below gives again. */
   readonly file: string
+  /** The session that its runs begin with, that session's length, and a digest of the `start` in its file. */
+  readonly start?: { readonly session: string; readonly length: number; readonly digest: string }
 }
 
 export interface StoredResult extends Result {
@@ -55,9 +78,16 @@ function refusingNewer(factory: IDBFactory): Pick<IDBFactory, 'open' | 'deleteDa
   }
 }
 
+/**
+ * Dexie follows a transaction across `await` only if its callback is an `async` function, and only while
+ * each loop in it awaits the database.
+ */
 export class Database extends Dexie {
   declare readonly sessions: Table<SessionRecord, string>
   declare readonly pages: Table<Page, [string, number]>
+  declare readonly shared: Table<StoredValue, string>
+  /** The results of an import that is still being read. */
+  declare readonly pendingResults: Table<ResultPart, number>
   declare readonly agents: Table<SavedAgent, string>
   declare readonly experiments: Table<SavedExperiment, string>
   declare readonly results: Table<StoredResult, [string, string]>
@@ -71,6 +101,12 @@ export class Database extends Dexie {
       agents: 'name',
       experiments: 'id, addedAt',
       results: '[experiment+key], experiment',
+    })
+    // Older rows are valid as they are, so the upgrade rewrites none, and cannot be left half done.
+    this.version(3).stores({
+      pages: '[session+from], *uses',
+      shared: 'id, *uses',
+      pendingResults: '++',
     })
   }
 }

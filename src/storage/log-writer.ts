@@ -1,11 +1,14 @@
 import pLimit from 'p-limit'
 import type { Log } from '../log/log'
 import type { Database, Page } from './database'
-import { toPages } from './pages'
+import { isFull, putPages, toPages } from './pages'
+import { ownKeyOf } from './stretches'
 
 /** Stores a growing log behind the loop's back. A failed write is tried again with the next. */
 export class LogWriter {
   #stored: number
+  #key: string | undefined
+  /** The last page, while it has room. */
   #tail: Page | undefined
   readonly #inOrder = pLimit(1)
 
@@ -16,6 +19,11 @@ export class LogWriter {
     private readonly log: Log,
   ) {
     this.#stored = log.length
+  }
+
+  /** How many of the log's events are stored. */
+  get stored(): number {
+    return this.#stored
   }
 
   get saved(): boolean {
@@ -30,11 +38,16 @@ export class LogWriter {
   async #write(): Promise<void> {
     if (this.saved) return
 
-    const { length } = this.log
-    const pages = toPages(this.session, this.log.entries(this.#stored), this.#tail)
-    await this.db.transaction('rw', this.db.pages, () => this.db.pages.bulkPut(pages))
+    const { db, session: id } = this
+    this.#key ??= ownKeyOf((await db.sessions.get(id)) ?? { id })
 
+    const { length } = this.log
+    const tail = this.#tail && { page: this.#tail, shared: new Map() }
+    const drafts = toPages(this.#key, this.log.entries(this.#stored), tail)
+    await db.transaction('rw', db.pages, db.shared, async () => putPages(db, drafts))
+
+    const last = drafts.at(-1)?.page
     this.#stored = length
-    this.#tail = pages.at(-1)
+    this.#tail = last && !isFull(last) ? last : undefined
   }
 }

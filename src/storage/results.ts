@@ -1,25 +1,24 @@
 import type { Cell } from '../experiments/grid'
-import { describeCase } from '../experiments/report'
+import { describeRun } from '../experiments/report'
 import type { ResultStore } from '../experiments/runner'
+import type { Prefix } from '../formats/log-file'
 import type { Result } from '../formats/results-file'
 import type { Log } from '../log/log'
 import type { Database, StoredResult } from './database'
 import { LogWriter } from './log-writer'
-import { pagesOf, readLog, toPages } from './pages'
+import { readLog } from './read-log'
+import { addSession } from './sessions'
 
 export function resultsOf(db: Database, experiment: string): Promise<StoredResult[]> {
   return db.results.where('experiment').equals(experiment).toArray()
 }
 
-/** Erases an experiment's results and the sessions of its runs. Their forks are the user's, and stay. */
-export async function clearResults(db: Database, experiment: string): Promise<void> {
-  await db.transaction('rw', db.results, db.sessions, db.pages, async () => {
-    const sessions = db.sessions.where('experiment').equals(experiment)
-
-    for (const id of await sessions.primaryKeys()) await pagesOf(db, id).delete()
-    await sessions.delete()
-    await db.results.where('experiment').equals(experiment).delete()
-  })
+interface StoreOptions {
+  readonly experiment: string
+  /** The experiment's start, which every run shares. */
+  readonly start: Prefix | undefined
+  readonly stored: readonly StoredResult[]
+  readonly onPut: (result: StoredResult) => void
 }
 
 /** Keeps each run as a session of its own, out of the list. */
@@ -30,11 +29,9 @@ export class DatabaseResultStore implements ResultStore {
 
   constructor(
     private readonly db: Database,
-    private readonly experiment: string,
-    stored: readonly StoredResult[],
-    private readonly onPut: (result: StoredResult) => void,
+    private readonly options: StoreOptions,
   ) {
-    this.results = new Map(stored.map((result) => [result.key, result]))
+    this.results = new Map(options.stored.map((result) => [result.key, result]))
   }
 
   async keep(cell: Cell, log: Log): Promise<void> {
@@ -43,45 +40,40 @@ export class DatabaseResultStore implements ResultStore {
 
     const session = crypto.randomUUID()
     const writer = new LogWriter(this.db, session, log)
-    await this.db.transaction(
-      'rw',
-      this.db.sessions,
-      this.db.pages,
-      this.#adding(session, cell, log),
-    )
+
+    await this.#addRun(session, cell, log)
     this.#begun.set(log, { session, writer })
   }
 
   /** A result is never stored without its log. */
   async put(cell: Cell, result: Result, log?: Log): Promise<void> {
-    const { db, experiment } = this
+    const { db, options } = this
     const begun = log && this.#begun.get(log)
     const session =
       (log ? begun?.session : this.results.get(result.key)?.session) ?? crypto.randomUUID()
-    const add = log && !begun ? this.#adding(session, cell, log) : undefined
-    const stored = { ...result, experiment, session }
+    const stored = { ...result, experiment: options.experiment, session }
 
     await begun?.writer.flush()
-    await db.transaction('rw', db.results, db.sessions, db.pages, async () => {
-      await add?.()
+    await db.transaction('rw', db.results, db.sessions, db.pages, db.shared, async () => {
+      if (log && !begun) await this.#addRun(session, cell, log)
       await db.results.put(stored)
     })
 
     this.results.set(result.key, stored)
-    this.onPut(stored)
+    options.onPut(stored)
   }
 
   logOf(key: string): Promise<Log> {
     return readLog(this.db, this.results.get(key)?.session ?? '')
   }
 
-  #adding(id: string, { pairing, repeat }: Cell, log: Log): () => Promise<void> {
-    const pages = toPages(id, log.entries())
-    const name = `${pairing.column.variant.name}, run ${repeat + 1} of ${describeCase(pairing)}`
-
-    return async () => {
-      await this.db.sessions.add({ id, name, createdAt: Date.now(), experiment: this.experiment })
-      await this.db.pages.bulkAdd(pages)
-    }
+  #addRun(id: string, cell: Cell, log: Log): Promise<void> {
+    const { experiment, start } = this.options
+    return addSession(
+      this.db,
+      { id, name: describeRun(cell), createdAt: Date.now(), experiment },
+      log,
+      start,
+    )
   }
 }

@@ -1,16 +1,36 @@
-import { type SessionInfo, sessionInfoSchema } from '../formats/log-file'
+import { type Prefix, sessionInfoSchema } from '../formats/log-file'
 import type { Log } from '../log/log'
-import type { Database, SessionRecord } from './database'
-import { pagesOf, toPages } from './pages'
+import type { Database, SessionRecord, Stretch } from './database'
+import { putPages, toPages } from './pages'
+import { prefixOf, stretchesOf } from './stretches'
 
-/** Stores a whole session or none of it. A fork gets its own copy of its parent's events. */
-export async function addSession(db: Database, info: SessionInfo, log: Log): Promise<void> {
-  const pages = toPages(info.id, log.entries())
+export const NOT_HERE = 'That session is not in this browser. It may have been deleted.'
 
-  await db.transaction('rw', db.sessions, db.pages, async () => {
-    await db.sessions.add({ ...info, addedAt: Date.now() })
-    await db.pages.bulkAdd(pages)
+/**
+ * Stores a whole session or none of it, and can be part of a larger transaction. It shares `base`, the
+ * stored events that it begins with, so that only the rest of `log` is written.
+ */
+export function addSession(
+  db: Database,
+  record: SessionRecord,
+  log: Log,
+  base?: Prefix,
+): Promise<void> {
+  const drafts = toPages(record.id, log.entries(base?.length))
+
+  return db.transaction('rw', db.sessions, db.pages, db.shared, async () => {
+    const stretches = base && [...(await storedPrefix(db, base)), { key: record.id, to: Infinity }]
+
+    await db.sessions.add({ ...record, stretches })
+    await putPages(db, drafts)
   })
+}
+
+async function storedPrefix(db: Database, { id, length }: Prefix): Promise<Stretch[]> {
+  const record = await db.sessions.get(id)
+  if (!record) throw new Error(NOT_HERE)
+
+  return prefixOf(stretchesOf(record), length)
 }
 
 /** Newest first. */
@@ -21,18 +41,8 @@ export async function listSessions(db: Database): Promise<SessionRecord[]> {
 
 /** A record that is damaged still names its log. */
 export function mended(record: SessionRecord): SessionRecord {
-  const { id, addedAt } = record
+  const { id, addedAt, stretches } = record
   return sessionInfoSchema.safeParse(record).success
     ? record
-    : { id: String(id), addedAt, name: 'Damaged record' }
-}
-
-/** Erases the sessions that were deleted before `time`. */
-export async function purgeDeleted(db: Database, time: number): Promise<void> {
-  await db.transaction('rw', db.sessions, db.pages, async () => {
-    for (const id of await db.sessions.where('deletedAt').below(time).primaryKeys()) {
-      await pagesOf(db, id).delete()
-      await db.sessions.delete(id)
-    }
-  })
+    : { id: String(id), addedAt, stretches, name: 'Damaged record' }
 }

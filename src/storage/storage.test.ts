@@ -1,22 +1,20 @@
-import 'fake-indexeddb/auto'
 import { readFileSync } from 'node:fs'
 import { Dexie } from 'dexie'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { writeEntry, writeHeader } from '../formats/log-file'
+import { database, longRun, seedDatabase, store, storeFork } from '../testing/database'
 import { rig } from '../testing/rig'
 import { Database } from './database'
 import { LogWriter } from './log-writer'
-import { readLog } from './pages'
-import { addSession, listSessions, purgeDeleted } from './sessions'
-
-Object.assign(Dexie.dependencies, { indexedDB, IDBKeyRange })
+import { purgeDeleted } from './purge'
+import { readLog } from './read-log'
+import { listSessions } from './sessions'
 
 async function stored() {
-  const db = new Database(crypto.randomUUID())
-  onTestFinished(() => db.delete())
+  const db = database()
 
   const r = rig({ main: () => 'word '.repeat(500) })
-  await addSession(db, { id: 'a' }, r.agent.log)
+  await store(db, 'a', r.agent.log)
   return { db, r, writer: new LogWriter(db, 'a', r.agent.log) }
 }
 
@@ -44,8 +42,8 @@ test('what a failed write held is stored by the next', async () => {
 })
 
 test('purging a deleted session leaves its fork whole', async () => {
-  const { db, r } = await stored()
-  await addSession(db, { id: 'b', parent: { id: 'a', length: 1 } }, r.agent.log)
+  const { db } = await stored()
+  await storeFork(db, 'b', 'a', 1)
   await db.sessions.update('a', { deletedAt: 5 })
 
   await purgeDeleted(db, 5)
@@ -62,26 +60,25 @@ test('a damaged page is reported with its place', async () => {
   await expect(readLog(db, 'a')).rejects.toThrow('damaged at event 1')
 })
 
+test('a missing page or shared value is reported, and never read as a shorter session', async () => {
+  const db = database()
+  const { log } = (await longRun(40)).agent
+  await store(db, 'a', log)
+  await storeFork(db, 'b', 'a', log.length)
+
+  await db.pages.delete((await db.pages.toCollection().primaryKeys()).at(-1))
+  await expect(readLog(db, 'b')).rejects.toThrow('a page is missing')
+
+  await db.shared.clear()
+  await expect(readLog(db, 'a')).rejects.toThrow(/shared value \w+ is missing/)
+})
+
 test('a version 1 database opens whole', async () => {
-  const read = (name) => readFileSync(`src/formats/version-1/${name}`, 'utf8')
-  const { version, stores } = JSON.parse(read('database.json'))
-  const opening = indexedDB.open('version 1', version)
-
-  opening.onupgradeneeded = () => {
-    for (const { name, keyPath, indexes, rows } of stores) {
-      const store = opening.result.createObjectStore(name, { keyPath })
-      for (const index of indexes) store.createIndex(index, index)
-      for (const row of rows) store.add(row)
-    }
-  }
-  await new Promise((opened) => opening.addEventListener('success', opened))
-  opening.result.close()
-
-  const db = new Database('version 1')
+  const db = database(await seedDatabase('src/formats/version-1/database.json'))
   const [record] = await listSessions(db)
   const log = await readLog(db, record.id)
   expect(writeHeader(record) + log.entries().map(writeEntry).join('')).toBe(
-    read('two-cities.jsonl'),
+    readFileSync('src/formats/version-1/two-cities.jsonl', 'utf8'),
   )
 })
 
@@ -113,7 +110,7 @@ test('an upgrade in another tab ends the writes of this one, which damage nothin
 
 test('a damaged record is listed as such, beside the others', async () => {
   const { db } = await stored()
-  await db.sessions.add({ id: 'b', addedAt: 1, name: {}, parent: 5 })
+  await db.sessions.add({ id: 'b', addedAt: 0, name: {}, parent: 5 })
 
   expect((await listSessions(db)).map(({ id, name }) => name ?? id)).toEqual([
     'a',

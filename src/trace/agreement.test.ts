@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { countEdits } from '../experiments/from-session'
 import { outcomeOf } from '../experiments/outcome'
-import { exportSessions } from '../formats/export'
+import { exportedText } from '../testing/foreign-logs'
 import { law } from '../testing/law'
 import { PRICE } from '../testing/random-run'
 import { argumentsOf, isSkipped } from './calls'
@@ -78,13 +78,13 @@ law(
   async (run) => {
     const { log } = run.agent
     const trace = new Trace(log)
-    const exported = (format) => exportSessions([{ info: { id: 'x' }, log }], format).join('')
+    const exported = (format) => exportedText([{ info: { id: 'x' }, log }], format)
     const readings = {
       trace,
       outcome: outcomeOf(trace, 0),
-      html: exported('html'),
-      atif: JSON.parse(exported('atif')),
-      fineTuning: JSON.parse(exported('openai') || '{}').messages ?? [],
+      html: await exported('html'),
+      atif: JSON.parse(await exported('atif')),
+      fineTuning: JSON.parse((await exported('openai')) || '{}').messages ?? [],
     }
 
     checkTokensAndCost(run, readings)

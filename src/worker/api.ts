@@ -7,14 +7,14 @@ import { type Edit, editEvent } from '../debugger/edits'
 import type { PastStop } from '../debugger/history'
 import type { AgentFile } from '../formats/agent-file'
 import type { Grants } from '../formats/grants'
-import type { SessionInfo } from '../formats/log-file'
+import type { Prefix, SessionInfo } from '../formats/log-file'
 import type { Draft } from '../log/events'
 import type { Entry, Log } from '../log/log'
 import { forkLog } from '../rerun/fork'
 import { type ReplayResult, replay, replayChanged } from '../rerun/replay'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
-import { addSession, listSessions, mended, purgeDeleted } from '../storage/sessions'
+import { addSession, listSessions, mended, NOT_HERE } from '../storage/sessions'
 import { EditorChecks } from './editor-checks'
 import type { ExperimentService } from './experiment-service'
 import type { ExportOptions } from './exporter'
@@ -23,17 +23,16 @@ import { GrantedEnvironment } from './granted-environment'
 import { Library } from './library'
 import { holdForLife, isLocked } from './lock'
 import { OpenSessions } from './open-sessions'
+import { PURGE_AFTER_MS, purge } from './purge'
 import type { Settings } from './settings-files'
 
 export type { Diagnosis } from '../providers/connection-test'
 export type { SavedAgent, SessionRecord, StoredResult } from '../storage/database'
+export type { ImportReport } from '../storage/import'
 export type { CodeProblem } from './editor-checks'
 export type { ExperimentService, ExperimentUpdate, ListedExperiment } from './experiment-service'
 export type { ExportOptions } from './exporter'
 export type { Saving, Update } from './feed'
-
-/** Longer than the page offers to undo a deletion. */
-const PURGE_AFTER_MS = 60_000
 
 interface ForkOptions {
   readonly length: number
@@ -66,7 +65,7 @@ export class WorkerApi {
 
   watchList(watcher: (sessions: SessionRecord[]) => void): Promise<void> {
     liveQuery(() => listSessions(this.#db)).subscribe((sessions) => watcher(sessions))
-    return this.#purge()
+    return this.purge()
   }
 
   async watch(id: string, watcher: Watcher): Promise<SessionRecord> {
@@ -108,8 +107,10 @@ export class WorkerApi {
 
   /** A fork with an edit is made whole or not at all. */
   async fork(id: string, { length, name, edit }: ForkOptions): Promise<string> {
-    const log = forkLog(await this.#open.log(id), length, Date.now(), edit)
-    const forked = await this.#add({ name, parent: { id, length } }, log)
+    const parent = await this.#open.log(id)
+    const log = forkLog(parent, length, Date.now(), edit)
+    const base = this.#open.storedPrefix(id, Math.min(length, parent.length))
+    const forked = await this.#add({ name, parent: { id, length } }, log, base)
 
     this.#open.expect(forked, log)
     return forked
@@ -151,7 +152,11 @@ export class WorkerApi {
     if (agent?.running) agent.input(cancel('Stopped by deleting the session.', { keepInbox: true }))
 
     await this.#db.sessions.update(id, { deletedAt: Date.now() })
-    setTimeout(() => this.#purge(), PURGE_AFTER_MS + 1000)
+    setTimeout(() => this.purge(), PURGE_AFTER_MS + 1000)
+  }
+
+  purge(): Promise<void> {
+    return purge(this.#db)
   }
 
   async restore(id: string): Promise<void> {
@@ -173,14 +178,8 @@ export class WorkerApi {
     })
   }
 
-  /** For the files that are not masked, since an agent or an experiment would then do something else. */
-  async assertKeyless(file: Blob): Promise<void> {
-    const text = await file.text()
-
-    if (this.#environment.keys.some((key) => text.includes(key)))
-      throw new Error(
-        'Not exported: one of your keys or secrets was typed into a prompt, a message, a case or a tool. Remove it there first.',
-      )
+  assertKeyless(text: string): void {
+    this.#environment.assertKeyless(text)
   }
 
   async importSettings(file: File): Promise<Settings | undefined> {
@@ -193,19 +192,17 @@ export class WorkerApi {
     throw new Error('This session is open in another tab. Choose Take over, or fork it.')
   }
 
-  async #add(info: Omit<SessionInfo, 'id'>, log: Log): Promise<string> {
+  async #add(info: Omit<SessionInfo, 'id'>, log: Log, base?: Prefix): Promise<string> {
     const id = crypto.randomUUID()
-    await addSession(this.#db, { ...info, id, createdAt: Date.now() }, log)
+    const now = Date.now()
+
+    await addSession(this.#db, { ...info, id, createdAt: now, addedAt: now }, log, base)
     return id
   }
 
   async #record(id: string): Promise<SessionRecord> {
     const record = await this.#db.sessions.get(id)
     if (record && record.deletedAt === undefined) return mended(record)
-    throw new Error('That session is not in this browser. It may have been deleted.')
-  }
-
-  #purge(): Promise<void> {
-    return purgeDeleted(this.#db, Date.now() - PURGE_AFTER_MS)
+    throw new Error(NOT_HERE)
   }
 }

@@ -1,25 +1,29 @@
 import { liveQuery } from 'dexie'
 import { estimate } from '../experiments/estimate'
-import { recordOf, writeCsv } from '../experiments/exports'
+import { writeCsv } from '../experiments/exports'
 import { experimentFromStop } from '../experiments/from-session'
 import { type Grid, planGrid } from '../experiments/grid'
-import { isDone } from '../experiments/report'
 import { runExperiment } from '../experiments/runner'
-import {
-  type Experiment,
-  readExperimentFile,
-  writeExperimentFile,
-} from '../formats/experiment-file'
-import { readLogFile, writeLog } from '../formats/log-file'
-import { parseResults, writeResults } from '../formats/results-file'
-import { canonicalJson } from '../lib/json'
-import { Log } from '../log/log'
-import type { Environment } from '../sandbox/environment'
+import type { Experiment } from '../formats/experiment-file'
 import type { Database, SavedExperiment, StoredResult } from '../storage/database'
-import { clearResults, DatabaseResultStore, resultsOf } from '../storage/results'
+import {
+  clearResults,
+  putExperiment,
+  readExperiment,
+  removeExperiment,
+  savedExperiment,
+  toSaved,
+  updateExperiment,
+  withStartStored,
+} from '../storage/experiments'
+import { DatabaseResultStore, resultsOf } from '../storage/results'
+import { writeResults } from '../storage/results-transfer'
+import type { GrantedEnvironment } from './granted-environment'
 import { acquire } from './lock'
 import type { OpenSessions } from './open-sessions'
+import { purge } from './purge'
 import { throttle } from './throttle'
+import { toBlob } from './to-blob'
 
 const UPDATE_MS = 250
 const HANDOVER_MS = 500
@@ -42,7 +46,7 @@ export class ExperimentService {
 
   constructor(
     private readonly db: Database,
-    private readonly environment: Environment,
+    private readonly environment: GrantedEnvironment,
     private readonly sessions: OpenSessions,
   ) {}
 
@@ -52,31 +56,22 @@ export class ExperimentService {
   }
 
   async add(experiment: Experiment): Promise<string> {
-    const id = crypto.randomUUID()
-    await this.db.experiments.add({
-      id,
-      addedAt: Date.now(),
-      name: experiment.name,
-      file: writeExperimentFile(experiment),
-    })
-    return id
+    return (await putExperiment(this.db, toSaved(experiment))).id
   }
 
   async addFromStop(session: string, length: number, name: string): Promise<string> {
-    return this.add(experimentFromStop(await this.sessions.log(session), length, name))
+    const log = await this.sessions.log(session)
+    const source = this.sessions.storedPrefix(session, log.length)
+
+    return (await putExperiment(this.db, toSaved(experimentFromStop(log, length, name)), source)).id
   }
 
   async read(id: string): Promise<Experiment> {
-    const saved = await this.db.experiments.get(id)
-    if (!saved) throw new Error('That experiment is not in this browser. It may have been deleted.')
-    return readExperimentFile(saved.file)
+    return readExperiment(this.db, await savedExperiment(this.db, id))
   }
 
-  async save(id: string, experiment: Experiment): Promise<void> {
-    await this.db.experiments.update(id, {
-      name: experiment.name,
-      file: writeExperimentFile(experiment),
-    })
+  save(id: string, experiment: Omit<Experiment, 'start'>): Promise<void> {
+    return updateExperiment(this.db, id, experiment)
   }
 
   /** Replaces the last watch. */
@@ -125,74 +120,48 @@ export class ExperimentService {
   async clear(id: string): Promise<void> {
     await this.cancel(id)
     await clearResults(this.db, id)
+    await purge(this.db)
   }
 
   async remove(id: string): Promise<void> {
-    await this.clear(id)
-    await this.db.experiments.delete(id)
+    await this.cancel(id)
+    await removeExperiment(this.db, id)
+    await purge(this.db)
   }
 
   async exportCsv(id: string): Promise<Blob> {
     const { grid, store } = await this.#open(id)
-    return new Blob([writeCsv(grid, store.results)])
+    return toBlob(this.#keyless([writeCsv(grid, store.results)]))
   }
 
   async exportResults(id: string): Promise<Blob> {
     const { grid, store } = await this.#open(id)
-    const runs = []
-
-    for (const cell of grid.cells) {
-      const stored = store.results.get(cell.key)
-      if (!stored) continue
-
-      const { experiment, session, ...result } = stored
-      const log = new Log((await store.logOf(cell.key)).entries(0, result.to))
-      runs.push(recordOf(cell, result, writeLog({ id: session }, log).join('')))
-    }
-    return new Blob(writeResults(grid.experiment, runs))
+    return toBlob(this.#keyless(writeResults(this.db, grid, store.results)))
   }
 
-  /** Results of an experiment that is here already join it, so shards merge. A finished run is never replaced. */
-  async importResults(json: unknown): Promise<{ id: string; added: number }> {
-    const { experiment, runs } = parseResults(json)
-    const cells = new Map(planGrid(experiment).cells.map((cell) => [cell.key, cell]))
-    const logs = runs.map(({ log }) => readLogFile(log).log)
-
-    const saved = await this.db.experiments.toArray()
-    const twin = saved.find(
-      ({ file }) => identityOf(readExperimentFile(file)) === identityOf(experiment),
-    )
-    const id = twin?.id ?? (await this.add(experiment))
-    const { store } = await this.#open(id)
-    let added = 0
-
-    for (const [index, { result }] of runs.entries()) {
-      const cell = cells.get(result.key)
-      if (!cell || isDone(cell, store.results)) continue
-
-      await store.put(cell, result, logs[index])
-      added++
+  async *#keyless(pieces: Iterable<string> | AsyncIterable<string>): AsyncGenerator<string> {
+    for await (const piece of pieces) {
+      this.environment.assertKeyless(piece)
+      yield piece
     }
-    return { id, added }
   }
 
   async #open(id: string): Promise<{ grid: Grid; store: DatabaseResultStore }> {
+    const { db } = this
+    const saved = await withStartStored(db, id)
+    const grid = planGrid(await readExperiment(db, saved))
+    const start = saved.start && { id: saved.start.session, length: saved.start.length }
+
     const onPut = (result: StoredResult): void => {
       if (this.#watched?.id === id) this.#watched.fresh.push(result)
       this.#sendSoon()
     }
-    return {
-      grid: planGrid(await this.read(id)),
-      store: new DatabaseResultStore(this.db, id, await resultsOf(this.db, id), onPut),
-    }
+    const stored = await resultsOf(db, id)
+    return { grid, store: new DatabaseResultStore(db, { experiment: id, start, stored, onPut }) }
   }
 
   #send(): void {
     const { id = '', fresh = [], watcher } = this.#watched ?? {}
     watcher?.({ results: fresh.splice(0), isRunning: this.#running.has(id) })
   }
-}
-
-function identityOf({ concurrency, cap, ...what }: Experiment): string | undefined {
-  return canonicalJson(what)
 }

@@ -1,11 +1,15 @@
 import { exportSessions } from '../formats/export'
+import { Masks } from '../formats/export/mask'
 import type { ExportFormat } from '../formats/export/names'
 import type { LogFile } from '../formats/log-file'
-import { backupLines } from '../storage/backup'
+import { Log } from '../log/log'
+import { BackupWriter, damagedName } from '../storage/backup'
 import type { Database, SessionRecord } from '../storage/database'
-import { DamagedLogError } from '../storage/pages'
+import { DamagedLogError } from '../storage/read-log'
 import { listSessions } from '../storage/sessions'
+import { withStorageLock } from './lock'
 import type { OpenSessions } from './open-sessions'
+import { toBlob } from './to-blob'
 
 export interface ExportOptions {
   readonly format: ExportFormat
@@ -20,35 +24,33 @@ export async function exportFile(
   record: SessionRecord,
   { format, scope, masks }: ExportOptions,
 ): Promise<Blob> {
-  const isBackup = scope === 'everything' && format === 'jsonl'
+  if (scope === 'everything' && format === 'jsonl') {
+    const writer = new BackupWriter(db, (id, from) => open.entries(id, from), new Masks(masks))
+    return withStorageLock(() => toBlob(writer.lines()))
+  }
+
   const listed = scope === 'session' ? [record] : await listSessions(db)
-  const runs = isBackup ? await db.sessions.orderBy('experiment').toArray() : []
-  const sessions: LogFile[] = []
-
-  for (const info of [...(scope === 'family' ? familyOf(record, listed) : listed), ...runs])
-    sessions.push(...(await readable(open, info)))
-
-  const extras = isBackup ? await backupLines(db) : []
-  const leaked = masks.find((secret) => extras.some((line) => line.includes(secret)))
-  if (leaked)
-    throw new Error(
-      'A saved agent or an experiment holds a key or a masked string, and those cannot be masked. Remove it there first.',
-    )
-
-  return new Blob([...extras, ...exportSessions(sessions, format, masks)])
+  const records = scope === 'family' ? familyOf(record, listed) : listed
+  return toBlob(exportSessions(readEach(open, records), format, masks))
 }
 
 /** A damaged session goes out as far as it can be read, under a name that says so. */
-async function readable(open: OpenSessions, info: SessionRecord): Promise<LogFile[]> {
-  try {
-    return [{ info, log: await open.log(info.id) }]
-  } catch (error) {
-    if (!(error instanceof DamagedLogError)) throw error
+async function* readEach(
+  open: OpenSessions,
+  records: readonly SessionRecord[],
+): AsyncGenerator<LogFile> {
+  for (const record of records) {
+    const log = new Log()
+    let { name } = record
 
-    const { readable: log } = error
-    return log.length > 0
-      ? [{ log, info: { ...info, name: `${info.name ?? 'Untitled'} (up to its damage)` } }]
-      : []
+    try {
+      for await (const entries of open.entries(record.id, 0))
+        for (const entry of entries) log.add(entry)
+    } catch (error) {
+      if (!(error instanceof DamagedLogError)) throw error
+      name = damagedName(record)
+    }
+    if (log.length > 0) yield { info: { ...record, name }, log }
   }
 }
 

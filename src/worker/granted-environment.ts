@@ -19,6 +19,15 @@ export class GrantedEnvironment implements Environment {
     return [...this.grants.secrets.values()].filter(({ length }) => length >= MIN_MASKED_KEY_CHARS)
   }
 
+  /** For the files that are not masked, since an agent or an experiment would then do something else. */
+  assertKeyless(text: string): void {
+    if (!this.keys.some((key) => text.includes(key))) return
+
+    throw new Error(
+      'Not exported: one of your keys or secrets was typed into a prompt, a message, a case or a tool. Remove it there first.',
+    )
+  }
+
   secret = (origin: string, name?: string): string | undefined =>
     this.grants.secrets.get(secretKey(origin, name))
 

@@ -1,31 +1,41 @@
 import { expose } from 'comlink'
-import { checkFileSize } from '../formats/file-error'
-import { importSessions, UnknownFormatError } from '../formats/import'
-import { storeImported } from '../storage/backup'
+import { blobSource, withProgress } from '../formats/byte-source'
+import { UnknownFormatError } from '../formats/import'
+import { readFile } from '../formats/read-file'
+import { looksLikeResults, parseResults, streamResults } from '../formats/results-file'
+import { tryJson } from '../lib/json'
 import { Database } from '../storage/database'
+import { type ImportReport, storeImported } from '../storage/import'
+import { partsOfResults } from '../storage/results-transfer'
+import { withStorageLock } from './lock'
 
-/** Reading is about this much of the work. The rest is converting and storing. */
-const READING = 0.6
+/** Reading is about this much of the work. */
+const READING = 0.8
 
-type ImportResult =
-  { readonly ids: string[]; readonly warning?: string } | { readonly unknown: string }
+/** `unknown` says why a file that may still be an agent or an experiment holds no sessions. */
+export type ImportResult = ImportReport | { readonly unknown: string }
+
+async function importFile(file: File, onProgress: (share: number) => void): Promise<ImportResult> {
+  const db = new Database()
+  const source = blobSource(file)
+  const results = await streamResults(withProgress(source, onProgress))
+
+  try {
+    return await storeImported(db, results ? partsOfResults(results) : readFile(source, onProgress))
+  } catch (error) {
+    if (!(error instanceof UnknownFormatError)) throw error
+
+    // Results that another program has laid out anew cannot be read a run at a time.
+    const json = tryJson(await file.text())
+    if (!looksLikeResults(json)) return { unknown: error.message }
+    return storeImported(db, partsOfResults(parseResults(json)))
+  }
+}
 
 /** Each import gets a worker of its own, so that it holds up no agent and can be cancelled by ending it. */
 const importer = {
-  async run(file: File, onProgress: (share: number) => void): Promise<ImportResult> {
-    const tell = (share: number): void => onProgress(share * READING)
-
-    try {
-      checkFileSize(file.size)
-      const imported = importSessions(new Uint8Array(await file.arrayBuffer()), tell)
-
-      onProgress(0.8)
-      return { ids: await storeImported(new Database(), imported), warning: imported.warning }
-    } catch (error) {
-      if (error instanceof UnknownFormatError) return { unknown: error.message }
-      throw error
-    }
-  },
+  run: (file: File, onProgress: (share: number) => void): Promise<ImportResult> =>
+    withStorageLock(() => importFile(file, (share) => onProgress(share * READING))),
 }
 
 export type Importer = typeof importer

@@ -49,6 +49,11 @@ export class LiveSession {
     })
   }
 
+  /** How many of its events are stored. */
+  get stored(): number {
+    return this.#writer.stored
+  }
+
   watch(watcher: Watcher | undefined): void {
     this.#feed = watcher && new Feed(this.agent.log, watcher)
 

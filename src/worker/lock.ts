@@ -20,3 +20,8 @@ export async function holdForLife(): Promise<string> {
   await acquire(id, new AbortController().signal)
   return lockName(id)
 }
+
+/** Imports, backups and purges take turns, in all tabs, since a purge erases what the other two may be using. */
+export function withStorageLock<T>(work: () => Promise<T>): Promise<T> {
+  return navigator.locks.request('stepwell.storage', work)
+}

@@ -1,8 +1,9 @@
 import type { Agent } from '../agent/agent'
-import type { Log } from '../log/log'
+import type { Prefix } from '../formats/log-file'
+import type { Entry, Log } from '../log/log'
 import type { Environment } from '../sandbox/environment'
 import type { Database } from '../storage/database'
-import { readLog } from '../storage/pages'
+import { readLog, storedEntries } from '../storage/read-log'
 import type { Watcher } from './feed'
 import { follow } from './follower'
 import { LiveSession } from './live-session'
@@ -72,6 +73,19 @@ export class OpenSessions {
   /** From memory if it is open, which also covers events that could not be stored. */
   async log(id: string): Promise<Log> {
     return this.agent(id)?.log ?? readLog(this.db, id)
+  }
+
+  /** As `log`, but from a seq on, and in parts where it is read from storage. */
+  async *entries(id: string, from: number): AsyncGenerator<Entry[]> {
+    const log = this.agent(id)?.log
+
+    if (log) yield log.entries(from)
+    else yield* storedEntries(this.db, id, from)
+  }
+
+  /** As many of a session's first `length` events as are stored, for another session to share. */
+  storedPrefix(id: string, length: number): Prefix {
+    return { id, length: Math.min(length, this.#live.get(id)?.stored ?? length) }
   }
 
   async #open(id: string, signal: AbortSignal): Promise<LiveSession | undefined> {

@@ -1,22 +1,19 @@
 import { type AgentFile, looksLikeAgent, parseAgent } from '../formats/agent-file'
 import { looksLikeExperiment, parseExperiment } from '../formats/experiment-file'
-import { looksLikeResults } from '../formats/results-file'
 import { tryJson } from '../lib/json'
 import type { ExperimentService } from './experiment-service'
 
 export type Settings =
-  | { readonly kind: 'experiment'; readonly id: string; readonly added?: number }
+  | { readonly kind: 'experiment'; readonly id: string }
   | { readonly kind: 'agent'; readonly agent: AgentFile }
 
-/** Takes an agent, an experiment or its results. Gives nothing for a file that is none of them. */
+/** Takes an agent or an experiment. Gives nothing for a file that is neither. */
 export async function importSettings(
   file: File,
   experimentService: () => Promise<ExperimentService>,
 ): Promise<Settings | undefined> {
   const json = tryJson(await file.text())
 
-  if (looksLikeResults(json))
-    return { kind: 'experiment', ...(await (await experimentService()).importResults(json)) }
   if (looksLikeExperiment(json))
     return { kind: 'experiment', id: await (await experimentService()).add(parseExperiment(json)) }
   return looksLikeAgent(json) ? { kind: 'agent', agent: parseAgent(json) } : undefined

@@ -4,14 +4,12 @@ import { textContent } from '../../log/message'
 import { replay } from '../../rerun/replay'
 import { replayOptions } from '../../runtime/open-agent'
 import { testEnvironment } from '../../testing/environment'
-import { read, storyOf } from '../../testing/foreign-logs'
+import { exportedText, read, storyOf } from '../../testing/foreign-logs'
 import { calls, dag, node, rig, tool } from '../../testing/rig'
-import { exportSessions } from '.'
 import { EXPORT_NAMES } from './names'
 
 const sessionOf = (r, name = 'Run') => ({ info: { id: 'one', name }, log: r.agent.log })
-const exported = (r, format, masks, name) =>
-  exportSessions([sessionOf(r, name)], format, masks).join('')
+const exported = (r, format, masks, name) => exportedText([sessionOf(r, name)], format, masks)
 
 async function conversation(asked = 'Hi', main = [calls(['t', { q: 1 }], ['t', { q: 2 }]), 'Bye']) {
   const r = rig({ main, tools: [tool('t')], file: { system: 'Help.' } })
@@ -25,22 +23,22 @@ test.each(['jsonl', 'openai', 'atif', 'otlp'])(
     const r = await conversation()
     await r.send('More')
 
-    expect(read(exported(r, format)).sessions.map(storyOf)).toEqual([storyOf(sessionOf(r))])
+    expect(read(await exported(r, format)).sessions.map(storyOf)).toEqual([storyOf(sessionOf(r))])
   },
 )
 
 test('a long trace grows with the session, not with its square, and still imports whole', async () => {
   const r = rig()
   for (let turn = 0; turn < 100; turn++) await r.send()
-  const half = exported(r, 'otlp').length
+  const half = (await exported(r, 'otlp')).length
   for (let turn = 0; turn < 100; turn++) await r.send()
 
-  expect(exported(r, 'otlp').length).toBeLessThan(2 * half)
-  expect(read(exported(r, 'otlp')).sessions.map(storyOf)).toEqual([storyOf(sessionOf(r))])
+  expect((await exported(r, 'otlp')).length).toBeLessThan(2 * half)
+  expect(read(await exported(r, 'otlp')).sessions.map(storyOf)).toEqual([storyOf(sessionOf(r))])
 })
 
 test('ATIF steps count from 1, and a result sits in the step of its call', async () => {
-  const { schema_version, steps } = JSON.parse(exported(await conversation(), 'atif'))
+  const { schema_version, steps } = JSON.parse(await exported(await conversation(), 'atif'))
   const { tool_calls, observation } = steps[2]
 
   expect([schema_version, ...steps.map(({ step_id, source }) => `${step_id} ${source}`)]).toEqual([
@@ -57,7 +55,7 @@ test('ATIF steps count from 1, and a result sits in the step of its call', async
 })
 
 test('spans have hex ids of their own, and times as strings', async () => {
-  const { spans } = JSON.parse(exported(await conversation(), 'otlp')).resourceSpans[0]
+  const { spans } = JSON.parse(await exported(await conversation(), 'otlp')).resourceSpans[0]
     .scopeSpans[0]
 
   expect(spans.map(({ name }) => name)).toEqual([
@@ -90,7 +88,7 @@ test.each(EXPORT_NAMES)(
     )
     await r.input(editEvent(r.agent.state, { kind: 'delete', id: answered.id }))
 
-    const text = exported(r, format)
+    const text = await exported(r, format)
     expect(text.includes('<mark>edited')).toBe(format === 'html')
     expect(
       ['After-edit', 'Kept', 'Before-edit', 'To-delete'].map((word) => text.includes(word)),
@@ -105,7 +103,7 @@ test.each(EXPORT_NAMES)(
     const r = await conversation(`I am ${secret}`, [
       { text: `Hello ${secret.toUpperCase()}`, ...calls(['t', { who: secret }]) },
     ])
-    const text = exported(r, format, [secret], 'I am Zoë')
+    const text = await exported(r, format, [secret], 'I am Zoë')
 
     expect(text).toContain('Hello MASKED')
     expect(text).not.toMatch(/zoë|acme/i)
@@ -113,7 +111,7 @@ test.each(EXPORT_NAMES)(
 )
 
 test('a masked log opens, and says that it cannot be replayed', async () => {
-  const [{ log }] = read(exported(await conversation('A user'), 'jsonl', ['user'])).sessions
+  const [{ log }] = read(await exported(await conversation('A user'), 'jsonl', ['user'])).sessions
   await expect(replay(log, replayOptions(testEnvironment()))).rejects.toThrow('This log was masked')
 })
 
@@ -126,11 +124,11 @@ test('the page and the Markdown show markup as text', async () => {
     main: () => markup,
   })
   await r.send(markup)
-  const page = exported(r, 'html', [], markup)
+  const page = await exported(r, 'html', [], markup)
 
   expect(page).toContain('<svg')
   expect(page).not.toMatch(/<script|<img/)
-  expect(exported(r, 'markdown', [], markup).replace(/^(`{4,})\n.*?^\1$/gms, '')).not.toMatch(
-    /(?<!\\)[<[]/,
-  )
+  expect(
+    (await exported(r, 'markdown', [], markup)).replace(/^(`{4,})\n.*?^\1$/gms, ''),
+  ).not.toMatch(/(?<!\\)[<[]/)
 })

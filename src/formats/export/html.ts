@@ -23,15 +23,15 @@ article { margin: 10px 0 } article:target { outline: 2px solid #7048e8; outline-
 `
 
 /** One page with no script, which loads nothing. All that a session says is text in it. */
-export function toHtml(dialogues: readonly Dialogue[]): string[] {
-  const head = `<!doctype html>
+export function htmlHead(title: string): string {
+  return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<meta name="viewport" content="width=device-width"><title>${escapeXml(dialogues[0]?.name ?? '')}</title><style>${STYLE}</style></head><body><main>\n`
-
-  return [head, ...dialogues.flatMap(sessionParts), '</main></body></html>\n']
+<meta name="viewport" content="width=device-width"><title>${escapeXml(title)}</title><style>${STYLE}</style></head><body><main>\n`
 }
 
-function sessionParts({ name, config, system, turns, usage }: Dialogue, index: number): string[] {
+export const HTML_END = '</main></body></html>\n'
+
+export function toHtml({ name, config, system, turns, usage }: Dialogue, index: number): string[] {
   const facts = `${describeModel(config)} · ${usage.inputTokens} tokens in · ${usage.outputTokens} out · exported from Stepwell`
 
   return [

@@ -5,6 +5,9 @@ import { addTo, type LogFile } from '../log-file'
 /** Plain letters, so that it is still valid in a tool's name or a URL. */
 const MASK = 'MASKED'
 
+/** A name is the start of the first message, and may end in a part of one of the strings. */
+export const MASKED_NAME = 'Masked session'
+
 /** Fields whose values are the format's own words. */
 const STRUCTURE =
   /^(type|kind|role|api|via|action|purpose|finish|decision|policy|outcome|cause|method|strategy|preset|mediaType|bodyHash)$/
@@ -29,31 +32,79 @@ function patternOf(secrets: readonly string[]): RegExp {
   )
 }
 
-/**
- * A log with some strings replaced, in any letter case, and marked as masked. One that holds none of
- * them is given back as it is. A string can be split across chunks, so chunks lose their text.
- */
-export function mask(file: LogFile, secrets: readonly string[]): LogFile {
-  if (secrets.length === 0) return file
+/** Replaces some strings in logs, in any letter case. It takes a log whole, or a part at a time. */
+export class Masks {
+  readonly #pattern: RegExp | undefined
 
-  const pattern = patternOf(secrets)
-  const { info, log } = file
-  const holds = (text: string): boolean => text.search(pattern) >= 0
-  let isChanged =
-    holds(info.name ?? '') ||
-    holds(
-      log
-        .runs(0)
-        .map(({ texts }) => texts.join(''))
-        .join(''),
-    )
-
-  const replace = (text: string): string => {
-    const masked = text.replace(pattern, MASK)
-    isChanged ||= masked !== text
-    return masked
+  constructor(secrets: readonly string[]) {
+    this.#pattern = secrets.length > 0 ? patternOf(secrets) : undefined
   }
 
+  areIn(text: string): boolean {
+    return this.#pattern !== undefined && text.search(this.#pattern) >= 0
+  }
+
+  /** Give the function returned the parts of one log in order. It says whether each needs masking. */
+  finder(): (entries: readonly Entry[]) => boolean {
+    // A string can be split across chunks, and so across parts. None is longer than its pattern.
+    const overlap = this.#pattern?.source.length ?? 0
+    let streamed = ''
+
+    return (entries) => {
+      if (!this.#pattern) return false
+
+      const texts = entries.flatMap((entry) =>
+        entry.type === 'assistant/chunks' ? entry.texts : [],
+      )
+      streamed = streamed.slice(-overlap) + texts.join('')
+      let isFound = this.areIn(streamed)
+
+      const look = (text: string): string => {
+        isFound ||= this.areIn(text)
+        return text
+      }
+      for (const entry of entries) mapTexts(entry, look)
+      return isFound
+    }
+  }
+
+  /** Chunks lose their text, since a string can be split across them. */
+  apply(entries: readonly Entry[]): Entry[] {
+    const replace = (text: string): string =>
+      this.#pattern ? text.replace(this.#pattern, MASK) : text
+    const log = new Log([], entries[0]?.seq)
+
+    try {
+      for (const entry of entries) addTo(log, mapTexts(entry, replace))
+    } catch (error) {
+      throw new Error(
+        `Masking that would damage the log (${messageOf(error)}). Choose a longer string.`,
+      )
+    }
+    return log.entries()
+  }
+
+  /** A session with the strings replaced, and marked as masked. One that holds none of them is given back as it is. */
+  applyToSession(session: LogFile): LogFile {
+    const { info, log } = session
+    if (!this.#pattern || !(this.areIn(info.name ?? '') || this.finder()(log.entries())))
+      return session
+
+    const mark = maskedMark(log.length, log.events.at(-1)?.time ?? 0)
+    return {
+      info: { ...info, name: MASKED_NAME },
+      log: new Log([...this.apply(log.entries()), mark]),
+    }
+  }
+}
+
+/** The event that ends a masked log. */
+export function maskedMark(seq: number, time: number): Entry {
+  return { type: 'log/masked', data: {}, seq, time, input: true }
+}
+
+/** An entry with each of the user's or the model's texts passed through `replace`. */
+function mapTexts(entry: Entry, replace: (text: string) => string): unknown {
   const visit = (value: unknown, isFree: boolean): unknown => {
     if (typeof value === 'string') return replace(value)
     if (Array.isArray(value)) return value.map((item) => visit(item, isFree))
@@ -71,33 +122,7 @@ export function mask(file: LogFile, secrets: readonly string[]): LogFile {
     return Object.fromEntries(fields)
   }
 
-  const entries = log
-    .entries()
-    .map((entry: Entry) =>
-      entry.type === 'assistant/chunks'
-        ? { ...entry, head: visit(entry.head, false), texts: entry.texts.map(() => '') }
-        : { ...entry, data: visit(entry.data, false) },
-    )
-  if (!isChanged) return file
-
-  // A name is the start of the first message, and may end in a part of one of the strings.
-  return {
-    info: { ...info, name: 'Masked session' },
-    log: checked(entries, log.events.at(-1)?.time ?? 0),
-  }
-}
-
-function checked(entries: readonly unknown[], time: number): Log {
-  const log = new Log()
-
-  try {
-    for (const entry of entries) addTo(log, entry)
-  } catch (error) {
-    throw new Error(
-      `Masking that would damage the log (${messageOf(error)}). Choose a longer string.`,
-    )
-  }
-
-  log.add({ type: 'log/masked', data: {}, seq: log.length, time, input: true })
-  return log
+  return entry.type === 'assistant/chunks'
+    ? { ...entry, head: visit(entry.head, false), texts: entry.texts.map(() => '') }
+    : { ...entry, data: visit(entry.data, false) }
 }

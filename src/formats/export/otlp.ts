@@ -20,21 +20,13 @@ interface SpanFields {
   readonly attributes: Record<string, unknown>
 }
 
+const RESOURCE = { attributes: toAttributes({ 'service.name': 'stepwell' }) }
+
+export const OTLP_HEAD = `{"resourceSpans":[{"resource":${JSON.stringify(RESOURCE)},"scopeSpans":[{"scope":{"name":"stepwell"},"spans":[`
+export const OTLP_END = ']}]}]}\n'
+
 /** One trace for each session: a span for each turn, with one under it for each request and call. */
-export function toOtlp(dialogues: readonly Dialogue[]): string[] {
-  const resource = { attributes: toAttributes({ 'service.name': 'stepwell' }) }
-  const spans = dialogues
-    .flatMap(spansOf)
-    .map((span, index) => `${index > 0 ? ',' : ''}${JSON.stringify(span)}`)
-
-  return [
-    `{"resourceSpans":[{"resource":${JSON.stringify(resource)},"scopeSpans":[{"scope":{"name":"stepwell"},"spans":[`,
-    ...spans,
-    ']}]}]}\n',
-  ]
-}
-
-function spansOf(dialogue: Dialogue): object[] {
+export function toOtlp(dialogue: Dialogue): string[] {
   const { info, name, config, turns } = dialogue
   const traceId = (digest(info.id) + digest(info.id, 'trace')).slice(0, 32)
   const spans: object[] = []
@@ -98,7 +90,7 @@ function spansOf(dialogue: Dialogue): object[] {
 
   // No request holds the messages after the last reply, so they get a span of their own.
   if (time !== undefined) add({ name: UNANSWERED, kind: INTERNAL, began: time, time, attributes })
-  return spans
+  return spans.map((span) => JSON.stringify(span))
 }
 
 function chatSpan(

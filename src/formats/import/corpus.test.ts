@@ -8,11 +8,10 @@ import { Log } from '../../log/log'
 import { callsOf } from '../../log/message'
 import { openAgent } from '../../runtime/open-agent'
 import { testEnvironment } from '../../testing/environment'
-import { read, storyOf } from '../../testing/foreign-logs'
+import { exportedText, read, storyOf } from '../../testing/foreign-logs'
 import { strictServer } from '../../testing/strict'
 import { configure, parseAgent } from '../agent-file'
 import { textsIn } from '../archive'
-import { exportSessions } from '../export'
 import { readRecords } from '../records'
 
 const folder = `${process.env.STEPWELL_CORPUS}/logs`
@@ -126,7 +125,7 @@ const COUNTS = {
   'otel-genai': () => [0, 0, 0, 0, 0],
 }
 
-const exported = (sessions, format) => exportSessions(sessions, format).join('')
+const exported = (sessions, format) => exportedText(sessions, format)
 
 function problemsOf(schema, value) {
   const validator = new Validator(
@@ -183,9 +182,9 @@ describe.each(paths)('%s', (path) => {
     },
   )
 
-  test('exports what the official schemas accept', () => {
-    const lines = exported(sessions, 'openai').split('\n').filter(Boolean)
-    const { spans } = JSON.parse(exported(sessions, 'otlp')).resourceSpans[0].scopeSpans[0]
+  test('exports what the official schemas accept', async () => {
+    const lines = (await exported(sessions, 'openai')).split('\n').filter(Boolean)
+    const { spans } = JSON.parse(await exported(sessions, 'otlp')).resourceSpans[0].scopeSpans[0]
     const held = spans
       .slice(0, 40)
       .flatMap(({ attributes }) => attributes)
@@ -201,11 +200,11 @@ describe.each(paths)('%s', (path) => {
 
   test.skipIf(path.startsWith('otel')).each(['openai', 'atif', 'otlp'])(
     'comes back from %s with the same conversation',
-    (format) => {
+    async (format) => {
       const [session] = sessions
       const spaceless = (lines) => lines.map((line) => line.replace(/\s/g, ''))
 
-      expect(spaceless(storyOf(read(exported([session], format)).sessions[0]))).toEqual(
+      expect(spaceless(storyOf(read(await exported([session], format)).sessions[0]))).toEqual(
         spaceless(storyOf(session)),
       )
     },

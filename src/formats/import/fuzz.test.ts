@@ -2,10 +2,9 @@ import fc from 'fast-check'
 import { zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { History } from '../../debugger/history'
-import { jsonl, read, SAMPLES } from '../../testing/foreign-logs'
+import { exportedText, jsonl, read, SAMPLES } from '../../testing/foreign-logs'
 import { FUZZING, mutated, spliced } from '../../testing/mutations'
 import { calls, dag, node, rig, tool } from '../../testing/rig'
-import { exportSessions } from '../export'
 import { EXPORT_NAMES } from '../export/names'
 import { FileError } from '../file-error'
 import { writeLog } from '../log-file'
@@ -24,7 +23,7 @@ const OURS = writeLog({ id: 'a' }, r.agent.log)
   .map((line) => JSON.parse(line))
 
 /** What comes in must also fold, export, and open again once it is stored. */
-function opensOrSaysWhy(content) {
+async function opensOrSaysWhy(content) {
   let sessions
   try {
     ;({ sessions } = read(content))
@@ -37,13 +36,13 @@ function opensOrSaysWhy(content) {
     const history = new History(() => {})
     for (const event of log.events) history.add(event)
   }
-  for (const format of EXPORT_NAMES) exportSessions(sessions, format)
-  expect(read(exportSessions(sessions, 'jsonl').join('')).sessions).toHaveLength(sessions.length)
+  for (const format of EXPORT_NAMES) await exportedText(sessions, format)
+  expect(read(await exportedText(sessions, 'jsonl')).sessions).toHaveLength(sessions.length)
 }
 
 test.each(Object.entries({ ...SAMPLES, Stepwell: { records: OURS } }))(
   'a damaged file of %s opens or says why not',
-  (_, { records }) => {
+  async (_, { records }) => {
     const bytes = Buffer.from(jsonl(records))
     const files = fc.oneof(
       { weight: 6, arbitrary: mutated(records).map(jsonl) },
@@ -51,7 +50,7 @@ test.each(Object.entries({ ...SAMPLES, Stepwell: { records: OURS } }))(
       spliced(zipSync({ 'a.jsonl': bytes }, { mtime: 1e12 })),
     )
 
-    fc.assert(fc.property(files, opensOrSaysWhy), FUZZING)
+    await fc.assert(fc.asyncProperty(files, opensOrSaysWhy), FUZZING)
   },
   600_000,
 )

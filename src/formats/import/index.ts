@@ -2,7 +2,7 @@ import { digest } from '../../lib/digest'
 import { textOf } from '../../log/message'
 import { textsIn } from '../archive'
 import { FileError } from '../file-error'
-import { isLogHeader, type LogFile, readLogs } from '../log-file'
+import { fileKindOf, type LogFile, readLogs } from '../log-file'
 import { type Records, readRecords } from '../records'
 import { atif } from './atif'
 import { claudeCode } from './claude-code'
@@ -31,11 +31,11 @@ const MAX_SESSIONS = 5000
 const NAME_CHARS = 60
 const PROGRESS_STEP = 0.01
 
-export interface Imported {
+interface Imported {
   /** Parents before their forks and sub-agents. */
   readonly sessions: LogFile[]
-  /** What a backup holds beside its sessions. */
-  readonly extras: unknown[]
+  /** Backups that came in an archive or in another layout, each laid out again as Stepwell writes it. */
+  readonly backups: Blob[]
   readonly warning: string | undefined
 }
 
@@ -59,8 +59,8 @@ export function importSessions(bytes: Uint8Array, onProgress?: (share: number) =
   })
 
   const sessions = parts.flatMap((part) => part.sessions)
-  const extras = parts.flatMap((part) => part.extras)
-  if (sessions.length + extras.length === 0) throw new FileError('The file holds no session.')
+  const backups = parts.flatMap((part) => part.backups)
+  if (sessions.length + backups.length === 0) throw new FileError('The file holds no session.')
 
   const isBare =
     sessions.length > 0 &&
@@ -72,15 +72,27 @@ export function importSessions(bytes: Uint8Array, onProgress?: (share: number) =
     parts.find((part) => part.warning)?.warning ??
     (isBare ? 'It holds no messages or model requests, only other records.' : undefined)
 
-  return { sessions, extras, warning }
+  return { sessions, backups, warning }
 }
 
 function sessionsIn(records: Records, id: string): Omit<Imported, 'warning'> {
   const [only, second] = records.values
   const isList = Array.isArray(only) && second === undefined
   const values: readonly unknown[] = isList ? only : records.values
-  if (isLogHeader(values[0]))
-    return readLogs(isList ? { values, lineOf: (index) => index + 1 } : records)
+  const kind = fileKindOf(values[0])?.type
+
+  if (kind === 'backup') {
+    return {
+      sessions: [],
+      backups: [new Blob(values.map((value) => `${JSON.stringify(value)}\n`))],
+    }
+  }
+  if (kind === 'session') {
+    return {
+      sessions: readLogs(isList ? { values, lineOf: (index) => index + 1 } : records),
+      backups: [],
+    }
+  }
 
   const format = FORMATS.find(({ recognises }) => recognises(values.slice(0, SNIFFED_RECORDS)))
   if (!format)
@@ -99,7 +111,7 @@ function sessionsIn(records: Records, id: string): Omit<Imported, 'warning'> {
       sessions: transcripts.flatMap((transcript, index) =>
         toSessions(transcript, format.name, `${id}-${index}`),
       ),
-      extras: [],
+      backups: [],
     }
   } catch (error) {
     if (!(error instanceof RecordError)) throw error
@@ -117,13 +129,13 @@ function toSessions(
 ): LogFile[] {
   const log = toLog(transcript, format)
   const opening = transcript.items.find((item) => item.kind === 'user' && !item.label)
-  const said =
+  const firstWords =
     opening?.kind === 'user'
       ? textOf(opening.content).trim().slice(0, NAME_CHARS).replace(/\s+/g, ' ').toWellFormed()
       : ''
   const info = {
     id,
-    name: transcript.name || said || format,
+    name: transcript.name || firstWords || format,
     createdAt: log.events[0]?.time || undefined,
     parent: parent ? { id: parent, length: 0 } : undefined,
   }

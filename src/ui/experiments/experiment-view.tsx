@@ -4,7 +4,7 @@ import { type Experiment, writeExperimentFile } from '../../formats/experiment-f
 import { Button, IconButton } from '../base/controls/button'
 import { Dialog, DialogFoot } from '../base/controls/dialog'
 import { Menu } from '../base/controls/menu'
-import { downloadKeyless } from '../base/stores/download'
+import { download, downloadKeyless } from '../base/stores/download'
 import { experimentService, openExperiment } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { closeDialog, showDialog } from '../base/stores/screen'
@@ -45,11 +45,7 @@ export function ExperimentView({
   const save = (method: 'exportCsv' | 'exportResults', extension: string) => (): void =>
     attempt(
       inOrder(async () =>
-        downloadKeyless(
-          await (await experimentService())[method](id),
-          `${name} results`,
-          extension,
-        ),
+        download(await (await experimentService())[method](id), `${name} results`, extension),
       ),
     )
   const erase = (method: 'clear' | 'remove') => async (): Promise<void> => {

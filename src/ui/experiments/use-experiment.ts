@@ -24,8 +24,10 @@ export function useEditing(id: string, opened: Experiment): Editing {
 
   const change = (changes: Partial<Experiment>): void => {
     const changed = parseExperiment({ ...experiment, ...changes })
+    const { start, ...settings } = changed
+
     setExperiment(changed)
-    attempt(inOrder(async () => (await experimentService()).save(id, changed)))
+    attempt(inOrder(async () => (await experimentService()).save(id, settings)))
   }
   return { experiment, change }
 }

@@ -17,7 +17,6 @@ export function download(content: BlobPart, title: string, extension: string): v
 }
 
 /** Saves a file that nothing has masked, unless it holds a key. */
-export function downloadKeyless(content: BlobPart, title: string, extension: string): void {
-  const file = new Blob([content])
-  attempt(worker.assertKeyless(file).then(() => download(file, title, extension)))
+export function downloadKeyless(text: string, title: string, extension: string): void {
+  attempt(worker.assertKeyless(text).then(() => download(text, title, extension)))
 }

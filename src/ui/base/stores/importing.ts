@@ -1,9 +1,9 @@
 import { proxy, wrap } from 'comlink'
 import { create } from 'zustand'
 import { messageOf } from '../../../lib/errors'
-import { count } from '../../../lib/numbers'
-import type { Importer } from '../../../worker/importer'
+import type { Importer, ImportResult } from '../../../worker/importer'
 import { openExperiment } from './experiments'
+import { describeImport } from './import-notice'
 import { attempt, notify } from './notices'
 import { openSession, startAgent } from './sessions'
 import { worker } from './worker'
@@ -33,26 +33,28 @@ export async function importFile(file: File, how?: 'replace'): Promise<void> {
     if (!outcome) return notify({ text: `The import of ${file.name} was cancelled.` })
     if ('unknown' in outcome) return await importSettings(file, outcome.unknown)
 
-    const { ids, warning } = outcome
-    const text = [ids.length !== 1 && `Imported ${count(ids.length, 'session')}.`, warning]
-      .filter(Boolean)
-      .join(' ')
-    if (ids[0]) await openSession(ids[0], how)
+    const [session] = outcome.sessionIds
+    const [experiment] = outcome.experimentIds
+    const text = describeImport(outcome)
+
+    if (session) await openSession(session, how)
+    else if (experiment) openExperiment(experiment)
     if (text) notify({ text })
   } catch (error) {
     throw new Error(`Could not import ${file.name}. ${messageOf(error)}`)
   } finally {
     useImport.setState({ current: undefined })
+    attempt(worker.purge())
   }
 }
 
-/** Gives nothing if it was cancelled. Ending the worker aborts its one transaction, so nothing is half stored. */
-function readSessions(file: File): Promise<Awaited<ReturnType<Importer['run']>> | undefined> {
+/** Gives nothing if it was cancelled. What it had stored by then is out of sight, and a purge frees it. */
+function readSessions(file: File): Promise<ImportResult | undefined> {
   const thread = new Worker(new URL('../../../worker/importer.ts', import.meta.url), {
     type: 'module',
   })
 
-  return new Promise<Awaited<ReturnType<Importer['run']>> | undefined>((resolve, reject) => {
+  return new Promise<ImportResult | undefined>((resolve, reject) => {
     const show = (share: number): void =>
       useImport.setState({ current: { name: file.name, share, cancel: () => resolve(undefined) } })
 
@@ -68,5 +70,4 @@ async function importSettings(file: File, unknown: string): Promise<void> {
   if (imported.kind === 'agent') return startAgent(imported.agent)
 
   openExperiment(imported.id)
-  if (imported.added !== undefined) notify({ text: `Added ${count(imported.added, 'run')}.` })
 }

@@ -2,7 +2,6 @@ import { ChevronDown } from 'lucide-react'
 import { memo, type ReactNode, useState } from 'react'
 import { writeAgentFile } from '../../../formats/agent-file'
 import { EXPORT_FORMATS, EXPORT_NAMES, type ExportFormat } from '../../../formats/export/names'
-import { checkFileSize } from '../../../formats/file-error'
 import type { ExportOptions } from '../../../worker/api'
 import { Button } from '../../base/controls/button'
 import { Dialog, DialogFoot } from '../../base/controls/dialog'
@@ -33,8 +32,6 @@ async function save(options: ExportOptions): Promise<void> {
         : nameOf(currentRecord())
 
   download(file, name, EXPORT_FORMATS[format].extension)
-  if (format === 'jsonl')
-    checkFileSize(file.size, 'The file was saved, but cannot be imported in one piece, since it')
 }
 
 /** Earlier prompts stay behind, since whoever gets the file may not be meant to see them. */

@@ -1,0 +1,53 @@
+import * as z from 'zod'
+import type { Entry } from '../log/log'
+import { resultSchema } from './results-file'
+import { pack, type SharedValues, toLine } from './shared-values'
+
+export const BACKUP_VERSION = 2
+
+/** The lines of a backup that are not part of a log. */
+export const backupRecordSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('backup'), format: z.literal('stepwell'), version: z.int() }),
+  z.object({
+    type: z.literal('backup/agent'),
+    name: z.string(),
+    savedAt: z.number(),
+    file: z.string(),
+  }),
+  z.object({
+    type: z.literal('backup/experiment'),
+    id: z.string(),
+    name: z.string().optional(),
+    addedAt: z.number(),
+    file: z.string(),
+    /** Names the session that holds its start, which comes later in the file. */
+    start: z.object({ session: z.string(), length: z.int(), digest: z.string() }).optional(),
+  }),
+  z.object({ type: z.literal('backup/run'), session: z.string(), experiment: z.string() }),
+  resultSchema.extend({
+    type: z.literal('backup/result'),
+    experiment: z.string(),
+    session: z.string(),
+  }),
+  z.object({ type: z.literal('backup/end') }),
+])
+
+export type BackupRecord = z.infer<typeof backupRecordSchema>
+
+export function writeRecord(record: BackupRecord): string {
+  return `${JSON.stringify(record)}\n`
+}
+
+/** The lines for some entries. A shared value goes before its first use, and its id into `written`. */
+export function* writeEntries(entries: readonly Entry[], written: Set<string>): Generator<string> {
+  for (const entry of entries) {
+    const shared: SharedValues = new Map()
+    const line = toLine(pack(entry, shared))
+
+    for (const [id, value] of shared) {
+      if (!written.has(id)) yield `${JSON.stringify({ type: 'backup/value', ...value })}\n`
+      written.add(id)
+    }
+    yield `${line}\n`
+  }
+}

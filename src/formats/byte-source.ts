@@ -1,0 +1,81 @@
+import { checkFileSize } from './file-error'
+
+const BLOCK_BYTES = 1 << 20
+const LINE_FEED = 10
+
+/** A file that is read a range at a time, so that it need not fit in memory. */
+export interface ByteSource {
+  readonly size: number
+  read(start: number, end: number): Promise<Uint8Array>
+}
+
+export interface Range {
+  readonly start: number
+  readonly end: number
+}
+
+export interface FileLine extends Range {
+  readonly text: string
+  /** Counted from 1, from the start of the range that is being read. */
+  readonly number: number
+}
+
+export function blobSource(blob: Blob): ByteSource {
+  return {
+    size: blob.size,
+    read: async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()),
+  }
+}
+
+/** Tells `onProgress` the share of the source that has been read, whenever that grows. */
+export function withProgress(source: ByteSource, onProgress?: (share: number) => void): ByteSource {
+  let furthest = 0
+
+  return {
+    size: source.size,
+    read(start, end) {
+      if (start > furthest) onProgress?.(start / source.size)
+      furthest = Math.max(furthest, start)
+      return source.read(start, end)
+    },
+  }
+}
+
+export async function textIn(source: ByteSource, { start, end }: Range): Promise<string> {
+  return new TextDecoder().decode(await source.read(start, Math.min(end, source.size)))
+}
+
+export async function* blocksIn(
+  source: ByteSource,
+  { start, end }: Range = { start: 0, end: source.size },
+): AsyncGenerator<Uint8Array> {
+  for (let offset = start; offset < end; offset += BLOCK_BYTES) {
+    yield source.read(offset, Math.min(end, offset + BLOCK_BYTES))
+  }
+}
+
+/** The lines that are not blank. */
+export async function* linesIn(
+  source: ByteSource,
+  { start, end }: Range = { start: 0, end: source.size },
+): AsyncGenerator<FileLine> {
+  const utf8 = new TextDecoder()
+  let line = { text: '', number: 1, start }
+  let offset = start
+
+  for await (const block of blocksIn(source, { start, end })) {
+    let from = 0
+
+    for (let feed = block.indexOf(LINE_FEED); feed >= 0; feed = block.indexOf(LINE_FEED, from)) {
+      const text = line.text + utf8.decode(block.subarray(from, feed))
+      if (/\S/.test(text)) yield { ...line, text, end: offset + feed }
+
+      from = feed + 1
+      line = { text: '', number: line.number + 1, start: offset + from }
+    }
+    offset += block.length
+    checkFileSize(offset - line.start, `Line ${line.number}`)
+    line.text += utf8.decode(block.subarray(from), { stream: true })
+  }
+  if (/\S/.test(line.text)) yield { ...line, end }
+}

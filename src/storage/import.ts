@@ -1,0 +1,99 @@
+import type { FilePart } from '../formats/file-parts'
+import { sameJson } from '../lib/json'
+import { type Entry, Log } from '../log/log'
+import { type Added, addImported, type StagedImport } from './add-imported'
+import type { Database, Stretch } from './database'
+import { separateStart } from './experiments'
+import { entriesIn } from './read-log'
+import { type StagedLog, Staging, stretchesOfStaged } from './staging'
+import { stretchesOf } from './stretches'
+
+export interface ImportReport extends Added {
+  readonly isBackup: boolean
+  readonly warning: string | undefined
+}
+
+/**
+ * Stores all of an import or none of it, in little memory. Its logs are stored as they are read, out of
+ * sight, and one last transaction makes them sessions. Follow it with a purge, whether or not it succeeds.
+ */
+export async function storeImported(
+  db: Database,
+  parts: AsyncIterable<FilePart> | Iterable<FilePart>,
+): Promise<ImportReport> {
+  const staging = new Staging(db)
+  const staged: StagedImport = {
+    staging,
+    agents: [],
+    experiments: [],
+    runs: new Map(),
+    unchanged: new Set(),
+  }
+  let isBackup = false
+  let warning: string | undefined
+
+  await db.pendingResults.clear()
+
+  for await (const part of parts) {
+    if (part.type === 'backup') isBackup = true
+    else if (part.type === 'warning') warning ??= part.text
+    else await stage(part, staged)
+  }
+  await staging.end()
+
+  for (const log of isBackup ? staging.logs : []) {
+    if (!staged.runs.has(log.info.id) && (await isStored(db, log))) staged.unchanged.add(log)
+  }
+
+  const added = await db.transaction('rw', db.tables, async () => addImported(db, staged, isBackup))
+  return { ...added, isBackup, warning }
+}
+
+async function stage(
+  part: FilePart,
+  { staging, agents, experiments, runs }: StagedImport,
+): Promise<void> {
+  switch (part.type) {
+    case 'session':
+      return staging.begin(part.info, part.base)
+    case 'entries':
+      return staging.addEntries(part.entries)
+    case 'backup/result':
+      return staging.addResult(part)
+    case 'backup/run':
+      runs.set(part.session, part.experiment)
+      return
+    case 'backup/agent':
+      agents.push({ name: part.name, savedAt: part.savedAt, file: part.file })
+      return
+    case 'backup/experiment': {
+      const { id, name, addedAt, file, start } = part
+      const { saved, log } = separateStart({ id, name, addedAt, file, start })
+
+      experiments.push(saved)
+      if (saved.start) runs.set(saved.start.session, id)
+      if (saved.start && log) staging.begin({ id: saved.start.session })
+      if (log) await staging.addEntries(log.entries())
+    }
+  }
+}
+
+/** The session is here, and ends where and as the imported one does. */
+async function isStored(db: Database, log: StagedLog): Promise<boolean> {
+  const record = await db.sessions.get(log.info.id)
+  if (!record || record.deletedAt !== undefined) return false
+
+  const eventsFromLast = async (stretches: readonly Stretch[]): Promise<Entry[]> => {
+    const tail = new Log([], Math.max(0, log.length - 1))
+
+    for await (const entries of entriesIn(db, stretches, tail.length)) {
+      for (const entry of entries) tail.add(entry)
+      if (tail.length > log.length) break
+    }
+    return tail.entries()
+  }
+
+  // A session that is damaged here is restored beside itself.
+  const here = await eventsFromLast(stretchesOf(record)).catch(() => undefined)
+  return sameJson(here, await eventsFromLast(stretchesOfStaged(log)))
+}

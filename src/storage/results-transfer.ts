@@ -1,0 +1,65 @@
+import { recordOf } from '../experiments/exports'
+import { type Grid, planGrid } from '../experiments/grid'
+import { describeRun } from '../experiments/report'
+import { type FilePart, partsOf } from '../formats/file-parts'
+import { type ResultsFile, ResultsWriter, readRunLog, resultSchema } from '../formats/results-file'
+import { Log } from '../log/log'
+import type { Database, StoredResult } from './database'
+import { separateStart, toSaved } from './experiments'
+import { readOn } from './read-log'
+
+/** A results file, in pieces. It holds one run's log at a time. */
+export async function* writeResults(
+  db: Database,
+  grid: Grid,
+  results: ReadonlyMap<string, StoredResult>,
+): AsyncGenerator<string> {
+  const writer = new ResultsWriter(grid.experiment)
+
+  for (const cell of grid.cells) {
+    const stored = results.get(cell.key)
+    if (!stored) continue
+
+    const { experiment, session, ...result } = stored
+    const log = new Log([], grid.start?.length)
+    await readOn(db, session, log)
+    yield writer.run(recordOf(cell, result, log.entries(0, result.to)))
+  }
+  yield writer.end()
+}
+
+/** A results file as the parts of an import: its experiment, and each run with its result. */
+export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncGenerator<FilePart> {
+  const byKey = new Map(planGrid(experiment).cells.map((cell) => [cell.key, cell]))
+  const { saved, log: start } = separateStart(toSaved(experiment))
+  const prefix = saved.start && { id: saved.start.session, length: saved.start.length }
+
+  yield { type: 'backup/experiment', ...saved }
+  if (prefix && start) yield* partsOf({ info: { id: prefix.id }, log: start })
+
+  for await (const run of runs) {
+    if (typeof run === 'string') return yield { type: 'warning', text: run }
+
+    const cell = byKey.get(run.key)
+    if (!cell) continue
+
+    const session = crypto.randomUUID()
+    const entries = readRunLog(run.log, start?.length ?? 0).entries()
+    const base = entries[0]?.seq === 0 ? undefined : prefix
+
+    yield { type: 'backup/run', session, experiment: saved.id }
+    yield {
+      type: 'session',
+      info: { id: session, name: describeRun(cell), createdAt: Date.now() },
+      base,
+    }
+    yield { type: 'entries', entries }
+    yield {
+      type: 'backup/result',
+      ...resultSchema.parse(run),
+      experiment: saved.id,
+      session,
+      replacesUnlessGradedBy: cell.pairing.gradedBy,
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { addInput } from '../agent/inbox'
+import { debugSlice } from '../debugger/state'
+import { parseAgent } from '../formats/agent-file'
+import { Log } from '../log/log'
+import { newLog } from '../runtime/open-agent'
+import { readLog } from '../storage/read-log'
+import { database, store, storeFork, textOfLog } from '../testing/database'
+import { testEnvironment } from '../testing/environment'
+import { useLocks } from '../testing/locks'
+import { callTool, say, serve } from '../testing/server'
+import { isLocked } from './lock'
+import { OpenSessions } from './open-sessions'
+
+beforeEach(useLocks)
+
+const endless = (response, _, nth) => callTool(response, 't', { nth })
+const until = (read) => expect.poll(read, { timeout: 30_000 })
+
+/** A fork, so that its pages are not all its own, and a way to open it in tabs. */
+async function session(model = (response) => say(response, 'Hello')) {
+  const [db, server, id] = [database(), await serve(model), crypto.randomUUID()]
+  const agent = parseAgent({
+    model: { baseUrl: server.baseUrl, id: 'm' },
+    tools: [{ kind: 'mock', name: 't' }],
+    limits: { maxSteps: 1e6 },
+  })
+  onTestFinished(server.close)
+  await store(db, 'parent', newLog(agent, 0))
+  await storeFork(db, id, 'parent', 1)
+
+  async function openTab() {
+    const tab = {
+      sessions: new OpenSessions(db, testEnvironment()),
+      log: new Log(),
+      saving: undefined,
+    }
+
+    await tab.sessions.watch(id, async ({ entries, saving }) => {
+      if (entries[0]?.seq === 0) tab.log = new Log()
+      for (const entry of entries) tab.log.add(entry)
+      tab.saving = saving.kind
+    })
+    await until(() => tab.saving).toBeDefined()
+    return tab
+  }
+  return { db, id, openTab }
+}
+
+const send = ({ sessions }, id) => sessions.agent(id).input(addInput('followup', 'Hi'))
+const lastType = ({ log }) => log.events.at(-1).type
+
+test('a second tab follows what the first has stored, and runs nothing', async () => {
+  const { db, id, openTab } = await session()
+  const [first, second] = [await openTab(), await openTab()]
+  send(first, id)
+
+  await until(() => [first, second].map(lastType)).toEqual(['turn/end', 'turn/end'])
+  expect([second.saving, second.sessions.agent(id)]).toEqual(['elsewhere', undefined])
+  expect(textOfLog(second.log)).toBe(textOfLog(await readLog(db, id)))
+})
+
+test('taking over pauses the run at a stop, loses no event, and makes the first tab follow', async () => {
+  const { db, id, openTab } = await session(endless)
+  const [first, second] = [await openTab(), await openTab()]
+  send(first, id)
+  const { log } = first.sessions.agent(id)
+  await until(() => second.log.length).toBeGreaterThan(30)
+
+  second.sessions.takeOver(id)
+  await until(() => [first.saving, second.saving]).toEqual(['elsewhere', 'saved'])
+
+  expect(debugSlice.of(second.sessions.agent(id).state).pausedAt).toBeDefined()
+  for (const other of [first.log, second.log, await readLog(db, id)])
+    expect(textOfLog(other)).toBe(textOfLog(log))
+})
+
+test('a session that nobody watches runs to its end, and then lets go of its lock', async () => {
+  const { db, id, openTab } = await session()
+  const tab = await openTab()
+  send(tab, id)
+  await tab.sessions.watch('parent', async () => {})
+
+  await until(() => isLocked(id)).toBe(false)
+  expect([lastType({ log: await readLog(db, id) }), tab.sessions.agent(id)]).toEqual([
+    'turn/end',
+    undefined,
+  ])
+})
+
+test('a session that cannot be stored pauses, stays in its tab, and shares only what is stored', async () => {
+  const { db, id, openTab } = await session(endless)
+  const first = await openTab()
+  vi.spyOn(db, 'transaction').mockRejectedValue(new Error('Quota'))
+  send(first, id)
+  await until(() => [first.saving, lastType(first)]).toEqual(['failed', 'debug/pause'])
+
+  const second = await openTab()
+  const attempts = db.transaction.mock.calls.length
+  second.sessions.takeOver(id)
+  await until(() => db.transaction.mock.calls.length).toBeGreaterThan(attempts)
+
+  expect([first.saving, second.saving]).toEqual(['failed', 'elsewhere'])
+  expect(first.sessions.storedPrefix(id, first.log.length)).toEqual({ id, length: 1 })
+})
