@@ -6,7 +6,7 @@ import { DONE, delta, say, serve, stream } from '../src/testing/server'
 import { appOn, expect } from './app'
 import { ensureBrowser } from './browser'
 
-async function launch(profile) {
+export async function launch(profile) {
   const flags = [
     '--headless',
     '--no-sandbox',

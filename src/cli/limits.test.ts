@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process'
-import { truncateSync } from 'node:fs'
+import { appendFileSync, rmSync, statSync, truncateSync } from 'node:fs'
 import { zipSync } from 'fflate'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { writeLog } from '../formats/log-file'
 import { agentFile, BIN } from '../testing/cli'
+import { rig } from '../testing/rig'
 
 const CAP = { heapMb: 600, ms: 60_000 }
 
@@ -33,4 +35,21 @@ test.each([
   const { status, stderr } = spawnSync('node', args, { timeout: CAP.ms, encoding: 'utf8' })
 
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)])
+})
+
+test("Stepwell's own log converts at a size past the limit for other files, in a small heap", {
+  timeout: 2 * CAP.ms,
+}, async () => {
+  const r = rig({ main: ['word'.repeat(1e6)] })
+  await r.send()
+  const path = agentFile('')
+  onTestFinished(() => rmSync(path))
+  for (let n = 0; n < 52; n++)
+    appendFileSync(path, writeLog({ id: String(n) }, r.agent.log).join(''))
+
+  const args = ['--max-old-space-size=150', BIN, 'convert', path, '--to', 'atif']
+  const { status, stdout } = spawnSync('node', args, { timeout: CAP.ms, maxBuffer: 2 ** 28 })
+
+  expect(statSync(path).size).toBeGreaterThan(400e6)
+  expect([status, String(stdout.subarray(-5e6)).includes('"session_id":"51"')]).toEqual([0, true])
 })

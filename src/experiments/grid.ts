@@ -3,8 +3,8 @@ import { fillTemplate, variablesIn } from '../agent/prompt'
 import { type AgentFile, agentIn, parseAgent, withoutPresets } from '../formats/agent-file'
 import { type Case, plainName } from '../formats/case-file'
 import type { Experiment, Variant } from '../formats/experiment-file'
+import { readStart } from '../formats/experiment-file'
 import { FileError } from '../formats/file-error'
-import { readLogFile } from '../formats/log-file'
 import { digest } from '../lib/digest'
 import { messageOf } from '../lib/errors'
 import { canonicalJson } from '../lib/json'
@@ -70,7 +70,7 @@ function within<T>(place: string, work: () => T): T {
 }
 
 function startOf({ start }: Pick<Experiment, 'start'>): Log | undefined {
-  return start === undefined ? undefined : within('start', () => readLogFile(start).log)
+  return start === undefined ? undefined : within('start', () => readStart(start))
 }
 
 /** The experiment's agent, over that of its start. */

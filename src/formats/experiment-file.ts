@@ -7,7 +7,7 @@ import { assertionSchema } from './assertion'
 import { casesSchema } from './case-file'
 import { isDraft } from './entry'
 import { parseVersioned, readJson } from './json-file'
-import { writeLog } from './log-file'
+import { readLogFile, writeLog } from './log-file'
 
 const VERSION = 1
 
@@ -77,4 +77,19 @@ export function writeExperimentFile(experiment: Experiment): string {
 /** A log as the `start` of an experiment. */
 export function writeStart(log: Log): string {
   return writeLog({ id: 'start' }, log).join('')
+}
+
+/** A start is read at each edit of its experiment, and can be long. The last is kept while anything uses it. */
+let lastStart: WeakRef<Log> | undefined
+const startTexts = new WeakMap<Log, string>()
+
+/** The log in a `start`. It may be shared with other callers, so it must not be added to. */
+export function readStart(text: string): Log {
+  const last = lastStart?.deref()
+  if (last && startTexts.get(last) === text) return last
+
+  const { log } = readLogFile(text)
+  lastStart = new WeakRef(log)
+  startTexts.set(log, text)
+  return log
 }

@@ -4,6 +4,8 @@ import { digest } from '../lib/digest'
 /** Anything shorter costs more as a row of its own than it does to repeat. */
 const MIN_SHARED_CHARS = 4000
 
+const NEARBY_VALUES = 64
+
 /** The shared value `id` is to be appended to the text or list at the path `at`. */
 const refSchema = z.object({ at: z.array(z.union([z.string(), z.int()])), id: z.string() })
 
@@ -35,14 +37,7 @@ export function idsIn({ refs }: Packed): string[] {
 export function pack(value: unknown, shared: SharedValues, holder?: object): Packed {
   if (sizeOf(value) < MIN_SHARED_CHARS) return { value, refs: [] }
 
-  if (typeof value === 'string') {
-    const known = holder && knownTexts.get(holder)
-    const text = known?.value === value ? known : { id: idOf({ value, refs: [] }), value, refs: [] }
-
-    if (holder) knownTexts.set(holder, text)
-    shared.set(text.id, text)
-    return { value: '', refs: [{ at: [], id: text.id }] }
-  }
+  if (typeof value === 'string') return packText(value, shared, holder)
   if (Array.isArray(value)) return packList(value, shared)
 
   const object: object = Object(value)
@@ -54,6 +49,19 @@ export function pack(value: unknown, shared: SharedValues, holder?: object): Pac
     value: Object.fromEntries(fields.map((field) => [field.key, field.value])),
     refs: fields.flatMap((field) => refsUnder(field.key, field)),
   }
+}
+
+function packText(value: string, shared: SharedValues, holder: object | undefined): Packed {
+  const isSame = (other: SharedValue | undefined): boolean => other?.value === value
+  const held = holder && knownTexts.get(holder)
+  // Comparing is far quicker than hashing, and a text is mostly repeated by the next few events.
+  const nearby = shared.size <= NEARBY_VALUES ? [...shared.values()] : []
+  const known = isSame(held) ? held : nearby.find(isSame)
+  const text = known ?? { id: idOf({ value, refs: [] }), value, refs: [] }
+
+  if (holder) knownTexts.set(holder, text)
+  shared.set(text.id, text)
+  return { value: '', refs: [{ at: [], id: text.id }] }
 }
 
 /**

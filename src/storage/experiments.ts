@@ -1,10 +1,11 @@
 import {
   type Experiment,
   readExperimentFile,
+  readStart,
   writeExperimentFile,
   writeStart,
 } from '../formats/experiment-file'
-import { type Prefix, readLogFile } from '../formats/log-file'
+import type { Prefix } from '../formats/log-file'
 import { digest } from '../lib/digest'
 import { canonicalJson, tryJson } from '../lib/json'
 import type { Log } from '../log/log'
@@ -13,24 +14,46 @@ import type { Database, SavedExperiment } from './database'
 import { readLog } from './read-log'
 import { addSession } from './sessions'
 
-/**
- * Takes the start out of an experiment's file, as a log for its runs to share. The keys of results
- * depend on the start's text, so one that the log would not give again exactly also stays in the file.
- */
-export function separateStart(saved: SavedExperiment): { saved: SavedExperiment; log?: Log } {
-  const { start: text, ...rest } = fieldsOf(saved)
-  const log = saved.start || typeof text !== 'string' ? undefined : tryLog(text)
-  if (!log) return { saved }
+/** An experiment that is ready to be stored, with the log of its start if that is not stored yet. */
+interface Separated {
+  readonly saved: SavedExperiment
+  readonly log?: Log
+}
 
-  const file = writeStart(log) === text ? `${JSON.stringify(rest, null, 2)}\n` : saved.file
-  const start = { session: crypto.randomUUID(), length: log.length, digest: digest(String(text)) }
+export function toSaved(experiment: Experiment): Separated {
+  const { name, start } = experiment
+  const file = writeExperimentFile({ ...experiment, start: undefined })
+
+  return withStart({ id: crypto.randomUUID(), name, addedAt: Date.now(), file }, start)
+}
+
+/** For an experiment from database 2 or a version 1 backup, which has its start only in its file. */
+export function separateStart(saved: SavedExperiment): Separated {
+  const { start, ...rest } = fieldsOf(saved)
+  if (saved.start || typeof start !== 'string') return { saved }
+
+  return withStart({ ...saved, file: JSON.stringify(rest) }, start)
+}
+
+/**
+ * Gives an experiment its start as a log, for its runs to share. The keys of results depend on the
+ * start's text, so a text that the log would not give again exactly goes into the file too.
+ */
+function withStart(saved: SavedExperiment, text: string | undefined): Separated {
+  if (text === undefined) return { saved }
+
+  const log = tryStart(text)
+  const isExact = log && writeStart(log) === text
+  const file = isExact ? saved.file : JSON.stringify({ ...fieldsOf(saved), start: text })
+  const start = log && { session: crypto.randomUUID(), length: log.length, digest: digest(text) }
+
   return { saved: { ...saved, file, start }, log }
 }
 
 /** An experiment whose start is damaged can be stored and edited. It says so when it is planned. */
-function tryLog(text: string): Log | undefined {
+function tryStart(text: string): Log | undefined {
   try {
-    return readLogFile(text).log
+    return readStart(text)
   } catch {
     return undefined
   }
@@ -48,19 +71,12 @@ export function identityOf(saved: SavedExperiment): string {
   return digest(canonicalJson({ ...fields, start }) ?? '')
 }
 
-export function toSaved(experiment: Experiment): SavedExperiment {
-  const file = writeExperimentFile(experiment)
-  return { id: crypto.randomUUID(), name: experiment.name, addedAt: Date.now(), file }
-}
-
 /** Stores an experiment, with its start as a session. `source` is stored events that the start begins with. */
 export async function putExperiment(
   db: Database,
-  given: SavedExperiment,
+  { saved, log }: Separated,
   source?: Prefix,
 ): Promise<SavedExperiment> {
-  const { saved, log } = separateStart(given)
-
   await db.transaction('rw', db.experiments, db.sessions, db.pages, db.shared, async () => {
     await db.experiments.put(saved)
     if (!log || !saved.start) return
@@ -81,7 +97,9 @@ export async function savedExperiment(db: Database, id: string): Promise<SavedEx
 export function withStartStored(db: Database, id: string): Promise<SavedExperiment> {
   return db.transaction('rw', db.experiments, db.sessions, db.pages, db.shared, async () => {
     const saved = await savedExperiment(db, id)
-    return saved.start || !('start' in fieldsOf(saved)) ? saved : putExperiment(db, saved)
+    return saved.start || !('start' in fieldsOf(saved))
+      ? saved
+      : putExperiment(db, separateStart(saved))
   })
 }
 

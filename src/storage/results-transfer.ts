@@ -5,7 +5,7 @@ import { type FilePart, partsOf } from '../formats/file-parts'
 import { type ResultsFile, ResultsWriter, readRunLog, resultSchema } from '../formats/results-file'
 import { Log } from '../log/log'
 import type { Database, StoredResult } from './database'
-import { separateStart, toSaved } from './experiments'
+import { toSaved } from './experiments'
 import { readOn } from './read-log'
 
 /** A results file, in pieces. It holds one run's log at a time. */
@@ -31,7 +31,7 @@ export async function* writeResults(
 /** A results file as the parts of an import: its experiment, and each run with its result. */
 export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncGenerator<FilePart> {
   const byKey = new Map(planGrid(experiment).cells.map((cell) => [cell.key, cell]))
-  const { saved, log: start } = separateStart(toSaved(experiment))
+  const { saved, log: start } = toSaved(experiment)
   const prefix = saved.start && { id: saved.start.session, length: saved.start.length }
 
   yield { type: 'backup/experiment', ...saved }

@@ -1,9 +1,18 @@
 import { inBatches } from '../lib/batches'
 
-/** Makes a file of pieces of text. The browser takes each batch over, so the worker holds only one. */
+/**
+ * Makes a file of pieces of text. The browser keeps a large blob on disk if it comes from a response,
+ * where one that is put together from parts would stay in memory.
+ */
 export async function toBlob(pieces: AsyncIterable<string>): Promise<Blob> {
-  const parts: Blob[] = []
+  const { readable, writable } = new TextEncoderStream()
+  const writer = writable.getWriter()
+  const blob = new Response(readable).blob()
 
-  for await (const batch of inBatches(pieces)) parts.push(new Blob([batch]))
-  return new Blob(parts)
+  try {
+    for await (const batch of inBatches(pieces)) await writer.write(batch)
+  } finally {
+    await writer.close()
+  }
+  return blob
 }

@@ -4,7 +4,7 @@ import type { ImportReport } from '../../../worker/api'
 /** What to tell the user after an import. It is empty where the session that opens says it all. */
 export function describeImport(report: ImportReport): string {
   const { warning, resultsWithoutRuns } = report
-  const lost = `Left out ${count(resultsWithoutRuns, 'result')} whose run is not whole in the file.`
+  const lost = `The file lacks the run of ${count(resultsWithoutRuns, 'result')}, which ${resultsWithoutRuns === 1 ? 'was' : 'were'} left out.`
 
   return [describeAdded(report), warning, resultsWithoutRuns > 0 && lost].filter(Boolean).join(' ')
 }
