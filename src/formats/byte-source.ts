@@ -54,21 +54,23 @@ export async function* blocksIn(
   }
 }
 
-/** The lines that are not blank. */
+/** The lines that are not blank. They come a block's worth at a time, since a wait for each would be slow. */
 export async function* linesIn(
   source: ByteSource,
   { start, end }: Range = { start: 0, end: source.size },
-): AsyncGenerator<FileLine> {
+): AsyncGenerator<FileLine[]> {
   const utf8 = new TextDecoder()
   let line = { text: '', number: 1, start }
   let offset = start
 
   for await (const block of blocksIn(source, { start, end })) {
+    const lines: FileLine[] = []
     let from = 0
 
     for (let feed = block.indexOf(LINE_FEED); feed >= 0; feed = block.indexOf(LINE_FEED, from)) {
       const text = line.text + utf8.decode(block.subarray(from, feed))
-      if (/\S/.test(text)) yield { ...line, text, end: offset + feed }
+      if (/\S/.test(text))
+        lines.push({ text, number: line.number, start: line.start, end: offset + feed })
 
       from = feed + 1
       line = { text: '', number: line.number + 1, start: offset + from }
@@ -76,6 +78,11 @@ export async function* linesIn(
     offset += block.length
     checkFileSize(offset - line.start, `Line ${line.number}`)
     line.text += utf8.decode(block.subarray(from), { stream: true })
+    if (lines.length > 0) yield lines
   }
-  if (/\S/.test(line.text)) yield { ...line, end }
+  if (/\S/.test(line.text)) yield [{ ...line, end }]
+}
+
+export async function* eachLineIn(source: ByteSource): AsyncGenerator<FileLine> {
+  for await (const lines of linesIn(source)) yield* lines
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { recordOf, tryJson } from '../lib/json'
 import { type Entry, Log } from '../log/log'
-import { type ByteSource, type FileLine, linesIn, textIn } from './byte-source'
+import { type ByteSource, eachLineIn, type FileLine, textIn } from './byte-source'
 import { type Experiment, experimentSchema } from './experiment-file'
 import { damagedAt } from './file-error'
 import { parseVersioned } from './json-file'
@@ -78,7 +78,7 @@ export async function streamResults(source: ByteSource): Promise<ResultsFile | u
   const opening = `{"format":"${FORMAT}"`
   if (!(await textIn(source, { start: 0, end: 100 })).startsWith(opening)) return undefined
 
-  const lines = linesIn(source)
+  const lines = eachLineIn(source)
   const { value: first } = await lines.next()
   const head = tryJson(`${first?.text}]}`)
 

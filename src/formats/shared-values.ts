@@ -166,8 +166,12 @@ export function toLine(packed: Packed): string {
   return JSON.stringify(packed.refs.length > 0 ? packed : packed.value)
 }
 
-/** Undoes `toLine`, given the parsed line. Only an entry has a seq. */
+/** Whether a parsed line is an entry with parts taken out. An entry itself has a seq. */
+export function isPacked(line: unknown): boolean {
+  return line instanceof Object && 'refs' in line && !('seq' in line)
+}
+
+/** Undoes `toLine`, given the parsed line. */
 export function fromLine(line: unknown): Packed {
-  const isPacked = line instanceof Object && 'refs' in line && !('seq' in line)
-  return isPacked ? packedSchema.parse(line) : { value: line, refs: [] }
+  return isPacked(line) ? packedSchema.parse(line) : { value: line, refs: [] }
 }

@@ -8,7 +8,7 @@ import type { FilePart } from './file-parts'
 import { addTo, assertStartsWithAgent, isHeader, prefixSchema, readHeader } from './log-file'
 import { tornWarning, unreadableJson } from './records'
 import { SharedValueIndex } from './shared-value-index'
-import { fromLine } from './shared-values'
+import { fromLine, isPacked } from './shared-values'
 
 /** Entries are handed on whenever about this much has gathered. */
 const PART_CHARS = 2_000_000
@@ -42,18 +42,24 @@ export class StepwellReader {
   async *parts(): AsyncGenerator<FilePart> {
     let torn: FileLine | undefined
 
-    for await (const line of linesIn(this.source)) {
-      // Only the last line may be unreadable.
-      if (torn) throw unreadableJson(torn.text.trim(), torn.number)
+    for await (const lines of linesIn(this.source)) {
+      for (const line of lines) {
+        // Only the last line may be unreadable.
+        if (torn) throw unreadableJson(torn.text.trim(), torn.number)
 
-      const value = tryJson(line.text)
-      try {
-        if (value === undefined) torn = line
-        else if (isHeader(value)) yield* this.#beginLog(value, line)
-        else if (!isEntry(value)) yield* this.#readRecord(value, line)
-        else if (await this.#gather(value, line)) yield this.#handOn()
-      } catch (error) {
-        throw damagedAt(line.number, error)
+        const value = tryJson(line.text)
+        try {
+          if (value === undefined) torn = line
+          else if (isHeader(value)) yield* this.#beginLog(value, line)
+          else if (!isEntry(value)) yield* this.#readRecord(value, line)
+          else this.#gather(isPacked(value) ? await this.#unpack(value) : value, line)
+        } catch (error) {
+          throw damagedAt(line.number, error)
+        }
+
+        // A part never ends inside a run of chunks.
+        if (this.#gatheredChars >= PART_CHARS && typeOf(value) !== 'assistant/chunk')
+          yield this.#handOn()
       }
     }
 
@@ -95,17 +101,19 @@ export class StepwellReader {
     yield record
   }
 
-  /** Gives true once enough has gathered. A part never ends inside a run of chunks. */
-  async #gather(value: unknown, line: FileLine): Promise<boolean> {
+  #gather(entry: unknown, { text, end }: FileLine): void {
     if (!this.#place) throw new Error('it comes before any session')
 
-    const packed = fromLine(value)
-    const isPlain = packed.refs.length === 0
-    this.#gatheredChars += isPlain ? line.text.length : this.#values.unpackedSize(packed)
-    addTo(this.#gathered, isPlain ? value : await this.#values.unpack(packed))
-    this.#place.end = line.end
+    addTo(this.#gathered, entry)
+    this.#gatheredChars += text.length
+    this.#place.end = end
+  }
 
-    return this.#gatheredChars >= PART_CHARS && typeOf(value) !== 'assistant/chunk'
+  #unpack(line: unknown): Promise<unknown> {
+    const packed = fromLine(line)
+
+    this.#gatheredChars += this.#values.unpackedSize(packed)
+    return this.#values.unpack(packed)
   }
 
   #handOn(): FilePart {
@@ -123,11 +131,11 @@ export class StepwellReader {
       ? await this.#readAgain({ ...place.base, length: Math.min(length, place.base.length) })
       : new Log()
 
-    for await (const { text } of linesIn(this.source, place)) {
-      if (log.length >= length) break
-
-      const value: unknown = JSON.parse(text)
-      if (isEntry(value)) addTo(log, await this.#values.unpack(fromLine(value)))
+    for await (const lines of linesIn(this.source, place)) {
+      for (const value of lines.map(({ text }): unknown => JSON.parse(text)).filter(isEntry)) {
+        if (log.length >= length) return new Log(log.entries(0, length))
+        addTo(log, isPacked(value) ? await this.#values.unpack(fromLine(value)) : value)
+      }
     }
     return new Log(log.entries(0, length))
   }
