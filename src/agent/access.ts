@@ -1,4 +1,4 @@
-/** What the user has let an agent reach. None of it is in the log, which anyone could have written. */
+/** The secrets and permissions that the user has given. They are never read from a log, which anyone could have written. */
 export interface Access {
   /** The API key of an origin, or with `name` one of its named secrets. */
   secret(origin: string, name?: string): string | undefined

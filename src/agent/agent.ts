@@ -16,7 +16,7 @@ interface AgentOptions {
   readonly plugins: readonly Plugin[]
   readonly host: Host
   readonly gate: Gate
-  /** Observers are not told. A replay has what they sent among its input. */
+  /** Do not call plugins' observers. A replay sets this, since its input already has what they sent. */
   readonly unobserved?: boolean
 }
 
@@ -32,7 +32,7 @@ export class Agent {
   #plugins: readonly Plugin[]
   #driving: Promise<void> | undefined
   #woken = false
-  /** Aborted by a cancel. A signal is slow to make, so one serves until then, or until the next request. */
+  /** A cancel aborts this. A controller is slow to make, so one is reused until a cancel or the next request. */
   #abort = new AbortController()
   #waiting: AbortController | undefined
 
@@ -118,12 +118,12 @@ export class Agent {
     if (this.#abort.signal.aborted) this.#abort = new AbortController()
     await this.#publisher?.publish(this.#abort.signal)
 
-    // Input that lands at the gate belongs to this stop too.
+    // Input can land while the gate is being asked. Observers must hear of it before the next action.
     const isOpen = await this.#gate(this)
     return isOpen && this.#publisher?.isBehind ? this.#passStop() : isOpen
   }
 
-  /** False if input came first, and the gate must be asked again. */
+  /** Waits, and gives false if input cut the wait short, so that the gate is asked again. */
   #wait(ms: number): Promise<boolean> {
     this.#waiting = new AbortController()
     return this.#host.sleep(ms, this.#waiting.signal).then(
@@ -154,7 +154,7 @@ export class Agent {
       })
     } catch (error) {
       if (signal.aborted) return
-      // With no turn to end, the same action would come up again, for ever.
+      // An error normally ends the turn. With no turn to end, the same action would be chosen and fail for ever.
       if (!this.state.turn || action.name === 'close') throw error
       drafts = [{ type: 'turn/halt', data: { reason: errorReason(error) } }]
     }

@@ -4,7 +4,7 @@ import type { Body } from './provider'
 
 type Hash = ReturnType<typeof sha256.create>
 
-/** Hashes one body after another. Each starts much as the last did, so only the rest is read. */
+/** Hashes one body after another. A body mostly begins with the parts of the last one, so only its new parts are hashed. */
 export class BodyHasher {
   #last: Body = []
   /** The state after each part of the last body. */

@@ -37,7 +37,7 @@ export function apply(state: State, event: LogEvent, plugins: readonly Plugin[])
   for (const plugin of plugins) plugin.slice?.apply(state, event)
 }
 
-/** A state that can be folded on by itself. What the fold never changes in place is shared. */
+/** A copy that can take more events without changing `state`. The two share what the fold never changes in place. */
 export function copyState(state: State, plugins: readonly Plugin[]): State {
   const { config, header, surface, callIds, files, ...rest } = state
   const copy = {
@@ -108,7 +108,8 @@ function foldTurn(turn: Turn, event: LogEvent): void {
 
   switch (type) {
     case 'inbox/add':
-      // Input from outside still joins a step that has not begun. A hook's waits, or it could loop.
+      // Input from outside still joins a step that has not begun. Input from a hook waits for the step
+      // after, so that a hook that sends input at every claim cannot keep the step from starting.
       if (event.input && data.kind !== 'followup') turn.claimed = false
       break
     case 'inbox/claim':
@@ -119,7 +120,7 @@ function foldTurn(turn: Turn, event: LogEvent): void {
     case 'step/owe':
       if (turn.closing) break
       turn.entering.push(...data.messages.map((message) => ({ message, admitted: false })))
-      turn.owed = data.final ? 'final' : 'step'
+      turn.nextStep = data.final ? 'final' : 'step'
       turn.claimed = false
       break
     case 'step/edit':
@@ -131,7 +132,7 @@ function foldTurn(turn: Turn, event: LogEvent): void {
       break
     case 'step/start':
       turn.step = newStep(++turn.steps, data.final ?? false)
-      turn.owed = 'none'
+      turn.nextStep = 'none'
       turn.claimed = false
       turn.stopping = false
       break
@@ -143,7 +144,7 @@ function foldTurn(turn: Turn, event: LogEvent): void {
       break
     case 'step/end':
       turn.concluded = turn.step?.concluded ?? false
-      if (turn.owed === 'none' && needsAnotherRequest(turn.step)) turn.owed = 'step'
+      if (turn.nextStep === 'none' && needsAnotherRequest(turn.step)) turn.nextStep = 'step'
       turn.step = undefined
       break
     case 'request/open':
@@ -268,7 +269,7 @@ function newTurn(number: number, startSeq: number): Turn {
     step: undefined,
     sideRequest: undefined,
     entering: [],
-    owed: 'none',
+    nextStep: 'none',
     claimed: false,
     stopping: false,
     truncated: false,

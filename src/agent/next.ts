@@ -12,7 +12,7 @@ import { batchOf, heldCalls, type OpenRequest, type State, type Step } from './s
 
 type CoreAction = Action<CoreActionName>
 
-/** What a plugin owes, else what the core owes, else nothing. Pure. */
+/** The action to perform next: a plugin's if one asks, else the core's, else none. It reads only the state. */
 export function next(state: State, plugins: readonly Plugin[]): Action | undefined {
   const { turn } = state
   if (turn?.closing) return close
@@ -23,8 +23,8 @@ export function next(state: State, plugins: readonly Plugin[]): Action | undefin
   if (core === close) return close
 
   for (const plugin of plugins) {
-    const owed = plugin.nextAction?.(state, core?.name)
-    if (owed) return owed
+    const action = plugin.nextAction?.(state, core?.name)
+    if (action) return action
   }
   return core
 }
@@ -34,7 +34,7 @@ function coreAction(state: State, plugins: readonly Plugin[]): CoreAction | unde
   if (!turn) return inbox.awake && inbox.items.some(wakes) ? claim : undefined
   if (turn.step) return stepAction(state, turn.step)
 
-  if (turn.owed !== 'none' || turn.entering.length > 0) return turn.claimed ? enter : claim
+  if (turn.nextStep !== 'none' || turn.entering.length > 0) return turn.claimed ? enter : claim
   if (claimable(state, plugins).length > 0) return claim
   return turn.stopping ? close : stopping
 }

@@ -18,7 +18,10 @@ export interface EventDefinition<Data = unknown> {
   readonly mark?: Mark
 }
 
-/** Only lets `describe` take its type from `schema`. */
-export function defineEvent<Data>(definition: EventDefinition<Data>): EventDefinition<Data> {
-  return definition
+export function defineEvent<Data>(
+  schema: z.ZodType<Data>,
+  describe: (data: Data) => string,
+  mark?: Mark,
+): EventDefinition<Data> {
+  return { schema, describe, mark }
 }

@@ -8,7 +8,7 @@ export interface ModelRequest extends Header {
   readonly toolChoice?: 'none'
 }
 
-/** A request's bytes, in parts. Those of a message are the same object in every request. */
+/** A request's bytes, in parts. A message's part is the same object in every request that has the message. */
 export type Body = readonly Uint8Array[]
 
 export interface Exchange {

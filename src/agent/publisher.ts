@@ -19,7 +19,7 @@ type Tell = (observers: Observers, agent: AgentHandle) => unknown
 export class Publisher {
   #told: number
   #isRunning: boolean
-  /** The seqs of what observers sent. Telling them of it could go on for ever. */
+  /** The seqs of the events that observers sent. They are not told of these, so that they cannot answer themselves for ever. */
   readonly #own = new Set<number>()
 
   constructor(private readonly agent: Observed) {

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Access } from './access'
 
-/** Anything shorter is a placeholder, such as `x`, and would match ordinary words. */
+/** A shorter secret is a placeholder, such as `x`, and would match ordinary words. */
 const MIN_SECRET_CHARS = 6
 const REFERENCE = /\{\{ *secret\.([\w-]+) *\}\}/g
 const CREDENTIAL =
@@ -65,7 +65,7 @@ export class Secrets {
     return Object.fromEntries(filled)
   }
 
-  /** Takes them out of what the server says, in each way that it may have echoed them. */
+  /** Takes the secrets that were sent out of a server's reply, in each encoding that it may echo them in. */
   scrub(text: string): string {
     let safe = text
 

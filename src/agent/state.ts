@@ -12,7 +12,7 @@ export interface InboxItem {
 export interface Inbox {
   items: InboxItem[]
   nextId: number
-  /** False while the items are parked. */
+  /** False after a cancel, when the items wait but start no turn. */
   awake: boolean
 }
 
@@ -21,7 +21,7 @@ export interface OpenRequest {
   /** `main` for a step's own request. Any other purpose is a plugin's side request. */
   readonly purpose: string
   phase: 'new' | 'ready' | 'sending' | 'failed'
-  /** What the request was put together from has changed. */
+  /** The agent or a message has changed since the request was prepared. */
   stale: boolean
   /** Where the latest attempt begins in the log. */
   startSeq: number
@@ -36,7 +36,7 @@ export interface Call {
   arguments: string
   phase: 'new' | 'announced' | 'decided' | 'started' | 'answered'
   decision?: Decision
-  /** It waited for the user's result, which hooks then treat as any tool's. */
+  /** The call waited for the user to type its result. Hooks see that result as they do any tool's. */
   manual?: boolean
 }
 
@@ -71,10 +71,10 @@ export interface Turn {
   scope: Scope
   step: Step | undefined
   sideRequest: (OpenRequest & SideRequest) | undefined
-  /** The messages that the next step opens with: admitted from the inbox, or owed by a plugin. */
+  /** The messages that the next step opens with: admitted from the inbox, or added by a plugin. */
   entering: { readonly message: UserMessage; readonly admitted: boolean }[]
-  /** A step is owed, even if no message enters. */
-  owed: 'none' | 'step' | 'final'
+  /** Another step must run, even if no message enters. A final one has its tools off. */
+  nextStep: 'none' | 'step' | 'final'
   /** The inbox has been claimed for the next step. */
   claimed: boolean
   /** `agent/turn-stopping` has run since the last step. */
@@ -136,7 +136,7 @@ export function hasJustLeftScope({ turn, lastAction }: State): boolean {
   )
 }
 
-/** The calls that are announced and not yet answered: one barrier, or one parallel batch. */
+/** The calls that are announced and not yet answered: one call that runs alone, or several that run side by side. */
 export function batchOf({ turn }: State): Call[] {
   return turn?.step?.calls.filter(({ phase }) => phase !== 'new' && phase !== 'answered') ?? []
 }

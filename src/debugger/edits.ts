@@ -60,7 +60,7 @@ function indexOf({ surface }: State, id: number): number {
   return index
 }
 
-/** Some providers refuse a signature in a message that has changed, and others still need theirs. */
+/** Marks signatures as edited and keeps them: some providers refuse one in a changed message, and others need it. */
 function unsigned<T extends { readonly content: Content }>(edit: T): T {
   const content = edit.content.map((block) =>
     block.opaque ? { ...block, opaque: { ...block.opaque, edited: true } } : block,

@@ -43,7 +43,7 @@ export function debugGate(environment: Environment): Gate {
   }
 }
 
-/** Not a stop that stepping visits, but a pause should not have to sit out a countdown. */
+/** A pause takes effect during the wait before a retry, although stepping does not stop there. */
 function retryWait(state: State): Stop | undefined {
   const isWaiting = state.lastAction?.endedWith === 'request/retry' && !state.turn?.closing
   return isWaiting && debugSlice.of(state).armed

@@ -18,7 +18,7 @@ export class History {
   constructor(private readonly onStop: (stop: PastStop, state: State) => void) {}
 
   add(event: LogEvent): void {
-    // What the user did at a stop belongs to it, but for a cancel, which a fork should escape.
+    // The user's input at a stop counts as part of that stop. A cancel does not, so that a fork from the stop runs on.
     if (this.#current && (!event.input || event.type === 'agent/cancel')) {
       this.onStop({ ...this.#current, seq: event.seq }, this.state)
       this.#current = undefined

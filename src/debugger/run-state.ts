@@ -26,7 +26,7 @@ export function runStateOf(state: State): RunState {
   const { plan, current, nodesBegun, lastSummary } = planSlice.of(state)
   const { calls, injected } = stallSlice.of(state)
   const runs = [...(plan?.runs.values() ?? [])]
-  const owesNothing = !state.turn?.step && state.turn?.owed === 'none'
+  const needsNoStep = !state.turn?.step && state.turn?.nextStep === 'none'
 
   return {
     stepIndex: nodesBegun,
@@ -38,7 +38,7 @@ export function runStateOf(state: State): RunState {
     stallInjected: injected,
     lastSummary: lastSummary ?? null,
     tokens: { ...state.usage },
-    execFinished: current !== undefined && (current.finished !== undefined || owesNothing),
+    execFinished: current !== undefined && (current.finished !== undefined || needsNoStep),
     plan: plan?.nodes ?? null,
   }
 }

@@ -21,27 +21,21 @@ const RESUMES = { stop: 'Step', step: 'Step over', out: 'Step out', end: 'Contin
 
 const debugEvents = {
   /** The user asks for a pause at the next named stop. */
-  'debug/break': defineEvent({
-    schema: z.object({}),
-    describe: () => 'Pause at the next stop',
-  }),
-  'debug/pause': defineEvent({
-    schema: z.object({
+  'debug/break': defineEvent(z.object({}), () => 'Pause at the next stop'),
+  'debug/pause': defineEvent(
+    z.object({
       name: z.string(),
       subject: z.string().optional(),
       because: z.string().optional(),
     }),
-    describe: (stop) => describeStop(stop),
-  }),
-  'debug/resume': defineEvent({
-    schema: z.object({ until: targetSchema.optional() }),
-    describe: ({ until }) =>
-      typeof until === 'object' ? `Run to ${until.node}` : RESUMES[until ?? 'end'],
-  }),
-  'debug/breakpoints': defineEvent({
-    schema: z.object({ list: z.array(breakpointSchema) }),
-    describe: ({ list }) => count(list.length, 'breakpoint'),
-  }),
+    (stop) => describeStop(stop),
+  ),
+  'debug/resume': defineEvent(z.object({ until: targetSchema.optional() }), ({ until }) =>
+    typeof until === 'object' ? `Run to ${until.node}` : RESUMES[until ?? 'end'],
+  ),
+  'debug/breakpoints': defineEvent(z.object({ list: z.array(breakpointSchema) }), ({ list }) =>
+    count(list.length, 'breakpoint'),
+  ),
 }
 
 declare module '../log/events' {
@@ -99,7 +93,7 @@ export const debugSlice = defineSlice<DebugState>(
         break
       case 'inbox/add':
       case 'round/begin':
-        // Stepping off the end of one turn does not hold the user's next.
+        // A step that ran past the end of one turn must not pause the next turn that the user starts.
         if (event.input && !state.turn) debug.until = undefined
     }
   },

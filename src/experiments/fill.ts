@@ -32,7 +32,7 @@ export function variablesOf(value: unknown): string[] {
   return value instanceof Object ? Object.values(value).flatMap(variablesOf) : []
 }
 
-/** Those that a `javascript` assertion reads as `vars.name`. */
+/** The variables that a `javascript` assertion reads as `vars.name`. */
 export function variablesInCode(assertions: readonly Assertion[]): string[] {
   return assertions
     .filter((assertion) => kindOf(assertion).type === 'javascript')

@@ -58,7 +58,7 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
   'trajectory:tool-args-match': toolArgsMatch,
   'trajectory:step-count': stepCount,
 
-  // In the sandbox, where a pattern that never ends is killed.
+  // The pattern runs in the sandbox, which kills one that never ends.
   async regex(pattern, run) {
     const [, source = pattern, flags = ''] = /^\/(.+)\/([gimsu]+)$/s.exec(pattern) ?? []
     const { value } = await run.shared.environment.sandbox.run({

@@ -168,7 +168,7 @@ export function planGrid(experiment: Experiment): Grid {
     const filled = fillTemplate(prompt, known)
     for (const check of checks) checkToolNames(check, tools)
 
-    // Twins, of variants or of cases, are still separate runs.
+    // Two variants or cases that are alike still get separate runs, so their keys are numbered.
     const given = [...known].filter(([name]) => readers.get(column)?.(name))
     const print = digest(prints.get(column) ?? '', filled, JSON.stringify(given.sort()))
     const twin = seen.get(print) ?? 0

@@ -44,7 +44,7 @@ export class Budget {
     else this.#cost += cost
   }
 
-  /** The cap that has been reached. With none set for tokens, only those with no price have one. */
+  /** The cap that has been reached. If no token cap is set, the default one counts only tokens that have no price. */
   get reached(): string | undefined {
     const { cost = DEFAULT_CAP.cost, tokens } = this.cap
     const [used, allowed] = tokens ? [this.#tokens, tokens] : [this.#unpriced, DEFAULT_CAP.tokens]

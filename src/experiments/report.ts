@@ -2,7 +2,7 @@ import type { Result, Status } from '../formats/results-file'
 import type { Cell, Column, Grid, Pairing } from './grid'
 import { compare, type Difference, type Interval, type Tally, wilson } from './statistics'
 
-/** With fewer, even a change in every case could be chance. */
+/** With fewer cases, even a change in every case could be chance. */
 const MIN_CASES = 4
 
 type Results = ReadonlyMap<string, Result>

@@ -20,7 +20,7 @@ import { Budget, Pace } from './pace'
 import { isDone } from './report'
 import { runUnattended, type Shared } from './unattended'
 
-/** So many in a row mean a wrong key or a server that is down, and the rest would only fail too. */
+/** So many errors in a row mean a wrong key or a server that is down, and the rest would only fail too. */
 const MAX_ERRORS_IN_A_ROW = 20
 const MAX_OUTPUT_CHARS = 20_000
 

@@ -3,7 +3,7 @@ import { routeOf } from '../log/request'
 import { permissionTextOf } from '../tools/entries'
 import type { AgentFile } from './agent-file'
 
-/** Code that an agent runs, or an address that it calls. */
+/** Code that an agent runs, or an address that it calls, which the user must enable first. */
 export interface Permission {
   readonly kind: 'model' | 'tool' | 'hook' | 'condition'
   readonly name: string
@@ -11,7 +11,7 @@ export interface Permission {
   readonly text: string
 }
 
-/** All of it in an agent, but for what is switched off. */
+/** The permissions that an agent needs. A tool or hook that is switched off needs none. */
 export function permissionsOf({ model, sideModel, tools, hooks }: AgentFile): Permission[] {
   const isOn = ({ enabled }: { enabled?: boolean }): boolean => enabled !== false
   const models = sideModel ? [model, sideModel] : [model]

@@ -10,7 +10,7 @@ const NEARBY_VALUES = 64
 const refSchema = z.object({ at: z.array(z.union([z.string(), z.int()])), id: z.string() })
 
 /** A JSON value with its large parts taken out. */
-export const packedSchema = z.object({ value: z.unknown(), refs: z.array(refSchema) })
+const packedSchema = z.object({ value: z.unknown(), refs: z.array(refSchema) })
 
 /** A long text, or a block of a long list. Its id is a digest, so equal values are kept once. */
 export const sharedValueSchema = packedSchema.extend({

@@ -34,7 +34,7 @@ const writeSchema = z.object({ path: z.string(), text: z.string() })
 export const outputSchema = z.object({
   content: contentSchema,
   isError: z.boolean(),
-  /** The turn owes no further request. */
+  /** The turn ends after this step, with no further request. */
   concludes: z.boolean().optional(),
   writes: z.array(writeSchema).optional(),
   /** The tool's server could not be reached, or failed. It is no fault of the model's. */

@@ -26,7 +26,7 @@ const retryForm: SettingsForm = {
 type Policy = z.infer<typeof retrySchema>
 
 interface RetryState {
-  /** As it stood when the request was prepared. */
+  /** The settings as they stood when the request was prepared. */
   policy: Policy
   errorTime: number
   /** A server has answered in this turn. */

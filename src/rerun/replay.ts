@@ -69,7 +69,7 @@ export async function replayChanged(
   return { ...result, log: forkLog(log, log.length, Date.now()) }
 }
 
-/** A recording made with no preset is checked with none, as the preset is no change of the user's. */
+/** A recording that was made with no preset is checked with none, since the user did not add the preset. */
 function withRecordedQuirks(agent: Config, recorded: Log): Config {
   const then = fold(recorded.events.slice(0, 1), []).config
   const pinned = (model: Model, old: Model | null | undefined): Model =>

@@ -3,7 +3,7 @@ import { unpack } from '../log/chunks'
 import type { Draft, LogEvent } from '../log/events'
 import type { Log } from '../log/log'
 
-/** Whether a replay should log this event too. The rest says how a run was driven, not what it did. */
+/** Whether a replay must log this event too. Other events say how the run was driven, not what it did. */
 export function isCompared({ type, data, input }: LogEvent): boolean {
   if (input || type === 'replay/reuse') return false
   if (type === 'hook/change') return data.hook !== 'tools/execute' && data.hook !== 'llm/stream'
@@ -59,7 +59,7 @@ export class Tape {
     return this.#expected.slice(this.#matched, last + 1)
   }
 
-  /** What was noted just before an event of the next action: by wrappers, which do not run again. */
+  /** The events that hooks logged just before an event of the next action. Hooks that wrap a call or a stream do not run in a replay. */
   notesBefore(isNext: (event: LogEvent) => boolean): Draft[] {
     const events = this.action()
     const before = events.slice(0, Math.max(0, events.findIndex(isNext)))

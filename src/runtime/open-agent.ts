@@ -24,7 +24,7 @@ interface OpenOptions {
   readonly gate?: Gate
 }
 
-/** The user's hooks wrap the built-in ones, but not a recording, which has their work in it already. */
+/** The user's hooks wrap the built-in plugins. They do not wrap a recorded output, since it already has their changes. */
 function pluginsFor(environment: Environment): Plugin[] {
   const builtIn = standardPlugins.filter((plugin) => plugin !== recordingPlugin)
   return [recordingPlugin, userHooksPlugin(environment), ...builtIn, toolsPlugin(environment)]

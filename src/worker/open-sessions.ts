@@ -56,7 +56,7 @@ export class OpenSessions {
     this.#requests.postMessage(id)
   }
 
-  /** The other tab is already waiting for the lock, so it gets it before this one asks again. */
+  /** The other tab is already waiting for the lock, so that tab gets the lock before this one asks for it again. */
   async #handOver(id: string): Promise<void> {
     const isReleased = await this.#live.get(id)?.release()
     if (isReleased && this.#watched?.id === id) await this.watch(id, this.#watched.watcher)

@@ -13,7 +13,7 @@ export const claim: Action<'claim'> = {
     const isFirst = !state.turn
     if (isFirst) progress({ type: 'turn/start', data: { turn: state.turns + 1 } })
 
-    // Injected context outlives a refusal. The rest must go, or it would be refused for ever.
+    // If a hook refuses, injected context stays in the inbox. Other items leave it, so that they are not offered and refused for ever.
     const refused = claimed(items.filter(({ kind }) => kind !== 'inject'))
     const offered = { messages: items.map((item) => item.message) }
 

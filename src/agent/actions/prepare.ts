@@ -6,7 +6,7 @@ import { systemPrompt } from '../prompt'
 
 const ready: Draft = { type: 'request/ready', data: {} }
 
-/** Fixes everything that the request will carry. */
+/** Logs the system prompt, tools and model that the request will carry, if they have changed. */
 export const prepare: Action<'prepare'> = {
   name: 'prepare',
 

@@ -10,7 +10,7 @@ export const enter: Action<'enter'> = {
     const steered = turn.entering.some(
       ({ message: { source } }) => source.kind === 'user' && source.via === 'steer',
     )
-    const final = turn.owed === 'final' && !steered ? { final: true } : {}
+    const final = turn.nextStep === 'final' && !steered ? { final: true } : {}
 
     return [
       { type: 'step/start', data: { turn: turn.number, step: turn.steps + 1, ...final } },

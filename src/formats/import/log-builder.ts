@@ -108,12 +108,14 @@ export class LogBuilder {
     if (ids[0]) this.#idOf.set(ref, ids[0])
   }
 
-  /** With no reason given, a turn that still owes a reply stops just before that request. */
+  /** With no reason given, a turn that still needs a reply stops just before that request. */
   endTurn(reason?: EndReason, time?: number): void {
-    const isOwed = this.#waiting.length > 0 || this.#isInStep || this.#turn?.isAnswered === false
-    if (this.#waiting.length > 0 || (isOwed && !reason && !this.#endsWithCall())) this.#prepare()
+    const needsReply =
+      this.#waiting.length > 0 || this.#isInStep || this.#turn?.isAnswered === false
+    if (this.#waiting.length > 0 || (needsReply && !reason && !this.#endsWithCall()))
+      this.#prepare()
 
-    this.#closeTurn(reason ?? (isOwed ? CUT_SHORT : { kind: 'completed' }), time)
+    this.#closeTurn(reason ?? (needsReply ? CUT_SHORT : { kind: 'completed' }), time)
   }
 
   #endsWithCall(): boolean {

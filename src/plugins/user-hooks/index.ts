@@ -132,7 +132,7 @@ async function withSections(hook: UserHook, header: Header, agent: HookAgent): P
   return { ...header, system: [header.system, ...sections].filter(Boolean).join('\n\n') }
 }
 
-/** Nothing is shown that differs between a run and its fork: no time, seq, pause or reopening. */
+/** Observers see nothing that differs between a run and its fork: no times, seqs, pauses or reopenings. */
 function observersOf(hook: UserHook): Required<Observers> {
   const tell = async (name: keyof Observers, input: unknown, agent: AgentHandle): Promise<void> => {
     // Code that does not load is reported once, by the turn's first hook.

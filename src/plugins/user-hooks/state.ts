@@ -24,25 +24,25 @@ export const hookEntriesOf = defineSettings('hooks', hooksSchema)
 const origin = z.object({ plugin: z.string(), hook: z.string() })
 
 const userHookEvents = {
-  'hook/memory': defineEvent({
-    schema: z.object({ plugin: z.string(), memory: jsonObjectSchema }),
-    describe: ({ plugin, memory }) => `${plugin} remembers ${JSON.stringify(memory)}`,
-  }),
-  'hook/console': defineEvent({
-    schema: origin.extend({ lines: z.array(z.string()) }),
-    describe: ({ plugin, lines }) => `${plugin} printed: ${lines.join('\n')}`,
-  }),
-  'hook/error': defineEvent({
-    schema: origin.extend({ message: z.string(), line: z.int().optional() }),
-    describe: ({ plugin, hook, message }) => `${plugin} failed in ${hook}: ${message}`,
-  }),
+  'hook/memory': defineEvent(
+    z.object({ plugin: z.string(), memory: jsonObjectSchema }),
+    ({ plugin, memory }) => `${plugin} remembers ${JSON.stringify(memory)}`,
+  ),
+  'hook/console': defineEvent(
+    origin.extend({ lines: z.array(z.string()) }),
+    ({ plugin, lines }) => `${plugin} printed: ${lines.join('\n')}`,
+  ),
+  'hook/error': defineEvent(
+    origin.extend({ message: z.string(), line: z.int().optional() }),
+    ({ plugin, hook, message }) => `${plugin} failed in ${hook}: ${message}`,
+  ),
 }
 
 declare module '../../log/events' {
   interface EventData extends DataOf<typeof userHookEvents> {}
 }
 
-/** What any reader of a log must know of users' hooks. `userHooksPlugin` runs them, in the sandbox. */
+/** The events and the setting of users' hooks, which any reader of a log must know. `userHooksPlugin` runs them, in the sandbox. */
 export const hookListPlugin = {
   name: 'hook list',
   events: userHookEvents,

@@ -23,7 +23,7 @@ interface Streamed {
   readonly end: Promise<StreamEnd>
 }
 
-/** User code sees a whole reply, never a chunk: the sandbox is too far away for each. */
+/** User code sees a whole reply, never a chunk: a trip to the sandbox for each chunk would be too slow. */
 export function streamListener(hook: UserHook): Required<Listeners>['llm/stream'] {
   return async ({ request, emit }, next, agent) => {
     if (!(await hook.has('llm/stream'))) return next()
