@@ -18,10 +18,7 @@ export interface EventDefinition<Data = unknown> {
   readonly mark?: Mark
 }
 
-export function defineEvent<Data>(
-  schema: z.ZodType<Data>,
-  describe: (data: Data) => string,
-  mark?: Mark,
-): EventDefinition<Data> {
-  return { schema, describe, mark }
+/** Only lets `describe` take its type from `schema`. */
+export function defineEvent<Data>(definition: EventDefinition<Data>): EventDefinition<Data> {
+  return definition
 }

@@ -13,40 +13,41 @@ import { nextRecordedOutput, recordedCallSchema, recordingSlice } from './record
 
 const importedEvents = {
   /** The log is another tool's, up to the seq `until`. */
-  'import/source': defineEvent(
-    z.object({
+  'import/source': defineEvent({
+    schema: z.object({
       format: z.string(),
       summary: z.string(),
       lacks: z.array(z.string()),
       until: z.int(),
     }),
-    (source): string => describeImport(source),
-  ),
+    describe: (source): string => describeImport(source),
+  }),
   /** A record with no counterpart here, as it came. */
-  'import/record': defineEvent(
-    z.object({ name: z.string(), record: z.unknown().optional() }),
-    ({ name, record }) => `${name}: ${JSON.stringify(record)}`,
-  ),
+  'import/record': defineEvent({
+    schema: z.object({ name: z.string(), record: z.unknown().optional() }),
+    describe: ({ name, record }) => `${name}: ${JSON.stringify(record)}`,
+  }),
   /** The body that the other tool sent for this step. */
-  'import/request': defineEvent(
-    z.object({ body: z.string() }),
-    () => 'The request as the other tool sent it',
-  ),
+  'import/request': defineEvent({
+    schema: z.object({ body: z.string() }),
+    describe: () => 'The request as the other tool sent it',
+  }),
   /** A fork leaves the recording here, and takes along the calls that were still to come. */
-  'import/calls': defineEvent(
-    z.object({ calls: z.array(recordedCallSchema) }),
-    ({ calls }) => `Left the recording, with ${count(calls.length, 'call')} still to answer from`,
-  ),
+  'import/calls': defineEvent({
+    schema: z.object({ calls: z.array(recordedCallSchema) }),
+    describe: ({ calls }) =>
+      `Left the recording, with ${count(calls.length, 'call')} still to answer from`,
+  }),
   /** Some text was replaced when the log was exported. */
-  'log/masked': defineEvent(
-    z.object({}),
-    () => 'Some text is masked in this log, so it cannot be replayed.',
-    {
+  'log/masked': defineEvent({
+    schema: z.object({}),
+    describe: () => 'Some text is masked in this log, so it cannot be replayed.',
+    mark: {
       title: 'Masked',
       tone: 'warn',
       meaning: 'Chosen strings were replaced when this log was exported.',
     },
-  ),
+  }),
 }
 
 declare module '../log/events' {

@@ -11,23 +11,24 @@ export const recordedCallSchema = z.object({ signature: z.string(), output: outp
 
 const recordingEvents = {
   /** A changed agent left a recording here. The session keeps what it still needs of it. */
-  'replay/diverge': defineEvent(
-    z.object({
+  'replay/diverge': defineEvent({
+    schema: z.object({
       /** The request that the recording has next, if it has one. */
       recordedBody: z.string().optional(),
       calls: z.array(recordedCallSchema),
     }),
-    () => 'The changed agent leaves the recording here. Matching calls are still answered from it.',
-    {
+    describe: () =>
+      'The changed agent leaves the recording here. Matching calls are still answered from it.',
+    mark: {
       title: 'Replay differs',
       tone: 'warn',
       meaning: 'Everything before this came from the recording. The Diff tab shows what differs.',
     },
-  ),
-  'replay/reuse': defineEvent(
-    z.object({ signature: z.string() }),
-    ({ signature }) => `Answered from the recording: ${signature}`,
-  ),
+  }),
+  'replay/reuse': defineEvent({
+    schema: z.object({ signature: z.string() }),
+    describe: ({ signature }) => `Answered from the recording: ${signature}`,
+  }),
 }
 
 declare module '../log/events' {

@@ -21,21 +21,27 @@ const RESUMES = { stop: 'Step', step: 'Step over', out: 'Step out', end: 'Contin
 
 const debugEvents = {
   /** The user asks for a pause at the next named stop. */
-  'debug/break': defineEvent(z.object({}), () => 'Pause at the next stop'),
-  'debug/pause': defineEvent(
-    z.object({
+  'debug/break': defineEvent({
+    schema: z.object({}),
+    describe: () => 'Pause at the next stop',
+  }),
+  'debug/pause': defineEvent({
+    schema: z.object({
       name: z.string(),
       subject: z.string().optional(),
       because: z.string().optional(),
     }),
-    (stop) => describeStop(stop),
-  ),
-  'debug/resume': defineEvent(z.object({ until: targetSchema.optional() }), ({ until }) =>
-    typeof until === 'object' ? `Run to ${until.node}` : RESUMES[until ?? 'end'],
-  ),
-  'debug/breakpoints': defineEvent(z.object({ list: z.array(breakpointSchema) }), ({ list }) =>
-    count(list.length, 'breakpoint'),
-  ),
+    describe: (stop) => describeStop(stop),
+  }),
+  'debug/resume': defineEvent({
+    schema: z.object({ until: targetSchema.optional() }),
+    describe: ({ until }) =>
+      typeof until === 'object' ? `Run to ${until.node}` : RESUMES[until ?? 'end'],
+  }),
+  'debug/breakpoints': defineEvent({
+    schema: z.object({ list: z.array(breakpointSchema) }),
+    describe: ({ list }) => count(list.length, 'breakpoint'),
+  }),
 }
 
 declare module '../log/events' {

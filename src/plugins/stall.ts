@@ -35,16 +35,16 @@ const stallForm: SettingsForm = {
 }
 
 const stallEvents = {
-  'plan/stall': defineEvent(
-    z.object({ signatures: z.array(z.string()), injected: z.boolean() }),
-    ({ signatures }) => `Stalled on ${signatures.join(', ')}`,
-    {
+  'plan/stall': defineEvent({
+    schema: z.object({ signatures: z.array(z.string()), injected: z.boolean() }),
+    describe: ({ signatures }) => `Stalled on ${signatures.join(', ')}`,
+    mark: {
       title: 'Stall',
       tone: 'error',
       meaning:
         'The same call kept giving the same result, so the stall guard cancelled it and told the model to give up.',
     },
-  ),
+  }),
 }
 
 declare module '../log/events' {

@@ -4,34 +4,34 @@ import { defineSlice } from '../../agent/slice'
 import type { DataOf, EventData } from '../../log/events'
 
 export const compactionEvents = {
-  'plan/compress': defineEvent(
-    z.object({
+  'plan/compress': defineEvent({
+    schema: z.object({
       cause: z.enum(['overflow', 'pressure']),
       method: z.enum(['prune', 'summary']),
       promptTokens: z.number().optional(),
       threshold: z.number().optional(),
     }),
-    ({ cause, promptTokens, threshold }) =>
+    describe: ({ cause, promptTokens, threshold }) =>
       cause === 'overflow'
         ? 'Compacting, because the context window overflowed'
         : `Compacting, because ${promptTokens} prompt tokens are over the threshold of ${threshold}`,
-    {
+    mark: {
       title: 'Compaction',
       tone: 'warn',
       meaning:
         'The messages must shrink. Long tool results are pruned first, then the oldest are summarised.',
     },
-  ),
+  }),
   /** A summary was of no use. The next may take `maxGroups` groups; at 0 there is no next. */
-  'compaction/discard': defineEvent(
-    z.object({ problem: z.string(), maxGroups: z.int() }),
-    ({ problem }) => `Discarded a summary: ${problem}`,
-    {
+  'compaction/discard': defineEvent({
+    schema: z.object({ problem: z.string(), maxGroups: z.int() }),
+    describe: ({ problem }) => `Discarded a summary: ${problem}`,
+    mark: {
       title: 'Summary discarded',
       tone: 'warn',
       meaning: 'The summary would not have helped, so the messages stay as they were.',
     },
-  ),
+  }),
 }
 
 declare module '../../log/events' {

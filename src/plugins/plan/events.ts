@@ -10,47 +10,47 @@ export type NodeOutcome = z.infer<typeof outcomeSchema>
 
 export const planEvents = {
   /** The planner's reply was unusable, and it is asked again. */
-  'plan/reject': defineEvent(
-    z.object({ reply: z.string(), problem: z.string() }),
-    ({ problem }) => `Asking for the plan again: ${problem}.`,
-    {
+  'plan/reject': defineEvent({
+    schema: z.object({ reply: z.string(), problem: z.string() }),
+    describe: ({ problem }) => `Asking for the plan again: ${problem}.`,
+    mark: {
       title: 'Plan refused',
       tone: 'warn',
       meaning: 'The plan could not be used. The model is told why, and gets one more try.',
     },
-  ),
+  }),
   /** `fallback` marks simple mode that came of a failure, not of the model's choice. */
-  'plan/decompose': defineEvent(
-    z.object({
+  'plan/decompose': defineEvent({
+    schema: z.object({
       decision: z.enum(['dag', 'simple', 'fallback']),
       dag: z.array(nodeSchema),
       reason: z.string(),
     }),
-    ({ decision, dag, reason }) =>
+    describe: ({ decision, dag, reason }) =>
       `${decision === 'dag' ? `Planned ${count(dag.length, 'node')}` : 'Simple mode'}. ${reason}`,
-    {
+    mark: {
       title: 'Plan',
       tone: 'plain',
       meaning: 'The request was split into nodes, or kept whole in simple mode.',
     },
-  ),
-  'plan/intro': defineEvent(
-    z.object({
+  }),
+  'plan/intro': defineEvent({
+    schema: z.object({
       nodeId: z.string(),
       phase: z.string(),
       index: z.int(),
       simple: z.boolean(),
       description: z.string(),
     }),
-    ({ phase, description }) => `${phase}: ${description}`,
-  ),
+    describe: ({ phase, description }) => `${phase}: ${description}`,
+  }),
   /** The running node wants no more steps. */
-  'plan/finish': defineEvent(
-    z.object({ outcome: outcomeSchema }),
-    ({ outcome }) => `The node is ${outcome}`,
-  ),
-  'plan/leave': defineEvent(
-    z.object({
+  'plan/finish': defineEvent({
+    schema: z.object({ outcome: outcomeSchema }),
+    describe: ({ outcome }) => `The node is ${outcome}`,
+  }),
+  'plan/leave': defineEvent({
+    schema: z.object({
       nodeId: z.string(),
       phase: z.string(),
       outcome: outcomeSchema,
@@ -58,27 +58,32 @@ export const planEvents = {
       object: z.string(),
       skipRest: z.boolean().optional(),
     }),
-    ({ phase, verb, object }) => `${phase}: ${verb} ${object}`,
-  ),
-  'plan/revise': defineEvent(
-    z.object({
+    describe: ({ phase, verb, object }) => `${phase}: ${verb} ${object}`,
+  }),
+  'plan/revise': defineEvent({
+    schema: z.object({
       action: z.string(),
       revision: z.int(),
       dag: z.array(nodeSchema),
       nodeId: z.string().optional(),
     }),
-    ({ revision, action, nodeId }) => `Plan revision ${revision}: ${action} ${nodeId ?? ''}`.trim(),
-    {
+    describe: ({ revision, action, nodeId }) =>
+      `Plan revision ${revision}: ${action} ${nodeId ?? ''}`.trim(),
+    mark: {
       title: 'Plan revised',
       tone: 'warn',
       meaning: 'The plan changed in mid-run. Move the cursor back to see the revision before.',
     },
-  ),
-  'plan/answer': defineEvent(z.object({}), () => 'Every node is over', {
-    title: 'Answer',
-    tone: 'plain',
-    quiet: true,
-    meaning: 'The plan has been walked. One final step, with tools off, writes the answer.',
+  }),
+  'plan/answer': defineEvent({
+    schema: z.object({}),
+    describe: () => 'Every node is over',
+    mark: {
+      title: 'Answer',
+      tone: 'plain',
+      quiet: true,
+      meaning: 'The plan has been walked. One final step, with tools off, writes the answer.',
+    },
   }),
 }
 

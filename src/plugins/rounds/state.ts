@@ -7,38 +7,44 @@ import { textOf } from '../../log/message'
 export const policyKindSchema = z.enum(['goal', 'ralph'])
 
 export const roundsEvents = {
-  'round/begin': defineEvent(
-    z.object({ policy: policyKindSchema, goal: z.string() }),
-    ({ policy, goal }) => `${policy === 'goal' ? 'Goal' : 'Ralph loop'}: ${goal}`,
-    {
+  'round/begin': defineEvent({
+    schema: z.object({ policy: policyKindSchema, goal: z.string() }),
+    describe: ({ policy, goal }) => `${policy === 'goal' ? 'Goal' : 'Ralph loop'}: ${goal}`,
+    mark: {
       title: 'Goal set',
       tone: 'plain',
       meaning: 'Each time the agent is idle, one more round is queued toward this goal.',
     },
-  ),
-  'round/start': defineEvent(z.object({ round: z.int() }), ({ round }) => `Round ${round}`),
-  'round/pause': defineEvent(
-    z.object({ problem: z.string().optional() }),
-    ({ problem }) => `Rounds paused. ${problem ?? ''}`.trim(),
-    {
+  }),
+  'round/start': defineEvent({
+    schema: z.object({ round: z.int() }),
+    describe: ({ round }) => `Round ${round}`,
+  }),
+  'round/pause': defineEvent({
+    schema: z.object({ problem: z.string().optional() }),
+    describe: ({ problem }) => `Rounds paused. ${problem ?? ''}`.trim(),
+    mark: {
       title: 'Rounds paused',
       tone: 'warn',
       meaning: 'No further round starts until you resume them.',
     },
-  ),
-  'round/resume': defineEvent(z.object({}), () => 'Rounds resumed'),
-  'round/end': defineEvent(
-    z.object({
+  }),
+  'round/resume': defineEvent({
+    schema: z.object({}),
+    describe: () => 'Rounds resumed',
+  }),
+  'round/end': defineEvent({
+    schema: z.object({
       outcome: z.enum(['complete', 'blocked', 'capped', 'dropped']),
       note: z.string(),
     }),
-    ({ outcome, note }) => `Goal ${outcome}. ${note}`.trim(),
-    {
+    describe: ({ outcome, note }) => `Goal ${outcome}. ${note}`.trim(),
+    mark: {
       title: 'Goal over',
       tone: 'plain',
       meaning: 'No further round follows.',
     },
-  ),
+  }),
 }
 
 declare module '../../log/events' {

@@ -24,18 +24,18 @@ export const hookEntriesOf = defineSettings('hooks', hooksSchema)
 const origin = z.object({ plugin: z.string(), hook: z.string() })
 
 const userHookEvents = {
-  'hook/memory': defineEvent(
-    z.object({ plugin: z.string(), memory: jsonObjectSchema }),
-    ({ plugin, memory }) => `${plugin} remembers ${JSON.stringify(memory)}`,
-  ),
-  'hook/console': defineEvent(
-    origin.extend({ lines: z.array(z.string()) }),
-    ({ plugin, lines }) => `${plugin} printed: ${lines.join('\n')}`,
-  ),
-  'hook/error': defineEvent(
-    origin.extend({ message: z.string(), line: z.int().optional() }),
-    ({ plugin, hook, message }) => `${plugin} failed in ${hook}: ${message}`,
-  ),
+  'hook/memory': defineEvent({
+    schema: z.object({ plugin: z.string(), memory: jsonObjectSchema }),
+    describe: ({ plugin, memory }) => `${plugin} remembers ${JSON.stringify(memory)}`,
+  }),
+  'hook/console': defineEvent({
+    schema: origin.extend({ lines: z.array(z.string()) }),
+    describe: ({ plugin, lines }) => `${plugin} printed: ${lines.join('\n')}`,
+  }),
+  'hook/error': defineEvent({
+    schema: origin.extend({ message: z.string(), line: z.int().optional() }),
+    describe: ({ plugin, hook, message }) => `${plugin} failed in ${hook}: ${message}`,
+  }),
 }
 
 declare module '../../log/events' {
