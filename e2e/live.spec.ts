@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
+import { textOf } from '../src/log/message'
 import { expect, test } from './app'
 
 const { STEPWELL_BASE_URL: baseUrl, STEPWELL_MODEL: id, STEPWELL_API_KEY: key } = process.env
@@ -117,6 +118,40 @@ for (const [name, makeAgent] of Object.entries(AGENTS)) {
     expect(status).toBe(dataOf(events, 'turn/end')[0].reason.kind === 'completed' ? 0 : 1)
   })
 }
+
+test('the model makes the right call and gives the right answer, in the browser and on the command line', async ({
+  app,
+}) => {
+  const prompt = 'How warm is it in Graz?'
+  const weather = {
+    kind: 'mock',
+    name: 'weather',
+    description: 'Gives the temperature in a city.',
+    parameters: object({ city: { type: 'string' } }),
+    result: '23 degrees',
+  }
+  const agent = bounded({ system: 'You answer questions about the weather.', tools: [weather] })
+
+  await app.visit()
+  await app.load(agent)
+  await app.connect(baseUrl, { key, model: id })
+  await app.send(prompt)
+  await expect(app.region('Events')).toContainText('turn/end')
+
+  for (const events of [
+    parse(await app.download('Session log')),
+    runOnCommandLine(agent, [prompt]).events,
+  ]) {
+    const calls = dataOf(events, 'tool/call').map((call) => [
+      call.name,
+      JSON.parse(call.arguments).city,
+    ])
+
+    expectSensible(events)
+    expect(calls).toEqual([['weather', expect.stringContaining('Graz')]])
+    expect(textOf(dataOf(events, 'assistant/message').at(-1).message.content)).toContain('23')
+  }
+})
 
 test("a conversation recovers from the server's own overflow error", () => {
   // About 700 tokens a turn, so the server's context window must be under 5,000 tokens.

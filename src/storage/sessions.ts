@@ -1,10 +1,8 @@
 import { type Prefix, sessionInfoSchema } from '../formats/log-file'
 import type { Log } from '../log/log'
-import type { Database, SessionRecord, Stretch } from './database'
+import type { Database, SessionRecord } from './database'
 import { putPages, toPages } from './pages'
 import { prefixOf, stretchesOf } from './stretches'
-
-export const NOT_HERE = 'That session is not in this browser. It may have been deleted.'
 
 /**
  * Stores a whole session or none of it, and can be part of a larger transaction. It shares `base`, the
@@ -16,21 +14,18 @@ export function addSession(
   log: Log,
   base?: Prefix,
 ): Promise<void> {
-  const drafts = toPages(record.id, log.entries(base?.length))
-
   return db.transaction('rw', db.sessions, db.pages, db.shared, async () => {
-    const stretches = base && [...(await storedPrefix(db, base)), { key: record.id, to: Infinity }]
+    // Another tab may have erased the base meanwhile, and then all of the log is written.
+    const other = base && (await db.sessions.get(base.id))
+    const length = other ? base.length : 0
+    const stretches = other && [
+      ...prefixOf(stretchesOf(other), length),
+      { key: record.id, to: Infinity },
+    ]
 
     await db.sessions.add({ ...record, stretches })
-    await putPages(db, drafts)
+    await putPages(db, toPages(record.id, log.entries(length)))
   })
-}
-
-async function storedPrefix(db: Database, { id, length }: Prefix): Promise<Stretch[]> {
-  const record = await db.sessions.get(id)
-  if (!record) throw new Error(NOT_HERE)
-
-  return prefixOf(stretchesOf(record), length)
 }
 
 /** Newest first. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { Dexie } from 'dexie'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { writeEntry, writeHeader } from '../formats/log-file'
-import { database, longRun, seedDatabase, store, storeFork } from '../testing/database'
+import { database, erase, longRun, seedDatabase, store, storeFork } from '../testing/database'
 import { rig } from '../testing/rig'
 import { Database } from './database'
 import { LogWriter } from './log-writer'
@@ -51,6 +51,14 @@ test('purging a deleted session leaves its fork whole', async () => {
 
   await purgeDeleted(db, 6)
   expect([(await readLog(db, 'a')).length, (await readLog(db, 'b')).length]).toEqual([0, 1])
+})
+
+test('a fork of a session that has just been erased is stored whole', async () => {
+  const { db, r } = await stored()
+  await erase(db, 'a')
+  await storeFork(db, 'b', 'a', 1, r.agent.log)
+
+  expect((await readLog(db, 'b')).entries()).toEqual(r.agent.log.entries())
 })
 
 test('a damaged page is reported with its place', async () => {

@@ -14,7 +14,7 @@ import { forkLog } from '../rerun/fork'
 import { type ReplayResult, replay, replayChanged } from '../rerun/replay'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
-import { addSession, listSessions, mended, NOT_HERE } from '../storage/sessions'
+import { addSession, listSessions, mended } from '../storage/sessions'
 import { EditorChecks } from './editor-checks'
 import type { ExperimentService } from './experiment-service'
 import type { ExportOptions } from './exporter'
@@ -203,6 +203,6 @@ export class WorkerApi {
   async #record(id: string): Promise<SessionRecord> {
     const record = await this.#db.sessions.get(id)
     if (record && record.deletedAt === undefined) return mended(record)
-    throw new Error(NOT_HERE)
+    throw new Error('That session is not in this browser. It may have been deleted.')
   }
 }
