@@ -30,13 +30,13 @@ export async function storeImported(
     unchanged: new Set(),
   }
   let isBackup = false
-  let warning: string | undefined
+  const warnings: string[] = []
 
   await db.pendingResults.clear()
 
   for await (const part of parts) {
     if (part.type === 'backup') isBackup = true
-    else if (part.type === 'warning') warning ??= part.text
+    else if (part.type === 'warning') warnings.push(part.text)
     else await stage(part, staged)
   }
   await staging.end()
@@ -46,7 +46,7 @@ export async function storeImported(
   }
 
   const added = await db.transaction('rw', db.tables, async () => addImported(db, staged, isBackup))
-  return { ...added, isBackup, warning }
+  return { ...added, isBackup, warning: warnings.join(' ') || undefined }
 }
 
 async function stage(

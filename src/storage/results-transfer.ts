@@ -3,6 +3,7 @@ import { type Grid, planGrid } from '../experiments/grid'
 import { describeRun } from '../experiments/report'
 import { type FilePart, partsOf } from '../formats/file-parts'
 import { type ResultsFile, ResultsWriter, readRunLog, resultSchema } from '../formats/results-file'
+import { count } from '../lib/numbers'
 import { Log } from '../log/log'
 import type { Database, StoredResult } from './database'
 import { toSaved } from './experiments'
@@ -37,11 +38,19 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
   yield { type: 'backup/experiment', ...saved }
   if (prefix && start) yield* partsOf({ info: { id: prefix.id }, log: start })
 
+  let strays = 0
+
   for await (const run of runs) {
-    if (typeof run === 'string') return yield { type: 'warning', text: run }
+    if (typeof run === 'string') {
+      yield { type: 'warning', text: run }
+      break
+    }
 
     const cell = byKey.get(run.key)
-    if (!cell) continue
+    if (!cell) {
+      strays++
+      continue
+    }
 
     const session = crypto.randomUUID()
     const entries = readRunLog(run.log, start?.length ?? 0).entries()
@@ -62,4 +71,7 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
       replacesUnlessGradedBy: cell.pairing.gradedBy,
     }
   }
+
+  const text = `Left out ${count(strays, 'run')}, because the experiment in the file was changed afterwards.`
+  if (strays > 0) yield { type: 'warning', text }
 }

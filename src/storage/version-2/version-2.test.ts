@@ -134,6 +134,15 @@ test('results join the experiment that is here, and a cut file gives the runs th
   await expectExperiment(db, EXPERIMENT)
 })
 
+test('runs that the experiment in a results file did not make are left out, and counted', async () => {
+  const { counts, warning } = await importResults(
+    database(),
+    RESULTS.replace('"mode":"run"', '"mode":"reply"'),
+  )
+
+  expect([counts.result, warning]).toEqual([0, expect.stringContaining('Left out 4 runs')])
+})
+
 test('an experiment that has been edited since is restored beside itself, with results of its own, once', async () => {
   const db = await upgraded()
   await updateExperiment(db, EXPERIMENT, { ...readExperimentFile(FILE), repeats: 9 })
