@@ -1,4 +1,4 @@
-import { ChevronDown, Upload } from 'lucide-react'
+import { Upload } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { variablesIn } from '../../agent/prompt'
 import { requestsIn } from '../../experiments/from-session'
@@ -8,10 +8,9 @@ import type { Experiment } from '../../formats/experiment-file'
 import { checkFileSize } from '../../formats/file-error'
 import { messageOf } from '../../lib/errors'
 import { count } from '../../lib/numbers'
-import { Button } from '../base/controls/button'
 import { EditorField } from '../base/controls/fields'
 import { FileButton } from '../base/controls/file-button'
-import { Menu } from '../base/controls/menu'
+import { MenuButton } from '../base/controls/menu'
 import { attempt, notify } from '../base/stores/notices'
 import { nameOf, useSessionList } from '../base/stores/sessions'
 import { worker } from '../base/stores/worker'
@@ -86,18 +85,15 @@ export function CasesEditor({ experiment, change }: Editing): ReactNode {
         <FileButton icon={Upload} accept=".csv,.tsv,.txt,.json,.jsonl" onFile={load}>
           Load a file
         </FileButton>
-        <Menu
+        <MenuButton
           items={sessions.slice(0, LISTED_SESSIONS).map((record) => ({
             label: nameOf(record),
             hint: new Date(record.createdAt ?? 0).toLocaleString(),
             run: () => attempt(takeFrom(record.id)),
           }))}
         >
-          <Button>
-            From a session
-            <ChevronDown aria-hidden />
-          </Button>
-        </Menu>
+          From a session
+        </MenuButton>
       </div>
     </>
   )

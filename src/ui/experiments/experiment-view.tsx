@@ -1,9 +1,9 @@
-import { ArrowLeft, ChevronDown, Ellipsis } from 'lucide-react'
+import { ArrowLeft } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { type Experiment, writeExperimentFile } from '../../formats/experiment-file'
-import { Button, IconButton } from '../base/controls/button'
+import { IconButton } from '../base/controls/button'
 import { Dialog, DialogFoot } from '../base/controls/dialog'
-import { Menu } from '../base/controls/menu'
+import { MenuButton, MoreMenu } from '../base/controls/menu'
 import { download, downloadKeyless } from '../base/stores/download'
 import { experimentService, openExperiment } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
@@ -96,15 +96,8 @@ export function ExperimentView({
           onClick={() => mayDiscard() && openExperiment()}
         />
         <h1 className="clip grow">{name}</h1>
-        <Menu items={exports}>
-          <Button>
-            Export
-            <ChevronDown aria-hidden />
-          </Button>
-        </Menu>
-        <Menu items={more}>
-          <IconButton icon={Ellipsis} label="More" />
-        </Menu>
+        <MenuButton items={exports}>Export</MenuButton>
+        <MoreMenu items={more} label="More" />
       </header>
       <div className="experiment">
         <Setup {...editing} grid={grid} isRunning={progress.isRunning} />

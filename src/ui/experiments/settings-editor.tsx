@@ -1,4 +1,4 @@
-import { ChevronDown, X } from 'lucide-react'
+import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Settings } from '../../experiments/overlay'
 import { type AgentFile, agentSchema, withoutPresets } from '../../formats/agent-file'
@@ -6,11 +6,11 @@ import { jsonObjectSchema, type Model } from '../../log/request'
 import { withOwnQuirks } from '../../providers/model'
 import { describeModel } from '../../providers/wire-formats'
 import { resolve, type ToolEntry } from '../../tools/entries'
-import { useModelItems } from '../base/connections/model-menu'
-import { Button, IconButton } from '../base/controls/button'
+import { ModelRow, useModelItems } from '../base/connections/model-menu'
+import { IconButton } from '../base/controls/button'
 import { Editor } from '../base/controls/editor'
 import { Check, EditorField, SelectField } from '../base/controls/fields'
-import { Menu } from '../base/controls/menu'
+import { MenuButton, type MenuItem } from '../base/controls/menu'
 import { LiveJson } from './live-field'
 
 interface FieldProps {
@@ -51,21 +51,24 @@ const FIELDS = new Map<string, readonly [label: string, Field: (props: FieldProp
 interface EditorProps {
   readonly settings: Settings
   readonly agent: AgentFile
-  /** Further ways to set them, for the menu. */
-  readonly more?: readonly { label: string; hint?: string; run: () => void }[]
+  /** Further ways to fill in the settings, for the menu. */
+  readonly more: readonly MenuItem[]
   readonly onChange: (settings: Settings) => void
 }
 
 /** The settings that an agent or a variant sets, and a menu to set more. */
-export function SettingsEditor({ settings, agent, more = [], onChange }: EditorProps): ReactNode {
+export function SettingsEditor({ settings, agent, more, onChange }: EditorProps): ReactNode {
   const inForce: Settings = withoutPresets(agent)
-  const unset = [...FIELDS].filter(([key]) => !(key in settings))
 
   const set = (key: string, value: unknown): void => {
     const { [key]: _, ...others } = settings
     if (key !== 'model') agentSchema.parse({ [key]: value })
     onChange(value === undefined ? others : { ...settings, [key]: value })
   }
+
+  const additions = [...FIELDS]
+    .filter(([key]) => !(key in settings))
+    .map(([key, [label]]) => ({ label, run: () => set(key, key === 'model' ? {} : inForce[key]) }))
 
   return (
     <>
@@ -85,20 +88,9 @@ export function SettingsEditor({ settings, agent, more = [], onChange }: EditorP
           </div>
         )
       })}
-      <Menu
-        items={[
-          ...unset.map(([key, [label]]) => ({
-            label,
-            run: () => set(key, key === 'model' ? {} : inForce[key]),
-          })),
-          ...more,
-        ]}
-      >
-        <Button look="quiet">
-          Change
-          <ChevronDown aria-hidden />
-        </Button>
-      </Menu>
+      <MenuButton items={[...additions, ...more]} look="quiet">
+        Change
+      </MenuButton>
     </>
   )
 }
@@ -116,17 +108,7 @@ export function ModelPicker({
     onChange(JSON.parse(JSON.stringify(withOwnQuirks(chosen)))),
   )
 
-  return (
-    <div className="heading">
-      <span>{label}</span>
-      <Menu items={items}>
-        <Button aria-label={`${label}: ${describeModel(model)}`}>
-          <span className="clip">{describeModel(model)}</span>
-          <ChevronDown aria-hidden />
-        </Button>
-      </Menu>
-    </div>
-  )
+  return <ModelRow label={label} chosen={describeModel(model)} items={items} />
 }
 
 function ModelField({ agent: { model }, value, onChange }: FieldProps): ReactNode {

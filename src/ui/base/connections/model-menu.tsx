@@ -1,10 +1,8 @@
-import { ChevronDown } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentFile } from '../../../formats/agent-file'
 import { onConnection } from '../../../providers/model'
 import { demoModel, describeModel, wireFormatOf } from '../../../providers/wire-formats'
-import { Button } from '../controls/button'
-import { Menu, type MenuItem } from '../controls/menu'
+import { MenuButton, type MenuItem } from '../controls/menu'
 import { useConnections } from '../stores/connections'
 import { changeAgent } from '../stores/debugging'
 import { attempt } from '../stores/notices'
@@ -35,11 +33,26 @@ export function ModelMenu(): ReactNode {
   const items = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
 
   return (
-    <Menu items={items}>
-      <Button look="quiet" className="model-menu" title={model.baseUrl}>
-        <span className="clip">{describeModel(model)}</span>
-        <ChevronDown aria-hidden />
-      </Button>
-    </Menu>
+    <MenuButton items={items} look="quiet" className="model-menu" title={model.baseUrl}>
+      <span className="clip">{describeModel(model)}</span>
+    </MenuButton>
+  )
+}
+
+interface ModelRowProps {
+  readonly label: string
+  /** The name of the model that is chosen. */
+  readonly chosen: string
+  readonly items: readonly MenuItem[]
+}
+
+export function ModelRow({ label, chosen, items }: ModelRowProps): ReactNode {
+  return (
+    <div className="heading">
+      <span>{label}</span>
+      <MenuButton items={items} aria-label={`${label}: ${chosen}`}>
+        <span className="clip">{chosen}</span>
+      </MenuButton>
+    </div>
   )
 }

@@ -1,5 +1,7 @@
+import { ChevronDown, Ellipsis } from 'lucide-react'
 import { DropdownMenu } from 'radix-ui'
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
+import { Button, IconButton } from './button'
 
 export interface MenuItem {
   readonly label: string
@@ -8,13 +10,33 @@ export interface MenuItem {
   readonly run: () => void
 }
 
-interface MenuProps {
+interface MenuProps extends ComponentProps<typeof Button> {
   readonly items: readonly MenuItem[]
-  /** The button that opens it. */
-  readonly children: ReactNode
 }
 
-export function Menu({ items, children }: MenuProps): ReactNode {
+/** A button with words and a chevron, which opens a menu. */
+export function MenuButton({ items, children, ...button }: MenuProps): ReactNode {
+  return (
+    <Menu items={items}>
+      <Button {...button}>
+        {children}
+        <ChevronDown aria-hidden />
+      </Button>
+    </Menu>
+  )
+}
+
+/** An ellipsis, which opens a menu. */
+export function MoreMenu({ items, ...button }: MenuProps & { readonly label: string }): ReactNode {
+  return (
+    <Menu items={items}>
+      <IconButton icon={Ellipsis} {...button} />
+    </Menu>
+  )
+}
+
+/** The child is the button that opens the menu. */
+function Menu({ items, children }: Pick<MenuProps, 'items' | 'children'>): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>

@@ -1,7 +1,5 @@
-import { Ellipsis } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { IconButton } from '../../base/controls/button'
-import { Menu, type MenuItem } from '../../base/controls/menu'
+import { type MenuItem, MoreMenu } from '../../base/controls/menu'
 
 interface EntryRowProps {
   readonly name: string
@@ -33,9 +31,7 @@ export function EntryRow({
         <code className="clip">{name}</code>
         <small className="muted push">{note}</small>
       </button>
-      <Menu items={actions}>
-        <IconButton icon={Ellipsis} label={`Actions for ${name}`} />
-      </Menu>
+      <MoreMenu items={actions} label={`Actions for ${name}`} />
     </li>
   )
 }

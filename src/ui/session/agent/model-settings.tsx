@@ -1,13 +1,10 @@
-import { ChevronDown } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentFile } from '../../../formats/agent-file'
 import type { Model } from '../../../log/request'
 import { quirksOf } from '../../../providers/quirks'
 import { describeModel } from '../../../providers/wire-formats'
-import { useModelItems } from '../../base/connections/model-menu'
-import { Button } from '../../base/controls/button'
+import { ModelRow, useModelItems } from '../../base/connections/model-menu'
 import { Check, Select } from '../../base/controls/fields'
-import { Menu } from '../../base/controls/menu'
 import { changeAgent } from '../../base/stores/debugging'
 import { attempt } from '../../base/stores/notices'
 
@@ -29,26 +26,16 @@ export function ModelChoices({ agent: { model, sideModel } }: AgentProps): React
   const side = useModelItems(sideModel ?? model, (chosen) => changeAgent({ sideModel: chosen }))
   const same = { label: SAME_MODEL, run: () => attempt(changeAgent({ sideModel: null })) }
 
-  const choices = [
-    { label: 'Steps', items: main, chosen: describeModel(model) },
-    {
-      label: 'Side requests',
-      items: [same, ...side],
-      chosen: sideModel ? describeModel(sideModel) : SAME_MODEL,
-    },
-  ]
-
-  return choices.map(({ label, items, chosen }) => (
-    <div key={label} className="heading">
-      <span>{label}</span>
-      <Menu items={items}>
-        <Button aria-label={`${label}: ${chosen}`}>
-          <span className="clip">{chosen}</span>
-          <ChevronDown aria-hidden />
-        </Button>
-      </Menu>
-    </div>
-  ))
+  return (
+    <>
+      <ModelRow label="Steps" chosen={describeModel(model)} items={main} />
+      <ModelRow
+        label="Side requests"
+        chosen={sideModel ? describeModel(sideModel) : SAME_MODEL}
+        items={[same, ...side]}
+      />
+    </>
+  )
 }
 
 export function ModelSwitches({ agent: { model, tools } }: AgentProps): ReactNode {

@@ -1,4 +1,4 @@
-import { ChevronDown, ImagePlus } from 'lucide-react'
+import { ImagePlus } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from 'react'
 import { addInput } from '../../../agent/inbox'
 import type { Permission } from '../../../formats/permissions'
@@ -7,7 +7,7 @@ import { IMAGE_TYPES, type Image, type InputKind } from '../../../log/message'
 import { beginRounds } from '../../../plugins/rounds/state'
 import { Button } from '../../base/controls/button'
 import { FileButton } from '../../base/controls/file-button'
-import { Menu } from '../../base/controls/menu'
+import { MenuButton } from '../../base/controls/menu'
 import { oneLine } from '../../base/format'
 import { showReview } from '../../base/review/review-banner'
 import { unreviewedAt } from '../../base/review/unreviewed'
@@ -134,11 +134,13 @@ export function Composer(): ReactNode {
       />
       <Attachments />
       <div className="row">
-        <Menu items={MODES.map((item) => ({ ...item, run: () => choose(item) }))}>
-          <Button look="quiet" title={mode.hint}>
-            {mode.label} <ChevronDown aria-hidden />
-          </Button>
-        </Menu>
+        <MenuButton
+          items={MODES.map((item) => ({ ...item, run: () => choose(item) }))}
+          look="quiet"
+          title={mode.hint}
+        >
+          {mode.label}
+        </MenuButton>
         <FileButton
           look="quiet"
           icon={ImagePlus}

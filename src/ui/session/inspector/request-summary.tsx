@@ -1,4 +1,4 @@
-import { ChevronDown, RotateCw } from 'lucide-react'
+import { RotateCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { openRequest } from '../../../agent/state'
 import { controls } from '../../../debugger/state'
@@ -8,7 +8,7 @@ import { describeModel } from '../../../providers/wire-formats'
 import { isTimed, lastOf, type RequestSpan, replyIn } from '../../../trace/span'
 import { useModelItems } from '../../base/connections/model-menu'
 import { Button } from '../../base/controls/button'
-import { Menu } from '../../base/controls/menu'
+import { MenuButton } from '../../base/controls/menu'
 import { TextBlock } from '../../base/controls/text-block'
 import { formatDuration } from '../../base/format'
 import { fork } from '../../base/stores/debugging'
@@ -72,11 +72,9 @@ function Retry({ span }: RequestProps): ReactNode {
       >
         Retry from here
       </Button>
-      <Menu items={items}>
-        <Button aria-label="Retry with another model">
-          Another model <ChevronDown aria-hidden />
-        </Button>
-      </Menu>
+      <MenuButton items={items} aria-label="Retry with another model">
+        Another model
+      </MenuButton>
     </div>
   )
 }

@@ -1,4 +1,3 @@
-import { ChevronDown } from 'lucide-react'
 import { Fragment, type ReactNode, useMemo, useState } from 'react'
 import { BodyHasher } from '../../../agent/body-hash'
 import { openRequest } from '../../../agent/state'
@@ -9,7 +8,7 @@ import { describeModel } from '../../../providers/wire-formats'
 import { Button } from '../../base/controls/button'
 import { DiffView } from '../../base/controls/diff-view'
 import { Facts } from '../../base/controls/facts'
-import { Menu } from '../../base/controls/menu'
+import { MenuButton } from '../../base/controls/menu'
 import { Empty } from '../../base/controls/panel'
 import { TextBlock } from '../../base/controls/text-block'
 import { indentJson, oneLine } from '../../base/format'
@@ -42,13 +41,12 @@ export function RequestTab(): ReactNode {
   })
 
   const snippets = (
-    <Menu
+    <MenuButton
       items={[copyAs('curl', asCurl), copyAs(`${sdkOf(request.config).library} code`, asSdkCode)]}
+      look="quiet"
     >
-      <Button look="quiet">
-        Copy as <ChevronDown aria-hidden />
-      </Button>
-    </Menu>
+      Copy as
+    </MenuButton>
   )
 
   return (

@@ -1,13 +1,11 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react'
-import { Ellipsis } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { shallow } from 'zustand/shallow'
 import { resume } from '../../../debugger/state'
 import { count } from '../../../lib/numbers'
 import type { PlanNode } from '../../../plugins/plan/dag'
 import type { NodeState } from '../../../plugins/plan/state'
-import { IconButton } from '../../base/controls/button'
-import { Menu } from '../../base/controls/menu'
+import { MoreMenu } from '../../base/controls/menu'
 import { StateIcon } from '../../base/controls/state-icon'
 import { formatTokens } from '../../base/format'
 import { addBreakpoint, removeBreakpoint, run } from '../../base/stores/debugging'
@@ -74,11 +72,7 @@ function NodeCard({ data }: NodeProps<Card>): ReactNode {
         aria-pressed={hasBreakpoint}
         onClick={toggleBreakpoint}
       />
-      {isEditable && (
-        <Menu items={items}>
-          <IconButton icon={Ellipsis} label={`Actions for ${id}`} />
-        </Menu>
-      )}
+      {isEditable && <MoreMenu items={items} label={`Actions for ${id}`} />}
       <Handle type="source" position={Position.Right} isConnectable={isEditable} />
     </div>
   )

@@ -1,10 +1,10 @@
 import './toolbar.css'
-import { Ellipsis, GitFork } from 'lucide-react'
+import { GitFork } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { debugSlice } from '../../../debugger/state'
 import { ModelMenu } from '../../base/connections/model-menu'
 import { Button, IconButton } from '../../base/controls/button'
-import { Menu } from '../../base/controls/menu'
+import { MoreMenu } from '../../base/controls/menu'
 import { ReviewBanner } from '../../base/review/review-banner'
 import { fork } from '../../base/stores/debugging'
 import { attempt } from '../../base/stores/notices'
@@ -62,9 +62,7 @@ export function Toolbar({ onOpenPalette }: { readonly onOpenPalette: () => void 
             Fork
           </Button>
           <ExportMenu />
-          <Menu items={[...SESSION_ACTIONS, palette]}>
-            <IconButton icon={Ellipsis} label="More" />
-          </Menu>
+          <MoreMenu items={[...SESSION_ACTIONS, palette]} label="More" />
         </div>
       </div>
       <Banner />

@@ -1,12 +1,10 @@
-import { ChevronDown } from 'lucide-react'
 import { memo, type ReactNode, useState } from 'react'
 import { writeAgentFile } from '../../../formats/agent-file'
 import { EXPORT_FORMATS, EXPORT_NAMES, type ExportFormat } from '../../../formats/export/names'
 import type { ExportOptions } from '../../../worker/api'
-import { Button } from '../../base/controls/button'
 import { Dialog, DialogFoot } from '../../base/controls/dialog'
 import { EditorField, SelectField } from '../../base/controls/fields'
-import { Menu, type MenuItem } from '../../base/controls/menu'
+import { MenuButton, type MenuItem } from '../../base/controls/menu'
 import { useProblem } from '../../base/controls/problem'
 import { download, downloadKeyless } from '../../base/stores/download'
 import { attempt } from '../../base/stores/notices'
@@ -63,14 +61,7 @@ export const EXPORTS: MenuItem[] = [
 ]
 
 export const ExportMenu = memo(function ExportMenu(): ReactNode {
-  return (
-    <Menu items={EXPORTS}>
-      <Button>
-        Export
-        <ChevronDown aria-hidden />
-      </Button>
-    </Menu>
-  )
+  return <MenuButton items={EXPORTS}>Export</MenuButton>
 })
 
 function ExportDialog(): ReactNode {

@@ -1,11 +1,11 @@
-import { ChevronDown, FileInput } from 'lucide-react'
+import { FileInput } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { describeImport, importedSlice, lacksConnection } from '../../../debugger/imported'
 import { controls } from '../../../debugger/state'
 import { ConnectionDialog } from '../../base/connections/lazy'
 import { useModelItems } from '../../base/connections/model-menu'
 import { Button } from '../../base/controls/button'
-import { Menu } from '../../base/controls/menu'
+import { MenuButton } from '../../base/controls/menu'
 import { stopBy } from '../../base/stores/cursor'
 import { changeAgent, fork } from '../../base/stores/debugging'
 import { attempt } from '../../base/stores/notices'
@@ -64,10 +64,8 @@ function Connect(): ReactNode {
     )
 
   return (
-    <Menu items={[...saved, add]}>
-      <Button look="quiet">
-        Connect a model <ChevronDown aria-hidden />
-      </Button>
-    </Menu>
+    <MenuButton items={[...saved, add]} look="quiet">
+      Connect a model
+    </MenuButton>
   )
 }

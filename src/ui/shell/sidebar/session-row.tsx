@@ -1,7 +1,6 @@
-import { CornerDownRight, Ellipsis } from 'lucide-react'
+import { CornerDownRight } from 'lucide-react'
 import { memo, type ReactNode, useState } from 'react'
-import { IconButton } from '../../base/controls/button'
-import { Menu } from '../../base/controls/menu'
+import { MoreMenu } from '../../base/controls/menu'
 import { attempt } from '../../base/stores/notices'
 import { hrefOf } from '../../base/stores/route'
 import { useScreen } from '../../base/stores/screen'
@@ -66,9 +65,7 @@ export const SessionRow = memo(function SessionRow({ record, depth }: TreeRow): 
         {depth > 0 && <CornerDownRight aria-hidden />}
         <span className="clip">{name}</span>
       </a>
-      <Menu items={items}>
-        <IconButton icon={Ellipsis} label="Rename or delete" tabIndex={isCurrent ? 0 : -1} />
-      </Menu>
+      <MoreMenu items={items} label="Rename or delete" tabIndex={isCurrent ? 0 : -1} />
     </li>
   )
 })

@@ -1,12 +1,11 @@
-import { ChevronDown, Plus } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentFile } from '../../../../formats/agent-file'
 import { freeName } from '../../../../lib/named-list'
 import { count } from '../../../../lib/numbers'
 import type { HookEntry } from '../../../../plugins/user-hooks/state'
 import { HOOK_TEMPLATES } from '../../../../plugins/user-hooks/templates'
-import { Button } from '../../../base/controls/button'
-import { Menu } from '../../../base/controls/menu'
+import { MenuButton } from '../../../base/controls/menu'
 import { changeAgent } from '../../../base/stores/debugging'
 import { attempt, notify } from '../../../base/stores/notices'
 import { showDialog } from '../../../base/stores/screen'
@@ -32,12 +31,9 @@ export function HookList({ agent: { hooks } }: { readonly agent: AgentFile }): R
 
   return (
     <>
-      <Menu items={templates}>
-        <Button icon={Plus}>
-          Add hook
-          <ChevronDown aria-hidden />
-        </Button>
-      </Menu>
+      <MenuButton items={templates} icon={Plus}>
+        Add hook
+      </MenuButton>
       {hooks.length === 0 && (
         <small className="muted">Your own JavaScript, at any point of the loop.</small>
       )}

@@ -1,11 +1,11 @@
-import { Ellipsis, Upload } from 'lucide-react'
+import { Upload } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { readAgentFile } from '../../../../formats/agent-file'
 import type { SavedAgent } from '../../../../worker/api'
-import { Button, IconButton } from '../../../base/controls/button'
+import { Button } from '../../../base/controls/button'
 import { Dialog } from '../../../base/controls/dialog'
 import { FileButton } from '../../../base/controls/file-button'
-import { Menu } from '../../../base/controls/menu'
+import { MoreMenu } from '../../../base/controls/menu'
 import { Empty } from '../../../base/controls/panel'
 import { downloadKeyless } from '../../../base/stores/download'
 import { addAgent, deleteAgent, importAgent, useLibrary } from '../../../base/stores/library'
@@ -69,9 +69,7 @@ function AgentRow({ saved }: { readonly saved: SavedAgent }): ReactNode {
       >
         Start
       </Button>
-      <Menu items={items}>
-        <IconButton icon={Ellipsis} label={`Actions for ${name}`} />
-      </Menu>
+      <MoreMenu items={items} label={`Actions for ${name}`} />
     </li>
   )
 }

@@ -1,12 +1,11 @@
-import { ChevronDown, Ellipsis, Plus } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { AgentFile } from '../../../../formats/agent-file'
 import { freeName } from '../../../../lib/named-list'
 import { count } from '../../../../lib/numbers'
 import { builtInTools } from '../../../../tools/built-in'
 import { resolve, type ToolEntry } from '../../../../tools/entries'
-import { Button, IconButton } from '../../../base/controls/button'
-import { Menu, type MenuItem } from '../../../base/controls/menu'
+import { MenuButton, type MenuItem, MoreMenu } from '../../../base/controls/menu'
 import { changeAgent } from '../../../base/stores/debugging'
 import { attempt, notify } from '../../../base/stores/notices'
 import { showDialog } from '../../../base/stores/screen'
@@ -93,12 +92,9 @@ export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
   return (
     <>
       <div className="row">
-        <Menu items={additions(agent)}>
-          <Button icon={Plus}>
-            Add tool
-            <ChevronDown aria-hidden />
-          </Button>
-        </Menu>
+        <MenuButton items={additions(agent)} icon={Plus}>
+          Add tool
+        </MenuButton>
         {(tools.length >= SEARCH_FROM || query) && (
           <input
             type="search"
@@ -110,9 +106,7 @@ export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
           />
         )}
         {shown.length > 1 && (
-          <Menu items={together}>
-            <IconButton icon={Ellipsis} label="All listed tools" className="icon push" />
-          </Menu>
+          <MoreMenu items={together} label="All listed tools" className="icon push" />
         )}
       </div>
 
