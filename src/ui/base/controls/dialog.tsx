@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { closeDialog } from '../stores/screen'
 import { mayDiscard, useUnsavedEdit } from '../stores/unsaved'
 import { Button, IconButton } from './button'
+import { useProblem } from './problem'
 
 interface DialogProps {
   readonly title: string
@@ -52,19 +53,22 @@ export function Dialog({
 }
 
 interface FootProps {
-  /** What went wrong, or anything else to go before the buttons. */
+  /** A problem that the dialog has found itself. It is shown in place of the action's. */
   readonly children?: ReactNode
   readonly action: string
   readonly disabled?: boolean
-  readonly onAction: () => void
+  /** What it throws is shown before the buttons. */
+  readonly onAction: () => unknown
 }
 
 export function DialogFoot({ children, action, disabled, onAction }: FootProps): ReactNode {
+  const [problem, guard] = useProblem()
+
   return (
     <div className="row dialog-foot">
-      <div className="grow">{children}</div>
+      <div className="grow">{children || problem}</div>
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button look="primary" once disabled={disabled} onClick={onAction}>
+      <Button look="primary" once disabled={disabled} onClick={() => guard(onAction)}>
         {action}
       </Button>
     </div>

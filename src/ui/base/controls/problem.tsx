@@ -19,7 +19,7 @@ export function useProblem(): [problem: ReactNode, guard: Guard] {
   return [text && <Problem key="problem">{text}</Problem>, guard]
 }
 
-function Problem({ children }: { readonly children: ReactNode }): ReactNode {
+export function Problem({ children }: { readonly children: ReactNode }): ReactNode {
   return (
     <p className="problem" role="alert">
       {children}

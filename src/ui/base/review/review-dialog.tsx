@@ -2,7 +2,6 @@ import { type ReactNode, useState } from 'react'
 import type { Permission } from '../../../formats/permissions'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Check } from '../controls/fields'
-import { useProblem } from '../controls/problem'
 import { enable } from '../stores/grants'
 import { closeDialog } from '../stores/screen'
 
@@ -21,7 +20,6 @@ interface ReviewProps {
 
 export function ReviewDialog({ permissions, onEnabled }: ReviewProps): ReactNode {
   const [chosen, setChosen] = useState(permissions)
-  const [problem, guard] = useProblem()
 
   const enableChosen = async (): Promise<void> => {
     await enable(...chosen.map(({ text }) => text))
@@ -49,13 +47,7 @@ export function ReviewDialog({ permissions, onEnabled }: ReviewProps): ReactNode
           <pre>{permission.text}</pre>
         </div>
       ))}
-      <DialogFoot
-        action="Enable"
-        disabled={chosen.length === 0}
-        onAction={() => guard(enableChosen)}
-      >
-        {problem}
-      </DialogFoot>
+      <DialogFoot action="Enable" disabled={chosen.length === 0} onAction={enableChosen} />
     </Dialog>
   )
 }

@@ -5,7 +5,6 @@ import type { SecretUse } from '../../../formats/permissions'
 import { IconButton } from '../controls/button'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Check, TextField } from '../controls/fields'
-import { useProblem } from '../controls/problem'
 import { setSecret, useGrants } from '../stores/grants'
 import { attempt } from '../stores/notices'
 import { closeDialog } from '../stores/screen'
@@ -70,7 +69,6 @@ interface SecretsProps {
 
 export function SecretsDialog({ uses, onSaved }: SecretsProps): ReactNode {
   const secrets = useSecretFields(uses)
-  const [problem, guard] = useProblem()
 
   const save = async (): Promise<void> => {
     await secrets.save()
@@ -84,9 +82,7 @@ export function SecretsDialog({ uses, onSaved }: SecretsProps): ReactNode {
       description="Each goes only to its origin, and never into a log or a file."
     >
       {secrets.fields}
-      <DialogFoot action="Save" onAction={() => guard(save)}>
-        {problem}
-      </DialogFoot>
+      <DialogFoot action="Save" onAction={save} />
     </Dialog>
   )
 }

@@ -5,7 +5,6 @@ import type { ExportOptions } from '../../../worker/api'
 import { Dialog, DialogFoot } from '../../base/controls/dialog'
 import { EditorField, SelectField } from '../../base/controls/fields'
 import { MenuButton, type MenuItem } from '../../base/controls/menu'
-import { useProblem } from '../../base/controls/problem'
 import { download, downloadKeyless } from '../../base/stores/download'
 import { attempt } from '../../base/stores/notices'
 import { closeDialog, showDialog } from '../../base/stores/screen'
@@ -68,7 +67,6 @@ function ExportDialog(): ReactNode {
   const [format, setFormat] = useState<ExportFormat>('jsonl')
   const [scope, setScope] = useState<ExportOptions['scope']>('family')
   const [masks, setMasks] = useState('')
-  const [problem, guard] = useProblem()
 
   const start = async (): Promise<void> => {
     await save({
@@ -105,9 +103,7 @@ function ExportDialog(): ReactNode {
         value={masks}
         onChange={setMasks}
       />
-      <DialogFoot action="Download" onAction={() => guard(start)}>
-        {problem}
-      </DialogFoot>
+      <DialogFoot action="Download" onAction={start} />
     </Dialog>
   )
 }

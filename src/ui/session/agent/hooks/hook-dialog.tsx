@@ -9,7 +9,7 @@ import {
 import type { CodeProblem } from '../../../../worker/api'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
 import { EditorField, TextField } from '../../../base/controls/fields'
-import { useProblem } from '../../../base/controls/problem'
+import { Problem } from '../../../base/controls/problem'
 import { useCodeProblem } from '../../../base/controls/use-code-problem'
 import { useFields } from '../../../base/controls/use-fields'
 import { changeAgent } from '../../../base/stores/debugging'
@@ -43,7 +43,6 @@ function lastThrown(entry: HookEntry): CodeProblem | undefined {
 export function HookDialog({ hooks, entry }: HookDialogProps): ReactNode {
   const { values, bind, isDirty } = useFields(() => entry)
   const [thrown] = useState(() => lastThrown(entry))
-  const [problem, guard] = useProblem()
   const isNew = !hooks.includes(entry)
   const fault =
     useCodeProblem('hook', values.code) ?? (values.code === entry.code ? thrown : undefined)
@@ -75,14 +74,8 @@ export function HookDialog({ hooks, entry }: HookDialogProps): ReactNode {
         </div>
         <Reference />
       </div>
-      <DialogFoot action="Save" onAction={() => guard(save)}>
-        {fault ? (
-          <p className="problem" role="alert">
-            {fault.message}
-          </p>
-        ) : (
-          problem
-        )}
+      <DialogFoot action="Save" onAction={save}>
+        {fault && <Problem>{fault.message}</Problem>}
       </DialogFoot>
     </Dialog>
   )
