@@ -1,6 +1,5 @@
 import type { ToolOutput } from '../log/events'
-import type { Block } from '../log/message'
-import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES } from '../log/message'
+import { type Block, IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES } from '../log/message'
 
 /** About 50,000 tokens. */
 export const DEFAULT_MAX_CHARS = 200_000

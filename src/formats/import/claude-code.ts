@@ -3,7 +3,14 @@ import { sameJson } from '../../lib/json'
 import { toUsage, usageSchema } from '../../providers/anthropic/decode'
 import { anything, fields, flag, has, maybe, moment, text } from './lenient-schemas'
 import { readMessage } from './messages'
-import { type ImportFormat, type Item, kept, type Reply, type Transcript } from './transcript'
+import {
+  type ImportFormat,
+  type Item,
+  kept,
+  type Reply,
+  type Transcript,
+  type UserItem,
+} from './transcript'
 
 const recordSchema = fields({
   type: text,
@@ -103,7 +110,7 @@ class Chain {
   }
 
   #addPrompt(
-    said: Extract<Item, { kind: 'user' }>,
+    said: UserItem,
     { uuid, parentUuid, timestamp: time, isMeta, isCompactSummary }: Line,
   ): void {
     const label = isCompactSummary ? 'summary' : isMeta ? 'context' : undefined

@@ -1,6 +1,6 @@
 import type { Chunk } from '../../log/chunks'
 import type { EndReason } from '../../log/events'
-import type { Message } from '../../log/message'
+import type { Content, Message } from '../../log/message'
 import { checkVersion } from '../file-error'
 import { readContent, readResult } from './content'
 import { type Event, eventSchema, toUsage } from './dsh-events'
@@ -74,8 +74,7 @@ class Reader {
 
   #itemsOf({ type, data }: Event, record: unknown): Item[] {
     const others: Item[] = []
-    const content = (): ReturnType<typeof readContent> =>
-      readContent(data.message.content ?? data.content, others)
+    const content = (): Content => readContent(data.message.content ?? data.content, others)
 
     switch (type) {
       case 'user/message':

@@ -1,8 +1,7 @@
 import * as z from 'zod'
 import type { WireFormat } from '../../agent/provider'
 import { type Content, dataUrl, type Message } from '../../log/message'
-import type { Model } from '../../log/request'
-import { jsonObjectSchema } from '../../log/request'
+import { jsonObjectSchema, type Model } from '../../log/request'
 import {
   encodeBody,
   encodeItems,

@@ -1,16 +1,12 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
-import { EditorField, TextField } from '../base/controls/fields'
+import { EditorField, type Labelled, TextField } from '../base/controls/fields'
 import { useProblem } from '../base/controls/problem'
 import { readJson, readNumber, toJson } from '../base/format'
 import { useUnsavedEdit } from '../base/stores/unsaved'
 
-interface Live<T> {
-  readonly label: string
-  readonly hint?: string
+/** `onChange` gets each change. What it throws is shown, and the text stays as typed. */
+interface Live<T> extends Labelled<T> {
   readonly placeholder?: string
-  readonly value: T
-  /** Gets each change. What it throws is shown, and the text stays as typed. */
-  readonly onChange: (value: T) => void
 }
 
 /** Keeps what is typed while it is not yet something that can be saved. */

@@ -2,7 +2,7 @@ import { type ComponentProps, type ReactNode, useId } from 'react'
 import { Editor } from './editor'
 import type { EditorProps } from './editor-props'
 
-interface Labelled<T> {
+export interface Labelled<T> {
   readonly label: string
   readonly hint?: ReactNode
   readonly value: T

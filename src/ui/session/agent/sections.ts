@@ -1,11 +1,10 @@
 import type { FormField } from '../../../agent/plugin'
 import { builtInPlugins } from '../../../plugins'
+import type { Place } from './settings'
 
-/** One setting of the agent file: a key, or a field of the object under it. */
-export interface Setting {
+/** One setting of the agent file, as its field in the panel shows it. */
+export interface Setting extends Place {
   readonly label: string
-  readonly key: string
-  readonly field?: string
   readonly kind: FormField[2]
   readonly hint?: string
 }

@@ -2,7 +2,7 @@ import { type AgentFile, agentSchema } from '../../../formats/agent-file'
 import { jsonObjectSchema } from '../../../log/request'
 
 /** A key of the agent file, or a field of the object under it. */
-interface Place {
+export interface Place {
   readonly key: string
   readonly field?: string
 }

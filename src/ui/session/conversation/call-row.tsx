@@ -2,21 +2,16 @@ import type { ReactNode } from 'react'
 import { heldCalls } from '../../../agent/state'
 import { tryJson } from '../../../lib/json'
 import { textOf } from '../../../log/message'
+import { asText } from '../../../tools/output'
 import { argumentsOf } from '../../../trace/calls'
 import { type CallSpan, contentAt } from '../../../trace/span'
 import { Images } from '../../base/controls/images'
 import { oneLine } from '../../base/format'
-import { selectSpan, type View } from '../../base/stores/session'
+import { selectSpan } from '../../base/stores/session'
 import { HeldCall } from './held-call'
-import { Tags } from './row-parts'
+import { type RowProps, Tags } from './row-parts'
 
-export function CallRow({
-  span,
-  view,
-}: {
-  readonly span: CallSpan
-  readonly view: View
-}): ReactNode {
+export function CallRow({ span, view }: RowProps<CallSpan>): ReactNode {
   const { name, callId } = span.start.data
   const result = contentAt(span, view.at)
   const state = result ? (result.isError ? 'error' : 'done') : 'pending'
@@ -48,8 +43,5 @@ function glance(text: string): string {
   const input = text.length < 2000 ? tryJson(text) : undefined
   if (!(input instanceof Object)) return oneLine(text)
 
-  const values = Object.values(input).map((value) =>
-    typeof value === 'string' ? value : JSON.stringify(value),
-  )
-  return oneLine(values.join(' · '))
+  return oneLine(Object.values(input).map(asText).join(' · '))
 }

@@ -5,8 +5,8 @@ import { contentAt, isOver, lastOf, type RequestSpan, replyIn } from '../../../t
 import { lazyPart } from '../../base/controls/lazy-part'
 import { LongText } from '../../base/controls/long-text'
 import { oneLine } from '../../base/format'
-import { selectSpan, useSession, type View } from '../../base/stores/session'
-import { RowActions, Tags } from './row-parts'
+import { selectSpan, useSession } from '../../base/stores/session'
+import { RowActions, type RowProps, Tags } from './row-parts'
 
 const Markdown = lazyPart(async () => (await import('./markdown')).Markdown, {
   isSoonNeeded: true,
@@ -26,12 +26,7 @@ const WORKING = new Map([
   ['compaction', 'Summarising older messages…'],
 ])
 
-interface ReplyProps {
-  readonly span: RequestSpan
-  readonly view: View
-}
-
-export function ReplyRow({ span, view }: ReplyProps): ReactNode {
+export function ReplyRow({ span, view }: RowProps<RequestSpan>): ReactNode {
   const { at, trace } = view
   const streaming = !isOver(span, at)
   const end = useSession((store) => (streaming ? Math.min(at, store.length) : 0))

@@ -6,6 +6,11 @@ import { IconButton } from '../../base/controls/button'
 import { CopyButton } from '../../base/controls/text-block'
 import { selectSpan, type View } from '../../base/stores/session'
 
+export interface RowProps<S extends Span = Span> {
+  readonly span: S
+  readonly view: View
+}
+
 export const RowActions = memo(function RowActions({
   span,
   text,
@@ -21,7 +26,7 @@ export const RowActions = memo(function RowActions({
   )
 })
 
-export function Tags({ span, view }: { readonly span: Span; readonly view: View }): ReactNode {
+export function Tags({ span, view }: RowProps): ReactNode {
   const { trace, at } = view
   if (contentAt(span, at)?.deleted) return <span className="tag">deleted</span>
   if (isSkipped(span, at)) return <span className="tag">skipped</span>

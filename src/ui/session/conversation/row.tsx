@@ -9,25 +9,19 @@ import {
   type MarkSpan,
   type MessageSpan,
   type NodeSpan,
-  type Span,
 } from '../../../trace/span'
 import { Images } from '../../base/controls/images'
 import { StateIcon } from '../../base/controls/state-icon'
 import { oneLine } from '../../base/format'
 import { isPast } from '../../base/stores/cursor'
-import { selectSpan, useSession, type View } from '../../base/stores/session'
+import { selectSpan, useSession } from '../../base/stores/session'
 import { MarkIcon } from '../marks/mark-icon'
 import { CallRow } from './call-row'
 import { Countdown } from './countdown'
 import { ReplyRow } from './reply-row'
-import { RowActions, Tags } from './row-parts'
+import { RowActions, type RowProps, Tags } from './row-parts'
 
 const BUBBLE_CHARS = 1500
-
-interface RowProps<S extends Span = Span> {
-  readonly span: S
-  readonly view: View
-}
 
 export function Row({ span, view }: RowProps): ReactNode {
   const isSelected = useSession((store) => store.selection?.span === span)

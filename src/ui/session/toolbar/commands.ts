@@ -19,7 +19,7 @@ export interface Command {
   readonly name: string
   readonly icon: LucideIcon
   readonly does: string
-  readonly keys?: string
+  readonly keys: string
   isEnabled(view: View): boolean
   run(): void
 }

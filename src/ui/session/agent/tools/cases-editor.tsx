@@ -1,20 +1,11 @@
 import { Plus, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button, IconButton } from '../../../base/controls/button'
-import { Check, EditorField, TextField } from '../../../base/controls/fields'
+import { Check, EditorField, type Labelled, TextField } from '../../../base/controls/fields'
 import { binder } from '../../../base/controls/use-fields'
 import { type CaseForm, toCaseForm } from './case-form'
 
-interface Bound<T> {
-  readonly value: T
-  readonly onChange: (value: T) => void
-}
-
-export function MockedFields({
-  label,
-  value,
-  onChange,
-}: Bound<CaseForm> & { readonly label: string }): ReactNode {
+export function MockedFields({ label, value, onChange }: Labelled<CaseForm>): ReactNode {
   const bind = binder(value, (changes) => onChange({ ...value, ...changes }))
 
   return (
@@ -32,7 +23,10 @@ export function MockedFields({
   )
 }
 
-export function CasesEditor({ value: cases, onChange }: Bound<readonly CaseForm[]>): ReactNode {
+export function CasesEditor({
+  value: cases,
+  onChange,
+}: Omit<Labelled<readonly CaseForm[]>, 'label'>): ReactNode {
   return (
     <>
       <div className="heading">

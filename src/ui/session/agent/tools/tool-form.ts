@@ -60,13 +60,11 @@ export function toToolEntry(form: ToolForm): ToolEntry {
     name: form.name.trim(),
     ...definition,
     ...editorOf(kind).write?.(form),
-    ...{
-      enabled,
-      ask,
-      parallel,
-      timeoutMs: readNumber(form.timeoutMs),
-      maxChars: readNumber(form.maxChars),
-    },
+    enabled,
+    ask,
+    parallel,
+    timeoutMs: readNumber(form.timeoutMs),
+    maxChars: readNumber(form.maxChars),
     cases: cases.length > 0 ? cases : undefined,
   })
 }
