@@ -4,6 +4,7 @@ import { DEFAULT_CAP } from '../../experiments/pace'
 import { kindOf } from '../../formats/assertion'
 import type { Experiment } from '../../formats/experiment-file'
 import { EditorField, SelectField } from '../base/controls/fields'
+import { binder } from '../base/controls/use-fields'
 import { AssertionsEditor } from './assertions-editor'
 import { CasesEditor } from './cases-editor'
 import { LiveNumber, LiveText } from './live-field'
@@ -72,7 +73,9 @@ export function Setup({ grid, isRunning, ...editing }: SetupProps): ReactNode {
 }
 
 function Running({ experiment, change }: Editing): ReactNode {
-  const { mode, repeats, minPassRate, concurrency, cap, fallback = '' } = experiment
+  const { mode, cap, fallback = '' } = experiment
+  const bind = binder<Partial<Experiment>>(experiment, change)
+  const bindCap = binder(cap, (changes) => change({ cap: { ...cap, ...changes } }))
 
   return (
     <>
@@ -84,32 +87,18 @@ function Running({ experiment, change }: Editing): ReactNode {
         onChange={(to) => change({ mode: to })}
       />
       <div className="stack options numbers">
-        <LiveNumber
-          label="Repeats"
-          value={repeats}
-          onChange={(value) => change({ repeats: value })}
-        />
-        <LiveNumber
-          label="Share that a case must pass"
-          value={minPassRate}
-          onChange={(value) => change({ minPassRate: value })}
-        />
-        <LiveNumber
-          label="Runs at a time"
-          value={concurrency}
-          onChange={(value) => change({ concurrency: value })}
-        />
+        <LiveNumber label="Repeats" {...bind('repeats')} />
+        <LiveNumber label="Share that a case must pass" {...bind('minPassRate')} />
+        <LiveNumber label="Runs at a time" {...bind('concurrency')} />
         <LiveNumber
           label="Cap, in dollars"
           placeholder={String(DEFAULT_CAP.cost)}
-          value={cap.cost}
-          onChange={(cost) => change({ cap: { ...cap, cost } })}
+          {...bindCap('cost')}
         />
         <LiveNumber
           label="Cap, in tokens"
           placeholder={String(DEFAULT_CAP.tokens)}
-          value={cap.tokens}
-          onChange={(tokens) => change({ cap: { ...cap, tokens } })}
+          {...bindCap('tokens')}
         />
       </div>
       <EditorField

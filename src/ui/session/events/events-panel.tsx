@@ -4,6 +4,7 @@ import { count } from '../../../lib/numbers'
 import { countBefore } from '../../../log/log'
 import { describeEvent } from '../../../trace/describe'
 import type { Line } from '../../../trace/trace'
+import { Select } from '../../base/controls/fields'
 import { Empty, Panel } from '../../base/controls/panel'
 import { VirtualList } from '../../base/controls/virtual-list'
 import { oneLine } from '../../base/format'
@@ -22,15 +23,12 @@ export function EventsPanel(): ReactNode {
 
   const tools = (
     <>
-      <select
-        aria-label="Filter"
+      <Select
+        label="Filter"
+        options={[...FILTERS.keys(), BY_CONDITION]}
         value={filter}
-        onChange={(event) => setFilter(event.target.value)}
-      >
-        {[...FILTERS.keys(), BY_CONDITION].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
+        onChange={setFilter}
+      />
       <input
         type="search"
         className="event-search"

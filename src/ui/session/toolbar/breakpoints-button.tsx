@@ -8,6 +8,7 @@ import { type Breakpoint, debugSlice } from '../../../debugger/state'
 import { stopNames } from '../../../debugger/stops'
 import { planOf } from '../../../plugins/plan/state'
 import { Button, IconButton } from '../../base/controls/button'
+import { Select } from '../../base/controls/fields'
 import { Form } from '../../base/controls/form'
 import { addBreakpoint, changeBreakpoints, removeBreakpoint } from '../../base/stores/debugging'
 import { enable } from '../../base/stores/grants'
@@ -18,35 +19,25 @@ import { worker } from '../../base/stores/worker'
 type Kind = Breakpoint['kind']
 
 interface KindInfo {
-  readonly kind: Kind
   readonly label: string
   readonly example: string
   suggest(state: State): string[]
 }
 
-const AT_STOP: KindInfo = {
-  kind: 'stop',
-  label: 'At stop',
-  example: '',
-  suggest: () => stopNames(standardPlugins),
-}
-
-const KINDS: readonly KindInfo[] = [
-  AT_STOP,
-  {
-    kind: 'tool',
+const KINDS: Record<Kind, KindInfo> = {
+  stop: { label: 'At stop', example: '', suggest: () => stopNames(standardPlugins) },
+  tool: {
     label: 'Before tool',
     example: 'Its name',
     suggest: (state) => agentOf(state).tools.map(({ name }) => name),
   },
-  {
-    kind: 'node',
+  node: {
     label: 'At node',
     example: 'Its id',
     suggest: (state) => planOf(state)?.nodes.map(({ id }) => id) ?? [],
   },
-  { kind: 'condition', label: 'When', example: 'promptTokens > 8000', suggest: () => [] },
-]
+  condition: { label: 'When', example: 'promptTokens > 8000', suggest: () => [] },
+}
 
 export function BreakpointsButton(): ReactNode {
   const { head } = useView().trace
@@ -90,7 +81,7 @@ export function BreakpointsButton(): ReactNode {
 function BreakpointRow({ breakpoint }: { readonly breakpoint: Breakpoint }): ReactNode {
   const { kind, value, enabled } = breakpoint
 
-  const enable = (on: boolean): void =>
+  const setEnabled = (on: boolean): void =>
     changeBreakpoints((list) =>
       list.map((other) => (other === breakpoint ? { ...other, enabled: on } : other)),
     )
@@ -101,10 +92,10 @@ function BreakpointRow({ breakpoint }: { readonly breakpoint: Breakpoint }): Rea
         <input
           type="checkbox"
           checked={enabled}
-          onChange={(event) => enable(event.target.checked)}
+          onChange={(event) => setEnabled(event.target.checked)}
         />
         <span>
-          {KINDS.find((info) => info.kind === kind)?.label} <code>{value}</code>
+          {KINDS[kind].label} <code>{value}</code>
         </span>
       </label>
       <IconButton icon={X} label={`Remove ${value}`} onClick={() => removeBreakpoint(breakpoint)} />
@@ -113,7 +104,8 @@ function BreakpointRow({ breakpoint }: { readonly breakpoint: Breakpoint }): Rea
 }
 
 function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
-  const [{ kind, example, suggest }, setKind] = useState(AT_STOP)
+  const [kind, setKind] = useState<Kind>('stop')
+  const { example, suggest } = KINDS[kind]
   const listId = useId()
   const options = suggest(state).map((name) => <option key={name}>{name}</option>)
 
@@ -128,17 +120,13 @@ function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
   return (
     <Form onSubmit={add}>
       <div className="row">
-        <select
-          aria-label="Kind"
+        <Select<Kind>
+          label="Kind"
+          options={['stop', 'tool', 'node', 'condition']}
+          nameOf={(option) => KINDS[option].label}
           value={kind}
-          onChange={({ target }) => setKind(KINDS[target.selectedIndex] ?? AT_STOP)}
-        >
-          {KINDS.map((info) => (
-            <option key={info.kind} value={info.kind}>
-              {info.label}
-            </option>
-          ))}
-        </select>
+          onChange={setKind}
+        />
         {kind === 'stop' ? (
           <select className="grow" name="value" aria-label="Where">
             {options}
