@@ -9,13 +9,13 @@ import { readTools } from './tools'
 import { type ImportFormat, type Item, kept, type Reply } from './transcript'
 
 const CHUNK_TYPE = /^(text|reasoning|tool-call)-(delta|chunks)$/
+/** Any other ending, such as `interrupted`, is recorded as `aborted`. */
 const ENDINGS: readonly EndReason['kind'][] = [
   'completed',
   'aborted',
   'blocked',
   'error',
   'max-tokens',
-  'interrupted',
 ]
 const PARAMS = new Map([
   ['maxTokens', 'max_tokens'],
@@ -195,7 +195,7 @@ function toSetup({ system = '', tools = [], config = {} }: Event['data']['header
 
 function toReason({ kind, error }: Event['data']['reason']): EndReason {
   const known = ENDINGS.find((name) => name === kind)
-  return known && known !== 'interrupted'
+  return known
     ? { kind: known, message: error.message }
     : { kind: 'aborted', message: `The turn ended: ${kind}.` }
 }

@@ -9,7 +9,7 @@ import type { ToolOutput } from '../../log/events'
 import { toToolName } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
 import { unreachable } from '../../providers/errors'
-import { type McpEntry, type McpServer, mcpSchema } from './entry'
+import { type McpEntry, type McpServer, mcpSchema, remoteName } from './entry'
 import { asResult, toOutput } from './result'
 
 const CONNECT_MS = 15_000
@@ -47,7 +47,7 @@ class McpClients {
   }
 
   call(entry: McpEntry, input: unknown, signal: AbortSignal): Promise<ToolOutput> {
-    const params = { name: entry.tool ?? entry.name, arguments: jsonObjectSchema.parse(input) }
+    const params = { name: remoteName(entry), arguments: jsonObjectSchema.parse(input) }
 
     return this.#using(entry, signal, async (client, secrets) => {
       const result = await client

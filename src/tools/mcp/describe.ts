@@ -1,6 +1,7 @@
 import type { Access } from '../../agent/access'
 import { permissionTextOf, type ToolEntry } from '../entries'
 import { mcpClientsOf } from './clients'
+import { remoteName } from './entry'
 
 /** Asks the servers for the schemas that a file written by hand leaves out. */
 export async function withMcpSchemas(
@@ -16,12 +17,12 @@ export async function withMcpSchemas(
     }
 
     access.assertEnabled(permissionTextOf(entry) ?? '')
-    const wanted = entry.tool ?? entry.name
+    const wanted = remoteName(entry)
     const offered = await mcpClientsOf(access).list(entry)
-    const found = offered.find(({ name, tool = name }) => tool === wanted)
+    const found = offered.find((tool) => remoteName(tool) === wanted)
 
     if (!found) {
-      const names = offered.map(({ name, tool = name }) => tool).join(', ')
+      const names = offered.map(remoteName).join(', ')
       throw new Error(`${entry.url} has no tool "${wanted}". It has: ${names}.`)
     }
     described.push({

@@ -26,3 +26,8 @@ export const mcpSchema = z.strictObject({
 
 export type McpServer = z.infer<typeof serverSchema>
 export type McpEntry = z.infer<typeof mcpSchema>
+
+/** The name by which the server knows a tool. */
+export function remoteName({ name, tool = name }: McpEntry): string {
+  return tool
+}

@@ -32,9 +32,8 @@ export function isHeld(view: View): boolean {
   return isPast(view) || statusOf(view.state).kind !== 'running'
 }
 
-function activityOf(state: State): string {
-  const { turn } = state
+function activityOf({ turn }: State): string {
   const step = `step ${Math.max(1, turn?.steps ?? 1)}`
-  const node = state.turn?.scope.label
+  const node = turn?.scope.label
   return turn?.sideRequest?.purpose ?? (node ? `${node}, ${step}` : step)
 }

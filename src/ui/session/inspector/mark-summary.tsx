@@ -1,5 +1,4 @@
 import { type ReactNode, useMemo } from 'react'
-import { fold } from '../../../agent/fold'
 import { count } from '../../../lib/numbers'
 import type { LogEvent } from '../../../log/events'
 import type { Message } from '../../../log/message'
@@ -30,14 +29,14 @@ export function MarkSummary({ event, meaning }: MarkProps): ReactNode {
 }
 
 function Replacement({ event }: { readonly event: LogEvent<'surface/replace'> }): ReactNode {
-  const { log } = useView().trace
+  const { trace } = useView()
   const { first, last, messages } = event.data
 
   const before = useMemo(() => {
-    const { items } = fold(log.eventsIn(0, event.seq), []).surface
+    const { items } = trace.past.stateAt(event.seq).surface
     const indexOf = (wanted: number): number => items.findIndex(({ id }) => id === wanted)
     return items.slice(indexOf(first), indexOf(last) + 1)
-  }, [log, event.seq, first, last])
+  }, [trace, event.seq, first, last])
 
   const block = (label: string, items: readonly { message: Message }[]): ReactNode => {
     const text = items

@@ -3,7 +3,7 @@ import type { AgentFile } from '../../../../formats/agent-file'
 import { freeName } from '../../../../lib/named-list'
 import { count } from '../../../../lib/numbers'
 import { permissionTextOf, type ToolEntry } from '../../../../tools/entries'
-import { type McpEntry, serverSchema } from '../../../../tools/mcp/entry'
+import { type McpEntry, remoteName, serverSchema } from '../../../../tools/mcp/entry'
 import { Button } from '../../../base/controls/button'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
 import { EditorField, TextField } from '../../../base/controls/fields'
@@ -17,8 +17,6 @@ import { closeDialog } from '../../../base/stores/screen'
 import { worker } from '../../../base/stores/worker'
 import { HEADERS_EXAMPLE } from './kind-fields'
 import { secretsIn } from './tool-form'
-
-const remoteName = ({ name, tool = name }: McpEntry): string => tool
 
 /** The agent's tools with those of one server replaced. A tool that stays keeps its name and options. */
 function withServerTools(

@@ -5,6 +5,7 @@ import { freeName } from '../../../../lib/named-list'
 import { count } from '../../../../lib/numbers'
 import { builtInTools } from '../../../../tools/built-in'
 import { resolve, type ToolEntry } from '../../../../tools/entries'
+import { remoteName } from '../../../../tools/mcp/entry'
 import { MenuButton, type MenuItem, MoreMenu } from '../../../base/controls/menu'
 import { changeAgent } from '../../../base/stores/debugging'
 import { attempt, notify } from '../../../base/stores/notices'
@@ -60,7 +61,7 @@ function noteOn(tool: ToolEntry): string {
 
 function copyOf(tool: ToolEntry, tools: readonly ToolEntry[]): ToolEntry {
   const name = freeName(tool.name, tools)
-  return tool.kind === 'mcp' ? { ...tool, name, tool: tool.tool ?? tool.name } : { ...tool, name }
+  return tool.kind === 'mcp' ? { ...tool, name, tool: remoteName(tool) } : { ...tool, name }
 }
 
 export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
