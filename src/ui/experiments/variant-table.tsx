@@ -62,7 +62,7 @@ function RateBar({ rate: { value, low, high } }: { readonly rate: Interval }): R
   return (
     <span className="rate-bar" aria-hidden>
       <i className="rate" style={{ width: `${100 * value}%` }} />
-      <i className="reach" style={{ left: `${100 * low}%`, width: `${100 * (high - low)}%` }} />
+      <i className="interval" style={{ left: `${100 * low}%`, width: `${100 * (high - low)}%` }} />
     </span>
   )
 }

@@ -19,7 +19,12 @@ export function CallRow({ span, view }: RowProps<CallSpan>): ReactNode {
 
   return (
     <>
-      <button type="button" className="call" data-state={state} onClick={() => selectSpan(span)}>
+      <button
+        type="button"
+        className="call mono"
+        data-state={state}
+        onClick={() => selectSpan(span)}
+      >
         <span className="row">
           <span className="clip grow">
             <b>{name}</b> {glance(argumentsOf(span, view.at))}

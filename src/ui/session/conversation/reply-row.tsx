@@ -83,7 +83,7 @@ function Streaming({ content }: { readonly content: Content }): ReactNode {
   if (content.length === 0) return <p className="working">Waiting for the model…</p>
 
   return Array.from(callsOf(content).entries(), ([place, call]) => (
-    <div key={place} className="call" data-state="streaming">
+    <div key={place} className="call mono" data-state="streaming">
       <span className="clip">
         <b>{call.name}</b> {oneLine(call.arguments)}
       </span>

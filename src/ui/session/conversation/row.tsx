@@ -76,7 +76,7 @@ function NodeRow({ span, view }: RowProps<NodeSpan>): ReactNode {
   const left = lastOf(span, 'plan/leave', view.at)?.data
 
   return (
-    <button type="button" className="node-row" onClick={() => selectSpan(span)}>
+    <button type="button" className="row node-row" onClick={() => selectSpan(span)}>
       <StateIcon state={left?.outcome ?? 'running'} />
       <span className="clip">
         <b>{phase}</b> {left ? `${left.verb} ${left.object}` : description}

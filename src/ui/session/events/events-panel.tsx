@@ -31,7 +31,7 @@ export function EventsPanel(): ReactNode {
       />
       <input
         type="search"
-        className="event-search"
+        className="grow"
         aria-label="Search events"
         placeholder={isCondition ? 'promptTokens > 8000' : 'Search'}
         value={typed}

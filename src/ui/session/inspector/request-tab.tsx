@@ -170,7 +170,12 @@ function Parts({ rebuilt }: RequestProps): ReactNode {
               </li>
             )}
             <li>
-              <button type="button" disabled={seq === undefined} onClick={() => show(seq ?? 0)}>
+              <button
+                type="button"
+                className="row"
+                disabled={seq === undefined}
+                onClick={() => show(seq ?? 0)}
+              >
                 <i data-group={group} />
                 <span className="clip">
                   <b>{source}</b> {oneLine(text, 120)}

@@ -32,12 +32,14 @@ export function Toolbar({ onOpenPalette }: { readonly onOpenPalette: () => void 
     <header>
       <div className="toolbar">
         <div className="toolbar-title">
-          <h1 title={name}>{name}</h1>
+          <h1 className="clip" title={name}>
+            {name}
+          </h1>
           <ModelMenu />
         </div>
 
         <output
-          className="agent-status"
+          className="agent-status clip"
           aria-label="Agent status"
           data-kind={status.kind}
           title={because ?? status.text}

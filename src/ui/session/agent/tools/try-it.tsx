@@ -46,7 +46,7 @@ export function TryIt({ parameters, prepare, onOutput, onSave }: TryProps): Reac
   }
 
   return (
-    <section className="stack try-it" aria-label="Try it">
+    <section className="stack" aria-label="Try it">
       <h3>Try it</h3>
       {fields}
       {tried === 'running' ? (
