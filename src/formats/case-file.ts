@@ -75,9 +75,9 @@ function readLines(text: string): unknown[] {
 
 interface Row {
   readonly number: number
-  /** With no empty ones at the end. */
+  /** Empty cells at the end of the row are left out. */
   readonly cells: string[]
-  /** With those too. */
+  /** The number of cells, counting the empty cells at the end. */
   readonly width: number
 }
 
@@ -87,13 +87,13 @@ interface Reading {
   readonly problem: string | undefined
 }
 
-/** How many rows bear a reading out. One with a single column counts only if nothing else fits. */
+/** How many rows fit a reading's header. A reading with a single column wins only if no other fits. */
 function supportFor({ header, rows, problem }: Reading): number {
   const fitting = rows.filter(({ width }) => width === header.width).length
   return (header.cells.length > 1 ? 1 + fitting : 0) + (problem ? 0 : 0.5)
 }
 
-/** Tries each separator, and takes the one that most rows bear out. */
+/** Tries each separator, and takes the reading in which most rows fit the header. */
 function readTable(text: string, wanted: readonly string[]): Case[] {
   const table = text.replace(/^"?sep=."?\n/i, '\n')
   const readings = SEPARATORS.flatMap((separator) => readWith(separator, table, wanted) ?? [])

@@ -21,7 +21,7 @@ const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema', 'parametersJso
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g
 /** A string or comment, which is kept, or one of Python's three constants. */
 const PYTHON = new RegExp(`${STRING.source}|//.*|\\b(True|False|None)\\b`, 'g')
-/** The same, or strings in brackets, which Python joins. */
+/** A string or comment, which is kept, or strings in brackets, which Python joins. */
 const PYTHON_JOIN = new RegExp(
   `${STRING.source}|//.*|\\(\\s*((?:(?:${STRING.source})\\s*)+)\\)`,
   'g',

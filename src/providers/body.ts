@@ -17,7 +17,7 @@ import {
 import type { Model } from '../log/request'
 import { quirksOf } from './quirks'
 
-/** Stand where a provider needs a message that the conversation does not have. */
+/** Texts that are sent where a provider needs a message that the conversation does not have. */
 export const FILLERS = { user: 'Continue.', assistant: 'Understood.' }
 
 export const utf8 = new TextEncoder()
@@ -40,7 +40,7 @@ interface Fields {
   readonly items: readonly Uint8Array[]
   /** Fields that the log decides. A parameter of the same name cannot replace them. */
   readonly own: Record<string, unknown>
-  /** One that is `null` is left out. */
+  /** A parameter that is `null` is left out. */
   readonly params: Record<string, unknown>
 }
 

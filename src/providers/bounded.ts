@@ -18,7 +18,7 @@ export async function readUpTo({ body }: Response, limit: number): Promise<Uint8
   return new Uint8Array(await new Blob(parts).arrayBuffer())
 }
 
-/** The longest real replies are under a tenth of these. */
+/** The longest real replies are under a tenth of these limits. */
 export const MAX_EVENT_BYTES = 30_000_000
 export const MAX_STREAM_BYTES = 400_000_000
 

@@ -19,7 +19,7 @@ export function loadSdk(): Promise<typeof import('openai')> {
 
 interface Call {
   readonly path: string
-  /** With none, this is a GET. */
+  /** With no body, the call is a GET. */
   readonly body?: Uint8Array<ArrayBuffer>
   readonly signal: AbortSignal
 }

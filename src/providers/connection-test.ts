@@ -28,8 +28,7 @@ const modelsSchema = z.union([
 export interface Diagnosis {
   readonly kind: 'ok' | 'down' | 'cors' | 'path' | 'key' | 'model' | 'other'
   readonly message: string
-  /** The provider's own words. */
-  readonly said?: string
+  readonly providerMessage?: string
   /** A base URL that did answer. */
   readonly baseUrl?: string
 }
@@ -77,17 +76,26 @@ export async function testConnection(config: Model, access: Access): Promise<Dia
   if (!failure) return { kind: 'ok', message: 'It works: the model answered.' }
 
   const fault = await faultOf(failure, config, access)
-  const said = failure.kind === 'network' ? undefined : failure.message.split('\n')[0]
+  const providerMessage = failure.kind === 'network' ? undefined : failure.message.split('\n')[0]
   if (!fault)
-    return { kind: 'other', message: 'The server was reached, but the request failed.', said }
+    return {
+      kind: 'other',
+      message: 'The server was reached, but the request failed.',
+      providerMessage,
+    }
 
   const baseUrl = fault === 'path' || fault === 'cors' ? await betterUrl(config, access) : undefined
   if (baseUrl)
-    return { kind: 'path', message: `${FAULTS.path[0]} It answers at ${baseUrl}.`, said, baseUrl }
+    return {
+      kind: 'path',
+      message: `${FAULTS.path[0]} It answers at ${baseUrl}.`,
+      providerMessage,
+      baseUrl,
+    }
 
   const [what, fix] = FAULTS[fault]
   const own = fault === 'path' ? undefined : presetOf(config).fixes?.[fault]
-  return { kind: fault, message: `${what} ${own ?? fix}`, said }
+  return { kind: fault, message: `${what} ${own ?? fix}`, providerMessage }
 }
 
 async function firstToken(model: Model, access: Access): Promise<Failure | undefined> {
@@ -105,18 +113,18 @@ async function firstToken(model: Model, access: Access): Promise<Failure | undef
     config,
     messages: [message],
   }
-  const heard = new AbortController()
+  const firstChunk = new AbortController()
 
   try {
     await provider.stream({
       request,
       body: provider.encode(request),
-      signal: heard.signal,
-      emit: () => heard.abort(),
+      signal: firstChunk.signal,
+      emit: () => firstChunk.abort(),
     })
     return undefined
   } catch (error) {
-    if (heard.signal.aborted) return undefined
+    if (firstChunk.signal.aborted) return undefined
     if (error instanceof ProviderError) return error.failure
     throw error
   }

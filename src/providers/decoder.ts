@@ -11,11 +11,11 @@ export interface Decoder {
   readonly done: boolean
   /** Adds to `chunks` what one event's data holds. Throws the error that an event reports. */
   read(data: string, chunks: Chunk[]): void
-  /** Adds what it still holds, and gives how the reply ended, if the stream said so. */
+  /** Adds to `chunks` any text that was held back, and gives how the reply ended, if the stream said so. */
   close(chunks: Chunk[]): StreamEnd | undefined
 }
 
-/** Sums of such numbers stay finite, as JSON needs them to. */
+/** Sums of token counts under this limit stay finite, as JSON needs them to. */
 const MAX_COUNT = 1e15
 
 /** Any field of an event may be absent or null. */

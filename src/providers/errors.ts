@@ -82,10 +82,10 @@ export function refusal(body: string, response?: Response): ProviderError {
 
   const lead = LEADS[kind] ?? 'The server refused the request'
   const quoted = isHtml(body) ? 'it sent an HTML page' : (words?.message ?? body.trim())
-  const said = quoted ? `: ${quoted}` : ''
+  const detail = quoted ? `: ${quoted}` : ''
   const advice = status === 404 ? CHECK_URL : HINTS.find(([wording]) => wording.test(body))?.[1]
   const hint = advice ? `\n${advice}` : ''
-  const message = `${lead}${status ? ` (HTTP ${status})` : ''}${said}${hint}`
+  const message = `${lead}${status ? ` (HTTP ${status})` : ''}${detail}${hint}`
 
   return new ProviderError({ kind, message, status, retryAfterMs: retryAfter(body, response) })
 }

@@ -15,7 +15,7 @@ interface Reading {
   readonly onBytes: () => void
 }
 
-/** Reads a reply of server-sent events to its end marker. Without one, it is a failure. */
+/** Reads a reply of server-sent events to its end marker. A stream with no end marker fails. */
 export async function readEvents(
   body: ReadableStream<Uint8Array>,
   { decoder, emit, onBytes }: Reading,

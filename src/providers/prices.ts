@@ -13,7 +13,7 @@ export async function pricerFor(config: Model): Promise<Pricer> {
   const providerId = presetOf(config).prices
   if (!providerId || config.price) return unpriced
 
-  // A reply that was paid for is worth more than its price.
+  // If the list fails to load, the reply is kept without a cost rather than lost.
   const list = await import('@pydantic/genai-prices').catch(() => undefined)
   if (!list) return unpriced
 

@@ -8,13 +8,13 @@ interface SilenceWatch {
 /** Aborts when `reset` has not been called for `ms`. A reset is too frequent to move a timer. */
 export function watchForSilence(ms: number): SilenceWatch {
   const controller = new AbortController()
-  let heard = performance.now()
-  const timer = setInterval(() => performance.now() - heard >= ms && controller.abort(), ms / 10)
+  let resetAt = performance.now()
+  const timer = setInterval(() => performance.now() - resetAt >= ms && controller.abort(), ms / 10)
 
   return {
     signal: controller.signal,
     reset: () => {
-      heard = performance.now()
+      resetAt = performance.now()
     },
     abort: () => controller.abort(),
     stop: () => clearInterval(timer),

@@ -8,7 +8,7 @@ import { openAiResponsesFormat } from './openai-responses/encode'
 interface Endpoint extends WireFormat {
   readonly name: string
   readonly path: string
-  /** What its paths start from. */
+  /** The URL that the format's paths are added to. */
   root(baseUrl: string): string
   headers(key: string | undefined): Record<string, string>
 }

@@ -8,7 +8,7 @@ import {
 import type { Job } from './job'
 import { prelude } from './prelude'
 
-// It never grows, because the bindings keep stale views of grown memory. Untouched pages cost nothing.
+// The memory never grows, because the bindings keep stale views of grown memory. Untouched pages cost nothing.
 const PAGES = (128 << 20) / 65_536
 const STACK_BYTES = 65_536
 

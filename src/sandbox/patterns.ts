@@ -15,7 +15,7 @@ function textsIn(value: unknown): string[] {
     : []
 }
 
-/** Nothing can stop a regular expression outside the sandbox, so a schema's are tried there first. */
+/** Nothing can stop a regular expression outside the sandbox, so a schema's patterns are tried inside it first. */
 export async function assertPatternsEnd(
   sandbox: Sandbox,
   schema: unknown,

@@ -4,7 +4,7 @@ export interface Program extends Pick<Job, 'main'> {
   readonly module?: string
   /** Both ways, only JSON passes. */
   readonly input?: unknown
-  /** For running. Time spent waiting for the host does not count. */
+  /** How long the program may run. Time spent waiting for the host does not count. */
   readonly limitMs?: number
   readonly signal?: AbortSignal
   /** The clock, and the seed of `Math.random`. The real time and chance by default. */

@@ -26,7 +26,7 @@ export class Questions {
     ])
   }
 
-  /** Each run repeats the questions of the last, so only those at the end are new. */
+  /** Each run repeats the questions of the run before, so only the last questions are new. */
   begin(asks: Report['asks']): void {
     if (asks.length > MAX_ASKS) throw new CodeError(`It waited more than ${MAX_ASKS} times.`)
 

@@ -29,7 +29,7 @@ export const optionFields = {
   ask: z.boolean().optional(),
   timeoutMs: z.int32().positive().optional(),
   maxChars: z.int().positive().optional(),
-  /** The first that fits a call answers it, and the tool does not run. */
+  /** The first case that fits a call answers that call, and the tool does not run. */
   cases: z.array(caseSchema).optional(),
 }
 

@@ -22,14 +22,14 @@ export interface RunContext extends ToolContext {
 
 /** One kind of entry in an agent's `tools`. */
 export interface ToolKind<Entry> {
-  /** It can change things outside, so each call is stored before it is made. */
+  /** The tool can change things outside Stepwell, so each call is stored before it is made. */
   readonly external?: boolean
   /** A call that no mocked result fits waits for the user. */
   readonly waits?: boolean
   defaults?(tool: Outline): Partial<Options>
   /** What the model is told, if the entry does not hold that. */
   definition?(entry: Entry): ToolSchema | undefined
-  /** The code that it runs, or where it sends to and what. The user must enable this text. */
+  /** The code that the tool runs, or where it sends to and what. The user must enable this text. */
   permissionText?(entry: Entry): string
   run(entry: Entry, input: unknown, context: RunContext): ToolOutput | Promise<ToolOutput>
 }

@@ -35,7 +35,7 @@ export function fits({ when = {}, exact }: Case, input: unknown): boolean {
   return wanted.every(([name, value]) => canonicalJson(given.get(name)) === canonicalJson(value))
 }
 
-/** `cases` with one in front that gives this result to these arguments. */
+/** `cases` with a new first case, which gives this result to these arguments. */
 export function withCase(
   cases: readonly Case[],
   input: unknown,

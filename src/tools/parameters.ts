@@ -10,7 +10,7 @@ const DATA = ['const', 'default', 'enum', 'example', 'examples']
 
 /**
  * A tool's JSON Schema. Type names are checked, and put in lower case as Gemini's are not, because
- * one that the validator does not know would make it refuse every call.
+ * a type name that the validator does not know would make it refuse every call.
  */
 export const parametersSchema = jsonObjectSchema.transform((schema, { issues }) => {
   const typeName = (given: unknown): string => {

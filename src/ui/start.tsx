@@ -38,7 +38,7 @@ createRoot(document.getElementById('root') ?? document.body).render(
   </StrictMode>,
 )
 
-// Late, so that neither slows the first screen.
+// Lazy components and the service worker load late, so that neither slows the first screen.
 setTimeout(async () => {
   await loadSoonNeeded()
   if (import.meta.env.PROD) navigator.serviceWorker?.register('offline.js').catch(() => {})

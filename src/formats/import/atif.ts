@@ -108,7 +108,7 @@ function toItems(raw: unknown): Item[] {
     id: call.tool_call_id,
     function: { name: call.function_name ?? 'unnamed', arguments: call.arguments },
   }))
-  const said = readMessage({
+  const messageItems = readMessage({
     role: source === 'agent' ? 'assistant' : (source ?? 'system'),
     content: message,
     reasoning_content,
@@ -124,7 +124,7 @@ function toItems(raw: unknown): Item[] {
     const others: Item[] = refs ? [kept('subagent_trajectory_ref', refs)] : []
     const given = readResult(content, others)
 
-    // An agent that acts through its text, with no calls, reads what came of it as a message.
+    // An agent that acts through its text, with no calls, is given the observation as a user message.
     if (callId || calls.length > 0)
       return [
         {
@@ -142,7 +142,7 @@ function toItems(raw: unknown): Item[] {
 
   const items: Item[] = [
     { kind: 'setup', model },
-    ...said.map((item) => (item.kind === 'reply' ? { ...item, usage } : item)),
+    ...messageItems.map((item) => (item.kind === 'reply' ? { ...item, usage } : item)),
     ...observed,
   ]
   return items.map((item) => ({ ...item, time }))

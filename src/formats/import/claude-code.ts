@@ -82,11 +82,11 @@ function isMessage({ type, message }: Line): boolean {
 
 class Chain {
   readonly items: Item[] = [{ kind: 'setup', api: 'anthropic' }]
-  /** The reply that further lines may add to. The results of its first calls can come between them. */
+  /** The reply that further lines may add to. The results of its first calls can come between its lines. */
   #open: { id: string; reply: Reply } | undefined
   #model: string | undefined
   readonly #seen = new Map<string, unknown>()
-  /** The user's latest prompt after each record. A second one there has taken the first's place. */
+  /** The user's latest prompt under each parent record. A second prompt under one parent is a rewind. */
   readonly #prompts = new Map<string, string | undefined>()
 
   add(line: Line, record: unknown): void {
@@ -110,7 +110,7 @@ class Chain {
   }
 
   #addPrompt(
-    said: UserItem,
+    prompt: UserItem,
     { uuid, parentUuid, timestamp: time, isMeta, isCompactSummary }: Line,
   ): void {
     const label = isCompactSummary ? 'summary' : isMeta ? 'context' : undefined
@@ -118,7 +118,7 @@ class Chain {
 
     if (first && first !== uuid) this.items.push({ kind: 'replace', reason: 'rewind', first, time })
     if (parentUuid && !label) this.#prompts.set(parentUuid, uuid)
-    this.items.push({ ...said, label, time, ref: uuid })
+    this.items.push({ ...prompt, label, time, ref: uuid })
     this.#open = undefined
   }
 

@@ -23,7 +23,7 @@ const PARAMS = new Map([
   ['topP', 'top_p'],
   ['toolChoice', 'tool_choice'],
 ])
-/** What these say is in the messages, or in how they are laid out. */
+/** Events that are not kept, because the messages and their order already imply them. */
 const IMPLIED = ['turn/start', 'step/start', 'step/end', 'tool/call']
 
 export const dsh: ImportFormat = {

@@ -12,7 +12,7 @@ export const flag = maybe(z.boolean())
 export const anything = z.unknown().optional()
 export const list = maybe(z.array(z.unknown()))
 
-/** An object with these fields, of which anything else is an empty one. A schema is slow to make, so keep it. */
+/** An object with these fields. Any other value reads as `{}`. A schema is slow to make, so reuse it. */
 export function fields<Shape extends z.ZodRawShape>(shape: Shape) {
   const schema = z.object(shape)
   return schema.catch(() => schema.parse({}))

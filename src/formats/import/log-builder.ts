@@ -18,7 +18,7 @@ type Of<Kind extends Item['kind']> = Extract<Item, { kind: Kind }>
 /** Writes the events that the loop would have logged, action by action, so that every stop can be forked. */
 export class LogBuilder {
   readonly entries: Entry[] = []
-  /** The surface ids of the messages that the model sees, and each by its ref. */
+  /** The surface ids of the messages that the model sees, and the id for each item's `ref`. */
   #surface: number[] = []
   readonly #idOf = new Map<unknown, number>()
   readonly #next = { seq: 2, message: 1, inbox: 1, turn: 1 }
@@ -191,7 +191,7 @@ export class LogBuilder {
     this.#isReady = true
   }
 
-  /** With no hash, since this loop did not make the body. */
+  /** The request gets no body hash, since this loop did not make the body. */
   #send(began: number | undefined): void {
     this.#prepare()
     this.#add({ type: 'request/start', data: { purpose: 'main', bodyHash: '' } }, began)

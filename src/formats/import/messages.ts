@@ -38,9 +38,9 @@ export function readMessage(raw: unknown): Item[] {
 
   const blocks = readContent(role ? (parts ?? content) : [raw], others)
   if (role && !['assistant', 'model', 'ai'].includes(role)) {
-    const said = blocks.filter(({ type }) => type === 'text' || type === 'image')
+    const visible = blocks.filter(({ type }) => type === 'text' || type === 'image')
     const label = ['user', 'human'].includes(role) ? undefined : role
-    return said.length > 0 ? [...others, { kind: 'user', content: said, label }] : others
+    return visible.length > 0 ? [...others, { kind: 'user', content: visible, label }] : others
   }
 
   const reasoning = more.reasoning_content ?? more.reasoning

@@ -75,7 +75,7 @@ function toTranscript(spans: readonly Span[]): Transcript {
   }
 }
 
-/** A tool's span has its times, and its result even if no later request does. */
+/** Takes each call's times from its tool span, and also its result if no later request holds that. */
 function withToolSpans(items: readonly Item[], unused: Set<Span>): Item[] {
   const tools = [...unused].filter((span) => isOf(TOOLS, span))
   const idOf = (span: Span): unknown =>

@@ -53,7 +53,7 @@ export function readBody(body: unknown): { setup: Setup; items: Item[] } {
   }
 }
 
-/** A fine-tuning file is such bodies with no model, a line each. */
+/** A fine-tuning file is request bodies with no model, a line each. */
 export const requestBodies: ImportFormat = {
   name: 'request bodies or fine-tuning lines',
   recognises: ([first]) => isBody(first),

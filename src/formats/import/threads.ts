@@ -15,15 +15,15 @@ export interface Exchange {
 
 interface Thread {
   readonly items: Item[]
-  /** The messages that its model sees, each by its print and its ref. */
-  readonly seen: { print: string; ref: symbol }[]
+  /** The messages that its model sees, each by its fingerprint and its ref. */
+  readonly seen: { fingerprint: string; ref: symbol }[]
 }
 
 const isMessage = ({ kind }: Item): boolean =>
   kind === 'user' || kind === 'reply' || kind === 'result'
 
 /** Lenient, since a client reformats a reply before it sends it back. */
-function printOf(item: Item): string {
+function fingerprintOf(item: Item): string {
   const content = 'content' in item ? item.content : []
   return digest(
     item.kind,
@@ -34,23 +34,23 @@ function printOf(item: Item): string {
   )
 }
 
-/** Joins requests into conversations, by the history that each repeats. One that repeats none starts another. */
+/** Joins requests into conversations, by the history that each repeats. A request that repeats none starts a new conversation. */
 export function toThreads(exchanges: readonly Exchange[]): Transcript[] {
   const threads: Thread[] = []
   let latest: Thread | undefined
 
   for (const { setup, input, output, isDelta, time } of exchanges) {
     const messages = input.filter(isMessage)
-    const prints = messages.map(printOf)
+    const fingerprints = messages.map(fingerprintOf)
     const found =
-      isDelta && latest ? { thread: latest, shared: 0 } : continued(threads, messages, prints)
+      isDelta && latest ? { thread: latest, shared: 0 } : continued(threads, messages, fingerprints)
     const thread: Thread = found?.thread ?? { items: [], seen: [] }
     const shared = found?.shared ?? 0
 
     const add = (item: Item): void => {
       const ref = Symbol()
       thread.items.push({ time, ...item, ref })
-      if (isMessage(item)) thread.seen.push({ print: printOf(item), ref })
+      if (isMessage(item)) thread.seen.push({ fingerprint: fingerprintOf(item), ref })
     }
 
     const [dropped] = isDelta ? [] : thread.seen.splice(shared)
@@ -66,17 +66,19 @@ export function toThreads(exchanges: readonly Exchange[]): Transcript[] {
   return threads.map(({ items }) => ({ items }))
 }
 
-/** The thread that shares most of this history: all that it has, or enough to include a reply. */
+/** The thread that shares most of this history: all the thread's messages, or enough to include a reply. */
 function continued(
   threads: readonly Thread[],
   messages: readonly Item[],
-  prints: readonly string[],
+  fingerprints: readonly string[],
 ): { thread: Thread; shared: number } | undefined {
   const firstReply = messages.findIndex(({ kind }) => kind === 'reply')
   let best: { thread: Thread; shared: number } | undefined
 
   for (const thread of threads) {
-    const differs = thread.seen.findIndex(({ print }, index) => print !== prints[index])
+    const differs = thread.seen.findIndex(
+      ({ fingerprint }, index) => fingerprint !== fingerprints[index],
+    )
     const shared = differs < 0 ? thread.seen.length : differs
     const goesOn = shared > 0 && (differs < 0 || (firstReply >= 0 && shared > firstReply))
 

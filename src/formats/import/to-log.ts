@@ -58,7 +58,7 @@ export function toLog({ items: given }: Transcript, format: string): Log {
   ])
 }
 
-/** As storage will check them, so that nothing is stored that would not open. */
+/** Checks the entries as storage will, so that nothing is stored that would not open. */
 function checked(entries: readonly Entry[]): Log {
   const log = new Log()
 
@@ -107,7 +107,7 @@ function record(item: Item, builder: LogBuilder, results: Map<ToolCall, CallResu
   }
 }
 
-/** Finds each result's call, wherever in the file it stands. One that has no call is kept as a record. */
+/** Finds each result's call, wherever in the file it stands. A result with no call is kept as a record. */
 function pairResults(given: readonly Item[]): {
   items: Item[]
   results: Map<ToolCall, CallResult>
@@ -168,7 +168,7 @@ function agentOf({ system, tools, config }: Header): AgentFile {
   return { ...DEFAULTS, system: system.replaceAll('{{', '\\{{'), tools: manual, model: config }
 }
 
-/** Nothing of ours may mask the fault, or end a turn sooner than the other tool did. */
+/** Settings under which no guard of ours masks a fault, or ends a turn sooner than the other tool did. */
 function unguarded(replies: readonly Reply[]): Partial<AgentFile> {
   const { stall, compaction, limits } = DEFAULTS
   const tokens = replies.reduce((sum, { usage }) => sum + (usage ? totalTokens(usage) : 0), 0)

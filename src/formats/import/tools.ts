@@ -11,7 +11,7 @@ const toolSchema = fields({
   function: anything,
 })
 
-/** Function tools in any provider's shape. One that the provider runs itself has no schema, and is left out. */
+/** Function tools in any provider's shape. A tool that the provider runs itself has no schema, and is left out. */
 export function readTools(definitions: readonly unknown[] | undefined): ToolSchema[] | undefined {
   return definitions?.flatMap((raw) => {
     const outer = toolSchema.parse(raw)

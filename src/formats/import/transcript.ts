@@ -7,7 +7,7 @@ import type { RemoteApi } from '../../providers/presets'
 interface Placed {
   /** In epoch milliseconds, where the format has times. */
   readonly time?: number
-  /** What a later replacement calls it by. */
+  /** The value by which a later replacement names this item, in `first` or `last`. */
   readonly ref?: unknown
 }
 
@@ -76,7 +76,7 @@ export interface Transcript {
 
 export interface ImportFormat {
   readonly name: string
-  /** Goes by the first few records. */
+  /** Whether a file is in this format, judged by its first few records. */
   recognises(records: readonly unknown[]): boolean
   /** Throws a `RecordError` for a record that it must have and cannot read. */
   read(records: readonly unknown[]): Transcript[]

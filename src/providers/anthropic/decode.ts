@@ -35,7 +35,7 @@ const eventSchema = z.object({
   message: z.union([z.object({ usage: usageSchema.nullish() }), z.string()]).nullish(),
   usage: usageSchema.nullish(),
   error: z.unknown().optional(),
-  /** These two are of a whole message, from a server that does not stream. */
+  /** `content` and `stop_reason` belong to a whole message, from a server that does not stream. */
   content: z.array(blockSchema).nullish(),
   stop_reason: text,
 })

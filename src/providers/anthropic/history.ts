@@ -79,14 +79,14 @@ function toBlocks(message: Message, place: Place): WireBlock[] {
   if (message.role === 'assistant')
     return message.content.flatMap((block) => toReplyBlocks(block, place))
 
-  const content = toSaid(message.content, place.config)
+  const content = toInputBlocks(message.content, place.config)
   if (message.role === 'user') return content
   if (!place.hasTools) return [...toText(message.isError ? '[error]' : '[result]'), ...content]
 
   // An error result may not be empty.
-  const said = message.isError && content.length === 0 ? toText('Failed.') : content
-  const isPlain = said.length === 1 && said[0]?.type === 'text'
-  const given = isPlain ? said[0]?.text : said.length > 0 ? said : undefined
+  const blocks = message.isError && content.length === 0 ? toText('Failed.') : content
+  const isPlain = blocks.length === 1 && blocks[0]?.type === 'text'
+  const given = isPlain ? blocks[0]?.text : blocks.length > 0 ? blocks : undefined
 
   return [
     {
@@ -121,7 +121,7 @@ function toReplyBlocks(block: Block, { config, prefix, hasTools }: Place): WireB
   ]
 }
 
-function toSaid(content: Content, config: Model): WireBlock[] {
+function toInputBlocks(content: Content, config: Model): WireBlock[] {
   const { text, images } = partsOf(content, config)
   const parts = images.map(({ mediaType, data }) => ({
     type: 'image',

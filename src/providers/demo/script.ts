@@ -13,7 +13,7 @@ interface Situation {
   /** The text of the request that opened the turn. */
   readonly request: string
   readonly system: string
-  /** All the text that the model has been given since. */
+  /** All the text that the model has been given since that request. */
   readonly heard: string
 }
 

@@ -17,10 +17,10 @@ import {
 import { isStrict, optionsOf } from '../options'
 
 const CALL_ID = /^.{1,64}$/
-/** These refuse to be asked for encrypted reasoning. */
+/** Models that refuse to be asked for encrypted reasoning. */
 const WITHOUT_REASONING = /^(ft:)?(gpt-[34]|chatgpt)/
 
-/** What the decoder keeps of an output item. Of reasoning, that is all of it. */
+/** What the decoder keeps of an output item. A reasoning item is kept whole. */
 const keptSchema = z.looseObject({ id: z.string().optional(), phase: z.string().optional() })
 
 const cached = messageCache<Uint8Array>()

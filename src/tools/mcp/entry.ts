@@ -19,7 +19,7 @@ export const mcpSchema = z.strictObject({
   /** Absent from a file written by hand, until the server has been asked. */
   parameters: parametersSchema.optional(),
   ...serverSchema.shape,
-  /** The server's name for it, if that is not `name`. */
+  /** The server's name for the tool, if that is not `name`. */
   tool: z.string().optional(),
   ...optionFields,
 })

@@ -8,7 +8,7 @@ import { mcpClientsOf } from './clients'
 import { withMcpSchemas } from './describe'
 
 const SECRET = 'planted-secret'
-const said = (text) => ({ result: { content: [{ type: 'text', text }] } })
+const textResult = (text) => ({ result: { content: [{ type: 'text', text }] } })
 
 async function agentOn(call, options = {}) {
   const server = await pagedServer(['files.read', 'b', 'c'], call)
@@ -24,7 +24,7 @@ async function agentOn(call, options = {}) {
 }
 
 test('every page of tools is listed, and each is called by its name on the server', async () => {
-  const r = await agentOn(({ name }) => said(`${name} ${SECRET}`))
+  const r = await agentOn(({ name }) => textResult(`${name} ${SECRET}`))
   await r.send()
 
   expect(r.listed.map(({ name }) => name)).toEqual(['files_read', 'b', 'c'])
@@ -44,7 +44,7 @@ test.each([
     /^\[3 bytes of audio/,
     false,
   ],
-  [{ result: { ...said('No such file').result, isError: true } }, 'No such file', true],
+  [{ result: { ...textResult('No such file').result, isError: true } }, 'No such file', true],
   [{ error: { code: -32602, message: 'Bad params' } }, /Bad params/, true],
 ])('the reply %j becomes a result', async (reply, text, isError) => {
   const r = await agentOn(() => reply)
@@ -55,14 +55,14 @@ test.each([
 })
 
 test('a 10 MB result is cut', async () => {
-  const r = await agentOn(() => said('x'.repeat(10e6)))
+  const r = await agentOn(() => textResult('x'.repeat(10e6)))
   await r.send()
 
   expect(r.results()[0]).toMatch(/^x{200000}\n\[Cut off/)
 })
 
 test('a forgotten session is opened again, and the call runs once', async () => {
-  const call = vi.fn(() => said('Back'))
+  const call = vi.fn(() => textResult('Back'))
   const r = await agentOn(call)
 
   r.server.forget()
@@ -84,7 +84,7 @@ test('a cancel and a timeout both reach the server', async () => {
 })
 
 test('a tool asks first by default', async () => {
-  const r = await agentOn(() => said('Ran'), { ask: undefined })
+  const r = await agentOn(() => textResult('Ran'), { ask: undefined })
   await r.send()
 
   expect([r.data('tool/decision')[0].decision.kind, r.results()]).toEqual(['ask', []])

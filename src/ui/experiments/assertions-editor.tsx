@@ -16,7 +16,7 @@ import { attempt } from '../base/stores/notices'
 import { useLiveText } from './live-field'
 import type { Editing } from './use-experiment'
 
-/** An example of each type's value, and whether one in brackets is JSON rather than text. */
+/** An example of each type's value, and whether a value in brackets is JSON rather than text. */
 const VALUES: Record<AssertionType, readonly [example: string, takesJson?: true]> = {
   equals: ['{{expected}}'],
   contains: ['{{expected}}'],
@@ -33,7 +33,7 @@ const VALUES: Record<AssertionType, readonly [example: string, takesJson?: true]
 }
 
 export function AssertionsEditor({ experiment: { assert }, change }: Editing): ReactNode {
-  // A new one joins the experiment once it can be checked, so that the results stay until then.
+  // A new assertion joins the experiment once it can be checked, so that the results stay until then.
   const [draft, setDraft] = useState<Assertion>()
   const shown = draft ? [...assert, draft] : assert
 

@@ -23,7 +23,7 @@ interface RunProps extends Progress {
   readonly grid: Grid | string
 }
 
-/** Says what a run would take before it starts, and how far it is after. */
+/** Says what a run would take before it starts, and shows its progress once it has started. */
 export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
   const [estimate, setEstimate] = useState('')
   const [stopped, setStopped] = useState<string>()

@@ -20,12 +20,12 @@ interface Group {
   readonly runs: readonly StoredResult[]
 }
 
-interface Pick {
+interface RunPick {
   readonly name: string
   readonly run: number
 }
 
-function firstPick({ name = '', runs = [] }: Partial<Group> = {}): Pick {
+function firstPick({ name = '', runs = [] }: Partial<Group> = {}): RunPick {
   return {
     name,
     run: Math.max(
@@ -94,8 +94,8 @@ function Picker({
   onPick,
 }: {
   readonly groups: readonly Group[]
-  readonly pick: Pick
-  readonly onPick: (pick: Pick) => void
+  readonly pick: RunPick
+  readonly onPick: (pick: RunPick) => void
 }): ReactNode {
   const runs = groups.find(({ name }) => name === pick.name)?.runs ?? []
   const names = runs.map(({ status }, place) => `Run ${place + 1}: ${STATUSES[status]}`)

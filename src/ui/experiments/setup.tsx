@@ -18,7 +18,7 @@ const MODES: Record<Experiment['mode'], string> = {
 }
 
 const SECTIONS = ['Agent', 'Variants', 'Cases', 'Assertions', 'Running'] as const
-/** A stop fills in all but the assertions. */
+/** An experiment made from a stop lacks only its assertions, so that section comes first. */
 const SECTIONS_AT_STOP = ['Assertions', 'Variants', 'Agent', 'Cases', 'Running'] as const
 
 interface SetupProps extends Editing {

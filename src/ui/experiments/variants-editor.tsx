@@ -28,7 +28,7 @@ interface LayerProps {
   readonly onChange: (settings: Settings) => void
 }
 
-/** Settings over others. Any that make no valid agent can only be mended as JSON. */
+/** Edits settings that are laid over `under`. If they make no valid agent, they are edited as JSON. */
 function Layer({ under, settings, onChange }: LayerProps): ReactNode {
   const saved = useLibrary((store) => store.agents)
   const agent = agentSchema.safeParse(layOver(under, settings)).data

@@ -15,7 +15,7 @@ function onDrop(event: DragEvent): void {
   attempt(importAll(files))
 }
 
-/** Only outside a field, where pasting means nothing else. */
+/** Imports what is pasted, but only outside a field, where pasting means nothing else. */
 function onPaste({ target, clipboardData }: ClipboardEvent): void {
   if (
     !clipboardData ||

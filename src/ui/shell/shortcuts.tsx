@@ -31,7 +31,7 @@ export function onShortcut(event: KeyboardEvent): void {
 
   if (bound.length === 0) return
 
-  // Also when nothing can run, or one F11 too many would put the browser in full screen.
+  // The key is taken even when no command can run, or one F11 too many would put the browser in full screen.
   event.preventDefault()
   leaveField()
 

@@ -183,12 +183,12 @@ function Verdict({
   readonly diagnosis: Diagnosis
   readonly onUse: (baseUrl: string) => void
 }): ReactNode {
-  const { kind, message, said, baseUrl } = diagnosis
+  const { kind, message, providerMessage, baseUrl } = diagnosis
 
   return (
     <div className="verdict stack" role="alert" data-tone={kind === 'ok' ? 'good' : 'bad'}>
       <p>{message}</p>
-      {said && <small>{said}</small>}
+      {providerMessage && <small>{providerMessage}</small>}
       {baseUrl && <Button onClick={() => onUse(baseUrl)}>Use that URL</Button>}
     </div>
   )

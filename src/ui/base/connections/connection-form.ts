@@ -55,7 +55,7 @@ export function forPreset(preset: PresetId): Partial<ConnectionForm> {
   }
 }
 
-/** A known URL picks its preset. A preset chosen for an unknown one, such as a proxy's, stays. */
+/** A known URL picks its preset. A preset chosen for an unknown URL, such as a proxy's, stays. */
 export function forUrl(form: ConnectionForm, baseUrl: string): Partial<ConnectionForm> {
   const knownFor = (typed: string): PresetId =>
     presetIdOf({ baseUrl: baseUrlSchema.safeParse(typed).data })

@@ -1,7 +1,7 @@
 export interface EditorProps {
   readonly label: string
   readonly value: string
-  /** With none, it is plain text. */
+  /** With no language, the editor is a plain text area. */
   readonly language?: 'json' | 'javascript'
   /** Marked at its line. */
   readonly problem?: { readonly message: string; readonly line?: number }

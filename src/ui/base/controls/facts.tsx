@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react'
 
-/** A list of named values. Those that are absent are left out. */
+/** A list of named values. Values that are absent are left out. */
 export function Facts({ facts }: { readonly facts: Record<string, ReactNode> }): ReactNode {
   const given = Object.entries(facts).filter(([, value]) => value !== undefined && value !== false)
 

@@ -1,7 +1,7 @@
 import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
 
 interface LazyOptions<Props> {
-  /** Any run will need it, so it loads once the first screen is up. */
+  /** Any run will need the component, so it loads once the first screen is up. */
   readonly isSoonNeeded?: boolean
   readonly fallback?: (props: Props) => ReactNode
 }
@@ -38,7 +38,7 @@ export function lazyPart<Props extends object>(
   }
 }
 
-/** One that fails says so where it is shown. */
+/** Errors are ignored here: a component that fails to load reports that where it is shown. */
 export async function loadSoonNeeded(): Promise<void> {
   await Promise.allSettled(soonNeeded.map((start) => start()))
 }

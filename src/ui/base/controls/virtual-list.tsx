@@ -13,7 +13,7 @@ interface VirtualListProps {
   readonly children: (index: number) => ReactNode
 }
 
-/** Draws only the rows in view, and follows the last while it is in view. */
+/** Draws only the rows in view, and follows the last row while it is in view. */
 export function VirtualList({
   count,
   rowHeight,

@@ -14,7 +14,7 @@ const KINDS: Record<Permission['kind'], string> = {
 
 interface ReviewProps {
   readonly permissions: readonly Permission[]
-  /** What was waiting for the review. */
+  /** Called once the chosen items are enabled, to do the work that needed them. */
   readonly onEnabled?: () => unknown
 }
 

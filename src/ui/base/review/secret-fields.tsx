@@ -63,7 +63,7 @@ export function useSecretFields(uses: readonly SecretUse[]): {
 
 interface SecretsProps {
   readonly uses: readonly SecretUse[]
-  /** What was waiting for them. */
+  /** Called once the secrets are saved, to do the work that needed them. */
   readonly onSaved?: () => unknown
 }
 

@@ -26,7 +26,7 @@ export function reloadConnections(): void {
   useConnections.setState({ connections: storedConnections() })
 }
 
-/** Gives it as saved, with any price that it had. */
+/** Returns the connection as saved, with any price that was entered for that model before. */
 export async function addConnection(model: Model): Promise<SavedConnection> {
   const connection = connectionSchema.parse(model)
   const price = storedConnections().find((old) => isSameModel(old, connection))?.price
@@ -47,7 +47,7 @@ export function setPrice(model: Model, price: Model['price']): void {
   store(storedConnections().map((old) => (isSameModel(old, model) ? { ...old, price } : old)))
 }
 
-/** The key goes with the last connection to its origin. */
+/** Removing the last connection to an origin also forgets that origin's key. */
 export async function removeConnection(connection: SavedConnection): Promise<void> {
   const others = othersThan(connection)
   const origin = originOf(connection.baseUrl)

@@ -15,7 +15,7 @@ export function experimentService(): Promise<Remote<ExperimentService>> {
   return remote
 }
 
-/** With no id, this shows the list. */
+/** With no id, this shows the list of experiments. */
 export function openExperiment(id = ''): void {
   dismissError()
   useScreen.setState(({ visits }) => ({ experiment: id, visits: visits + 1 }))

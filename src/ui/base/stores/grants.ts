@@ -34,7 +34,7 @@ export function hasSecret(origin: string, name?: string): boolean {
   return useGrants.getState().secrets.has(secretKey(origin, name))
 }
 
-/** With no name, this is the origin's API key. With no value, it is forgotten. */
+/** With no name, the secret is the origin's API key. With no value, the secret is forgotten. */
 export function setSecret(
   { origin, name }: { readonly origin: string; readonly name?: string },
   value: string | undefined,

@@ -15,7 +15,7 @@ import { worker } from './worker'
 export async function followRoute(): Promise<void> {
   leaveField()
 
-  // A dialog edits the session behind it, so it must not outlast that.
+  // A dialog edits the session behind it, so the dialog closes when the session changes.
   const { id, view } = useSession.getState()
   const { experiment } = useScreen.getState()
   if (!mayDiscard()) {

@@ -9,7 +9,7 @@ interface Screen {
   readonly inspectorTab: InspectorTab
   /** The experiment shown in place of the session. Empty for the list of them. */
   readonly experiment: string | undefined
-  /** Counts up when that is to be read again. */
+  /** Counts up each time an experiment is opened, so that the page reads the experiment again. */
   readonly visits: number
 }
 
@@ -29,7 +29,7 @@ export function closeDialog(): void {
 }
 
 interface Preferences {
-  /** Absent until the user chooses, so that the system's is used. */
+  /** Absent until the user chooses, so that the system's theme is used. */
   readonly theme?: 'light' | 'dark'
   /** Unsent messages by session, and unsent results by session and call. */
   readonly drafts: Readonly<Record<string, string | undefined>>

@@ -30,7 +30,7 @@ interface Selection {
 interface SessionStore {
   /** Empty until the first session has loaded. */
   readonly id: string
-  /** Its record as it was opened. A run of an experiment is not in the list, which has the others'. */
+  /** The session's record as it was opened. The session list has no record for an experiment's run. */
   readonly opened?: SessionRecord
   readonly view: View
   /** The log's length, which changes with every chunk. */

@@ -44,7 +44,7 @@ export async function openSession(id: string, how: 'push' | 'replace' = 'push'):
   writeRoute({ session: id }, how)
 }
 
-/** Starts a session. A blank one that is on screen makes way for it, so that none pile up. */
+/** Starts a session. A blank session on screen is removed, so that blank sessions do not pile up. */
 export async function startSession(agent: AgentFile, how?: 'replace'): Promise<void> {
   const { id, view, saving } = useSession.getState()
   const isTouched =

@@ -69,7 +69,7 @@ interface SectionProps {
   readonly children: ReactNode
 }
 
-/** Its fields are drawn only once it has been opened. */
+/** A section's fields are drawn only once the section has been opened. */
 function Section({ title, count, children }: SectionProps): ReactNode {
   const [opened, setOpened] = useState(false)
 

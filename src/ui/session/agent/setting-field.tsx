@@ -44,7 +44,7 @@ export function SettingField(props: SettingProps): ReactNode {
   const [problem, guard] = useProblem()
   const inPast = useSession(({ view }) => isPast(view))
 
-  // Text typed over another value is done with, and must not return if the cursor brings that back.
+  // Once the saved value changes, the typed text is dropped, even if the old value comes back.
   if (typed && typed.over !== saved) setTyped(undefined)
   const text = typed?.text ?? saved
 

@@ -17,7 +17,7 @@ export class BlockSplitter {
     // A link definition serves blocks other than its own, so such a text stays in one piece.
     if (tokens.some(({ type }) => type === 'def')) return [text]
 
-    // The last few may yet merge: a list goes on after a blank line, a table gains its rule.
+    // The last few blocks may yet merge: a list goes on after a blank line, a table gains its rule.
     const open = Math.max(0, tokens.length - 3)
     for (const { raw } of tokens.slice(0, open)) {
       if (!text.startsWith(raw, this.#settledText.length)) break

@@ -9,7 +9,7 @@ import { BlockSplitter } from './blocks'
 const MAX_BLOCK_CHARS = 12_000
 
 const FIRST_CHARS = 4000
-/** Blocks go in groups, so that a growing reply redraws and lays out only its last. */
+/** Blocks go in groups, so that a growing reply redraws and lays out only its last group. */
 const GROUP_BLOCKS = 40
 
 const PLUGINS = [remarkGfm]
@@ -73,7 +73,7 @@ interface MarkdownProps {
   readonly isStreaming: boolean
 }
 
-/** Text is parsed between frames. A finished one shows its start at once, so that it scrolls into view whole. */
+/** Text is parsed between frames. A finished text shows its start at once, so that it scrolls into view whole. */
 export function Markdown({ text, isStreaming }: MarkdownProps): ReactNode {
   return (
     <div className="markdown">

@@ -9,7 +9,7 @@ import { hrefOf } from '../../base/stores/route'
 import { useView } from '../../base/stores/session'
 import { agentOf } from '../../base/stores/sessions'
 
-/** What an empty conversation shows: the agent's own example if it has one, or else ours. */
+/** What an empty conversation shows: the agent's own example if it has one, or else the built-in examples. */
 export function Welcome(): ReactNode {
   const agent = agentOf(useView().state)
   const [examples, setExamples] = useState<AgentFile[]>([])

@@ -14,11 +14,11 @@ export interface Part {
   readonly text: string
   readonly value: unknown
   readonly size: number
-  /** The event that put it there. */
+  /** The event that put the part in the request. */
   readonly seq: number | undefined
 }
 
-/** In the order in which providers cache them. */
+/** A request's parts, in the order in which providers cache them. */
 export function partsOf({ request, seq, items }: Rebuilt, trace: Trace): Part[] {
   const { system, tools, messages, purpose } = request
   const events = trace.log.eventsIn(0, seq)
@@ -57,7 +57,7 @@ export function partsOf({ request, seq, items }: Rebuilt, trace: Trace): Part[] 
   return parts.map((part) => ({ ...part, size: JSON.stringify(part.value).length }))
 }
 
-/** How many parts two requests share from their start. A provider can cache only those. */
+/** How many parts two requests share from their start. A provider can cache only that prefix. */
 export function sharedPrefix(parts: readonly Part[], previous: readonly Part[]): number {
   const index = parts.findIndex((part, place) => !sameJson(part.value, previous[place]?.value))
   return index < 0 ? parts.length : index

@@ -88,7 +88,7 @@ export function originalOf({ seq }: Rebuilt, trace: Trace): string | undefined {
   return events.findLast((event) => event.type === 'import/request')?.data.body
 }
 
-/** Rebuilding folds the log, so the last few are kept. They are too big to keep them all. */
+/** Rebuilding folds the log, so the last few rebuilt requests are kept. All would take too much memory. */
 const KEPT = 4
 const rebuiltIn = memoize((_: Trace) => new Map<RequestSpan, Rebuilt | undefined>())
 

@@ -15,7 +15,7 @@ import type { ReactNode } from 'react'
 import type { MarkSpan } from '../../../trace/span'
 import { useSession } from '../../base/stores/session'
 
-/** The first whose pattern fits the event's type. */
+/** A mark gets the first icon whose pattern fits the event's type. */
 const ICONS: readonly [RegExp, LucideIcon][] = [
   [/^hook/, Webhook],
   [/retry|reject/, RotateCw],

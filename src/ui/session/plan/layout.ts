@@ -7,7 +7,7 @@ import { gridOf } from '../../../plugins/plan/grid'
 export const NODE_SIZE = { width: 140, height: 78 }
 
 const GAPS = { nodesep: 16, ranksep: 28 }
-/** Arranging more than this takes longer than a few frames. */
+/** Arranging more nodes than this takes longer than a few frames. */
 const MAX_ARRANGED = 40
 
 export interface Layout {

@@ -19,7 +19,7 @@ type CardData = {
   readonly summary: string | undefined
   readonly steps: number
   readonly tokens: number
-  /** Of its intro, once it has begun. */
+  /** The seq of the node's intro, once the node has begun. */
   readonly seq: number | undefined
   readonly revision: number | undefined
   readonly hasBreakpoint: boolean

@@ -4,7 +4,7 @@ import { planOf } from '../../../plugins/plan/state'
 import { editAtCursor } from '../../base/stores/debugging'
 import { useSession } from '../../base/stores/session'
 
-/** The node in the editor. One with an empty id is new. */
+/** The node in the editor. A node with an empty id is new. */
 export const useEditedNode = create<{ node?: PlanNode }>(() => ({}))
 
 export function editNode(node: PlanNode | undefined): void {
@@ -31,7 +31,7 @@ export function link(source: string, target: string): Promise<void> {
   }))
 }
 
-/** The nodes that waited for it wait for what it waited for, unless they already do through others. */
+/** The removed node's dependants inherit its dependencies, except any that they already have indirectly. */
 export function removeNode({ id, depends_on: inherited }: PlanNode): Promise<void> {
   return revise((nodes) => {
     const rest = nodes.filter((node) => node.id !== id)

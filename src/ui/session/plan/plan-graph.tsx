@@ -26,7 +26,7 @@ const READABLE_ZOOM = 0.7
 const GLIDE_MS = 250
 /** Longer than any wait between two updates of a running session. */
 const STILL_MS = 1000
-/** Past this, only the nodes in view are drawn. Edges shift as nodes come into view, so none is animated. */
+/** Past this many nodes, only the nodes in view are drawn. Edges shift as nodes come into view, so none is animated. */
 const MAX_WHOLE = 30
 
 /** Given in advance, so that edges are drawn without measuring any node. */

@@ -18,7 +18,7 @@ import { Banner } from './banner'
 import { BreakpointsButton } from './breakpoints-button'
 import { COMMANDS, type Command } from './commands'
 
-/** These keep their words. The rest are icons, as in a browser's tools. */
+/** These commands show their names. The rest are icons, as in a browser's tools. */
 const WORDED = ['Continue', 'Step']
 
 export function Toolbar({ onOpenPalette }: { readonly onOpenPalette: () => void }): ReactNode {

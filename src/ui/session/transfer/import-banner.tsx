@@ -52,7 +52,7 @@ export function ImportBanner(): ReactNode {
 
 function Connect(): ReactNode {
   const { model } = agentOf(useView().state)
-  // The first is the demo model, which knows only the examples.
+  // The first item is the demo model, which knows only the examples.
   const [, ...saved] = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
   const add = { label: 'Another connection', run: () => showDialog(<ConnectionDialog />) }
 

@@ -20,7 +20,7 @@ import { worker } from '../../../base/stores/worker'
 
 interface HookDialogProps {
   readonly hooks: HookEntry[]
-  /** One of `hooks`, or a new one. */
+  /** One of `hooks`, or a new hook. */
   readonly entry: HookEntry
 }
 

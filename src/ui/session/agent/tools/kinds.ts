@@ -11,7 +11,7 @@ type Kind = ToolEntry['kind']
 
 interface KindEditor<Entry> {
   readonly label: string
-  /** Its line under **Add tool**. One with none is added another way. */
+  /** The kind's line under **Add tool**. A kind with no hint is added another way. */
   readonly hint?: string
   readonly Fields?: (props: KindProps) => ReactNode
   read?(entry: Entry): Partial<KindForm>

@@ -29,7 +29,7 @@ import { TryIt } from './try-it'
 interface ToolDialogProps {
   readonly agent: AgentFile
   readonly kind: ToolEntry['kind']
-  /** The tool to change. With none, one is added. */
+  /** The tool to change. With no entry, the dialog adds a tool. */
   readonly entry?: ToolEntry
 }
 
