@@ -6,9 +6,9 @@ import { ask } from '../testing/ask'
 import { agentFile, logged, model, stepwell } from '../testing/cli'
 import { testEnvironment } from '../testing/environment'
 import { answer, bench } from '../testing/experiment'
-import { exportedText } from '../testing/foreign-logs'
 import { calls, dag, node, rig } from '../testing/rig'
 import { callTool, say, stream } from '../testing/server'
+import { exportedText } from '../testing/streams'
 import { replayOptions } from './open-agent'
 
 const SLOW = { type: 'object', properties: { q: { type: 'string', pattern: '^(a+)+$' } } }

@@ -17,9 +17,10 @@ import {
   storeFork,
   textOfLog,
 } from '../testing/database'
-import { exportedText, jsonl, partsIn } from '../testing/foreign-logs'
+import { jsonl } from '../testing/foreign-logs'
 import { FUZZING, mutated } from '../testing/mutations'
 import { rig } from '../testing/rig'
+import { exportedText, partsIn } from '../testing/streams'
 import { LogWriter } from './log-writer'
 import { readLog } from './read-log'
 import { listSessions } from './sessions'

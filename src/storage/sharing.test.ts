@@ -15,9 +15,10 @@ import {
   storeFork,
   textOfLog,
 } from '../testing/database'
-import { exportedText, read } from '../testing/foreign-logs'
+import { read } from '../testing/foreign-logs'
 import { FUZZING } from '../testing/mutations'
 import { rig } from '../testing/rig'
+import { exportedText } from '../testing/streams'
 import { LogWriter } from './log-writer'
 import { readLog } from './read-log'
 

@@ -12,8 +12,8 @@ import { storeImported } from '../storage/import'
 import { purgeDeleted } from '../storage/purge'
 import { readLog, storedEntries } from '../storage/read-log'
 import { addSession } from '../storage/sessions'
-import { joined, partsIn } from './foreign-logs'
 import { calls, rig, tool } from './rig'
+import { joined, partsIn } from './streams'
 
 Object.assign(Dexie.dependencies, { indexedDB, IDBKeyRange })
 

@@ -1,8 +1,5 @@
-import { blobSource } from '../formats/byte-source'
-import { exportSessions } from '../formats/export'
 import { dialogueOf } from '../formats/export/dialogue'
 import { importSessions } from '../formats/import'
-import { readFile } from '../formats/read-file'
 import { textOf } from '../log/message'
 import { delta, event } from './server'
 
@@ -30,16 +27,6 @@ const text = (words) => ({ type: 'text', text: words })
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('')
 
 export const read = (content) => importSessions(Buffer.from(content))
-
-export async function joined(pieces) {
-  let text = ''
-  for await (const piece of pieces) text += piece
-  return text
-}
-
-export const exportedText = (...args) => joined(exportSessions(...args))
-
-export const partsIn = (content) => readFile(blobSource(new Blob([content])))
 
 /** What a session's user sees, a line each. */
 export function storyOf(session) {

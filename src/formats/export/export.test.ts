@@ -4,8 +4,9 @@ import { textContent } from '../../log/message'
 import { replay } from '../../rerun/replay'
 import { replayOptions } from '../../runtime/open-agent'
 import { testEnvironment } from '../../testing/environment'
-import { exportedText, read, storyOf } from '../../testing/foreign-logs'
+import { read, storyOf } from '../../testing/foreign-logs'
 import { calls, dag, node, rig, tool } from '../../testing/rig'
+import { exportedText } from '../../testing/streams'
 import { EXPORT_NAMES } from './names'
 
 const sessionOf = (r, name = 'Run') => ({ info: { id: 'one', name }, log: r.agent.log })
