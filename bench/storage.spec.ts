@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
@@ -134,18 +135,22 @@ for (const format of ['jsonl', 'atif']) {
   })
 }
 
-/** Runs in the worker, and times each transaction that writes after it has read a session's record. */
+/** Runs in the worker, and times each transaction that adds a session, from its first request. */
 function timeNewSessions() {
-  const { get } = IDBObjectStore.prototype
+  const { get, add } = IDBObjectStore.prototype
+  const began = new WeakMap()
   self.times = []
 
   IDBObjectStore.prototype.get = function (key) {
-    const began = performance.now()
-    if (this.name === 'sessions' && this.transaction.mode === 'readwrite')
-      this.transaction.addEventListener('complete', () =>
-        self.times.push(performance.now() - began),
-      )
+    if (!began.has(this.transaction)) began.set(this.transaction, performance.now())
     return get.call(this, key)
+  }
+  IDBObjectStore.prototype.add = function (...args) {
+    const { transaction, name } = this
+    const report = () => self.times.push(performance.now() - began.get(transaction))
+
+    if (name === 'sessions') transaction.addEventListener('complete', report)
+    return add.apply(this, args)
   }
 }
 
@@ -184,6 +189,35 @@ test('40 reruns', async ({ baseURL }) => {
   const other = await launch('other', baseURL)
   await other.open(results, 'Added 40 runs')
   await other.close()
+})
+
+test('results from a stop after ten images of 5 MB', async ({ baseURL }) => {
+  const images = Array.from({ length: 10 }, () => ({
+    type: 'image',
+    mediaType: 'image/png',
+    data: randomBytes(4.9e6).toString('base64'),
+  }))
+  const lines = readFileSync(log, 'utf8').split('\n').slice(0, 40).join('\n')
+  const start = lines
+    .slice(0, lines.indexOf('{"type":"request/start"'))
+    .replace(/"id":"[^"]*","name".*/, '"id":"start"}')
+  const withImages = start.replaceAll(
+    '{"type":"text","text":"Read"}',
+    (text) => `${text},${JSON.stringify(images).slice(1, -1)}`,
+  )
+
+  writeFileSync(output('experiment.json'), JSON.stringify({ start: withImages }))
+  await stepwell('eval', output('experiment.json'), '--out', output('results.json'))
+
+  const browser = await launch('profile', baseURL)
+  await browser.open(output('results.json'), 'Added 1 run')
+  await expect(browser.page.getByText('Every run is done')).toBeVisible()
+  report('stored', await browser.stored(), 'MB')
+  await browser.save('Results as JSON')
+  await browser.button('All experiments').click()
+  await browser.button('Back to the session').click()
+  await browser.save('Back up everything')
+  await browser.close()
 })
 
 test('70 sessions with nothing in common', async ({ baseURL }) => {

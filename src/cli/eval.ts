@@ -16,7 +16,8 @@ import { type ResultStore, runExperiment } from '../experiments/runner'
 import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
 import { readCases } from '../formats/case-file'
 import { type Experiment, readExperimentFile } from '../formats/experiment-file'
-import { type Result, ResultsWriter } from '../formats/results-file'
+import type { Result } from '../formats/result'
+import { ResultsWriter } from '../formats/results-file'
 import type { Log } from '../log/log'
 import { withOwnQuirks } from '../providers/model'
 import { mcpClientsOf } from '../tools/mcp/clients'
@@ -88,8 +89,8 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   const binding = summaries.filter(({ column }) => isBinding(column))
 
   writeOut?.(writer.end())
-  writeTable?.(writeCsv(grid, store.results))
-  writeReport?.(writeJunit(grid.experiment.name ?? basename(path), binding))
+  writeTable?.([writeCsv(grid, store.results)])
+  writeReport?.([writeJunit(grid.experiment.name ?? basename(path), binding)])
 
   showProgress('')
   if (stopped) print(process.stderr, stopped)

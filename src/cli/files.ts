@@ -52,15 +52,18 @@ export function recordTo(path: string, info: SessionInfo, { log }: Agent): () =>
 }
 
 /** Checks that a file can be written. The function returned adds to it, and its first call empties it. */
-export function openOutput(path: string, inputs: readonly string[]): (text: string) => void {
+export function openOutput(
+  path: string,
+  inputs: readonly string[],
+): (pieces: Iterable<string>) => void {
   if (inputs.some((input) => resolve(input) === resolve(path)))
     throw new FileError(`${path} is an input, and would be overwritten.`)
   naming(path, () => closeSync(openSync(path, 'a')))
 
   let file: number | undefined
-  return (text) => {
+  return (pieces) => {
     file ??= openSync(path, 'w')
-    writeFileSync(file, text)
+    for (const piece of pieces) writeFileSync(file, piece)
   }
 }
 

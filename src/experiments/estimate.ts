@@ -1,5 +1,5 @@
 import { fold } from '../agent/fold'
-import type { Result } from '../formats/results-file'
+import type { Result } from '../formats/result'
 import { count } from '../lib/numbers'
 import { costOf } from '../log/request'
 import { pricerFor } from '../providers/prices'

@@ -1,5 +1,6 @@
 import Papa from 'papaparse'
-import type { RecordedRun, Result } from '../formats/results-file'
+import type { Result } from '../formats/result'
+import type { RecordedRun } from '../formats/results-file'
 import { writeRunLog } from '../formats/results-file'
 import { escapeXml } from '../lib/xml'
 import type { Entry } from '../log/log'

@@ -1,4 +1,5 @@
-import { type Experiment, experimentSchema, writeStart } from '../formats/experiment-file'
+import { type Experiment, experimentSchema } from '../formats/experiment-file'
+import { Start } from '../formats/start'
 import type { LogEvent } from '../log/events'
 import { type Entry, Log } from '../log/log'
 import { textOf } from '../log/message'
@@ -36,7 +37,7 @@ export function experimentFromStop(log: Log, at: number, name: string): Experime
   const trace = new Trace(log)
   const length = stopToRunFrom(trace, at)
   const changes = changesAt(trace, length)
-  const start = writeStart(new Log(log.entries(0, changes[0]?.seq ?? Math.min(length, log.length))))
+  const start = new Start(new Log(log.entries(0, changes[0]?.seq ?? Math.min(length, log.length))))
 
   const variants =
     changes.length > 0

@@ -1,7 +1,7 @@
 import { schemaMiss } from '../agent/schema'
 import { factsOfRun, testCondition } from '../debugger/condition'
 import type { AssertionType, AssertionValues } from '../formats/assertion'
-import type { Result } from '../formats/results-file'
+import type { Result } from '../formats/result'
 import { messageOf } from '../lib/errors'
 import { canonicalJson, tryJson } from '../lib/json'
 import type { LogEvent } from '../log/events'

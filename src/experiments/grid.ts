@@ -3,7 +3,6 @@ import { fillTemplate, variablesIn } from '../agent/prompt'
 import { type AgentFile, agentIn, parseAgent, withoutPresets } from '../formats/agent-file'
 import { type Case, plainName } from '../formats/case-file'
 import type { Experiment, Variant } from '../formats/experiment-file'
-import { readStart } from '../formats/experiment-file'
 import { FileError } from '../formats/file-error'
 import { digest } from '../lib/digest'
 import { messageOf } from '../lib/errors'
@@ -69,17 +68,10 @@ function within<T>(place: string, work: () => T): T {
   }
 }
 
-function startOf({ start }: Pick<Experiment, 'start'>): Log | undefined {
-  return start === undefined ? undefined : within('start', () => readStart(start))
-}
-
 /** The experiment's agent, over that of its start. */
-export function baseOf(
-  experiment: Pick<Experiment, 'start' | 'agent'>,
-  start = startOf(experiment),
-): Settings {
-  const recorded = start && withoutPresets(agentIn(fold(start.events, []).config))
-  return layOver({ ...recorded }, experiment.agent)
+export function baseOf({ start, agent }: Pick<Experiment, 'start' | 'agent'>): Settings {
+  const recorded = start && withoutPresets(agentIn(fold(start.log.events, []).config))
+  return layOver({ ...recorded }, agent)
 }
 
 function columnsOf({ variants, ablate }: Experiment, base: Settings): Column[] {
@@ -123,8 +115,8 @@ export function planGrid(experiment: Experiment): Grid {
   const { cases, repeats, prompt, mode, fallback } = experiment
   if (typeof cases === 'string') throw new FileError(`Its cases are in ${cases}. Load that file.`)
 
-  const start = startOf(experiment)
-  const base = baseOf(experiment, start)
+  const start = experiment.start?.log
+  const base = baseOf(experiment)
   const columns = columnsOf(experiment, base)
   const judge = within(
     'judge',
@@ -150,7 +142,9 @@ export function planGrid(experiment: Experiment): Grid {
   if (unfilled)
     throw new FileError(`The prompt has {${unfilled}}. Write {{${unfilled}}} to fill it in.`)
 
-  const shared = digest(canonicalJson([experiment.start, experiment.agent, mode, fallback]) ?? '')
+  const settings = [experiment.agent, mode, fallback]
+  const shared =
+    experiment.start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
   const prints = new Map(
     columns.map((column) => [
       column,

@@ -1,4 +1,4 @@
-import type { Result, Status } from '../formats/results-file'
+import type { Result, Status } from '../formats/result'
 import type { Cell, Column, Grid, Pairing } from './grid'
 import { compare, type Difference, type Interval, type Tally, wilson } from './statistics'
 

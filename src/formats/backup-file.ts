@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Entry } from '../log/log'
-import { resultSchema } from './results-file'
-import { pack, type SharedValues, toLine } from './shared-values'
+import { resultSchema } from './result'
+import { linesFor } from './shared-values'
 
 export const BACKUP_VERSION = 2
 
@@ -38,16 +38,6 @@ export function writeRecord(record: BackupRecord): string {
   return `${JSON.stringify(record)}\n`
 }
 
-/** The lines for some entries. A shared value goes before its first use, and its id into `written`. */
 export function* writeEntries(entries: readonly Entry[], written: Set<string>): Generator<string> {
-  for (const entry of entries) {
-    const shared: SharedValues = new Map()
-    const line = toLine(pack(entry, shared))
-
-    for (const [id, value] of shared) {
-      if (!written.has(id)) yield `${JSON.stringify({ type: 'backup/value', ...value })}\n`
-      written.add(id)
-    }
-    yield `${line}\n`
-  }
+  for (const line of linesFor(entries, written)) yield `${line}\n`
 }

@@ -1,13 +1,13 @@
 import * as z from 'zod'
+import { messageOf } from '../lib/errors'
 import { namedListSchema } from '../lib/named-list'
 import type { Draft } from '../log/events'
-import type { Log } from '../log/log'
 import { jsonObjectSchema } from '../log/request'
 import { assertionSchema } from './assertion'
 import { casesSchema } from './case-file'
 import { isDraft } from './entry'
 import { parseVersioned, readJson } from './json-file'
-import { readLogFile, writeLog } from './log-file'
+import { Start } from './start'
 
 const VERSION = 1
 
@@ -21,6 +21,20 @@ const variantSchema = z.strictObject({
   edits: z.array(z.custom<Draft>(isDraft, 'Not an event of a session log')).optional(),
 })
 
+const startSchema = z
+  .custom<string | Start>(
+    (value) => typeof value === 'string' || value instanceof Start,
+    'Expected a session log',
+  )
+  .transform((value, { issues }) => {
+    try {
+      return typeof value === 'string' ? Start.read(value) : value
+    } catch (error) {
+      issues.push({ code: 'custom', input: value, message: messageOf(error).replace(/\.$/, '') })
+      return z.NEVER
+    }
+  })
+
 export const experimentSchema = z.strictObject({
   name: z.string().optional(),
   description: z.string().optional(),
@@ -30,7 +44,7 @@ export const experimentSchema = z.strictObject({
   /** Adds a variant without each paragraph of the system prompt, or without each tool. */
   ablate: z.enum(['prompt', 'tools']).optional(),
   /** A session log, up to the stop from which every run goes on. */
-  start: z.string().optional(),
+  start: startSchema.optional(),
   prompt: z.string().default(''),
   /** A list, or the name of a file beside this one. */
   cases: z
@@ -72,24 +86,4 @@ export function readExperimentFile(text: string): Experiment {
 
 export function writeExperimentFile(experiment: Experiment): string {
   return `${JSON.stringify({ version: VERSION, ...experiment }, null, 2)}\n`
-}
-
-/** A log as the `start` of an experiment. */
-export function writeStart(log: Log): string {
-  return writeLog({ id: 'start' }, log).join('')
-}
-
-/** A start is read at each edit of its experiment, and can be long. The last is kept while anything uses it. */
-let lastStart: WeakRef<Log> | undefined
-const startTexts = new WeakMap<Log, string>()
-
-/** The log in a `start`. It may be shared with other callers, so it must not be added to. */
-export function readStart(text: string): Log {
-  const last = lastStart?.deref()
-  if (last && startTexts.get(last) === text) return last
-
-  const { log } = readLogFile(text)
-  lastStart = new WeakRef(log)
-  startTexts.set(log, text)
-  return log
 }

@@ -3,41 +3,19 @@ import { recordOf, tryJson } from '../lib/json'
 import { type Entry, Log } from '../log/log'
 import { type ByteSource, eachLineIn, type FileLine, textIn } from './byte-source'
 import { type Experiment, experimentSchema } from './experiment-file'
-import { damagedAt } from './file-error'
+import { damagedAt, FileError } from './file-error'
 import { parseVersioned } from './json-file'
 import { addTo, assertStartsWithAgent, writeEntry, writeHeader } from './log-file'
 import { readRecords, unreadableJson } from './records'
+import { resultSchema } from './result'
+import { SharedValueIndex } from './shared-value-index'
+import { fromLine, isSharedValue, linesFor } from './shared-values'
+import { Start } from './start'
 
 const VERSION = 2
 const FORMAT = 'stepwell-results'
-
-const statusSchema = z.enum(['pass', 'fail', 'error'])
-
-/** How one run of an experiment went. */
-export const resultSchema = z.object({
-  /** Stands for all that the run depended on, so it stays valid while the rest of the experiment changes. */
-  key: z.string(),
-  /** Stands for the assertions that it was graded by. */
-  gradedBy: z.string(),
-  status: statusSchema,
-  /** Why it did not pass. */
-  reason: z.string().optional(),
-  /** The run itself broke, as against its grading, so it has to be run again. */
-  isBroken: z.boolean().optional(),
-  output: z.string(),
-  calls: z.array(z.string()),
-  steps: z.number(),
-  tokens: z.number(),
-  /** Absent when it is not known. */
-  cost: z.number().optional(),
-  ms: z.number(),
-  /** The part of its log that is the run, after any start and before anything that the user added. */
-  from: z.int(),
-  to: z.int(),
-})
-
-export type Result = z.infer<typeof resultSchema>
-export type Status = Result['status']
+/** The line between the entries of the start and the runs. */
+const RUNS_FOLLOW = '],"runs":['
 
 /** `variant`, `case` and `repeat` are for other programs. Stepwell goes by the key. */
 const runSchema = resultSchema.extend({
@@ -50,7 +28,9 @@ const runSchema = resultSchema.extend({
 const resultsSchema = z.object({
   format: z.literal(FORMAT),
   experiment: experimentSchema,
-  runs: z.array(runSchema),
+  /** From version 2 on, the experiment's start stands here, as the lines of a log in a backup do. */
+  start: z.array(z.unknown()).optional(),
+  runs: z.array(runSchema).default([]),
 })
 
 export type RecordedRun = z.infer<typeof runSchema>
@@ -65,7 +45,7 @@ export function looksLikeResults(json: unknown): boolean {
   return json instanceof Object && 'format' in json && json.format === FORMAT
 }
 
-export function parseResults(json: unknown): ResultsFile {
+function parseFields(json: unknown): z.infer<typeof resultsSchema> {
   return parseVersioned(json, {
     what: 'experiment results',
     version: VERSION,
@@ -73,18 +53,58 @@ export function parseResults(json: unknown): ResultsFile {
   })
 }
 
-/** Opens a results file that is laid out as Stepwell writes it, to be read a run at a time. Gives nothing for any other file. */
+export async function parseResults(json: unknown): Promise<ResultsFile> {
+  const { experiment, start, runs } = parseFields(json)
+  return { experiment: start ? await withStart(experiment, start) : experiment, runs }
+}
+
+/** Opens a results file that is laid out as Stepwell writes it, to be read a line at a time. Gives nothing for any other file. */
 export async function streamResults(source: ByteSource): Promise<ResultsFile | undefined> {
   const opening = `{"format":"${FORMAT}"`
   if (!(await textIn(source, { start: 0, end: 100 })).startsWith(opening)) return undefined
 
   const lines = eachLineIn(source)
-  const { value: first } = await lines.next()
-  const head = tryJson(`${first?.text}]}`)
+  const head = tryJson(`${(await lines.next()).value?.text}]}`)
+  if (head === undefined) return undefined
 
-  return head === undefined
-    ? undefined
-    : { experiment: parseResults(head).experiment, runs: runsIn(lines) }
+  const { experiment, start } = parseFields(head)
+  return {
+    experiment: start ? await withStart(experiment, startIn(lines)) : experiment,
+    runs: runsIn(lines),
+  }
+}
+
+async function withStart(
+  experiment: Experiment,
+  items: Iterable<unknown> | AsyncIterable<unknown>,
+): Promise<Experiment> {
+  const log = new Log()
+  const values = new SharedValueIndex()
+
+  for await (const item of items) {
+    if (isSharedValue(item)) values.add(item, () => item)
+    else addTo(log, await values.unpack(fromLine(item)))
+  }
+
+  assertStartsWithAgent(log)
+  return { ...experiment, start: new Start(log) }
+}
+
+function itemOn({ text }: FileLine): unknown {
+  return tryJson(text.trim().replace(/,$/, ''))
+}
+
+/** It takes lines one by one, since a loop over them would close them for the runs that follow. */
+async function* startIn(lines: AsyncGenerator<FileLine>): AsyncGenerator<unknown> {
+  for (let next = await lines.next(); !next.done; next = await lines.next()) {
+    const line = next.value
+    if (line.text.trim() === RUNS_FOLLOW) return
+
+    const entry = itemOn(line)
+    if (entry === undefined) throw unreadableJson(line.text.trim(), line.number)
+    yield entry
+  }
+  throw new FileError('The file is cut short before its first run.')
 }
 
 async function* runsIn(lines: AsyncIterable<FileLine>): AsyncGenerator<RecordedRun | string> {
@@ -94,7 +114,7 @@ async function* runsIn(lines: AsyncIterable<FileLine>): AsyncGenerator<RecordedR
     if (torn) throw unreadableJson(torn.text.trim(), torn.number)
     if (line.text.trim() === ']}') return
 
-    const value = tryJson(line.text.trim().replace(/,$/, ''))
+    const value = itemOn(line)
     const { data: run, error } = runSchema.safeParse(value)
 
     if (run) yield run
@@ -104,25 +124,37 @@ async function* runsIn(lines: AsyncIterable<FileLine>): AsyncGenerator<RecordedR
   yield 'The file is cut short, so the runs after the cut are missing.'
 }
 
-/** Gives the pieces of one JSON value, with a run to a line, so that it can be written and read as a stream. */
+/** Gives the pieces of one JSON value, with an entry or a run to a line, so that it can be written and read as a stream. */
 export class ResultsWriter {
   #hasRun = false
 
   constructor(private readonly experiment: Experiment) {}
 
-  run(run: RecordedRun): string {
-    const before = this.#hasRun ? ',\n' : this.#head()
+  *run(run: RecordedRun): Generator<string> {
+    yield* this.#hasRun ? [',\n'] : this.#head()
     this.#hasRun = true
-    return before + JSON.stringify(run)
+    yield JSON.stringify(run)
   }
 
-  end(): string {
-    return `${this.#hasRun ? '' : this.#head()}\n]}\n`
+  *end(): Generator<string> {
+    if (!this.#hasRun) yield* this.#head()
+    yield '\n]}\n'
   }
 
-  #head(): string {
-    const head = JSON.stringify({ format: FORMAT, version: VERSION, experiment: this.experiment })
-    return `${head.slice(0, -1)},"runs":[\n`
+  *#head(): Generator<string> {
+    const { start, ...rest } = this.experiment
+    const isListed = start !== undefined && start.text === undefined
+    const head = { format: FORMAT, version: VERSION, experiment: isListed ? rest : this.experiment }
+
+    yield `${JSON.stringify(head).slice(0, -1)},"${isListed ? 'start' : 'runs'}":[\n`
+    if (!isListed) return
+
+    let joint = ''
+    for (const line of linesFor(start.log.entries(), new Set())) {
+      yield joint + line
+      joint = ',\n'
+    }
+    yield `\n${RUNS_FOLLOW}\n`
   }
 }
 

@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache'
-import { type ByteSource, type Range, textIn } from './byte-source'
 import { checkFileSize } from './file-error'
 import {
   gather,
@@ -15,17 +14,19 @@ import {
 /** A value is mostly used straight after its line, or by every run of an experiment. */
 const CACHED_CHARS = 20_000_000
 
-/** The shared values of a backup that is being read. It keeps their places, and reads them again when asked. */
+/** The shared values of a file that is being read. It holds only the recent ones, and reads others again. */
 export class SharedValueIndex {
-  readonly #places = new Map<string, Range & { readonly unpackedSize: number }>()
+  readonly #places = new Map<
+    string,
+    { readonly readAgain: () => unknown; readonly unpackedSize: number }
+  >()
   readonly #recent = new LRUCache<string, SharedValue>({
     maxSize: CACHED_CHARS,
     sizeCalculation: sizeOf,
   })
 
-  constructor(private readonly source: ByteSource) {}
-
-  add(line: unknown, { start, end }: Range): void {
+  /** `readAgain` gives the same parsed line, or a promise of it. */
+  add(line: unknown, readAgain: () => unknown): void {
     const shared = sharedValueSchema.parse(line)
     const { id, value } = shared
 
@@ -34,7 +35,7 @@ export class SharedValueIndex {
       throw new Error('its text does not match its id')
     if (this.#places.has(id)) return
 
-    this.#places.set(id, { start, end, unpackedSize: this.unpackedSize(shared) })
+    this.#places.set(id, { readAgain, unpackedSize: this.unpackedSize(shared) })
     this.#recent.set(id, shared)
   }
 
@@ -52,6 +53,8 @@ export class SharedValueIndex {
   }
 
   async unpack(packed: Packed): Promise<unknown> {
+    this.unpackedSize(packed)
+
     const fetch = (ids: string[]) => Promise.all(ids.map((id) => this.#read(id)))
     return unpack(packed, await gather(idsIn(packed), fetch))
   }
@@ -59,8 +62,7 @@ export class SharedValueIndex {
   async #read(id: string): Promise<SharedValue | undefined> {
     const place = this.#places.get(id)
     const shared =
-      this.#recent.get(id) ??
-      (place && sharedValueSchema.parse(JSON.parse(await textIn(this.source, place))))
+      this.#recent.get(id) ?? (place && sharedValueSchema.parse(await place.readAgain()))
 
     this.#recent.set(id, shared)
     return shared

@@ -5,6 +5,7 @@ import { digest } from '../lib/digest'
 const MIN_SHARED_CHARS = 4000
 
 const NEARBY_VALUES = 64
+const VALUE_LINE = 'backup/value'
 
 /** The shared value `id` is to be appended to the text or list at the path `at`. */
 const refSchema = z.object({ at: z.array(z.union([z.string(), z.int()])), id: z.string() })
@@ -174,4 +175,22 @@ export function isPacked(line: unknown): boolean {
 /** Undoes `toLine`, given the parsed line. */
 export function fromLine(line: unknown): Packed {
   return isPacked(line) ? packedSchema.parse(line) : { value: line, refs: [] }
+}
+
+/** The lines of a file for some entries. A shared value goes before its first use, and its id into `written`. */
+export function* linesFor(entries: readonly unknown[], written: Set<string>): Generator<string> {
+  for (const entry of entries) {
+    const shared: SharedValues = new Map()
+    const line = toLine(pack(entry, shared))
+
+    for (const [id, value] of shared) {
+      if (!written.has(id)) yield JSON.stringify({ type: VALUE_LINE, ...value })
+      written.add(id)
+    }
+    yield line
+  }
+}
+
+export function isSharedValue(line: unknown): boolean {
+  return line instanceof Object && 'type' in line && line.type === VALUE_LINE && !('seq' in line)
 }

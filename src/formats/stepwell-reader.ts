@@ -2,13 +2,13 @@ import * as z from 'zod'
 import { tryJson } from '../lib/json'
 import { Log } from '../log/log'
 import { BACKUP_VERSION, backupRecordSchema } from './backup-file'
-import { type ByteSource, type FileLine, linesIn } from './byte-source'
+import { type ByteSource, type FileLine, linesIn, textIn } from './byte-source'
 import { checkVersion, damagedAt } from './file-error'
 import type { FilePart } from './file-parts'
 import { addTo, assertStartsWithAgent, isHeader, prefixSchema, readHeader } from './log-file'
 import { tornWarning, unreadableJson } from './records'
 import { SharedValueIndex } from './shared-value-index'
-import { fromLine, isPacked } from './shared-values'
+import { fromLine, isPacked, isSharedValue } from './shared-values'
 
 /** Entries are handed on whenever about this much has gathered. */
 const PART_CHARS = 2_000_000
@@ -27,7 +27,7 @@ interface LogPlace {
 
 /** Reads a session log, a fork family or a backup, a line at a time. */
 export class StepwellReader {
-  readonly #values: SharedValueIndex
+  readonly #values = new SharedValueIndex()
   readonly #places = new Map<string, LogPlace>()
   #place: LogPlace | undefined
   /** The entries of the current log that have not been handed on. */
@@ -35,9 +35,7 @@ export class StepwellReader {
   #gatheredChars = 0
   #isEndDue = false
 
-  constructor(private readonly source: ByteSource) {
-    this.#values = new SharedValueIndex(source)
-  }
+  constructor(private readonly source: ByteSource) {}
 
   async *parts(): AsyncGenerator<FilePart> {
     let torn: FileLine | undefined
@@ -89,8 +87,14 @@ export class StepwellReader {
     yield { type: 'session', info, base: base && { id, length, read: () => this.#readAgain(base) } }
   }
 
-  *#readRecord(value: unknown, line: FileLine): Generator<FilePart> {
-    if (typeOf(value) === 'backup/value') return this.#values.add(value, line)
+  *#readRecord(value: unknown, { start, end }: FileLine): Generator<FilePart> {
+    const readAgain = async (): Promise<unknown> =>
+      JSON.parse(await textIn(this.source, { start, end }))
+    if (isSharedValue(value)) return this.#values.add(value, readAgain)
+
+    // Any other record ends the log before it, so that no part of that log is handed on after the record.
+    if (this.#place) yield this.#handOn()
+    this.#place = undefined
 
     const record = backupRecordSchema.parse(value)
     if (record.type === 'backup') {
@@ -102,7 +106,7 @@ export class StepwellReader {
   }
 
   #gather(entry: unknown, { text, end }: FileLine): void {
-    if (!this.#place) throw new Error('it comes before any session')
+    if (!this.#place) throw new Error('it is in no session')
 
     addTo(this.#gathered, entry)
     this.#gatheredChars += text.length

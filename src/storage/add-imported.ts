@@ -14,8 +14,8 @@ export interface StagedImport {
   readonly experiments: SavedExperiment[]
   /** The experiment of each session that is a run or a start. */
   readonly runs: Map<string, string>
-  /** The sessions of a backup that are here already. */
-  readonly unchanged: Set<StagedLog>
+  /** The sessions of a backup that are here already, with their ids here. */
+  readonly unchanged: Map<StagedLog, string>
 }
 
 export interface Added {
@@ -41,11 +41,8 @@ export async function addImported(
   isBackup: boolean,
 ): Promise<Added> {
   const { staging, runs, unchanged } = staged
-  const sessions = new NewSessions(
-    db,
-    staging,
-    new Set(await db.sessions.toCollection().primaryKeys()),
-  )
+  const takenIds = new Set(await db.sessions.toCollection().primaryKeys())
+  const sessions = new NewSessions(db, staging, takenIds, unchanged)
   const listed = staging.logs.filter(({ info, length }) => length > 0 && !runs.has(info.id))
   const fresh = listed.filter((log) => !unchanged.has(log))
 

@@ -61,6 +61,24 @@ test('a backup restores whole, and a second time adds nothing', async () => {
   expect(textOfLog(await readLog(to, 'a'))).toBe(textOfLog(log))
 })
 
+test('a session that has moved on since is restored beside itself, once', async () => {
+  const db = await family()
+  const backup = await backUp(db)
+  const r = rig({ log: await readLog(db, 'a') })
+  const writer = new LogWriter(db, 'a', r.agent.log)
+  await r.send()
+  await writer.flush()
+
+  const [first, second] = [await restore(db, backup), await restore(db, backup)]
+  expect([first.counts.session, second.counts.session, second.sessionIds]).toEqual([
+    1,
+    0,
+    first.sessionIds,
+  ])
+  expect(textOfLog(await readLog(db, first.sessionIds[1]))).toBe(textOfLog(log))
+  expect(textOfLog(await readLog(db, 'a'))).toBe(textOfLog(r.agent.log))
+})
+
 test('a deleted parent comes back under its own id, above the fork that outlived it', async () => {
   const db = await family()
   const backup = await backUp(db)

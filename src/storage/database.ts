@@ -1,7 +1,7 @@
 import { Dexie, type Table } from 'dexie'
 import type { ResultPart } from '../formats/file-parts'
 import type { SessionInfo } from '../formats/log-file'
-import type { Result } from '../formats/results-file'
+import type { Result } from '../formats/result'
 import type { SharedValue } from '../formats/shared-values'
 
 /** The events in the pages that are filed under `key`, up to the seq `to`. */

@@ -1,11 +1,12 @@
 import {
   type Experiment,
+  experimentSchema,
+  parseExperiment,
   readExperimentFile,
-  readStart,
   writeExperimentFile,
-  writeStart,
 } from '../formats/experiment-file'
 import type { Prefix } from '../formats/log-file'
+import { Start } from '../formats/start'
 import { digest } from '../lib/digest'
 import { canonicalJson, tryJson } from '../lib/json'
 import type { Log } from '../log/log'
@@ -22,41 +23,40 @@ interface Separated {
 
 export function toSaved(experiment: Experiment): Separated {
   const { name, start } = experiment
-  const file = writeExperimentFile({ ...experiment, start: undefined })
+  const saved = { id: crypto.randomUUID(), name, addedAt: Date.now(), file: fileOf(experiment) }
 
-  return withStart({ id: crypto.randomUUID(), name, addedAt: Date.now(), file }, start)
+  return start ? withStart(saved, start) : { saved }
+}
+
+/** The file leaves out a start that its stored log gives again. */
+function fileOf(experiment: Experiment): string {
+  const { start } = experiment
+  return writeExperimentFile({
+    ...experiment,
+    start: start?.text === undefined ? undefined : start,
+  })
+}
+
+function withStart(saved: SavedExperiment, start: Start): Separated {
+  const { log } = start
+  const session = crypto.randomUUID()
+
+  return {
+    saved: { ...saved, start: { session, length: log.length, digest: start.digestWith([]) } },
+    log,
+  }
 }
 
 /** For an experiment from database 2 or a version 1 backup, which has its start only in its file. */
 export function separateStart(saved: SavedExperiment): Separated {
-  const { start, ...rest } = fieldsOf(saved)
-  if (saved.start || typeof start !== 'string') return { saved }
+  const { version, ...fields } = fieldsOf(saved)
+  if (saved.start || !fields.start) return { saved }
 
-  return withStart({ ...saved, file: JSON.stringify(rest) }, start)
-}
-
-/**
- * Gives an experiment its start as a log, for its runs to share. The keys of results depend on the
- * start's text, so a text that the log would not give again exactly goes into the file too.
- */
-function withStart(saved: SavedExperiment, text: string | undefined): Separated {
-  if (text === undefined) return { saved }
-
-  const log = tryStart(text)
-  const isExact = log && writeStart(log) === text
-  const file = isExact ? saved.file : JSON.stringify({ ...fieldsOf(saved), start: text })
-  const start = log && { session: crypto.randomUUID(), length: log.length, digest: digest(text) }
-
-  return { saved: { ...saved, file, start }, log }
-}
-
-/** An experiment whose start is damaged can be stored and edited. It says so when it is planned. */
-function tryStart(text: string): Log | undefined {
-  try {
-    return readStart(text)
-  } catch {
-    return undefined
-  }
+  // An experiment that is damaged stays as it is, and says so when it is opened.
+  const { data: experiment } = experimentSchema.safeParse(fields)
+  return experiment?.start
+    ? withStart({ ...saved, file: fileOf(experiment) }, experiment.start)
+    : { saved }
 }
 
 function fieldsOf({ file }: SavedExperiment): Record<string, unknown> {
@@ -64,11 +64,11 @@ function fieldsOf({ file }: SavedExperiment): Record<string, unknown> {
 }
 
 /** Equal for two experiments that run and grade alike, whatever their pace and their cap. */
-export function identityOf(saved: SavedExperiment): string {
-  const { concurrency, cap, start: text, ...fields } = fieldsOf(saved)
-  const start = saved.start?.digest ?? (typeof text === 'string' ? digest(text) : undefined)
+export function identityOf(given: SavedExperiment): string {
+  const { saved } = separateStart(given)
+  const { concurrency, cap, ...fields } = fieldsOf(saved)
 
-  return digest(canonicalJson({ ...fields, start }) ?? '')
+  return digest(canonicalJson({ ...fields, start: saved.start?.digest }) ?? '')
 }
 
 /** Stores an experiment, with its start as a session. `source` is stored events that the start begins with. */
@@ -87,6 +87,10 @@ export async function putExperiment(
   return saved
 }
 
+export function prefixOfStart({ start }: SavedExperiment): Prefix | undefined {
+  return start && { id: start.session, length: start.length }
+}
+
 export async function savedExperiment(db: Database, id: string): Promise<SavedExperiment> {
   const saved = await db.experiments.get(id)
   if (!saved) throw new Error('That experiment is not in this browser. It may have been deleted.')
@@ -97,9 +101,8 @@ export async function savedExperiment(db: Database, id: string): Promise<SavedEx
 export function withStartStored(db: Database, id: string): Promise<SavedExperiment> {
   return db.transaction('rw', db.experiments, db.sessions, db.pages, db.shared, async () => {
     const saved = await savedExperiment(db, id)
-    return saved.start || !('start' in fieldsOf(saved))
-      ? saved
-      : putExperiment(db, separateStart(saved))
+    const separated = separateStart(saved)
+    return separated.log ? putExperiment(db, separated) : saved
   })
 }
 
@@ -107,7 +110,10 @@ export async function readExperiment(db: Database, saved: SavedExperiment): Prom
   const experiment = readExperimentFile(saved.file)
   if (!saved.start || experiment.start !== undefined) return experiment
 
-  return { ...experiment, start: writeStart(await readLog(db, saved.start.session)) }
+  return parseExperiment({
+    ...experiment,
+    start: new Start(await readLog(db, saved.start.session)),
+  })
 }
 
 /** Changes all of an experiment but its start. */

@@ -4,6 +4,7 @@ import { type Entry, Log } from '../log/log'
 import { type Added, addImported, type StagedImport } from './add-imported'
 import type { Database, Stretch } from './database'
 import { separateStart } from './experiments'
+import { idsFor } from './new-sessions'
 import { entriesIn } from './read-log'
 import { type StagedLog, Staging, stretchesOfStaged } from './staging'
 import { stretchesOf } from './stretches'
@@ -27,7 +28,7 @@ export async function storeImported(
     agents: [],
     experiments: [],
     runs: new Map(),
-    unchanged: new Set(),
+    unchanged: new Map(),
   }
   let isBackup = false
   const warnings: string[] = []
@@ -41,8 +42,8 @@ export async function storeImported(
   }
   await staging.end()
 
-  for (const log of isBackup ? staging.logs : []) {
-    if (!staged.runs.has(log.info.id) && (await isStored(db, log))) staged.unchanged.add(log)
+  for (const log of isBackup ? staging.logs.filter(({ info }) => !staged.runs.has(info.id)) : []) {
+    for (const id of idsFor(log)) if (await isStored(db, id, log)) staged.unchanged.set(log, id)
   }
 
   const added = await db.transaction('rw', db.tables, async () => addImported(db, staged, isBackup))
@@ -78,9 +79,9 @@ async function stage(
   }
 }
 
-/** The session is here, and ends where and as the imported one does. */
-async function isStored(db: Database, log: StagedLog): Promise<boolean> {
-  const record = await db.sessions.get(log.info.id)
+/** The session `id` is here, and ends where and as the imported one does. */
+async function isStored(db: Database, id: string, log: StagedLog): Promise<boolean> {
+  const record = await db.sessions.get(id)
   if (!record || record.deletedAt !== undefined) return false
 
   const eventsFromLast = async (stretches: readonly Stretch[]): Promise<Entry[]> => {

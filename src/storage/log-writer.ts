@@ -7,7 +7,6 @@ import { ownKeyOf } from './stretches'
 /** Stores a growing log behind the loop's back. A failed write is tried again with the next. */
 export class LogWriter {
   #stored: number
-  #key: string | undefined
   /** The last page, while it has room. */
   #tail: Page | undefined
   readonly #inOrder = pLimit(1)
@@ -38,13 +37,20 @@ export class LogWriter {
   async #write(): Promise<void> {
     if (this.saved) return
 
-    const { db, session: id } = this
-    this.#key ??= ownKeyOf((await db.sessions.get(id)) ?? { id })
-
+    const { db } = this
     const { length } = this.log
+    const entries = this.log.entries(this.#stored)
     const tail = this.#tail && { page: this.#tail, shared: new Map() }
-    const drafts = toPages(this.#key, this.log.entries(this.#stored), tail)
-    await db.transaction('rw', db.pages, db.shared, async () => putPages(db, drafts))
+
+    const drafts = await db.transaction('rw', db.sessions, db.pages, db.shared, async () => {
+      // Pages with no session would be out of reach, and no purge would ever free them.
+      const record = await db.sessions.get(this.session)
+      if (!record) throw new Error('it has been deleted')
+
+      const drafts = toPages(ownKeyOf(record), entries, tail)
+      await putPages(db, drafts)
+      return drafts
+    })
 
     const last = drafts.at(-1)?.page
     this.#stored = length

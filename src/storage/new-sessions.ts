@@ -1,6 +1,11 @@
 import type { Database, SessionRecord } from './database'
 import { type StagedLog, type Staging, stretchesOfStaged } from './staging'
 
+/** The ids that a log takes here, best first. Since the second is always the same, a later restore finds the copy. */
+export function idsFor({ info, length }: StagedLog): string[] {
+  return [info.id, `${info.id}-at-${length}`]
+}
+
 /** Makes sessions of staged logs. One whose id is taken here gets another, and its forks follow it. */
 export class NewSessions {
   readonly #records = new Map<StagedLog, SessionRecord>()
@@ -9,17 +14,18 @@ export class NewSessions {
     private readonly db: Database,
     private readonly staging: Staging,
     private readonly takenIds: Set<string>,
+    private readonly unchanged: ReadonlyMap<StagedLog, string>,
   ) {}
 
   idOf(log: StagedLog): string {
-    return this.#records.get(log)?.id ?? log.info.id
+    return this.#records.get(log)?.id ?? this.unchanged.get(log) ?? log.info.id
   }
 
   /** Gives the session's id here. A log that was added before stays as it is. */
   add(log: StagedLog, place: Pick<SessionRecord, 'addedAt' | 'experiment'>): string {
     if (this.#records.has(log)) return this.idOf(log)
 
-    const id = this.takenIds.has(log.info.id) ? crypto.randomUUID() : log.info.id
+    const id = idsFor(log).find((wanted) => !this.takenIds.has(wanted)) ?? crypto.randomUUID()
 
     this.takenIds.add(id)
     this.#records.set(log, { ...log.info, ...place, id, stretches: stretchesOfStaged(log) })

@@ -2,11 +2,12 @@ import { recordOf } from '../experiments/exports'
 import { type Grid, planGrid } from '../experiments/grid'
 import { describeRun } from '../experiments/report'
 import { type FilePart, partsOf } from '../formats/file-parts'
-import { type ResultsFile, ResultsWriter, readRunLog, resultSchema } from '../formats/results-file'
+import { resultSchema } from '../formats/result'
+import { type ResultsFile, ResultsWriter, readRunLog } from '../formats/results-file'
 import { count } from '../lib/numbers'
 import { Log } from '../log/log'
 import type { Database, StoredResult } from './database'
-import { toSaved } from './experiments'
+import { prefixOfStart, toSaved } from './experiments'
 import { readOn } from './read-log'
 
 /** A results file, in pieces. It holds one run's log at a time. */
@@ -24,16 +25,16 @@ export async function* writeResults(
     const { experiment, session, ...result } = stored
     const log = new Log([], grid.start?.length)
     await readOn(db, session, log)
-    yield writer.run(recordOf(cell, result, log.entries(0, result.to)))
+    yield* writer.run(recordOf(cell, result, log.entries(0, result.to)))
   }
-  yield writer.end()
+  yield* writer.end()
 }
 
 /** A results file as the parts of an import: its experiment, and each run with its result. */
 export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncGenerator<FilePart> {
   const byKey = new Map(planGrid(experiment).cells.map((cell) => [cell.key, cell]))
   const { saved, log: start } = toSaved(experiment)
-  const prefix = saved.start && { id: saved.start.session, length: saved.start.length }
+  const prefix = prefixOfStart(saved)
 
   yield { type: 'backup/experiment', ...saved }
   if (prefix && start) yield* partsOf({ info: { id: prefix.id }, log: start })

@@ -53,6 +53,15 @@ test('purging a deleted session leaves its fork whole', async () => {
   expect([(await readLog(db, 'a')).length, (await readLog(db, 'b')).length]).toEqual([0, 1])
 })
 
+test('a session that has been erased is written no further, and says so', async () => {
+  const { db, r, writer } = await stored()
+  await erase(db, 'a')
+  await r.send()
+
+  await expect(writer.flush()).rejects.toThrow('deleted')
+  expect(await db.pages.count()).toBe(0)
+})
+
 test('a fork of a session that has just been erased is stored whole', async () => {
   const { db, r } = await stored()
   await erase(db, 'a')

@@ -1,6 +1,6 @@
 import { beforeEach, expect, onTestFinished, test } from 'vitest'
 import { editEvent } from '../debugger/edits'
-import { parseExperiment, writeStart } from '../formats/experiment-file'
+import { parseExperiment } from '../formats/experiment-file'
 import { fingerprint } from '../formats/grants'
 import { textContent } from '../log/message'
 import { readLog } from '../storage/read-log'
@@ -51,6 +51,10 @@ test('40 reruns add under 10% to storage and to a backup, outlive their session,
   const run = await readLog(db, results[0].session)
   expect(textOfLog(run).startsWith(textOfLog(r.cutAfter('tool/result', -1)))).toBe(true)
 
+  const copy = await experiments.duplicate(id, 'Copy')
+  expect((await experiments.read(copy)).start).toEqual((await experiments.read(id)).start)
+  await experiments.remove(copy)
+
   await experiments.clear(id)
   expect([await db.sessions.count(), await experiments.estimate(id)]).toEqual([
     1,
@@ -63,11 +67,14 @@ test('40 reruns add under 10% to storage and to a backup, outlive their session,
 
 test('a start that was written another way keeps its text, through an edit too', async () => {
   const { experiments, model } = await service()
-  const start = writeStart((await longRun(1)).agent.log).replaceAll('\n', '\r\n')
+  const start = textOfLog((await longRun(1)).agent.log).replaceAll('\n', '\r\n')
   const id = await experiments.add(parseExperiment({ start, prompt: 'Go', agent: { model } }))
   await experiments.save(id, parseExperiment({ prompt: 'Changed' }))
 
-  expect(await experiments.read(id)).toMatchObject({ start, prompt: 'Changed' })
+  expect(await experiments.read(id)).toMatchObject({
+    start: { text: start },
+    settings: { prompt: 'Changed' },
+  })
 })
 
 test('results that hold a key are not exported', async () => {

@@ -5,9 +5,11 @@ import { experimentFromStop } from '../experiments/from-session'
 import { type Grid, planGrid } from '../experiments/grid'
 import { runExperiment } from '../experiments/runner'
 import type { Experiment } from '../formats/experiment-file'
+import type { SentStart } from '../formats/start'
 import type { Database, SavedExperiment, StoredResult } from '../storage/database'
 import {
   clearResults,
+  prefixOfStart,
   putExperiment,
   readExperiment,
   removeExperiment,
@@ -32,6 +34,12 @@ export interface ExperimentUpdate {
   /** New since the last update, or all of them in the first. */
   readonly results: StoredResult[]
   readonly isRunning: boolean
+}
+
+/** An experiment as plain data, which can be sent to the page. */
+export interface OpenedExperiment {
+  readonly settings: Omit<Experiment, 'start'>
+  readonly start: SentStart | undefined
 }
 
 export type ListedExperiment = Omit<SavedExperiment, 'file'>
@@ -66,8 +74,16 @@ export class ExperimentService {
     return (await putExperiment(this.db, toSaved(experimentFromStop(log, length, name)), source)).id
   }
 
-  async read(id: string): Promise<Experiment> {
-    return readExperiment(this.db, await savedExperiment(this.db, id))
+  async duplicate(id: string, name: string): Promise<string> {
+    const saved = await withStartStored(this.db, id)
+    const copy = toSaved({ ...(await readExperiment(this.db, saved)), name })
+
+    return (await putExperiment(this.db, copy, prefixOfStart(saved))).id
+  }
+
+  async read(id: string): Promise<OpenedExperiment> {
+    const { start, ...settings } = await readExperiment(this.db, await savedExperiment(this.db, id))
+    return { settings, start: start?.toSent() }
   }
 
   save(id: string, experiment: Omit<Experiment, 'start'>): Promise<void> {
@@ -150,7 +166,7 @@ export class ExperimentService {
     const { db } = this
     const saved = await withStartStored(db, id)
     const grid = planGrid(await readExperiment(db, saved))
-    const start = saved.start && { id: saved.start.session, length: saved.start.length }
+    const start = prefixOfStart(saved)
 
     const onPut = (result: StoredResult): void => {
       if (this.#watched?.id === id) this.#watched.fresh.push(result)

@@ -28,7 +28,7 @@ async function importFile(file: File, onProgress: (share: number) => void): Prom
     // Results that another program has laid out anew cannot be read a run at a time.
     const json = tryJson(await file.text())
     if (!looksLikeResults(json)) return { unknown: error.message }
-    return storeImported(db, partsOfResults(parseResults(json)))
+    return storeImported(db, partsOfResults(await parseResults(json)))
   }
 }
 

@@ -3,9 +3,9 @@ import { expect, test, vi } from 'vitest'
 import { planGrid } from '../../experiments/grid'
 import { isDone } from '../../experiments/report'
 import { blobSource } from '../../formats/byte-source'
-import { readExperimentFile } from '../../formats/experiment-file'
+import { readExperimentFile, writeExperimentFile } from '../../formats/experiment-file'
 import { writeLog } from '../../formats/log-file'
-import { streamResults } from '../../formats/results-file'
+import { parseResults, streamResults } from '../../formats/results-file'
 import { backUp, database, dump, importParts, restore, seedDatabase } from '../../testing/database'
 import { joined } from '../../testing/streams'
 import { Database } from '../database'
@@ -43,7 +43,7 @@ async function expectExperiment(db, id) {
   const experiment = await readExperiment(db, await db.experiments.get(id))
   const results = new Map((await resultsOf(db, id)).map((result) => [result.key, result]))
 
-  expect(experiment).toEqual(readExperimentFile(FILE))
+  expect(writeExperimentFile(experiment)).toBe(FILE)
   expect(planGrid(experiment).cells.map((cell) => isDone(cell, results))).toEqual(
     Array(4).fill(true),
   )
@@ -99,6 +99,13 @@ test('a version 1 backup restores whole, and so does a new backup of that', asyn
   await expectWhole(second)
 })
 
+test('a backup that is made straight after the upgrade restores whole', async () => {
+  const db = database()
+
+  expect((await restore(db, await backUp(await upgraded()))).counts).toEqual(EVERYTHING)
+  await expectWhole(db)
+})
+
 test('a backup of either version adds nothing to the database that it came from', async () => {
   const db = await upgraded()
   const rows = await dump(db)
@@ -121,6 +128,13 @@ test('a version 1 results file opens whole, and so does a new one, which holds t
   const text = await joined(writeResults(first, planGrid(readExperimentFile(FILE)), results))
   expect(JSON.parse(text).runs.filter(({ log }) => log.includes('turn/start'))).toEqual([])
   await expectExperiment(second, (await importResults(second, text)).experimentIds[0])
+
+  const third = database()
+  const whole = await importParts(third, partsOfResults(await parseResults(JSON.parse(text))))
+  await expectExperiment(third, whole.experimentIds[0])
+  await expect(
+    importResults(third, text.slice(0, text.indexOf('{"type":"turn/start"'))),
+  ).rejects.toThrow('cut short')
 })
 
 test('results join the experiment that is here, and a cut file gives the runs that it has', async () => {

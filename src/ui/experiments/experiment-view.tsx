@@ -78,8 +78,8 @@ export function ExperimentView({
       hint: 'Without the results',
       run: () =>
         attempt(
-          experimentService().then(async (remote) =>
-            openExperiment(await remote.add({ ...experiment, name: `${name}, copy` })),
+          inOrder(experimentService).then(async (remote) =>
+            openExperiment(await remote.duplicate(id, `${name}, copy`)),
           ),
         ),
     },

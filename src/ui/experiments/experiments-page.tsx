@@ -6,6 +6,7 @@ import { create } from 'zustand'
 import { requestsIn } from '../../experiments/from-session'
 import { settingsOf } from '../../experiments/overlay'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
+import { Start } from '../../formats/start'
 import { messageOf } from '../../lib/errors'
 import type { ListedExperiment } from '../../worker/api'
 import { IconButton } from '../base/controls/button'
@@ -77,12 +78,17 @@ export function ExperimentsPage({ id }: { readonly id: string }): ReactNode {
   return <main className="main">{id ? <Loaded id={id} /> : <List />}</main>
 }
 
+async function readExperiment(id: string): Promise<Experiment> {
+  const { settings, start } = await (await experimentService()).read(id)
+  return start ? { ...settings, start: Start.fromSent(start) } : settings
+}
+
 function Loaded({ id }: { readonly id: string }): ReactNode {
   const [opened, setOpened] = useState<Experiment | string>()
 
   useEffect(
     () =>
-      void inOrder(async () => (await experimentService()).read(id))
+      void inOrder(() => readExperiment(id))
         .catch(messageOf)
         .then(setOpened),
     [id],

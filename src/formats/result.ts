@@ -1,0 +1,29 @@
+import * as z from 'zod'
+
+const statusSchema = z.enum(['pass', 'fail', 'error'])
+
+/** How one run of an experiment went. */
+export const resultSchema = z.object({
+  /** Stands for all that the run depended on, so it stays valid while the rest of the experiment changes. */
+  key: z.string(),
+  /** Stands for the assertions that it was graded by. */
+  gradedBy: z.string(),
+  status: statusSchema,
+  /** Why it did not pass. */
+  reason: z.string().optional(),
+  /** The run itself broke, as against its grading, so it has to be run again. */
+  isBroken: z.boolean().optional(),
+  output: z.string(),
+  calls: z.array(z.string()),
+  steps: z.number(),
+  tokens: z.number(),
+  /** Absent when it is not known. */
+  cost: z.number().optional(),
+  ms: z.number(),
+  /** The part of its log that is the run, after any start and before anything that the user added. */
+  from: z.int(),
+  to: z.int(),
+})
+
+export type Result = z.infer<typeof resultSchema>
+export type Status = Result['status']
