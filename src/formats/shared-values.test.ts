@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { FUZZING } from '../testing/mutations'
 import { fromLine, pack, toLine, unpack } from './shared-values'
 
-const long = fc.constantFrom('a', 'b', '\ud800', '\ud801').map((char) => char.repeat(4000))
+const long = fc.constantFrom('a', 'b', '\ud800', '\ud801').map((char) => char.repeat(16_000))
 const key = fc.constantFrom('value', 'refs', 'seq', '__proto__', '0', 'text')
 
 const { value } = fc.letrec((tie) => ({

@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import { digest } from '../lib/digest'
 
-/** Anything shorter costs more as a row of its own than it does to repeat. */
-const MIN_SHARED_CHARS = 4000
+/** A shorter text is quicker to store twice than once as a row of its own. */
+const MIN_TEXT_CHARS = 16_000
+const MIN_BLOCK_CHARS = 4000
 
 const NEARBY_VALUES = 64
 const VALUE_LINE = 'backup/value'
@@ -36,7 +37,7 @@ export function idsIn({ refs }: Packed): string[] {
 
 /** Takes the large parts out of a value, and adds them to `shared`, each after those that it uses. */
 export function pack(value: unknown, shared: SharedValues, holder?: object): Packed {
-  if (sizeOf(value) < MIN_SHARED_CHARS) return { value, refs: [] }
+  if (!hasLargeParts(value)) return { value, refs: [] }
 
   if (typeof value === 'string') return packText(value, shared, holder)
   if (Array.isArray(value)) return packList(value, shared)
@@ -50,6 +51,14 @@ export function pack(value: unknown, shared: SharedValues, holder?: object): Pac
     value: Object.fromEntries(fields.map((field) => [field.key, field.value])),
     refs: fields.flatMap((field) => refsUnder(field.key, field)),
   }
+}
+
+function hasLargeParts(value: unknown): boolean {
+  if (typeof value === 'string') return value.length >= MIN_TEXT_CHARS
+
+  // The long lists of a streamed reply, of its chunks and their times, have nothing to share.
+  const isPlainList = Array.isArray(value) && !(value[0] instanceof Object)
+  return isPlainList ? value.some(hasLargeParts) : sizeOf(value) >= MIN_BLOCK_CHARS
 }
 
 function packText(value: string, shared: SharedValues, holder: object | undefined): Packed {
@@ -77,7 +86,7 @@ function packList(items: readonly unknown[], shared: SharedValues): Packed {
 
   for (let start = end - 1; start >= 0 && items[0] instanceof Object; start--) {
     size += sizeOf(packed[start])
-    if (size < MIN_SHARED_CHARS) continue
+    if (size < MIN_BLOCK_CHARS) continue
 
     const block = joinItems(packed.slice(start, end))
     const id = idOf(block)

@@ -211,7 +211,7 @@ test('a masked string leaves every session that shares it, also where chunks in 
 
 test('a damaged backup restores sessions that open, or says why not', async () => {
   const from = database()
-  const r = rig({ file: { system: 'x'.repeat(5000) } })
+  const r = rig({ file: { system: 'x'.repeat(16_000) } })
   await r.send()
   await store(from, 'a', r.agent.log)
   await storeFork(from, 'b', 'a', 5)

@@ -73,7 +73,7 @@ async function stage(
 
       experiments.push(saved)
       if (saved.start) runs.set(saved.start.session, id)
-      if (saved.start && log) staging.begin({ id: saved.start.session })
+      if (saved.start && log) await staging.begin({ id: saved.start.session })
       if (log) await staging.addEntries(log.entries())
     }
   }

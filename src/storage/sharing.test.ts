@@ -112,7 +112,7 @@ test('after any forks, runs, deletions and restores, every session is whole, and
       } else if (action === 'run') {
         const writer = new LogWriter(db, id, log)
         const r = rig({ log, main: [{ text: 'So far', during: () => writer.flush() }] })
-        await r.input(controls.continue, addInput('followup', longText(where % 3, 5000)))
+        await r.input(controls.continue, addInput('followup', longText(where % 3, 20_000)))
         await writer.flush()
       } else if (action === 'move') {
         const backup = await backUp(db)

@@ -1,7 +1,7 @@
+import { hex } from '@scure/base'
 import type { ResultPart } from '../formats/file-parts'
 import type { Prefix, SessionInfo } from '../formats/log-file'
 import { sizeOf } from '../formats/shared-values'
-import { digest } from '../lib/digest'
 import { type Entry, endOf } from '../log/log'
 import type { Database, Stretch } from './database'
 import { type PageDraft, putPages, toPages } from './pages'
@@ -40,8 +40,8 @@ export class Staging {
 
   constructor(private readonly db: Database) {}
 
-  begin(info: SessionInfo, base?: Prefix): void {
-    this.#closeLog()
+  async begin(info: SessionInfo, base?: Prefix): Promise<void> {
+    await this.#closeLog()
 
     const from = base && this.byId.get(base.id)
     const length = base?.length ?? 0
@@ -64,7 +64,7 @@ export class Staging {
 
     for (const [index, draft] of drafts.entries()) {
       const next = drafts[index + 1]
-      if (next) this.#addPage(draft, next.page.from)
+      if (next) await this.#addPage(draft, next.page.from)
       if (this.#chars >= BATCH_CHARS) await this.#store()
     }
   }
@@ -76,21 +76,23 @@ export class Staging {
   }
 
   /** Stores all that is left. */
-  end(): Promise<void> {
-    this.#closeLog()
-    return this.#store()
+  async end(): Promise<void> {
+    await this.#closeLog()
+    await this.#store()
   }
 
-  #closeLog(): void {
-    if (this.#open?.tail) this.#addPage(this.#open.tail, this.#open.log.length)
+  async #closeLog(): Promise<void> {
+    if (this.#open?.tail) await this.#addPage(this.#open.tail, this.#open.log.length)
     this.#open = undefined
   }
 
-  #addPage(draft: PageDraft, to: number): void {
+  async #addPage(draft: PageDraft, to: number): Promise<void> {
     if (!this.#open) return
 
     const { log } = this.#open
-    const chain = digest(this.#open.chain, draft.page.lines)
+    // Every page of an import is hashed, and the platform does that several times faster than `digest`.
+    const bytes = new TextEncoder().encode(this.#open.chain + draft.page.lines)
+    const chain = hex.encode(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)))
     const known = this.#known.get(chain)
     this.#open.chain = chain
 

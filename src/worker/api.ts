@@ -10,8 +10,7 @@ import type { Grants } from '../formats/grants'
 import type { Prefix, SessionInfo } from '../formats/log-file'
 import type { Draft } from '../log/events'
 import type { Entry, Log } from '../log/log'
-import { forkLog } from '../rerun/fork'
-import { type ReplayResult, replay, replayChanged } from '../rerun/replay'
+import type { ReplayResult } from '../rerun/replay'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
 import { addSession, listSessions, mended } from '../storage/sessions'
@@ -107,6 +106,7 @@ export class WorkerApi {
 
   /** A fork with an edit is made whole or not at all. */
   async fork(id: string, { length, name, edit }: ForkOptions): Promise<string> {
+    const { forkLog } = await import('../rerun/fork')
     const parent = await this.#open.log(id)
     const log = forkLog(parent, length, Date.now(), edit)
     const base = this.#open.storedPrefix(id, Math.min(length, parent.length))
@@ -126,6 +126,7 @@ export class WorkerApi {
   }
 
   async replay(id: string): Promise<ReplayResult> {
+    const { replay } = await import('../rerun/replay')
     return replay(await this.#open.log(id), replayOptions(this.#environment))
   }
 
@@ -135,6 +136,7 @@ export class WorkerApi {
     agent: AgentFile,
     name: string,
   ): Promise<ReplayResult & { id: string }> {
+    const { replayChanged } = await import('../rerun/replay')
     const { log, ...result } = await replayChanged(
       await this.#open.log(id),
       agent,
