@@ -27,6 +27,14 @@ test('any entry comes back from its line and its shared values as the same JSON'
   fc.assert(fc.property(value, comesBack), FUZZING)
 })
 
+test('a message of a few pages stays in its line, since a row for each would slow an import', () => {
+  const event = { seq: 0, data: { content: [{ type: 'text', text: 'word '.repeat(2000) }] } }
+  const shared = new Map()
+
+  expect(toLine(pack(event, shared))).toBe(JSON.stringify(event))
+  expect(shared.size).toBe(0)
+})
+
 test('a path cannot lead into a prototype', () => {
   const shared = new Map([['x', { id: 'x', value: ['added'], refs: [] }]])
 

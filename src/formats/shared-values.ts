@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { digest } from '../lib/digest'
 
-/** A shorter text is quicker to store twice than once as a row of its own. */
-const MIN_TEXT_CHARS = 16_000
+/** A shorter text or list is quicker to store twice than once as a row of its own. */
+const MIN_SHARED_CHARS = 16_000
 const MIN_BLOCK_CHARS = 4000
 
 const NEARBY_VALUES = 64
@@ -54,11 +54,11 @@ export function pack(value: unknown, shared: SharedValues, holder?: object): Pac
 }
 
 function hasLargeParts(value: unknown): boolean {
-  if (typeof value === 'string') return value.length >= MIN_TEXT_CHARS
+  if (typeof value === 'string') return value.length >= MIN_SHARED_CHARS
 
   // The long lists of a streamed reply, of its chunks and their times, have nothing to share.
   const isPlainList = Array.isArray(value) && !(value[0] instanceof Object)
-  return isPlainList ? value.some(hasLargeParts) : sizeOf(value) >= MIN_BLOCK_CHARS
+  return isPlainList ? value.some(hasLargeParts) : sizeOf(value) >= MIN_SHARED_CHARS
 }
 
 function packText(value: string, shared: SharedValues, holder: object | undefined): Packed {
