@@ -2,7 +2,7 @@ import { defineConfig } from '@playwright/test'
 import { ensureBrowser } from './e2e/browser'
 
 /** Not the app's own port, so that the tests can run while it is open. */
-const PORT = 4749
+const PORT = Number(process.env.TEST_PORT ?? 4749)
 
 export default defineConfig({
   testDir: 'e2e',

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { AxeBuilder } from '@axe-core/playwright'
 import { test as base, expect } from '@playwright/test'
 import { callTool, say, serve } from '../src/testing/server'
+import { pressLikeAPerson } from './press'
 
 /** The app as a user reaches it: by roles and names. */
 export function appOn(page) {
@@ -155,11 +156,14 @@ export function lookupModel(response, { messages, tools, tool_choice }) {
 }
 
 export const test = base.extend({
-  async app({ page }, use) {
+  async app({ page }, use, { project }) {
     const errors = []
     page.on('pageerror', (error) => errors.push(error.message))
+    // A benchmark times from the click, so its clicks take no time.
+    const restoreClicks = project.name === 'bench' ? undefined : pressLikeAPerson(page)
 
     await use(appOn(page))
+    restoreClicks?.()
     expect(errors).toEqual([])
   },
 
