@@ -1,12 +1,12 @@
 import './shell.css'
 import { type ReactNode, useEffect } from 'react'
 import { Boundary } from '../base/controls/boundary'
+import { Notices } from '../base/controls/notices'
 import { usePreferences, useScreen } from '../base/stores/screen'
 import { useSession } from '../base/stores/session'
 import { StatusBar } from '../session/status-bar'
 import { ImportBar } from './import-bar'
 import { Layout } from './layout'
-import { NoticeBar } from './notice-bar'
 import { onShortcut } from './shortcuts'
 
 function focusComposer(): void {
@@ -40,8 +40,9 @@ export function App(): ReactNode {
         </Boundary>
       )}
       {dialog && <Boundary>{dialog}</Boundary>}
-      <NoticeBar />
-      <ImportBar />
+      <Notices>
+        <ImportBar />
+      </Notices>
     </div>
   )
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { closeDialog } from '../stores/screen'
 import { mayDiscard, useUnsavedEdit } from '../stores/unsaved'
 import { Button, IconButton } from './button'
+import { Notices } from './notices'
 import { useProblem } from './problem'
 
 interface DialogProps {
@@ -46,6 +47,7 @@ export function Dialog({
           <Radix.Close asChild>
             <IconButton icon={X} label="Close" className="icon close" />
           </Radix.Close>
+          <Notices inDialog />
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
