@@ -1,5 +1,4 @@
-import * as z from 'zod'
-import { firstIssue, messageOf } from '../lib/errors'
+import { messageOf } from '../lib/errors'
 
 /** A file that cannot be read. The message names the place and the cause. */
 export class FileError extends Error {}
@@ -22,6 +21,5 @@ export function checkVersion(found: number, known: number): void {
 export function damagedAt(line: number, error: unknown): FileError {
   if (error instanceof FileError) return error
 
-  const cause = error instanceof z.ZodError ? firstIssue(error) : messageOf(error)
-  return new FileError(`Line ${line} is damaged: ${cause}.`)
+  return new FileError(`Line ${line} is damaged: ${messageOf(error)}.`)
 }

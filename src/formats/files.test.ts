@@ -52,7 +52,7 @@ test.each([
   ['Line 4 is damaged: it is not valid JSON', LINES.with(3, '{"type')],
   ['Line 4 is damaged: expected event 2 but found 3', LINES.toSpliced(3, 1)],
   [
-    'Line 4 is damaged: turn: Invalid input',
+    'Line 4 is damaged: turn: Expected a number',
     LINES.with(3, LINES[3].replace('"turn":1', '"turn":"x"')),
   ],
   [
@@ -96,8 +96,8 @@ test.each([
   ['{"name": ', 'Not valid JSON'],
   ['[]', 'Not an agent file'],
   ['{"version": 2}', 'format version 2'],
-  ['{"sytem": "x"}', 'Unrecognized key: "sytem"'],
-  ['{"model": {"apiKey": "sk-1"}}', 'model: Unrecognized key: "apiKey"'],
+  ['{"sytem": "x"}', 'There is no field "sytem"'],
+  ['{"model": {"apiKey": "sk-1"}}', 'model: There is no field "apiKey"'],
   ['{"tools": [{"kind": "builtin", "name": "rm"}]}', 'tools.0.name'],
   [
     '{"tools": [{"kind": "mock", "name": "a"}, {"kind": "mock", "name": "a"}]}',

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
 import { success } from '../agent/tool'
+import { History } from '../debugger/history'
 import { calls, dag, node, rig, SIMPLE, tool } from '../testing/rig'
 
-const CANCELLED = 'Cancelled: Reach the max limit of repeatly calling tool.'
+const CANCELLED = 'Cancelled: Reached the limit of repeated calls to this tool.'
 const forever = () => calls(['t', { a: 1, b: 2 }])
 const repeat = (times, reply) => Array.from({ length: times }, (_, i) => reply(i))
 
@@ -86,4 +87,17 @@ test('S3: the give-up prompt is injected once a window', async () => {
 
   expect(r.data('plan/stall').map(({ injected }) => injected)).toEqual([true, false])
   expect(r.seen().filter((text) => text.includes('Give up'))).toHaveLength(1)
+})
+
+test('a stored log in which the guard used other words still has its stop on the stall', async () => {
+  const { agent } = await run()
+  const stored = JSON.stringify(agent.log.events).replaceAll(
+    CANCELLED,
+    'Cancelled: Reach the max limit of repeatly calling tool.',
+  )
+  const stops = []
+  const history = new History(({ name }) => stops.push(name))
+
+  for (const event of JSON.parse(stored)) history.add(event)
+  expect(stops).toContain('on stall')
 })

@@ -8,7 +8,9 @@ import { signatureOf } from '../agent/tool'
 import type { DataOf, LogEvent } from '../log/events'
 import { pluginMessage } from '../log/message'
 
-const CANCELLED = 'Cancelled: Reach the max limit of repeatly calling tool.'
+const CANCELLED = 'Cancelled: Reached the limit of repeated calls to this tool.'
+/** How a call that the guard cancelled is known in a log. Stored logs differ in the words after these. */
+const CANCELLED_START = 'Cancelled: Reach'
 
 const GIVE_UP = `You have made the same call again and again, with the same result: {{calls}}
 Give up on it. Say what you found and what you could not do.`
@@ -140,7 +142,7 @@ function count(window: Window, { data }: LogEvent<'tool/result'>, { turn }: Stat
   if (!call || turn?.step?.final) return
 
   const signature = signatureOf(call)
-  if (call.decision?.kind === 'deny' && call.decision.reason === CANCELLED) {
+  if (call.decision?.kind === 'deny' && call.decision.reason.startsWith(CANCELLED_START)) {
     window.cancelled.add(signature)
     return
   }

@@ -4,7 +4,7 @@ import { type Action, type ActionContext, toolsOf } from '../../agent/plugin'
 import { fillPrompt, systemPrompt } from '../../agent/prompt'
 import { openSideRequest } from '../../agent/request'
 import type { State } from '../../agent/state'
-import { firstIssue } from '../../lib/errors'
+import { AS_LOGGED, firstIssue } from '../../lib/errors'
 import { findJson } from '../../lib/find-json'
 import type { Draft, EventData } from '../../log/events'
 import { callsOf, type Message, pluginMessage, textContent, textOf } from '../../log/message'
@@ -65,13 +65,13 @@ function readPlan(text: string, maxNodes: number): Decomposition | string {
   const json = findJson(text, 'needs_decomposition')
   if (json === undefined) return 'the reply holds no JSON with needs_decomposition'
 
-  const decision = decisionSchema.safeParse(json)
+  const decision = decisionSchema.safeParse(json, AS_LOGGED)
   if (!decision.success) return firstIssue(decision.error)
 
   const { needs_decomposition, reason } = decision.data
   if (!needs_decomposition) return simplePlan('simple', reason)
 
-  const plan = dagSchema.safeParse(json)
+  const plan = dagSchema.safeParse(json, AS_LOGGED)
   if (!plan.success) return firstIssue(plan.error)
   return dagProblem(plan.data.dag, maxNodes) ?? { decision: 'dag', dag: plan.data.dag, reason }
 }

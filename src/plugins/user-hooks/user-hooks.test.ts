@@ -209,7 +209,11 @@ test.each([
   ['names no real hook', `\n'agent/reqest'() {}`, /no hook "agent\/reqest" \(line 2\)/],
   ['exports no object', 'export default 5', /Export an object/],
   ['neither delegates nor answers', `'agent/request'() {}`, /neither called next/],
-  ['returns nonsense', `'agent/request': () => ({ system: 5 })`, /cannot be used\. system/],
+  [
+    'returns nonsense',
+    `'agent/request': () => ({ system: 5 })`,
+    /cannot be used\. system: Invalid input: expected string/,
+  ],
   ['waits for ever', `'agent/request': () => new Promise(() => {})`, /nothing can settle/],
   [
     'steers with no text',

@@ -3,16 +3,15 @@ import { version } from '../../../package.json'
 import type { Access } from '../../agent/access'
 import { Secrets } from '../../agent/secrets'
 import { unlessAborted } from '../../lib/abort'
-import { messageOf } from '../../lib/errors'
+import { firstIssue } from '../../lib/errors'
 import { memoize } from '../../lib/memoize'
 import type { ToolOutput } from '../../log/events'
 import { toToolName } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
-import { unreachable } from '../../providers/errors'
 import { type McpEntry, type McpServer, mcpSchema, remoteName } from './entry'
+import { CONNECT_MS, explain, statusOf } from './explain'
 import { asResult, toOutput } from './result'
 
-const CONNECT_MS = 15_000
 const MAX_PAGES = 1000
 /** The tool's own timeout is the one that counts. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1
@@ -33,7 +32,7 @@ class McpClients {
       return tools.map(({ name: tool, description, inputSchema: parameters }) => {
         const name = toToolName(tool)
         const { url, headers } = server
-        return mcpSchema.parse({
+        const { data: entry, error } = mcpSchema.safeParse({
           kind: 'mcp',
           name,
           description,
@@ -42,6 +41,9 @@ class McpClients {
           headers,
           ...(name !== tool && { tool }),
         })
+
+        if (error) throw new Error(`Its tool ${name} cannot be used. ${firstIssue(error)}.`)
+        return entry
       })
     })
   }
@@ -85,7 +87,7 @@ class McpClients {
         void this.#drop(key)
       if (isForgotten && wasConnected && isConnected) return this.#using(server, signal, work)
 
-      throw new Error(secrets.scrub(explain(server, signal.aborted ? signal.reason : error)))
+      throw new Error(explain(server.url, signal.aborted ? signal.reason : error, secrets))
     }
   }
 
@@ -105,21 +107,4 @@ async function connect(url: string, headers: Record<string, string>): Promise<Cl
 
   await client.connect(transport, { timeout: CONNECT_MS })
   return client
-}
-
-function statusOf(error: unknown): number | undefined {
-  return error instanceof Error && 'status' in error ? Number(error.status) : undefined
-}
-
-function explain({ url }: McpServer, error: unknown): string {
-  const status = statusOf(error)
-
-  if (error instanceof TypeError) return unreachable(url, error).message
-  if (error instanceof Error && error.name === 'TimeoutError')
-    return `${url} did not answer in ${CONNECT_MS / 1000} s.`
-  if (status === 401 || status === 403)
-    return `${url} refused access (HTTP ${status}). Check the headers and secrets.`
-  if (status === 404 || status === 405)
-    return `${url} is no Streamable HTTP endpoint (HTTP ${status}). Its path often ends in /mcp.`
-  return messageOf(error).slice(0, 1000)
 }

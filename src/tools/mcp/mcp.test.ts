@@ -107,3 +107,30 @@ test('a wrong path, a refusal and a server that is down are told apart', async (
   await server.close()
   await expect(list()).rejects.toThrow(/Could not reach/)
 })
+
+const answering = (status, type, body) => (response) =>
+  response.writeHead(status, { 'content-type': type }).end(body)
+
+const resultless = (response, { id }) =>
+  answering(200, 'application/json', JSON.stringify({ jsonrpc: '2.0', id, result: {} }))(response)
+
+const NOT_MCP = 'answered, but not as an MCP server does. Check the URL.'
+
+test.each([
+  ['other JSON', answering(200, 'application/json', '{"ok": true}'), NOT_MCP],
+  ['broken JSON', answering(200, 'application/json', '{ok'), NOT_MCP],
+  ['a web page', answering(200, 'text/html', '<p>Hello</p>'), NOT_MCP],
+  ['an error page', answering(500, 'text/html', '<p>Oops</p>'.repeat(500)), /HTTP 500\.$/],
+  ['a refusal', answering(400, 'text/plain', 'No model.\n'.repeat(500)), 'HTTP 400. No model. No'],
+  ['an empty result', resultless, 'sent a reply that does not follow the MCP protocol.'],
+])('a server that answers with %s is explained in a line', async (_, handle, expected) => {
+  const server = await serve(handle)
+  onTestFinished(server.close)
+
+  const { message } = await mcpClientsOf(testEnvironment({}))
+    .list({ url: server.origin })
+    .catch((error) => error)
+
+  expect(message).toMatch(expected)
+  expect(message).toMatch(/^http.{1,400}$/)
+})

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import * as z from 'zod'
-import { firstIssue, messageOf } from '../../../lib/errors'
+import { messageOf } from '../../../lib/errors'
 
 type Guard = (work: () => unknown) => Promise<void>
 
@@ -13,7 +12,7 @@ export function useProblem(): [problem: ReactNode, guard: Guard] {
       await work()
       setText(undefined)
     } catch (error) {
-      setText(error instanceof z.core.$ZodError ? firstIssue(error) : messageOf(error))
+      setText(messageOf(error))
     }
   }
   return [text && <Problem key="problem">{text}</Problem>, guard]
