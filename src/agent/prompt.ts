@@ -1,23 +1,35 @@
 import type { Plugin } from './plugin'
 import type { State } from './state'
 
-const PLACEHOLDER = /\\\{\{|\{\{ *([\p{L}_][\p{L}\p{N}_.-]*) *\}\}/gu
+const PLACEHOLDER = /\\\{\{|\{\{([^{}\n\r\t]+)\}\}/g
+const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*$/u
 
-export function variablesIn(template: string): string[] {
-  return Array.from(template.matchAll(PLACEHOLDER)).flatMap(([, name]) => name ?? [])
+/** All that stands in double braces, whether or not it is a variable. */
+export function placeholdersIn(template: string): string[] {
+  return Array.from(template.matchAll(PLACEHOLDER)).flatMap(([, inner]) => inner?.trim() ?? [])
 }
 
-/** Fills each `{{name}}`, in one pass. `\{{` gives literal braces. */
+/** The placeholders that can only be variables, and so must have a value. */
+export function variablesIn(template: string): string[] {
+  return placeholdersIn(template).filter((name) => NAME.test(name))
+}
+
+/**
+ * Fills each `{{name}}`, in one pass. `\{{` gives literal braces. Braces around anything but one
+ * word are filled if there is a value of that name, and are otherwise text.
+ */
 export function fillTemplate(
   template: string,
   values: ReadonlyMap<string, string>,
   encode = (text: string): string => text,
 ): string {
-  return template.replace(PLACEHOLDER, (_, name: string | undefined) => {
-    if (name === undefined) return '{{'
+  return template.replace(PLACEHOLDER, (whole, inner: string | undefined) => {
+    if (inner === undefined) return '{{'
 
+    const name = inner.trim()
     const value = values.get(name)
     if (value !== undefined) return encode(value)
+    if (!NAME.test(name)) return whole
 
     throw new Error(
       `A prompt uses {{${name}}}, but the agent has no such variable. ` +
