@@ -11,17 +11,22 @@ const STOPS_A_JOB = 200
 
 const verdictsSchema = z.array(z.boolean())
 
+/**
+ * For the sandbox: whether `thrown` comes of reaching into what a stop does not have, as
+ * `args.city.name` or `JSON.parse(result)` can. That is false, and not an error.
+ */
+export const IS_ABSENT = `/^cannot read property/.test(thrown?.message) || /at parse \\(native/.test(thrown?.stack)`
+
 /** Whether `condition` holds for each set of facts. With none, this only checks its syntax. */
 export async function testCondition(
   sandbox: Sandbox,
   condition: string,
   facts: readonly Facts[],
 ): Promise<boolean[]> {
-  // Reaching into what a stop does not have, as `args.city.name` or `JSON.parse(result)` can, is false, not an error.
   const main = `(all) => all.map(({ ${facts[0] ? Object.keys(facts[0]) : ''} }) => {
     try { return Boolean((${condition}\n)) }
     catch (thrown) {
-      if (/^cannot read property/.test(thrown?.message) || /at parse \\(native/.test(thrown?.stack)) return false
+      if (${IS_ABSENT}) return false
       throw thrown
     }
   })`
