@@ -70,7 +70,7 @@ test('pruning and summaries show what was there before and after', async ({ app 
 
   await mark(app, 'Pruned').click()
   await app.inspector.getByRole('button', { name: /^Show/ }).first().click()
-  await expect(app.inspector.getByRole('figure', { name: /^Before/ })).toContainText('order 420')
+  await expect(app.inspector.getByRole('figure', { name: /^Before/ })).toContainText('order 220')
   await expect(app.inspector.getByRole('figure', { name: /^After/ })).toContainText(
     'characters pruned',
   )

@@ -6,10 +6,11 @@ import { hasJustLeftScope } from '../../agent/state'
 import type { Draft, EventData } from '../../log/events'
 import { type Message, pluginMessage, textOf } from '../../log/message'
 import { compactionForm, compactionSchema, compactionSettingsOf } from './settings'
-import { type Cut, cutOldest, pruneResults, sizeOf } from './shrink'
-import { compactionEvents, compactionSlice } from './state'
+import { type Cut, cutOf, cutOldest, pruneLongest, pruneResults, wordForWord } from './shrink'
+import { overflowAlone, requestSize, sizeOf, splitAtUnseen, targetOf } from './size'
+import { type Compaction, compactionEvents, compactionSlice } from './state'
 
-type Cause = EventData['plan/compress']['cause']
+type Reason = Compaction['reason']
 
 /** Shrinks the surface when it overflows the model's context window, or comes close. */
 export const compactionPlugin = {
@@ -28,26 +29,51 @@ export const compactionPlugin = {
   },
 
   nextAction(state, core) {
-    const { reply, turnStart, maxGroups } = compactionSlice.of(state)
-    const cause = causeOf(state, core)
-    if (!state.turn || !(reply || cause)) return undefined
+    const { summary } = compactionSlice.of(state)
+    if (!state.turn) return undefined
 
-    const { items } = state.surface
-    const cut = cutOldest(items, turnStart, maxGroups)
-    if (reply && cut) return { name: 'compact', perform: () => [applySummary(reply, cut)] }
-    if (!cause) return undefined
-
-    const pruned = pruneResults(items, compactionSettingsOf(state).maxResultChars)
-    if (pruned.length > 0) {
-      return { name: 'prune', perform: () => [compress(state, cause, 'prune'), ...pruned] }
+    if (summary?.reply) {
+      const { length, reply } = summary
+      return { name: 'compact', perform: () => [applySummary(state, length, reply)] }
     }
-    return cut && askForSummary(cut, cause)
+    if (!compactionSettingsOf(state).enabled) return undefined
+
+    const compaction = compactionSlice.of(state).compaction ?? dueCompaction(state, core)
+    return compaction && shrink(state, compaction)
   },
 } satisfies Plugin
 
-function causeOf(state: State, core: CoreActionName | undefined): Cause | undefined {
-  if (!compactionSettingsOf(state).enabled) return undefined
+/** What the model has seen goes first, oldest first: long results, and then whole steps. */
+function shrink(state: State, { reason, target }: Compaction): Action | undefined {
+  const { turnStart, maxGroups } = compactionSlice.of(state)
+  const { maxResultChars } = compactionSettingsOf(state)
+  const { items } = state.surface
+  const { seen, unseen } = splitAtUnseen(items)
 
+  const isStuck = reason.cause === 'overflow' && !hasShrunk(state)
+  const lastResort = isStuck ? prune(reason, pruneLongest(unseen, maxResultChars)) : undefined
+  if (lastResort && overflowAlone(state, unseen)) return lastResort
+
+  const excess = requestSize(state, items) - target
+  if (excess <= 0) return undefined
+
+  const cut = cutOldest(seen, wordForWord(items, turnStart), { excess, maxGroups })
+  return (
+    prune(reason, pruneResults(seen, maxResultChars, excess)) ??
+    (cut ? askForSummary(reason, cut) : lastResort)
+  )
+}
+
+function dueCompaction(state: State, core: CoreActionName | undefined): Compaction | undefined {
+  const cause = causeOf(state, core)
+  if (!cause) return undefined
+
+  const { promptTokens } = compactionSlice.of(state)
+  const reason = { cause, promptTokens, threshold: thresholdOf(state) }
+  return { reason, target: targetOf(state, reason) }
+}
+
+function causeOf(state: State, core: CoreActionName | undefined): Reason['cause'] | undefined {
   if (core === 'recover') {
     const overflowed = state.turn?.step?.request?.failures.at(-1)?.kind === 'overflow'
     return overflowed && !hasShrunk(state) ? 'overflow' : undefined
@@ -67,13 +93,16 @@ function hasShrunk(state: State): boolean {
   return state.surface.generation > compactionSlice.of(state).sentGeneration
 }
 
-function compress(state: State, cause: Cause, method: 'prune' | 'summary'): Draft {
-  const { promptTokens } = compactionSlice.of(state)
-  const data = { cause, method, promptTokens, threshold: thresholdOf(state) }
-  return { type: 'plan/compress', data }
+function compress(reason: Reason, method: 'prune' | 'summary'): Draft {
+  return { type: 'plan/compress', data: { ...reason, method } }
 }
 
-function askForSummary({ items }: Cut, cause: Cause): Action {
+function prune(reason: Reason, pruned: Draft[]): Action | undefined {
+  if (pruned.length === 0) return undefined
+  return { name: 'prune', perform: () => [compress(reason, 'prune'), ...pruned] }
+}
+
+function askForSummary(reason: Reason, { items }: Cut): Action {
   return {
     name: 'ask for compaction',
 
@@ -82,7 +111,7 @@ function askForSummary({ items }: Cut, cause: Cause): Action {
       const text = fillPrompt(compactionSettingsOf(state).prompt, state)
 
       return [
-        compress(state, cause, 'summary'),
+        compress(reason, 'summary'),
         openSideRequest(context, {
           purpose: 'compaction',
           system: '',
@@ -94,7 +123,15 @@ function askForSummary({ items }: Cut, cause: Cause): Action {
   }
 }
 
-function applySummary({ message, error }: EventData['request/reply'], cut: Cut): Draft {
+function applySummary(
+  state: State,
+  length: number,
+  { message, error }: EventData['request/reply'],
+): Draft {
+  const { items } = state.surface
+  const kept = wordForWord(items, compactionSlice.of(state).turnStart)
+  const cut = cutOf(items.slice(0, length), kept)
+
   if (error?.kind === 'overflow') {
     return discard('the request for it overflowed too', Math.floor(cut.groups / 2))
   }

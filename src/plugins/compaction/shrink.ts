@@ -1,68 +1,89 @@
+import { headAndTail } from '../../lib/shorten'
 import type { Draft } from '../../log/events'
-import { type Message, textContent, textOf } from '../../log/message'
+import { textContent, textOf } from '../../log/message'
 import type { SurfaceItem } from '../../log/surface'
+import { sizeOf, totalSize } from './size'
 
-/** How much of the surface a first summary takes in. */
+/** The least share of the messages that a first summary takes in. */
 const FIRST_SHARE = 2 / 3
 
 /** A stretch at the start of the surface, to be replaced by `kept` and a summary of the rest. */
 export interface Cut {
   readonly items: readonly SurfaceItem[]
   readonly kept: readonly SurfaceItem[]
+  /** How many groups are summed up. A group is a message with the results that answer it. */
   readonly groups: number
   readonly size: number
 }
 
-export function sizeOf({ content }: Message): number {
-  return JSON.stringify(content).length
-}
+/** Prunes the long results among `items`, in their order, until `excess` characters are gone. */
+export function pruneResults(
+  items: readonly SurfaceItem[],
+  maxChars: number,
+  excess: number,
+): Draft[] {
+  const drafts: Draft[] = []
+  let saved = 0
 
-export function pruneResults(items: readonly SurfaceItem[], maxChars: number): Draft[] {
-  const keep = Math.floor(maxChars / 4)
+  for (const { id, message } of items) {
+    if (saved >= excess) break
 
-  return items.flatMap(({ id, message }): Draft[] => {
     const text = message.role === 'tool' ? textOf(message.content) : ''
-    if (text.length <= maxChars) return []
+    if (text.length <= maxChars) continue
 
-    const gap = `\n[${text.length - 2 * keep} characters pruned]\n`
-    const content = textContent(`${text.slice(0, keep)}${gap}${text.slice(-keep)}`.toWellFormed())
-    const messages = [{ id, message: { ...message, content } }]
-    return [{ type: 'surface/replace', data: { first: id, last: id, messages, reason: 'prune' } }]
-  })
+    const pruned = { ...message, content: textContent(headAndTail(text, Math.floor(maxChars / 4))) }
+    const data = { first: id, last: id, messages: [{ id, message: pruned }], reason: 'prune' }
+    drafts.push({ type: 'surface/replace', data })
+    saved += sizeOf(message) - sizeOf(pruned)
+  }
+  return drafts
 }
 
-/**
- * The oldest part of the surface, in at most `maxGroups` whole groups. A group is a message with
- * the results that answer it. `turnStart` is the id of the turn's first message.
- */
+/** Prunes only the longest result among `items`. */
+export function pruneLongest(items: readonly SurfaceItem[], maxChars: number): Draft[] {
+  const longestFirst = items.toSorted((a, b) => sizeOf(b.message) - sizeOf(a.message))
+  return pruneResults(longestFirst, maxChars, 1)
+}
+
+/** The oldest whole groups of `items`: enough to hold `excess` characters, but at most `maxGroups`. */
 export function cutOldest(
   items: readonly SurfaceItem[],
-  turnStart: number,
-  maxGroups: number,
+  kept: ReadonlySet<SurfaceItem>,
+  { excess, maxGroups }: { readonly excess: number; readonly maxGroups: number },
 ): Cut | undefined {
-  const kept = wordForWord(items, turnStart)
-  const sizes = items.map((item) => (kept.has(item) ? 0 : sizeOf(item.message)))
-  const wanted = sizes.reduce((sum, size) => sum + size, 0) * FIRST_SHARE
+  const wanted = Math.max(excess, cutOf(items, kept).size * FIRST_SHARE)
   let [groups, size, end] = [0, 0, 0]
+  // An earlier summary alone will not shrink again.
+  let hasNews = false
 
   for (const [index, item] of items.entries()) {
     if (kept.has(item)) continue
 
-    if (item.message.role !== 'tool') {
-      // One group alone may be an earlier summary, which will not shrink again.
+    const { message } = item
+    if (message.role !== 'tool') {
       if (groups >= maxGroups || (groups > 1 && size >= wanted)) break
       groups++
     }
-    size += sizes[index] ?? 0
+    hasNews ||= message.role !== 'user' || message.source.plugin !== 'compaction'
+    size += sizeOf(message)
     end = index + 1
   }
-
-  const cut = items.slice(0, end)
-  return groups > 0 ? { items: cut, kept: cut.filter((i) => kept.has(i)), groups, size } : undefined
+  return hasNews ? cutOf(items.slice(0, end), kept) : undefined
 }
 
-/** The turn's own input, and the latest instruction that a plugin gave. */
-function wordForWord(items: readonly SurfaceItem[], turnStart: number): Set<SurfaceItem> {
+export function cutOf(items: readonly SurfaceItem[], kept: ReadonlySet<SurfaceItem>): Cut {
+  const summed = items.filter((item) => !kept.has(item))
+
+  return {
+    items,
+    kept: items.filter((item) => kept.has(item)),
+    groups: summed.filter(({ message }) => message.role !== 'tool').length,
+    size: totalSize(summed),
+  }
+}
+
+/** The turn's own input, and the latest instruction that a plugin gave. `turnStart` is the id of its first message. */
+export function wordForWord(items: readonly SurfaceItem[], turnStart: number): Set<SurfaceItem> {
   const kept = new Set<SurfaceItem>()
   let instruction: SurfaceItem | undefined
 

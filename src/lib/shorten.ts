@@ -1,0 +1,7 @@
+/** The first and last `keep` characters of a longer text, with a line that says how much is left out. */
+export function headAndTail(text: string, keep: number): string {
+  if (text.length <= 2 * keep) return text
+
+  const gap = `\n[${text.length - 2 * keep} characters pruned]\n`
+  return `${text.slice(0, keep)}${gap}${text.slice(-keep)}`.toWellFormed()
+}
