@@ -8,6 +8,7 @@ import { standardPlugins } from '../debugger/standard-plugins'
 import { debugSlice } from '../debugger/state'
 import { type AgentFile, configure } from '../formats/agent-file'
 import { sleep } from '../lib/abort'
+import type { Draft } from '../log/events'
 import { Log } from '../log/log'
 import { userHooksPlugin } from '../plugins/user-hooks'
 import { createProviders } from '../providers'
@@ -45,6 +46,11 @@ export function newLog(agent: AgentFile, time: number): Log {
   return new Log([{ ...configure(agent), seq: 0, time, input: true }])
 }
 
+/** What plugins would log if this agent's log were opened now. */
+export function openingEvents({ plugins, state }: Agent): Draft[] {
+  return plugins.flatMap((plugin) => plugin.openingEvents?.(state) ?? [])
+}
+
 /** An agent for a log, new or old. Nothing runs by itself: work that was cut off is closed. */
 export function openAgent(
   log: Log,
@@ -63,7 +69,7 @@ export function openAgent(
   })
   const { state } = agent
 
-  const opening = agent.plugins.flatMap((plugin) => plugin.openingEvents?.(state) ?? [])
+  const opening = openingEvents(agent)
   if (opening.length > 0) agent.input(...opening)
 
   if (!debugSlice.of(state).pausedAt && next(state, agent.plugins)) {

@@ -3,7 +3,7 @@ import { controls, debugSlice } from '../debugger/state'
 import { messageOf } from '../lib/errors'
 import type { Log } from '../log/log'
 import { loadSdk } from '../providers/call'
-import { createHost, openAgent } from '../runtime/open-agent'
+import { createHost, openAgent, openingEvents } from '../runtime/open-agent'
 import type { Environment } from '../sandbox/environment'
 import type { Database } from '../storage/database'
 import { LogWriter } from '../storage/log-writer'
@@ -84,7 +84,12 @@ export class LiveSession {
   async #rest(): Promise<void> {
     await this.#flush()
     this.#send()
-    if (!this.#feed && !this.agent.running && this.#writer.saved) this.#onUnused()
+    if (!this.#feed && this.#writer.saved && !this.#hasWork()) this.#onUnused()
+  }
+
+  /** A goal that is held at a stop is work too: opening its log again would pause its rounds. */
+  #hasWork(): boolean {
+    return this.agent.running || openingEvents(this.agent).length > 0
   }
 
   async #flush(): Promise<void> {

@@ -1,8 +1,9 @@
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { addInput } from '../agent/inbox'
-import { debugSlice } from '../debugger/state'
+import { controls, debugSlice } from '../debugger/state'
 import { parseAgent } from '../formats/agent-file'
 import { Log } from '../log/log'
+import { beginRounds } from '../plugins/rounds/state'
 import { newLog } from '../runtime/open-agent'
 import { readLog } from '../storage/read-log'
 import { database, store, storeFork, textOfLog } from '../testing/database'
@@ -86,6 +87,23 @@ test('a session that nobody watches runs to its end, and then lets go of its loc
     'turn/end',
     undefined,
   ])
+})
+
+test('a goal that is held at a stop runs on after a look at another session', async () => {
+  const { db, id, openTab } = await session()
+  const tab = await openTab()
+  const other = crypto.randomUUID()
+  await storeFork(db, other, 'parent', 1)
+
+  tab.sessions.agent(id).input(controls.pause, beginRounds('goal', 'Win'))
+  await until(() => [lastType(tab), tab.saving]).toEqual(['debug/pause', 'saved'])
+  await new Promise((shown) => tab.sessions.watch(other, async () => shown()))
+  await tab.sessions.watch(id, async () => {})
+
+  const agent = tab.sessions.agent(id)
+  agent.input(controls.continue)
+  await agent.settled()
+  expect(agent.log.events.at(-1).data.outcome).toBe('capped')
 })
 
 test('a session that cannot be stored pauses, stays in its tab, and shares only what is stored', async () => {

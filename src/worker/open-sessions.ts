@@ -12,7 +12,7 @@ import { acquire } from './lock'
 /** After a reload, the page that is going away holds its lock a moment longer. */
 const HANDOVER_MS = 500
 
-/** The sessions in memory: the one that the page shows, and any that are still running. */
+/** The sessions in memory: the one that the page shows, and any that still have work. */
 export class OpenSessions {
   readonly #live = new Map<string, LiveSession>()
   /** A fork that has just been stored, and need not be read back. */
