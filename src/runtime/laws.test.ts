@@ -6,10 +6,12 @@ import { bodyText } from '../agent/provider'
 import { buildRequest } from '../agent/request'
 import { initialState } from '../agent/state'
 import { controls, debugSlice } from '../debugger/state'
+import { configure } from '../formats/agent-file'
 import { readLogFile, writeEntry, writeHeader } from '../formats/log-file'
 import { Log } from '../log/log'
+import { textOf } from '../log/message'
 import { pairCalls } from '../log/surface'
-import { roundsSlice } from '../plugins/rounds/state'
+import { duePolicy, roundsSlice } from '../plugins/rounds/state'
 import { isUserHook } from '../plugins/user-hooks/state'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
 import { forkLog } from '../rerun/fork'
@@ -95,7 +97,7 @@ law('D5: a fork from any stop sends the bodies that its parent sent', async (run
     if (!state.turn) continue
 
     const fork = playScript(script, { log: forkLog(log, from, 0), fed: actions })
-    const isActive = roundsSlice.of(state).policy?.paused === false
+    const isActive = duePolicy(roundsSlice.of(state)) !== undefined
     await fork.input(...(isActive ? [{ type: 'round/resume', data: {} }] : []), controls.continue)
 
     const sentBefore = run.events('request/start').filter(({ seq }) => seq < from).length
@@ -125,3 +127,52 @@ law('D5: a single-stepped run sends the bodies of an uninterrupted one', async (
 
   expect(stepped.bodies).toEqual(run.bodies)
 })
+
+/** The texts that were sent in, but for those that the user took back while they waited. */
+function standingInput({ log, plugins }) {
+  const state = initialState()
+  const texts = new Set()
+  const waiting = () => [
+    ...state.inbox.items.map(({ message }) => textOf(message.content)),
+    ...roundsSlice.of(state).policies.map(({ goal }) => goal),
+  ]
+
+  for (const event of log.events) {
+    const { type, data, input } = event
+    const isRemoval = input && ['inbox/remove', 'agent/cancel', 'round/end'].includes(type)
+    const before = isRemoval ? waiting() : []
+    apply(state, event, plugins)
+
+    for (const text of before) if (!waiting().includes(text)) texts.delete(text)
+    if (type === 'round/begin') texts.add(data.goal)
+    if (type === 'inbox/add' && input) texts.add(textOf(data.message.content))
+  }
+  return [...texts]
+}
+
+law(
+  'T1: all input reaches a request, still waits, or was removed by the user',
+  async (run, script) => {
+    // An edit may reword a message, delete it or answer it.
+    if (run.edited.length > 0) return
+
+    // What still waits shows that it does by arriving, once the agent is set going and nothing fails.
+    const calm = {
+      ...script,
+      scripted: false,
+      main: [],
+      decompose: [],
+      summary: [],
+      compaction: [],
+    }
+    const later = playScript(calm, { log: new Log(run.agent.log.entries()), fed: Infinity })
+    await later.input(configure({ hooks: [] }), { type: 'round/resume', data: {} })
+    await later.input(addInput('followup', 'Anything else?'))
+
+    const sent = [...run.requests, ...later.requests]
+      .filter(({ purpose }) => purpose === 'main')
+      .flatMap(({ messages }) => messages.map(({ content }) => textOf(content)))
+      .join('\n')
+    expect(standingInput(run.agent).filter((text) => !sent.includes(text))).toEqual([])
+  },
+)

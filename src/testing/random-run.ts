@@ -9,7 +9,7 @@ import { stopAt } from '../debugger/stops'
 import { configure } from '../formats/agent-file'
 import { textContent } from '../log/message'
 import { StepAbortError } from '../plugins/plan/hooks'
-import { beginRounds } from '../plugins/rounds/state'
+import { beginRounds, dropGoal } from '../plugins/rounds/state'
 import { testEnvironment } from './environment'
 import { editsArbitrary, pickEdit } from './random-edits'
 import { calls, dag, error, MODEL, node, rig, SIMPLE, tool } from './rig'
@@ -32,13 +32,28 @@ const call = fc.constantFrom(
   ['report_goal', { status: 'complete' }],
 )
 
-const input = fc.constantFrom(
-  ...['followup', 'steer', 'inject', 'peer'].map((kind) => addInput(kind, `A ${kind}`)),
+/** Each has words of its own, by which a law can follow it. */
+const message = fc
+  .tuple(
+    fc.constantFrom('followup', 'steer', 'steer', 'inject', 'peer', 'goal', 'ralph'),
+    fc.noBias(fc.nat()),
+  )
+  .map(([kind, n]) =>
+    (kind === 'goal' || kind === 'ralph' ? beginRounds : addInput)(kind, `A ${kind} (${n})`),
+  )
+
+const control = fc.constantFrom(
   cancel('Stop'),
+  cancel('Stop', { keepInbox: true }),
   cancel('Stop', { keepInbox: true }),
   configure({ system: 'Changed' }),
   { type: 'round/resume', data: {} },
+  { type: 'round/resume', data: {} },
+  { type: 'inbox/remove', data: { id: 2 } },
+  dropGoal({ id: 1 }),
 )
+
+const input = fc.oneof(message, control)
 
 const failure = fc
   .constantFrom('server', 'dropped', 'overflow', 'overflow', 'key')

@@ -62,8 +62,8 @@ export class SpanBuilder {
   #follow(event: LogEvent): void {
     switch (event.type) {
       case 'turn/start': {
-        const { policy } = roundsSlice.of(this.head)
-        const round = policy?.inRound ? policy.round : undefined
+        const { current, inRound } = roundsSlice.of(this.head)
+        const round = inRound ? current?.round : undefined
         this.#enter({ kind: 'turn', start: event, round, ...this.#fields(event) })
         break
       }

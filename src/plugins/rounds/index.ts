@@ -6,8 +6,9 @@ import type { State } from '../../agent/state'
 import { defineTool, success } from '../../agent/tool'
 import { messageOf } from '../../lib/errors'
 import type { Draft } from '../../log/events'
+import type { Message } from '../../log/message'
 import { roundsForm, roundsSchema, roundsSettingsOf } from './settings'
-import { type Policy, roundsEvents, roundsSlice } from './state'
+import { duePolicy, type Policy, roundsEvents, roundsSlice } from './state'
 
 export const reportGoal = defineTool({
   name: 'report_goal',
@@ -29,23 +30,25 @@ export const roundsPlugin = {
   form: roundsForm,
   slice: roundsSlice,
 
-  tools: (state) => (roundsSlice.of(state).policy ? [reportGoal] : []),
+  tools(state) {
+    // The model can report only on a goal that it has been told of.
+    const { current, inRound } = roundsSlice.of(state)
+    return current && (inRound || current.spent > 0) ? [reportGoal] : []
+  },
 
   nextAction(state, core) {
-    const { policy } = roundsSlice.of(state)
-    if (core || !policy || policy.paused) return undefined
-    return { name: 'round', perform: () => nextRound(state, policy) }
+    const policy = core ? undefined : duePolicy(roundsSlice.of(state))
+    return policy && { name: 'round', perform: () => nextRound(state, policy) }
   },
 
   openingEvents(state) {
-    const { policy } = roundsSlice.of(state)
-    return policy && !policy.paused ? [{ type: 'round/pause', data: {} }] : []
+    return duePolicy(roundsSlice.of(state)) ? [{ type: 'round/pause', data: {} }] : []
   },
 } satisfies Plugin
 
 function nextRound(state: State, policy: Policy): Draft[] {
   const { maxRounds } = roundsSettingsOf(state)
-  const round = policy.round + 1
+  const round = policy.spent + 1
 
   // The user's parked turns go first.
   if (state.inbox.items.some(wakes)) return [{ type: 'inbox/wake', data: {} }]
@@ -79,8 +82,20 @@ function roundPrompt(state: State, { kind, goal, handoff }: Policy, round: numbe
   })
 }
 
-function clearSurface({ surface: { items } }: State): Draft[] {
+/** Input stays if its turn was cut short, since no handoff can be trusted to carry it. */
+function clearSurface(state: State): Draft[] {
+  const { items } = state.surface
+  const { unsettledFrom } = roundsSlice.of(state)
   const [first, last] = [items[0]?.id, items.at(-1)?.id]
   if (first === undefined || last === undefined) return []
-  return [{ type: 'surface/replace', data: { first, last, messages: [], reason: 'round' } }]
+
+  const messages = items
+    .filter(({ id, message }) => id >= unsettledFrom && isInput(message))
+    .map(({ id, message }) => ({ id, message }))
+  return [{ type: 'surface/replace', data: { first, last, messages, reason: 'round' } }]
+}
+
+function isInput(message: Message): boolean {
+  if (message.role !== 'user') return false
+  return message.source.via !== undefined && message.source.plugin !== 'rounds'
 }

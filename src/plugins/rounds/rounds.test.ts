@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest'
 import { addInput, cancel } from '../../agent/inbox'
+import { controls } from '../../debugger/state'
 import { Log } from '../../log/log'
 import { forkLog } from '../../rerun/fork'
 import { calls, error, rig } from '../../testing/rig'
-import { beginRounds, roundsSlice } from './state'
+import { beginRounds, dropGoal, isPaused, roundsSlice } from './state'
 
 const resume = { type: 'round/resume', data: {} }
 
@@ -72,10 +73,78 @@ test.each([
   const r = rig({ log: reopen(first.agent.log, first.events('turn/end')[0].seq + 1) })
   await r.input()
 
-  expect([roundsSlice.of(r.agent.state).policy.paused, r.requests]).toEqual([true, []])
+  expect([isPaused(roundsSlice.of(r.agent.state).policies[0]), r.requests]).toEqual([true, []])
 })
 
 test('a round prompt with an unknown variable pauses the policy and says why', async () => {
   const r = await run({ file: { rounds: { goalPrompt: '{{nope}}' } } })
   expect(r.data('round/pause')[0].problem).toContain('{{nope}}')
+})
+
+const complete = calls(['report_goal', { status: 'complete' }])
+const sending = (...drafts) => ({ during: (agent) => agent.input(...drafts) })
+const stop = cancel('Stop', { keepInbox: true })
+const goalsIn = (r) => roundsSlice.of(r.agent.state).policies.map(({ goal }) => goal)
+const promptsOf = (r) =>
+  r.data('user/message').map(({ message }) => /goal: (\w+)/.exec(message.content[0].text)?.[1])
+
+test('R1: a goal that is sent while another runs waits for it, and outlives its report', async () => {
+  const r = await run({
+    main: [{ ...complete, ...sending(beginRounds('goal', 'Next')) }, 'Won', 'Trying', complete],
+  })
+
+  expect(promptsOf(r)).toEqual(['Win', 'Next', 'Next'])
+  expect(r.data('round/start').map(({ round }) => round)).toEqual([1, 1, 2])
+  expect([r.data('round/end').length, goalsIn(r)]).toEqual([2, []])
+})
+
+test('R1: goals that are sent in a turn run in order, and that turn cannot report on them', async () => {
+  const goals = ['First', 'Second'].map((goal) => beginRounds('goal', goal))
+  const r = rig({
+    file: { rounds: { maxRounds: 1 } },
+    main: [{ ...calls(['nope']), ...sending(...goals) }, complete],
+  })
+  await r.send()
+
+  expect([r.requests[1].tools, promptsOf(r)]).toEqual([[], [undefined, 'First', 'Second']])
+  expect(r.data('round/end').map(({ outcome }) => outcome)).toEqual(['capped', 'capped'])
+})
+
+test('R1: a new goal goes ahead of a paused one, which keeps its place and can be dropped', async () => {
+  const r = await run({ main: [sending(stop), complete] })
+  await r.input(beginRounds('goal', 'Next'))
+  expect([promptsOf(r), goalsIn(r)]).toEqual([['Win', 'Next'], ['Win']])
+
+  await r.input(controls.pause, beginRounds('goal', 'Last'), dropGoal({ id: 1 }))
+  expect(goalsIn(r)).toEqual(['Last'])
+})
+
+test('R3: a resume undoes the last pause, and leaves a goal that was passed over', async () => {
+  const r = await run({ file: { rounds: { maxRounds: 2 } }, main: [sending(stop), sending(stop)] })
+  await r.input(beginRounds('goal', 'Next'), beginRounds('goal', 'Last'))
+  await r.input(resume)
+
+  expect([promptsOf(r), goalsIn(r)]).toEqual([['Win', 'Next', 'Next', 'Last', 'Last'], ['Win']])
+})
+
+test('R1: a round that is stopped before its first request does not count', async () => {
+  const r = rig({ file: { rounds: { maxRounds: 1 } } })
+  await r.input(controls.pause, beginRounds('ralph', 'Win'))
+  await r.input(stop)
+  await r.input(resume)
+
+  expect(r.seen()).toEqual([expect.stringMatching(/^Round 1 .*Win/)])
+})
+
+test('R2: a steer outlives the round that Stop cut short, until a round has run to its end', async () => {
+  const r = await run(
+    {
+      file: { rounds: { maxRounds: 3, ralphPrompt: '{{round}}' } },
+      main: [{ text: 'One', ...sending(addInput('steer', 'In French')) }, sending(stop)],
+    },
+    'ralph',
+  )
+  await r.input(resume)
+
+  expect([r.seen(2), r.seen(3)]).toEqual([['In French', '2'], ['3']])
 })

@@ -1,10 +1,17 @@
 import { Target, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { wakes } from '../../../agent/inbox'
+import type { State } from '../../../agent/state'
 import type { Draft } from '../../../log/events'
 import { textOf } from '../../../log/message'
 import { roundsSettingsOf } from '../../../plugins/rounds/settings'
-import { roundsSlice } from '../../../plugins/rounds/state'
+import {
+  dropGoal,
+  isPaused,
+  type Policy,
+  resumable,
+  roundsSlice,
+} from '../../../plugins/rounds/state'
 import { INPUT_NAMES } from '../../../trace/describe'
 import { Button, IconButton } from '../../base/controls/button'
 import { oneLine } from '../../base/format'
@@ -18,30 +25,10 @@ const send = (draft: Draft) => (): void => attempt(inputAtCursor(draft))
 export function Waiting(): ReactNode {
   const { state } = useView()
   const { items, awake } = state.inbox
-  const { policy } = roundsSlice.of(state)
 
   return (
     <>
-      {policy && (
-        <div className="waiting row">
-          <Target aria-hidden />
-          <span className="clip grow" title={policy.goal}>
-            <b>
-              Round {policy.round} of {roundsSettingsOf(state).maxRounds}
-              {policy.paused && ', paused'}
-            </b>{' '}
-            {policy.goal}
-          </span>
-          {policy.paused && (
-            <Button onClick={send({ type: 'round/resume', data: {} })}>Resume rounds</Button>
-          )}
-          <IconButton
-            icon={X}
-            label="Drop the goal"
-            onClick={send({ type: 'round/end', data: { outcome: 'dropped', note: '' } })}
-          />
-        </div>
-      )}
+      <Goals state={state} />
 
       {items.length > 0 && (
         <ul className="waiting" aria-label="Inbox">
@@ -67,4 +54,34 @@ export function Waiting(): ReactNode {
       )}
     </>
   )
+}
+
+function Goals({ state }: { readonly state: State }): ReactNode {
+  const rounds = roundsSlice.of(state)
+  const { policies } = rounds
+  const { maxRounds } = roundsSettingsOf(state)
+  const [firstToResume] = resumable(rounds)
+  if (policies.length === 0) return null
+
+  return (
+    <ul className="waiting" aria-label="Goals">
+      {policies.map((policy) => (
+        <li key={policy.id} className="row">
+          <Target aria-hidden />
+          <span className="clip grow" title={policy.goal}>
+            <b>{progressOf(policy, maxRounds)}</b> {policy.goal}
+          </span>
+          {policy === firstToResume && (
+            <Button onClick={send({ type: 'round/resume', data: {} })}>Resume rounds</Button>
+          )}
+          <IconButton icon={X} label="Drop the goal" onClick={send(dropGoal(policy))} />
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+function progressOf(policy: Policy, maxRounds: number): string {
+  const progress = policy.round === 0 ? 'Waiting' : `Round ${policy.round} of ${maxRounds}`
+  return isPaused(policy) ? `${progress}, paused` : progress
 }
