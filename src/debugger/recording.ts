@@ -5,7 +5,7 @@ import { defineEvent } from '../agent/plugin-events'
 import { defineSlice } from '../agent/slice'
 import { batchOf, type Call, type State } from '../agent/state'
 import { signatureOf } from '../agent/tool'
-import { type DataOf, outputSchema, type ToolOutput } from '../log/events'
+import { type DataOf, type EventData, outputSchema, type ToolOutput } from '../log/events'
 
 export const recordedCallSchema = z.object({ signature: z.string(), output: outputSchema })
 
@@ -15,6 +15,8 @@ const recordingEvents = {
     schema: z.object({
       /** The request that the recording has next, if it has one. */
       recordedBody: z.string().optional(),
+      /** Where it is not a body that differs: the recorded event and the one logged in its place, as text. */
+      events: z.object({ recorded: z.string(), replayed: z.string() }).optional(),
       calls: z.array(recordedCallSchema),
     }),
     describe: () =>
@@ -44,14 +46,21 @@ interface Recording {
   isReplay: boolean
   /** Until the next request is sent. */
   recordedBody: string | undefined
+  /** Until the next action. */
+  events: EventData['replay/diverge']['events']
 }
 
 /** The one queue of recorded outputs, for a replay with a changed agent and for a fork of an import. */
 export const recordingSlice = defineSlice<Recording>(
-  () => ({ outputs: new Map(), isReplay: false, recordedBody: undefined }),
-  (recording, { type, data }, { turn }) => {
+  () => ({ outputs: new Map(), isReplay: false, recordedBody: undefined, events: undefined }),
+  (recording, { type, data, end }, { turn }) => {
     if (type === 'request/start') recording.recordedBody = undefined
-    if (type === 'replay/diverge') recording.recordedBody = data.recordedBody
+    if (end) recording.events = undefined
+
+    if (type === 'replay/diverge') {
+      recording.recordedBody = data.recordedBody
+      recording.events = data.events
+    }
 
     if (type === 'replay/diverge' || type === 'import/calls') {
       recording.isReplay = type === 'replay/diverge'
@@ -75,6 +84,13 @@ function outputsOf(calls: readonly RecordedCall[]): Recording['outputs'] {
     outputs.set(signature, queue)
   }
   return outputs
+}
+
+/** The recorded calls that no call of this session has been answered from. */
+export function unusedCalls(state: State): RecordedCall[] {
+  return [...recordingSlice.of(state).outputs].flatMap(([signature, { list, used }]) =>
+    list.slice(used).map((output) => ({ signature, output })),
+  )
 }
 
 /** Absent for a call that is not to run. */

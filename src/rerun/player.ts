@@ -3,9 +3,10 @@ import { PluginError } from '../agent/hook-runner'
 import type { AgentHandle } from '../agent/hooks'
 import type { Host, Plugin } from '../agent/plugin'
 import { type Exchange, ProviderError, type StreamEnd, type WireFormat } from '../agent/provider'
+import type { State } from '../agent/state'
 import type { Draft, LogEvent } from '../log/events'
 import { Log } from '../log/log'
-import { draftOf, isCompared, type Tape } from './tape'
+import { isCompared, type Tape } from './tape'
 
 const OFFLINE = 'The recording has no reply to this request.'
 
@@ -21,7 +22,15 @@ export interface Difference {
 export interface PlayOptions {
   readonly plugins: readonly Plugin[]
   readonly format: (api: string) => WireFormat
-  readonly agrees: (recorded: LogEvent, replayed: LogEvent) => boolean
+}
+
+/** What counts as following a tape. */
+export interface Rules {
+  /** What to feed the agent for a recorded input, if anything. */
+  inputFor(recorded: LogEvent, state: State): Draft | undefined
+  agrees(recorded: LogEvent, replayed: LogEvent): boolean
+  /** The event may be on one side and not on the other. */
+  isOptional(event: LogEvent): boolean
 }
 
 /** Runs the real loop against a tape, with no network, no tools and no waiting. */
@@ -33,7 +42,8 @@ export class Player {
 
   constructor(
     private readonly tape: Tape,
-    private readonly options: PlayOptions,
+    private readonly rules: Rules,
+    options: PlayOptions,
   ) {
     const log = new Log()
     const host: Host = {
@@ -68,21 +78,31 @@ export class Player {
   }
 
   #feed(before: number): void {
-    const inputs = this.tape.takeInputsBefore(before)
-    if (inputs.length > 0) this.agent.input(...inputs.map(draftOf))
+    const drafts = this.tape
+      .takeInputsBefore(before)
+      .flatMap((input) => this.rules.inputFor(input, this.agent.state) ?? [])
+    if (drafts.length > 0) this.agent.input(...drafts)
   }
 
   #compare(): void {
     const { events } = this.agent.log
 
     for (const replayed of events.slice(this.#seen).filter(isCompared)) {
-      const recorded = this.tape.expected
-      if (!recorded || this.#difference) break
+      if (this.#difference) break
+      if (this.rules.isOptional(replayed)) continue
 
-      if (this.options.agrees(recorded, replayed)) this.tape.advance()
+      this.#skipOptional()
+      const recorded = this.tape.expected
+      if (!recorded) break
+
+      if (this.rules.agrees(recorded, replayed)) this.tape.advance()
       else this.#difference = { recorded, replayed, stop: this.#stop }
     }
     this.#seen = events.length
+  }
+
+  #skipOptional(): void {
+    while (this.tape.expected && this.rules.isOptional(this.tape.expected)) this.tape.advance()
   }
 
   async #stream(emit: Exchange['emit'], { signal, note }: AgentHandle): Promise<StreamEnd> {

@@ -3,8 +3,11 @@ import { addInput, cancel } from '../agent/inbox'
 import { success } from '../agent/tool'
 import { recordingSlice } from '../debugger/recording'
 import { controls, debugSlice } from '../debugger/state'
+import { configure } from '../formats/agent-file'
 import { Log } from '../log/log'
+import { isUserHook } from '../plugins/user-hooks/state'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
+import { law } from '../testing/law'
 import { calls, dag, never, node, rig, tool } from '../testing/rig'
 import { replay, replayChanged } from './replay'
 
@@ -119,3 +122,72 @@ test('two like calls side by side each get their own recorded output', async () 
 
   expect([next.results(), runs]).toEqual([['Output 1', 'Output 2', 'Output 3'], 3])
 })
+
+const changedWith = (r, changes, log = r.agent.log) =>
+  replayChanged(log, { ...r.agent.state.config, ...changes }, optionsOf(r))
+
+test.each(['react', 'plan'])(
+  'an agent that was changed at `before request` replays with no difference: %s',
+  async (strategy) => {
+    const r = rig({ file: { strategy }, decompose: [dag(node('a'))] })
+    await r.input(controls.pause, addInput('followup', 'Hi'))
+    while (debugSlice.of(r.agent.state).pausedAt.name !== 'before request')
+      await r.input(controls.step)
+    await r.input(configure({ system: 'Fixed' }), controls.continue)
+
+    const { requests, difference, log } = await changedWith(r, {})
+    expect([requests, difference]).toEqual([r.requests.length, undefined])
+    expect((await replay(log, optionsOf(r))).difference).toBeUndefined()
+  },
+)
+
+test('a hook that only watches is no difference', async () => {
+  const r = await recorded()
+  const code = `export default { 'agent/request'(request, next, agent) {
+    console.log('Seen'); agent.memory.seen = true; return next() } }`
+  const { difference } = await changedWith(r, { hooks: [{ name: 'watcher', code }] })
+
+  expect(difference).toBeUndefined()
+})
+
+test('a difference that is not in a body is kept as two events', async () => {
+  const r = await recorded()
+  const { log } = await changedWith(r, { limits: { maxSteps: 1 } })
+  const { events, recordedBody } = recordingSlice.of(rig({ log }).agent.state)
+
+  expect([recordedBody, events.replayed]).toEqual([undefined, expect.stringContaining('limit')])
+})
+
+test('a replay of a replay has one notice, and still answers from the first recording', async () => {
+  const r = await recorded()
+  let { log } = r.agent
+  for (const system of ['One', 'One', 'Two']) ({ log } = await changedWith(r, { system }, log))
+
+  const next = rig({
+    log,
+    tools: r.tools,
+    decompose: [dag(node('a'))],
+    main: [calls(['t', { n: 2 }])],
+  })
+  await next.input(controls.continue)
+  expect([next.events('replay/diverge').length, next.results(), r.runs]).toEqual([
+    1,
+    ['Output 2'],
+    [1, 2],
+  ])
+})
+
+law(
+  'D7: an agent that is replayed as it ended sends what it sent since its last change',
+  async (run) => {
+    const { log, plugins, state } = run.agent
+    const { difference } = await replayChanged(log, state.config, {
+      plugins: plugins.filter(({ name }) => !isUserHook(name)),
+      format: () => openAiChatFormat,
+    })
+
+    if (!difference) return
+    expect(difference.type).toBe('request/start')
+    expect(difference.seq).toBeLessThan(run.events('session/config').at(-1).seq)
+  },
+)

@@ -2,7 +2,7 @@ import { fold } from '../agent/fold'
 import { bodyText } from '../agent/provider'
 import { buildRequest } from '../agent/request'
 import { whyNoReplay } from '../debugger/imported'
-import { canonicalJson, sameJson } from '../lib/json'
+import { recordingSlice, unusedCalls } from '../debugger/recording'
 import type { Config, Draft, LogEvent } from '../log/events'
 import { Log } from '../log/log'
 import type { Model } from '../log/request'
@@ -10,9 +10,10 @@ import { recordedCalls } from '../trace/calls'
 import { Trace } from '../trace/trace'
 import { forkLog } from './fork'
 import { type Difference, Player, type PlayOptions } from './player'
+import { CHANGED_AGENT, SAME_AGENT, shapeOf } from './rules'
 import { Tape } from './tape'
 
-export type ReplayOptions = Omit<PlayOptions, 'agrees'>
+export type ReplayOptions = PlayOptions
 
 export interface ReplayResult {
   /** How many requests were reproduced. */
@@ -30,8 +31,7 @@ export interface ReplayResult {
 /** Checks that the loop, given the recorded input, replies and outputs, logs the same events. */
 export async function replay(recorded: Log, options: ReplayOptions): Promise<ReplayResult> {
   assertReplayable(recorded)
-  const tape = new Tape(recorded, isInputOfRun)
-  const player = new Player(tape, { ...options, agrees: isSameEvent })
+  const player = new Player(new Tape(recorded), SAME_AGENT, options)
 
   return resultOf(await player.play(), recorded, player.agent.log, options)
 }
@@ -46,8 +46,7 @@ export async function replayChanged(
   options: ReplayOptions,
 ): Promise<ReplayResult & { readonly log: Log }> {
   assertReplayable(recorded)
-  const tape = new Tape(recorded, (input) => isInputOfRun(input) && input.type !== 'session/config')
-  const player = new Player(tape, { ...options, agrees: sendsTheSame })
+  const player = new Player(new Tape(recorded), CHANGED_AGENT, options)
   const difference = await player.play({
     type: 'session/config',
     data: { changes: withRecordedQuirks(agent, recorded) },
@@ -55,18 +54,35 @@ export async function replayChanged(
 
   const played = player.agent.log
   const result = resultOf(difference, recorded, played, options)
-  if (!difference) return { ...result, log: forkLog(played, played.length, Date.now()) }
+  const log = new Log(played.entries(0, difference?.stop))
+  const leaving = leavingEvent(recorded, difference, result, options)
 
-  const { seq } = difference.recorded
-  const data = {
-    recordedBody: bodyAt(recorded, difference.recorded, options),
-    calls: recordedCalls(new Trace(recorded), seq),
-  }
-  const diverge: Draft = { type: 'replay/diverge', data }
-
-  const log = new Log(played.entries(0, difference.stop))
-  log.add({ ...diverge, seq: log.length, time: Date.now(), input: true })
+  if (leaving) log.add({ ...leaving, seq: log.length, time: Date.now(), input: true })
   return { ...result, log: forkLog(log, log.length, Date.now()) }
+}
+
+/** What the new session keeps of the recording. If that is a replay too, it passes on what it has not used of its own. */
+function leavingEvent(
+  recorded: Log,
+  difference: Difference | undefined,
+  { difference: shown }: ReplayResult,
+  options: ReplayOptions,
+): Draft | undefined {
+  const trace = new Trace(recorded)
+  const unused = unusedCalls(trace.head)
+
+  if (!difference || !shown) {
+    const { recordedBody } = recordingSlice.of(trace.head)
+    const isLeft = recordedBody !== undefined || unused.length > 0
+    return isLeft ? { type: 'replay/diverge', data: { recordedBody, calls: unused } } : undefined
+  }
+
+  const calls = [...recordedCalls(trace, difference.recorded.seq), ...unused]
+  const recordedBody = bodyAt(recorded, difference.recorded, options)
+  const isOtherBody = recordedBody && difference.replayed?.type === 'request/start'
+  const events = { recorded: shown.recorded, replayed: shown.replayed }
+
+  return { type: 'replay/diverge', data: isOtherBody ? { recordedBody, calls } : { events, calls } }
 }
 
 /** A recording that was made with no preset is checked with none, since the user did not add the preset. */
@@ -88,25 +104,6 @@ function withRecordedQuirks(agent: Config, recorded: Log): Config {
 function assertReplayable(log: Log): void {
   const problem = whyNoReplay(log)
   if (problem) throw new Error(problem)
-}
-
-function isInputOfRun({ type }: LogEvent): boolean {
-  return !type.startsWith('debug/')
-}
-
-/** An event without what depends on its place in a log. */
-function shapeOf({ type, data }: LogEvent): string {
-  const chunks = 'sourceEventSeqs' in data ? { sourceEventSeqs: data.sourceEventSeqs?.length } : {}
-  return canonicalJson({ type, data: { ...data, ...chunks } }, 2) ?? ''
-}
-
-function isSameEvent(a: LogEvent, b: LogEvent): boolean {
-  return (a.type === b.type && sameJson(a.data, b.data)) || shapeOf(a) === shapeOf(b)
-}
-
-function sendsTheSame(recorded: LogEvent, replayed: LogEvent): boolean {
-  if (recorded.type === 'request/start') return isSameEvent(recorded, replayed)
-  return recorded.type === replayed.type
 }
 
 function resultOf(

@@ -21,11 +21,8 @@ export class Tape {
   #fed = 0
   #matched = 0
 
-  constructor(
-    private readonly log: Log,
-    isFed: (input: LogEvent) => boolean,
-  ) {
-    this.#inputs = log.events.filter((event) => event.input && isFed(event))
+  constructor(private readonly log: Log) {
+    this.#inputs = log.events.filter(({ input }) => input)
     this.#expected = log.events.filter(isCompared)
   }
 

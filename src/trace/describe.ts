@@ -34,7 +34,7 @@ const LINES: { [T in CoreType]: (data: EventData[T]) => string } = {
   'session/config': ({ changes }) =>
     changes.system !== undefined && changes.model
       ? `Agent set, on ${describeModel(changes.model)}`
-      : `Agent changed: ${Object.keys(changes).join(', ')}`,
+      : `Agent changed: ${Object.keys(changes).join(', ') || 'nothing'}`,
   'agent/cancel': ({ cause }) => `Cancelled: ${cause}`,
   'file/write': ({ path }) => `You wrote ${path}`,
   'hook/change': ({ plugin, hook, fields }) => `${plugin} set ${fields.join(', ')} in ${hook}`,

@@ -56,7 +56,8 @@ export function markOf(event: LogEvent): Mark | undefined {
     return Object.hasOwn(REPLACEMENTS, data.reason) ? REPLACEMENTS[data.reason] : undefined
   if (type === 'turn/end') return endingOf(event)
   if (type === 'hook/change' || type === 'hook/error') return hookMark(event)
-  if (seq === 0) return undefined
+  if (type === 'session/config' && (seq === 0 || Object.keys(data.changes).length === 0))
+    return undefined
 
   return Object.hasOwn(MARKS, type) ? MARKS[type] : pluginEvents.get(type)?.mark
 }

@@ -14,7 +14,7 @@ import { TextBlock } from '../../base/controls/text-block'
 import { indentJson, oneLine } from '../../base/format'
 import { attempt, notify } from '../../base/stores/notices'
 import { useScreen } from '../../base/stores/screen'
-import { selectEvent, useView } from '../../base/stores/session'
+import { selectEvent, useSession, useView } from '../../base/stores/session'
 import { ContextMeter } from './context-meter'
 import { partsOf, sharedPrefix } from './parts'
 import { asCurl, asSdkCode, sdkOf } from './snippets'
@@ -73,6 +73,17 @@ export function RequestTab(): ReactNode {
 export function DiffTab(): ReactNode {
   const view = useView()
   const rebuilt = requestOf(useSubject(), view)
+  const isAtCursor = useSession((store) => store.selection === undefined)
+  const { events } = recordingSlice.of(view.state)
+
+  if (events && isAtCursor) {
+    return (
+      <div className="scroller stack padded">
+        <h3>The next event, against the recorded one</h3>
+        <DiffView before={events.recorded} after={events.replayed} />
+      </div>
+    )
+  }
   if (!rebuilt) return NO_REQUEST
 
   const original = originalOf(rebuilt, view.trace)
