@@ -16,9 +16,9 @@ import { attempt } from '../../base/stores/notices'
 import { useSession, useView } from '../../base/stores/session'
 import { currentRecord, nameOf, useSessionList } from '../../base/stores/sessions'
 import { worker } from '../../base/stores/worker'
-import { align, type Cell } from './align'
+import { align } from './align'
+import { PairRow } from './pair-row'
 
-const CELL_CHARS = 1200
 const ANSWER_CHARS = 160
 
 const MEASURES: Record<string, (trace: Trace) => string> = {
@@ -54,7 +54,13 @@ export function CompareDialog(): ReactNode {
   const [other, setOther] = useState<Trace>()
 
   useEffect(() => {
-    if (otherId) attempt(readTrace(otherId).then(setOther))
+    let isCurrent = true
+    if (otherId) attempt(readTrace(otherId).then((trace) => isCurrent && setOther(trace)))
+
+    return () => {
+      isCurrent = false
+      setOther(undefined)
+    }
   }, [otherId])
 
   return (
@@ -105,26 +111,8 @@ function Comparison({ other }: { readonly other: Trace }): ReactNode {
           : `They share their first ${count(shared, 'item')}.`}
       </p>
       <VirtualList count={pairs.length} rowHeight={56} overscan={20} reveal={0}>
-        {(index) => (
-          <div className="compare-row" data-same={pairs[index]?.same}>
-            <CellView cell={pairs[index]?.left} same={pairs[index]?.same} />
-            <CellView cell={pairs[index]?.right} same={pairs[index]?.same} />
-          </div>
-        )}
+        {(index) => pairs[index] && <PairRow {...pairs[index]} />}
       </VirtualList>
     </>
-  )
-}
-
-function CellView({ cell, same }: { readonly cell?: Cell; readonly same?: boolean }): ReactNode {
-  if (!cell) return <div />
-
-  return (
-    <div className="compare-cell" dir="auto">
-      <b>
-        {cell.label} {!same && <span className="tag">differs</span>}
-      </b>
-      {cell.text.length > CELL_CHARS ? `${cell.text.slice(0, CELL_CHARS)}…` : cell.text}
-    </div>
   )
 }
