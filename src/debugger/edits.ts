@@ -1,5 +1,6 @@
 import { replyEvent, withUniqueIds } from '../agent/actions/send'
 import { openRequest, type State } from '../agent/state'
+import { sameJson } from '../lib/json'
 import type { Draft } from '../log/events'
 import { type Content, callsOf, isEmpty, type Message } from '../log/message'
 import type { PlanNode } from '../plugins/plan/dag'
@@ -78,17 +79,19 @@ function reworded(state: State, edit: Extract<Edit, { kind: 'message' }>): Messa
   if (!old || isEmpty(edit.content))
     throw new Error('A message cannot be empty. Delete it instead.')
 
-  const ids = (content: Content): string =>
-    callsOf(content)
-      .map(({ id }) => id)
-      .join()
-  if (ids(old.content) === ids(edit.content)) return { ...old, content: edit.content }
+  if (hasSameCalls(old.content, edit.content)) return { ...old, content: edit.content }
   if (!canEditCalls(state, edit.id))
-    throw new Error('These calls have begun. Edit them at an earlier stop.')
+    throw new Error('These calls have begun. To change them, choose Rerun from here.')
 
   const taken = new Set(state.callIds)
   for (const { id } of callsOf(old.content)) taken.delete(id)
   return { ...old, content: withUniqueIds(edit.content, taken) }
+}
+
+function hasSameCalls(a: Content, b: Content): boolean {
+  const asked = (content: Content): string[][] =>
+    callsOf(content).map((call) => [call.id, call.name, call.arguments])
+  return sameJson(asked(a), asked(b))
 }
 
 function rewordEntering(

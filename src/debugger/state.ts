@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Plugin } from '../agent/plugin'
 import { defineEvent } from '../agent/plugin-events'
 import { defineSlice } from '../agent/slice'
+import type { State } from '../agent/state'
 import { count } from '../lib/numbers'
 import type { DataOf, Draft, EventData } from '../log/events'
 import { recentSlice } from './facts'
@@ -104,6 +105,16 @@ export const debugSlice = defineSlice<DebugState>(
     }
   },
 )
+
+/** The input that gives another session the breakpoints of this one, and its wish to pause. */
+export function settingsToCarry(state: State): Draft[] {
+  const { breakpoints, armed } = debugSlice.of(state)
+
+  return [
+    ...(breakpoints.length > 0 ? [setBreakpoints([...breakpoints])] : []),
+    ...(armed ? [controls.pause] : []),
+  ]
+}
 
 export const debuggerPlugins: readonly Plugin[] = [
   { name: 'debugger', slice: debugSlice, events: debugEvents },

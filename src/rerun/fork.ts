@@ -5,13 +5,25 @@ import { sourceOf } from '../debugger/imported'
 import { standardPlugins } from '../debugger/standard-plugins'
 import { controls, debugSlice, setBreakpoints } from '../debugger/state'
 import { stopAt } from '../debugger/stops'
-import type { Draft, LogEvent } from '../log/events'
+import { sameJson } from '../lib/json'
+import type { Config, Draft, LogEvent } from '../log/events'
 import { Log } from '../log/log'
 import { recordedCalls } from '../trace/calls'
 import { Trace } from '../trace/trace'
 
+export interface ForkChanges {
+  readonly edit?: Edit
+  /** The fork gets the agent as its parent has it now, and not as it was at the fork. */
+  readonly withLatestAgent?: boolean
+}
+
 /** A new log that starts with the first `length` events of `parent`, paused if a turn is open. */
-export function forkLog(parent: Log, length: number, time: number, edit?: Edit): Log {
+export function forkLog(
+  parent: Log,
+  length: number,
+  time: number,
+  { edit, withLatestAgent }: ForkChanges = {},
+): Log {
   const log = new Log(parent.entries(0, length))
   const state = fold(log.events, standardPlugins)
 
@@ -19,6 +31,7 @@ export function forkLog(parent: Log, length: number, time: number, edit?: Edit):
     ...carriedFromImport(parent, length),
     openingEvent(state),
     laterBreakpoints(parent, length),
+    ...(withLatestAgent ? configured(laterChanges(parent, length)) : []),
     edit && editEvent(state, edit),
   ]) {
     if (draft) log.add({ ...draft, seq: log.length, time, input: true })
@@ -40,25 +53,53 @@ function laterBreakpoints(parent: Log, length: number): Draft | undefined {
   return latest && latest.seq >= length ? setBreakpoints(latest.data.list) : undefined
 }
 
+/** The settings that were changed after `length`, and that a fork from there would lack. */
+export function laterChanges(parent: Log, length: number): Partial<Config> {
+  if (recordingEnd(parent, length) !== undefined) return {}
+
+  const then = changesIn(parent.eventsIn(0, length))
+  const since = Object.entries(changesIn(parent.eventsIn(length, Infinity)))
+  return Object.fromEntries(since.filter(([key, value]) => !sameJson(then[key], value)))
+}
+
+function changesIn(events: readonly LogEvent[]): Partial<Config> {
+  const changes = events.flatMap(({ type, data }) =>
+    type === 'session/config' ? data.changes : [],
+  )
+  return Object.assign({}, ...changes)
+}
+
+function leavingEvent(parent: Log): LogEvent<'import/calls'> | undefined {
+  return parent.events.find(
+    (event): event is LogEvent<'import/calls'> => event.type === 'import/calls',
+  )
+}
+
+/** Where the imported part of a log ends, if a fork at `length` starts inside that part. */
+function recordingEnd(parent: Log, length: number): number | undefined {
+  const left = leavingEvent(parent)
+  const end = left?.seq ?? sourceOf(parent)?.until ?? 0
+  return length < end || (length === end && left) ? end : undefined
+}
+
 /**
  * What a fork inside a recording takes from later in its parent: the calls to come, and the
  * connection, prompt and tools that the user has supplied.
  */
 function carriedFromImport(parent: Log, length: number): Draft[] {
-  const left = parent.events.find(
-    (event): event is LogEvent<'import/calls'> => event.type === 'import/calls',
-  )
-  const end = left?.seq ?? sourceOf(parent)?.until ?? 0
-  if (length > end || (length === end && !left)) return []
+  const end = recordingEnd(parent, length)
+  if (end === undefined) return []
 
-  const calls = [...recordedCalls(new Trace(parent), length, end), ...(left?.data.calls ?? [])]
-  const supplied = parent
-    .eventsIn(end, Infinity)
-    .flatMap(({ type, data }) => (type === 'session/config' ? data.changes : []))
-  const changes = Object.assign({}, ...supplied)
-
-  return [
-    { type: 'import/calls', data: { calls } },
-    ...(supplied.length > 0 ? [{ type: 'session/config', data: { changes } } as const] : []),
+  const calls = [
+    ...recordedCalls(new Trace(parent), length, end),
+    ...(leavingEvent(parent)?.data.calls ?? []),
   ]
+  const changes = changesIn(parent.eventsIn(end, Infinity))
+
+  return [{ type: 'import/calls', data: { calls } }, ...configured(changes)]
+}
+
+/** The input that makes changes to the agent, if there are any. */
+function configured(changes: Partial<Config>): Draft[] {
+  return Object.keys(changes).length > 0 ? [{ type: 'session/config', data: { changes } }] : []
 }

@@ -9,6 +9,7 @@ import './base/controls/forms.css'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { loadSoonNeeded } from './base/controls/lazy-part'
+import { watchPresses } from './base/presses'
 import { enableConnections, reloadConnections } from './base/stores/connections'
 import { shareGrants } from './base/stores/grants'
 import { watchLibrary } from './base/stores/library'
@@ -24,6 +25,7 @@ attempt(enableConnections())
 attempt(followRoute())
 watchSessionList()
 watchLibrary()
+watchPresses()
 addEventListener('storage', () => {
   // Another tab has changed a setting.
   usePreferences.persist.rehydrate()

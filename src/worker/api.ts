@@ -10,6 +10,7 @@ import type { Grants } from '../formats/grants'
 import type { Prefix, SessionInfo } from '../formats/log-file'
 import type { Draft } from '../log/events'
 import type { Entry, Log } from '../log/log'
+import type { ForkChanges } from '../rerun/fork'
 import type { ReplayResult } from '../rerun/replay'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { Database, type SessionRecord } from '../storage/database'
@@ -33,10 +34,9 @@ export type { ExperimentService, ExperimentUpdate, ListedExperiment } from './ex
 export type { ExportOptions } from './exporter'
 export type { Saving, Update } from './feed'
 
-interface ForkOptions {
+interface ForkOptions extends ForkChanges {
   readonly length: number
   readonly name: string
-  readonly edit?: Edit
 }
 
 /** All that the page can ask of the worker. */
@@ -97,6 +97,11 @@ export class WorkerApi {
     this.#agent(id).input(...drafts)
   }
 
+  /** How long a session's log is, or 0 if this tab does not run it. */
+  lengthOf(id: string): number {
+    return this.#open.agent(id)?.log.length ?? 0
+  }
+
   /** The edit is checked here, against the stop that the agent really stands at. */
   edit(id: string, edit: Edit): void {
     const agent = this.#agent(id)
@@ -105,10 +110,10 @@ export class WorkerApi {
   }
 
   /** A fork with an edit is made whole or not at all. */
-  async fork(id: string, { length, name, edit }: ForkOptions): Promise<string> {
+  async fork(id: string, { length, name, ...changes }: ForkOptions): Promise<string> {
     const { forkLog } = await import('../rerun/fork')
     const parent = await this.#open.log(id)
-    const log = forkLog(parent, length, Date.now(), edit)
+    const log = forkLog(parent, length, Date.now(), changes)
     const base = this.#open.storedPrefix(id, Math.min(length, parent.length))
     const forked = await this.#add({ name, parent: { id, length } }, log, base)
 

@@ -9,7 +9,6 @@ import { experimentService, openExperiment } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { closeDialog, showDialog } from '../base/stores/screen'
 import { inOrder } from '../base/stores/session'
-import { mayDiscard } from '../base/stores/unsaved'
 import { Results } from './results'
 import { RunBar } from './run-bar'
 import { Setup } from './setup'
@@ -90,11 +89,7 @@ export function ExperimentView({
   return (
     <>
       <header className="toolbar">
-        <IconButton
-          icon={ArrowLeft}
-          label="All experiments"
-          onClick={() => mayDiscard() && openExperiment()}
-        />
+        <IconButton icon={ArrowLeft} label="All experiments" onClick={() => openExperiment()} />
         <h1 className="clip grow">{name}</h1>
         <MenuButton items={exports}>Export</MenuButton>
         <MoreMenu items={more} label="More" />

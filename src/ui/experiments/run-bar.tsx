@@ -77,7 +77,6 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
         <Button
           look="primary"
           icon={Play}
-          once
           disabled={Boolean(problem) || done === cells.length}
           onClick={() => typeof grid !== 'string' && attempt(begin(grid))}
         >

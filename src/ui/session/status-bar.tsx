@@ -20,7 +20,7 @@ const SAVING: Record<Saving['kind'], string> = {
 export function StatusBar(): ReactNode {
   const { trace, state, at } = useView()
   const saving = useSession((store) => store.saving.kind)
-  const isEditing = useUnsaved(({ edits }) => edits > 0)
+  const isEditing = useUnsaved(({ edits }) => edits.some(({ isTyped }) => isTyped))
   const spend = useSpend()()
   const cost = isScripted(spend) ? undefined : describeCost(spend)
   const { steps, modelMs, toolMs } = totalsOf(trace, at)

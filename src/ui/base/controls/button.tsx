@@ -3,8 +3,8 @@ import type { ComponentProps, ReactNode } from 'react'
 
 interface ButtonProps extends ComponentProps<'button'> {
   readonly icon?: LucideIcon
-  /** A double click counts as one. */
-  readonly once?: boolean
+  /** Both clicks of a double click count. */
+  readonly repeats?: boolean
   readonly look?: 'plain' | 'primary' | 'quiet'
 }
 
@@ -13,15 +13,14 @@ export function Button({
   look = 'plain',
   children,
   className = '',
-  once,
-  onClick,
+  repeats,
   ...rest
 }: ButtonProps): ReactNode {
   return (
     <button
       type="button"
       className={`button ${look} ${className}`}
-      onClick={(event) => (once && event.detail > 1 ? event.preventDefault() : onClick?.(event))}
+      data-repeats={repeats || undefined}
       {...rest}
     >
       {Icon && <Icon aria-hidden />}

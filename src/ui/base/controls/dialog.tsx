@@ -1,22 +1,27 @@
 import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
-import type { ReactNode } from 'react'
+import { type ReactNode, type SyntheticEvent, useState } from 'react'
 import { closeDialog } from '../stores/screen'
 import { mayDiscard, useUnsavedEdit } from '../stores/unsaved'
 import { Button, IconButton } from './button'
 import { Notices } from './notices'
 import { useProblem } from './problem'
 
+/** Inputs whose text is work. A search or a choice is quickly made again. */
+const TYPED_INTO =
+  'textarea, [contenteditable], input:not([type=search], [type=checkbox], [type=radio], [type=file], [role=combobox])'
+
 interface DialogProps {
   readonly title: string
   readonly description: string
   readonly size?: 'medium' | 'wide'
-  /** Holds typed text, so a stray click or Escape does not close it, and its × asks first. */
+  /** Holds work that was not typed, such as a choice of tools. Typed text is noticed without this. */
   readonly isDirty?: boolean
   readonly onClose?: () => void
   readonly children: ReactNode
 }
 
+/** While it holds work, a stray click does not close it, and Escape or its × asks first. */
 export function Dialog({
   title,
   description,
@@ -25,21 +30,26 @@ export function Dialog({
   onClose = closeDialog,
   children,
 }: DialogProps): ReactNode {
-  useUnsavedEdit(Boolean(isDirty), 'dialogs')
+  const [typedInto, setTypedInto] = useState<readonly Element[]>([])
+  const holdsWork = (): boolean => isDirty || typedInto.some((input) => input.isConnected)
+  useUnsavedEdit(holdsWork(), { place: 'dialog', name: title })
 
-  const keepOpen = (event: Event): void => {
-    if (isDirty) event.preventDefault()
+  const noteTyping = ({ target }: SyntheticEvent): void => {
+    const input = target instanceof Element && target.closest(TYPED_INTO)
+    if (input && !typedInto.includes(input)) setTypedInto([...typedInto, input])
   }
 
+  // The overlay closes it on a click, not on a press, which could be the second of the double click that opened it.
   return (
-    <Radix.Root open onOpenChange={() => (!isDirty || mayDiscard()) && onClose()}>
+    <Radix.Root open onOpenChange={() => (!holdsWork() || mayDiscard('dialog')) && onClose()}>
       <Radix.Portal>
-        <Radix.Overlay className="overlay" />
+        <Radix.Overlay className="overlay" onClick={() => holdsWork() || onClose()} />
         <Radix.Content
           className="popup dialog stack"
           data-size={size}
-          onEscapeKeyDown={keepOpen}
-          onInteractOutside={keepOpen}
+          onInput={noteTyping}
+          onPaste={noteTyping}
+          onInteractOutside={(event) => event.preventDefault()}
         >
           <Radix.Title>{title}</Radix.Title>
           <Radix.Description className="muted">{description}</Radix.Description>
@@ -70,7 +80,7 @@ export function DialogFoot({ children, action, disabled, onAction }: FootProps):
     <div className="row dialog-foot">
       <div className="grow">{children || problem}</div>
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button look="primary" once disabled={disabled} onClick={() => guard(onAction)}>
+      <Button look="primary" disabled={disabled} onClick={() => guard(onAction)}>
         {action}
       </Button>
     </div>

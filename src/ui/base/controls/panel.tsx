@@ -1,6 +1,6 @@
 import { Tabs } from 'radix-ui'
-import type { ReactNode } from 'react'
-import { leaveField } from '../stores/unsaved'
+import { type ReactNode, useState } from 'react'
+import { leaveField, useUnsaved } from '../stores/unsaved'
 import { Boundary } from './boundary'
 
 interface PanelProps {
@@ -38,7 +38,13 @@ export function Tabbed<Name extends string>({
   kept,
   onShow,
 }: TabbedProps<Name>): ReactNode {
-  const show = (value: string): void => onShow(tabs.find(([name]) => name === value)?.[0] ?? shown)
+  /** The tabs that were left while an edit was open. They keep their state, since it may be in one of them. */
+  const [left, setLeft] = useState<readonly Name[]>([])
+
+  const show = (value: string): void => {
+    setLeft(useUnsaved.getState().edits.length > 0 ? [...left, shown] : [])
+    onShow(tabs.find(([name]) => name === value)?.[0] ?? shown)
+  }
 
   return (
     <Tabs.Root className="panel" value={shown} onValueChange={show}>
@@ -54,7 +60,7 @@ export function Tabbed<Name extends string>({
           key={name}
           value={name}
           className="panel-body"
-          forceMount={name === kept || undefined}
+          forceMount={name === kept || left.includes(name) || undefined}
           hidden={name !== shown}
         >
           <Boundary>{content}</Boundary>

@@ -1,6 +1,5 @@
 import { useState } from 'react'
 import { sameJson } from '../../../lib/json'
-import { useUnsavedEdit } from '../stores/unsaved'
 
 /** The props that tie a control to one field of a form. */
 export type Bind<T> = <K extends keyof T>(
@@ -32,6 +31,5 @@ export function useFields<T>(initial: () => T): Fields<T> {
   const isDirty = !sameJson(first, values)
   const change = (changes: Partial<T>): void => setValues((old) => ({ ...old, ...changes }))
 
-  useUnsavedEdit(isDirty)
   return { values, isDirty, change, bind: binder(values, change) }
 }

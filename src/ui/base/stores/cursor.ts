@@ -4,6 +4,7 @@ import { countBefore } from '../../../log/log'
 import type { Trace } from '../../../trace/trace'
 import { writeRoute } from './route'
 import { select, setCursor, useSession, type View } from './session'
+import { mayDiscard } from './unsaved'
 
 /** Playback skips a wait longer than this, such as a pause or the time between two turns. */
 const LONGEST_GAP_MS = 3000
@@ -15,12 +16,22 @@ let frame = 0
 
 /** Moves every panel to the moment at which the log was `at` long. */
 export function moveCursor(at: number, how: 'push' | 'replace' = 'push'): void {
+  if (at !== useSession.getState().view.at && !mayDiscard('cursor')) return
+
   cancelAnimationFrame(frame)
   usePlayback.setState({ playing: false })
   setCursor(at)
 
   const { id, view } = useSession.getState()
   writeRoute({ session: id, at: isPast(view) ? view.at : undefined }, how)
+}
+
+/** Moves the cursor, and lets the inspector show what stands there. */
+export function visit(at: number, how?: 'push' | 'replace'): void {
+  if (!mayDiscard('cursor')) return
+
+  select(undefined)
+  moveCursor(at, how)
 }
 
 export function isPast({ at }: View): boolean {
@@ -39,13 +50,13 @@ export function stopAfter({ stops }: Trace, at: number): PastStop | undefined {
 export function stepBack(): void {
   const { trace, at } = useSession.getState().view
   const stop = stopBy(trace, at - 1)
-
-  select(undefined)
-  if (stop) moveCursor(stop.seq)
+  if (stop) visit(stop.seq)
 }
 
 /** Plays the log from the cursor, or from its start, as it was recorded. */
 export function play(): void {
+  if (!mayDiscard('cursor')) return
+
   const { view } = useSession.getState()
   const { trace } = view
   let at = isPast(view) ? view.at : 1

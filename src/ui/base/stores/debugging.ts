@@ -1,40 +1,52 @@
 import type { Edit } from '../../../debugger/edits'
 import { type Breakpoint, controls, debugSlice, setBreakpoints } from '../../../debugger/state'
 import { type AgentFile, configure } from '../../../formats/agent-file'
-import type { Draft } from '../../../log/events'
+import { mergeChanges } from '../../../lib/merge-changes'
+import type { Draft, EventType } from '../../../log/events'
+import type { ForkChanges } from '../../../rerun/fork'
 import type { Trace } from '../../../trace/trace'
-import { isPast, moveCursor, stopAfter, stopBy } from './cursor'
+import { isPast, stopAfter, visit } from './cursor'
 import { attempt } from './notices'
-import { inOrder, input, select, useSession } from './session'
-import { openSession, useSessionList } from './sessions'
-import { statusOf } from './status'
-import { assertSaved } from './unsaved'
+import { inOrder, select, useSession, whenCurrent } from './session'
+import { agentOf, openSession, useSessionList } from './sessions'
+import { forkPoint, statusOf } from './status'
+import { assertSaved, mayDiscard } from './unsaved'
 import { worker } from './worker'
 
-interface ForkOptions {
-  /** Where to fork, if not at the cursor. */
+/** Input after which the agent may run. */
+const GOING_ON: readonly EventType[] = [
+  'inbox/add',
+  'inbox/wake',
+  'round/begin',
+  'round/resume',
+  'approval/answer',
+  'debug/resume',
+]
+
+interface ForkOptions extends ForkChanges {
+  /** Where to fork, if not at the cursor: the seq of a stop or of a turn's start, or `Infinity` for the end. */
   readonly at?: number
-  readonly edit?: Edit
   /** Input for the fork once it is open. */
   readonly inputs?: Draft[]
 }
 
-/** Forks at the last stop by the cursor, and opens the fork. */
+/** Forks, and opens the fork. */
 export function fork(options: ForkOptions = {}): Promise<void> {
-  return inOrder(() => forkNow(options))
+  return whenCurrent(() => forkNow(options))
 }
 
-async function forkNow({ at, edit, inputs = [] }: ForkOptions): Promise<void> {
+async function forkNow({ at, inputs = [], ...changes }: ForkOptions): Promise<void> {
+  if (!mayDiscard()) throw new Error('No fork was made, so that your edit stays open.')
+
   const { id, view } = useSession.getState()
   const { trace } = view
-  const place = at ?? view.at
+  const place = at ?? forkPoint(view)
 
-  const { kind } = statusOf(trace.head)
-  const isAtRest = place === Infinity && kind !== 'running'
-  const length = isAtRest ? trace.log.length : (stopBy(trace, place)?.seq ?? 1)
-  const name = forkName(isAtRest && kind === 'idle' ? 'the end' : placeOf(trace, length))
+  const length = Math.min(place, trace.log.length)
+  const isAtEnd = place === Infinity && statusOf(trace.head).kind === 'idle'
+  const name = forkName(isAtEnd ? 'the end' : placeOf(trace, length))
 
-  const forked = await worker.fork(id, { length, name, edit })
+  const forked = await worker.fork(id, { length, name, ...changes })
   await openSession(forked)
   if (inputs.length > 0) await worker.input(forked, inputs)
 }
@@ -58,29 +70,40 @@ function forkName(place: string): string {
 
 /** The past never changes: input there goes to a fork. */
 function sendAtCursor(inputs: Draft[]): Promise<void> {
+  if (inputs.some(({ type }) => GOING_ON.includes(type))) assertSaved()
+
   const { id, view } = useSession.getState()
   return isPast(view) ? forkNow({ inputs }) : worker.input(id, inputs)
 }
 
 let hasAskedToKeep = false
 
-export function inputAtCursor(...inputs: Draft[]): Promise<void> {
-  // Some browsers ask the user, so this waits until there is work of theirs to keep.
+/** Some browsers ask the user, so this waits until there is work of theirs to keep. */
+function askToKeepStorage(): void {
   if (!hasAskedToKeep) attempt(navigator.storage.persist())
   hasAskedToKeep = true
+}
 
+export function inputAtCursor(...inputs: Draft[]): Promise<void> {
+  askToKeepStorage()
   return inOrder(() => sendAtCursor(inputs))
 }
 
-export function editAtCursor(edit: Edit): Promise<void> {
+/** In the past the edit is made in a fork, which starts at `at` if that is given. */
+export function editAtCursor(edit: Edit, at?: number): Promise<void> {
   return inOrder(() => {
     const { id, view } = useSession.getState()
-    return isPast(view) ? forkNow({ edit }) : worker.edit(id, edit)
+    return isPast(view) ? forkNow({ edit, at }) : worker.edit(id, edit)
   })
 }
 
+/** `changes` were made to the agent on screen. A change that was still on its way there is kept. */
 export function changeAgent(changes: Partial<AgentFile>): Promise<void> {
-  return inputAtCursor(configure(changes))
+  const agentAtCursor = (): AgentFile => agentOf(useSession.getState().view.state)
+  const seen = agentAtCursor()
+
+  askToKeepStorage()
+  return whenCurrent(() => sendAtCursor([configure(mergeChanges(seen, changes, agentAtCursor()))]))
 }
 
 /** Lets the agent go on, unless that would drop an edit. */
@@ -97,17 +120,21 @@ export function run(control: Draft): void {
 export function step(): void {
   const { view } = useSession.getState()
 
-  if (isPast(view)) {
-    select(undefined)
-    moveCursor(stopAfter(view.trace, view.at)?.seq ?? Infinity)
-  } else {
-    run(controls.step)
-  }
+  if (isPast(view)) visit(stopAfter(view.trace, view.at)?.seq ?? Infinity)
+  else run(controls.step)
+}
+
+/** Runs on from `at` in a fork. It has the agent as it is now, so that a fix is used, unless `changes` say otherwise. */
+export function rerun(at: number, changes: ForkChanges = {}, ...inputs: Draft[]): Promise<void> {
+  return fork({ at, withLatestAgent: true, ...changes, inputs: [...inputs, controls.continue] })
 }
 
 export function changeBreakpoints(change: (list: readonly Breakpoint[]) => Breakpoint[]): void {
-  const { breakpoints } = debugSlice.of(useSession.getState().view.trace.head)
-  input(setBreakpoints(change(breakpoints)))
+  const send = (): Promise<void> => {
+    const { id, view } = useSession.getState()
+    return worker.input(id, [setBreakpoints(change(debugSlice.of(view.trace.head).breakpoints))])
+  }
+  attempt(whenCurrent(send))
 }
 
 export function addBreakpoint(kind: Breakpoint['kind'], value: string): void {

@@ -1,7 +1,7 @@
 import { addInput } from '../../../agent/inbox'
 import { type AgentFile, parseAgent } from '../../../formats/agent-file'
+import type { Draft } from '../../../log/events'
 import { beginRounds } from '../../../plugins/rounds/state'
-import { input } from './session'
 import { startSession } from './sessions'
 
 /** The files in `public/examples`, in the order in which they are offered. */
@@ -14,12 +14,13 @@ export async function loadExample(name: string): Promise<AgentFile> {
   return parseAgent(await response.json())
 }
 
-export async function runExample(agent: AgentFile, how?: 'replace'): Promise<void> {
-  await startSession(agent, how)
-  sendExample(agent)
+export function runExample(agent: AgentFile, how?: 'replace'): Promise<void> {
+  return startSession(agent, how, ...exampleInput(agent))
 }
 
-export function sendExample({ example }: AgentFile): void {
-  if (!example) return
-  input(example.as ? beginRounds(example.as, example.prompt) : addInput('followup', example.prompt))
+export function exampleInput({ example }: AgentFile): Draft[] {
+  if (!example) return []
+  return [
+    example.as ? beginRounds(example.as, example.prompt) : addInput('followup', example.prompt),
+  ]
 }

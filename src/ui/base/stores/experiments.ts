@@ -1,11 +1,11 @@
 import type { Remote } from 'comlink'
 import type { ExperimentService } from '../../../worker/api'
-import { stopBy } from './cursor'
 import { dismissError } from './notices'
 import { writeRoute } from './route'
 import { useScreen } from './screen'
-import { inOrder, useSession } from './session'
-import { statusOf } from './status'
+import { useSession, whenCurrent } from './session'
+import { forkPoint } from './status'
+import { mayDiscard } from './unsaved'
 import { worker } from './worker'
 
 let remote: Promise<Remote<ExperimentService>> | undefined
@@ -17,6 +17,8 @@ export function experimentService(): Promise<Remote<ExperimentService>> {
 
 /** With no id, this shows the list of experiments. */
 export function openExperiment(id = ''): void {
+  if (!mayDiscard()) return
+
   dismissError()
   useScreen.setState(({ visits }) => ({ experiment: id, visits: visits + 1 }))
   writeRoute({ experiment: id }, 'push')
@@ -24,10 +26,9 @@ export function openExperiment(id = ''): void {
 
 /** Sets up runs from the stop at the cursor, with and without what the user changed there. */
 export function experimentFromCursor(name: string): Promise<void> {
-  return inOrder(async () => {
+  return whenCurrent(async () => {
     const { id, view } = useSession.getState()
-    const isAtRest = view.at === Infinity && statusOf(view.state).kind !== 'running'
-    const length = isAtRest ? Infinity : (stopBy(view.trace, view.at)?.seq ?? 1)
+    const length = forkPoint(view)
 
     openExperiment(
       await (await experimentService()).addFromStop(id, length, `From a stop in ${name}`),

@@ -18,7 +18,7 @@ export async function followRoute(): Promise<void> {
   // A dialog edits the session behind it, so the dialog closes when the session changes.
   const { id, view } = useSession.getState()
   const { experiment } = useScreen.getState()
-  if (!mayDiscard()) {
+  if (!mayDiscard('route')) {
     const at = view.at === Infinity ? undefined : view.at
     return writeRoute(experiment === undefined ? { session: id, at } : { experiment }, 'push')
   }

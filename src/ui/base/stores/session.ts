@@ -8,7 +8,9 @@ import type { Draft } from '../../../log/events'
 import type { Span } from '../../../trace/span'
 import { Trace } from '../../../trace/trace'
 import type { Saving, SessionRecord, Update } from '../../../worker/api'
+import { afterPress } from '../presses'
 import { attempt } from './notices'
+import { mayDiscard } from './unsaved'
 import { worker } from './worker'
 
 const NEAR_EVENTS = 5000
@@ -61,6 +63,7 @@ export function showSession(id: string, at = Infinity): Promise<void> {
     let loading: Trace | undefined
 
     const receive = async (update: Update): Promise<void> => {
+      await afterPress()
       if (wanted !== id) return
       if (update.entries[0]?.seq === 0) loading = new Trace()
 
@@ -114,7 +117,8 @@ export function setCursor(at: number): void {
 }
 
 export function select(selection: Selection | undefined): void {
-  useSession.setState({ selection })
+  const isSame = selection?.span && selection.span === useSession.getState().selection?.span
+  if (isSame || mayDiscard('selection')) useSession.setState({ selection })
 }
 
 export function selectSpan(span: Span): void {
@@ -127,6 +131,32 @@ export function selectEvent(seq: number): void {
 
 /** Runs the user's commands one by one, so that the one after a fork goes to that fork. */
 export const inOrder = pLimit(1)
+
+/**
+ * Runs a command that reads the session, once the page has all that the commands before it logged.
+ * The click that leaves a field comes before that field's change is back from the worker.
+ */
+export function whenCurrent<T>(command: () => Promise<T>): Promise<T> {
+  return inOrder(async () => {
+    const { id } = useSession.getState()
+    const length = await worker.lengthOf(id)
+
+    await sessionReaches((store) => store.id !== id || store.length >= length)
+    return command()
+  })
+}
+
+function sessionReaches(isReached: (store: SessionStore) => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (!isReached(useSession.getState())) return
+      unsubscribe()
+      resolve()
+    }
+    const unsubscribe = useSession.subscribe(check)
+    check()
+  })
+}
 
 /** Sends input to the end of the current session's log. */
 export function input(...drafts: Draft[]): void {

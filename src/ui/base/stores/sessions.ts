@@ -1,13 +1,16 @@
 import { proxy } from 'comlink'
 import { create } from 'zustand'
 import type { State } from '../../../agent/state'
+import { settingsToCarry } from '../../../debugger/state'
 import { type AgentFile, agentIn, starterAgent } from '../../../formats/agent-file'
 import { memoize } from '../../../lib/memoize'
+import type { Draft } from '../../../log/events'
 import type { SessionRecord } from '../../../worker/api'
 import { attempt, notify } from './notices'
 import { writeRoute } from './route'
 import { usePreferences, useScreen } from './screen'
-import { showSession, useSession } from './session'
+import { showSession, useSession, whenCurrent } from './session'
+import { mayDiscard } from './unsaved'
 import { worker } from './worker'
 
 export const useSessionList = create<{ records: readonly SessionRecord[] }>(() => ({ records: [] }))
@@ -37,6 +40,8 @@ export function agentOf({ config }: State): AgentFile {
 }
 
 export async function openSession(id: string, how: 'push' | 'replace' = 'push'): Promise<void> {
+  if (!mayDiscard()) return
+
   await showSession(id)
   if (useSession.getState().id !== id) return
 
@@ -44,15 +49,32 @@ export async function openSession(id: string, how: 'push' | 'replace' = 'push'):
   writeRoute({ session: id }, how)
 }
 
-/** Starts a session. A blank session on screen is removed, so that blank sessions do not pile up. */
-export async function startSession(agent: AgentFile, how?: 'replace'): Promise<void> {
+/** Starts a session, and gives it `inputs`. A blank session on screen is removed, so that blank sessions do not pile up. */
+export function startSession(agent: AgentFile, how?: 'replace', ...inputs: Draft[]): Promise<void> {
+  return whenCurrent(async () => {
+    if (!mayDiscard()) return
+
+    const { id, view } = useSession.getState()
+    const { head } = view.trace
+    const isReplaced = isBlank()
+    // Breakpoints and a pause that were set before any turn are meant for the first run, wherever it starts.
+    const opening = [...(head.turns === 0 ? settingsToCarry(head) : []), ...inputs]
+
+    const started = await worker.create(agent)
+    await openSession(started, isReplaced ? 'replace' : how)
+    if (opening.length > 0) await worker.input(started, opening)
+    if (isReplaced) await worker.remove(id)
+  })
+}
+
+function isBlank(): boolean {
   const { id, view, saving } = useSession.getState()
   const isTouched =
-    view.trace.log.length !== 1 || currentRecord()?.name || usePreferences.getState().drafts[id]
-  const isBlank = !isTouched && saving.kind !== 'elsewhere'
+    view.trace.log.events.some(({ seq, type }) => seq > 0 && !type.startsWith('debug/')) ||
+    currentRecord()?.name ||
+    usePreferences.getState().drafts[id]
 
-  await openSession(await worker.create(agent), isBlank ? 'replace' : how)
-  if (isBlank) await worker.remove(id)
+  return id !== '' && !isTouched && saving.kind !== 'elsewhere'
 }
 
 /** An agent that names no model stays on the connection that the user is working with. */
@@ -73,6 +95,7 @@ export function newSession(how?: 'replace'): Promise<void> {
 }
 
 export async function deleteSession(record: SessionRecord): Promise<void> {
+  if (useSession.getState().id === record.id && !mayDiscard()) return
   await worker.remove(record.id)
 
   if (useSession.getState().id === record.id) {

@@ -4,7 +4,7 @@ import { standardPlugins } from '../../../debugger/standard-plugins'
 import { debugSlice } from '../../../debugger/state'
 import { describeStop } from '../../../debugger/stops'
 
-import { isPast } from './cursor'
+import { isPast, stopBy } from './cursor'
 import type { View } from './session'
 
 export interface Status {
@@ -30,6 +30,11 @@ export function statusOf(state: State): Status {
 /** Nothing is running at the cursor, so what it shows stays put and can be edited. */
 export function isHeld(view: View): boolean {
   return isPast(view) || statusOf(view.state).kind !== 'running'
+}
+
+/** Where a fork from the cursor starts: at the end of a session that rests, or else at the last stop. */
+export function forkPoint(view: View): number {
+  return !isPast(view) && isHeld(view) ? Infinity : (stopBy(view.trace, view.at)?.seq ?? 1)
 }
 
 function activityOf({ turn }: State): string {

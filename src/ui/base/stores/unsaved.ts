@@ -1,36 +1,87 @@
-import { useEffect } from 'react'
+import { useEffect, useEffectEvent, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { create } from 'zustand'
 
-/** How many editors hold text that is not in the log, and how many dialogs hold any. */
-export const useUnsaved = create(() => ({ edits: 0, dialogs: 0 }))
+/** Where an editor is, which decides what would close it. */
+type Place = 'inspector' | 'panel' | 'dialog'
 
-export function useUnsavedEdit(isUnsaved: boolean, place: 'edits' | 'dialogs' = 'edits'): void {
+interface OpenEdit {
+  readonly place: Place
+  /** What the user knows it by. */
+  readonly name: string
+  /** False while it holds only what it opened with, so that it can close with no question. */
+  readonly isTyped: boolean
+  /** Closes the editor, or puts its saved text back. */
+  readonly onDiscard: () => void
+}
+
+/** The places whose editors each kind of move would close. A dialog stands above all but the URL. */
+const CLOSED_BY = {
+  selection: ['inspector'],
+  cursor: ['inspector', 'panel'],
+  screen: ['inspector', 'panel'],
+  panel: ['panel'],
+  dialog: ['dialog'],
+  route: ['inspector', 'panel', 'dialog'],
+} satisfies Record<string, Place[]>
+
+/** The editors that hold something which is not in the log. */
+export const useUnsaved = create<{ edits: readonly OpenEdit[] }>(() => ({ edits: [] }))
+
+function forget(gone: readonly OpenEdit[]): void {
+  useUnsaved.setState(({ edits }) => ({ edits: edits.filter((edit) => !gone.includes(edit)) }))
+}
+
+function editsClosedBy(move: keyof typeof CLOSED_BY): OpenEdit[] {
+  const places: Place[] = CLOSED_BY[move]
+  return useUnsaved.getState().edits.filter(({ place }) => places.includes(place))
+}
+
+/** Runs the work that saves an editor's text. Meanwhile the text counts as saved, so a fork that takes it does not ask to discard it. */
+type Saving = (work: () => Promise<void>) => Promise<void>
+
+export function useUnsavedEdit(
+  isOpen: boolean,
+  { place = 'panel', name = 'a field', isTyped = true, onDiscard }: Partial<OpenEdit> = {},
+): Saving {
+  const [isSaving, setIsSaving] = useState(false)
+  const discard = useEffectEvent(() => onDiscard?.())
+
   useEffect(() => {
-    if (!isUnsaved) return
+    if (!isOpen || isSaving) return
 
+    const edit = { place, name, isTyped, onDiscard: () => discard() }
     const warn = (event: Event): void => event.preventDefault()
-    const add = (change: number): void =>
-      useUnsaved.setState((counts) => ({ [place]: counts[place] + change }))
-    add(1)
-    addEventListener('beforeunload', warn)
+    useUnsaved.setState(({ edits }) => ({ edits: [...edits, edit] }))
+    if (isTyped) addEventListener('beforeunload', warn)
 
     return () => {
-      add(-1)
+      forget([edit])
       removeEventListener('beforeunload', warn)
     }
-  }, [isUnsaved, place])
+  }, [isOpen, isSaving, place, name, isTyped])
+
+  return (work) => {
+    flushSync(() => setIsSaving(true))
+    return work().finally(() => setIsSaving(false))
+  }
 }
 
-/** Asks, if leaving would lose typed text. */
-export function mayDiscard(): boolean {
-  const { edits, dialogs } = useUnsaved.getState()
-  return edits + dialogs === 0 || confirm('Discard what you have typed?')
+/** Closes the editors that a move would close, and asks first if that loses typed text. Gives false if the user says no. */
+export function mayDiscard(move: keyof typeof CLOSED_BY = 'screen'): boolean {
+  const edits = editsClosedBy(move)
+  const typed = edits.find(({ isTyped }) => isTyped)
+  if (typed && !confirm(`Discard what you have typed in ${typed.name}?`)) return false
+
+  if (edits.length > 0) forget(edits)
+  for (const { onDiscard } of edits) onDiscard()
+  return true
 }
 
-/** Running on would close the editor, and the agent would never see what was typed. */
+/** The agent must not go on while an edit is open, since it would never see what was typed. */
 export function assertSaved(): void {
-  if (useUnsaved.getState().edits > 0)
-    throw new Error('Finish or cancel your edit before going on.')
+  const [edit] = editsClosedBy('screen')
+  if (edit) throw new Error(`Finish or cancel your edit in ${edit.name} before going on.`)
 }
 
 /** A field saves as it loses the focus, which a key, a tab or Back does not cause by itself. */

@@ -1,11 +1,13 @@
 import { RotateCcw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { type AgentFile, agentSchema } from '../../../formats/agent-file'
 import { sameJson } from '../../../lib/json'
 import { Button, IconButton } from '../../base/controls/button'
 import { Editor } from '../../base/controls/editor'
 import { Check } from '../../base/controls/fields'
 import { useProblem } from '../../base/controls/problem'
+import { useTypedOver } from '../../base/controls/use-typed-over'
 import { toJson } from '../../base/format'
 import { isPast } from '../../base/stores/cursor'
 import { changeAgent } from '../../base/stores/debugging'
@@ -40,24 +42,25 @@ export function SettingField(props: SettingProps): ReactNode {
   const value = valueIn(agent, setting)
   const saved = typeof value === 'string' ? value : toJson(value)
 
-  const [typed, setTyped] = useState<{ over: string; text: string; isSent?: boolean }>()
+  const [typed, setTyped] = useTypedOver(saved)
+  const [isSent, setIsSent] = useState(false)
   const [problem, guard] = useProblem()
   const inPast = useSession(({ view }) => isPast(view))
 
-  // Once the saved value changes, the typed text is dropped, even if the old value comes back.
-  if (typed && typed.over !== saved) setTyped(undefined)
-  const text = typed?.text ?? saved
-
-  const isUnsaved = text !== saved && (!typed?.isSent || Boolean(problem))
-  useUnsavedEdit(isUnsaved)
+  const text = typed ?? saved
+  const isUnsaved = text !== saved && (!isSent || Boolean(problem))
+  const discard = (): Promise<void> => guard(() => setTyped(undefined))
+  useUnsavedEdit(isUnsaved, { name: `the Agent panel's “${label}”`, onDiscard: discard })
 
   const onChange = (next: string): void => {
-    setTyped({ over: saved, text: next })
+    setTyped(next)
+    setIsSent(false)
     void guard(() => withSetting(agent, setting, fromText(setting, next)))
   }
 
   const send = (): void => {
-    setTyped({ over: saved, text, isSent: true })
+    // A fork that takes this text must not ask whether to discard it.
+    flushSync(() => setIsSent(true))
     void guard(() => save(props, fromText(setting, text)))
   }
 
@@ -67,7 +70,7 @@ export function SettingField(props: SettingProps): ReactNode {
   const canReset =
     field !== undefined && key !== 'model' && !sameJson(value, valueIn(DEFAULTS, setting))
   const reset = (): void => {
-    setTyped(undefined)
+    flushSync(() => setTyped(undefined))
     void guard(() => save(props, undefined))
   }
 
@@ -103,10 +106,17 @@ export function SettingField(props: SettingProps): ReactNode {
           {...{ label, onChange, onBlur }}
         />
       )}
-      {inPast && isUnsaved && (
-        <Button once look="primary" className="push" onClick={send}>
-          Save in a fork
-        </Button>
+      {isUnsaved && (inPast || problem) && (
+        <div className="row">
+          <Button look="quiet" className="push" onClick={discard}>
+            Cancel
+          </Button>
+          {inPast && (
+            <Button look="primary" onClick={send}>
+              Save in a fork
+            </Button>
+          )}
+        </div>
       )}
       {problem || (hint && <small className="muted">{hint}</small>)}
     </div>

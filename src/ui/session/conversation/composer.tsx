@@ -16,6 +16,7 @@ import { attempt } from '../../base/stores/notices'
 import { setDraft, usePreferences } from '../../base/stores/screen'
 import { useSession } from '../../base/stores/session'
 import { currentRecord } from '../../base/stores/sessions'
+import { assertSaved } from '../../base/stores/unsaved'
 import { worker } from '../../base/stores/worker'
 import { Attachments, attach, setAttachments, useAttachments } from './attachments'
 
@@ -100,6 +101,8 @@ export function Composer(): ReactNode {
       throw new Error('A goal cannot have images. Send them in a message first.')
     // With no model or a hook that cannot run, the turn would fail and take the message with it.
     if (unreviewedAt(useSession.getState().view.state).some(isNeeded)) return showReview()
+    assertSaved()
+
     setDraft(id, '')
     setAttachments(id, [])
     choose(undefined)

@@ -7,6 +7,7 @@ import { editAtCursor, inputAtCursor } from '../../base/stores/debugging'
 import { attempt } from '../../base/stores/notices'
 import { setDraft, usePreferences } from '../../base/stores/screen'
 import { useSession } from '../../base/stores/session'
+import { assertSaved } from '../../base/stores/unsaved'
 
 /** What the user can do about a call that waits for them. */
 export function HeldCall({ call }: { readonly call: Call }): ReactNode {
@@ -34,6 +35,7 @@ function ManualResult({ call: { id: callId, name } }: { readonly call: Call }): 
   const [isError, setIsError] = useState(false)
 
   const give = async (): Promise<void> => {
+    assertSaved()
     await editAtCursor({ kind: 'result', callId, content: textContent(text), isError })
     setDraft(place, '')
   }
@@ -54,13 +56,7 @@ function ManualResult({ call: { id: callId, name } }: { readonly call: Call }): 
       />
       <div className="row">
         <Check label="It is an error" value={isError} onChange={setIsError} />
-        <Button
-          look="primary"
-          className="push"
-          once
-          title="Ctrl+Enter"
-          onClick={() => attempt(give())}
-        >
+        <Button look="primary" className="push" title="Ctrl+Enter" onClick={() => attempt(give())}>
           Give result
         </Button>
       </div>

@@ -19,6 +19,7 @@ import { MarkIcon } from '../marks/mark-icon'
 import { CallRow } from './call-row'
 import { Countdown } from './countdown'
 import { ReplyRow } from './reply-row'
+import { RetryTurn } from './retry-turn'
 import { RowActions, type RowProps, Tags } from './row-parts'
 
 const BUBBLE_CHARS = 1500
@@ -92,15 +93,20 @@ function MarkRow({ span, view }: RowProps<MarkSpan>): ReactNode {
   const isRunning = !isPast(view) && !debugSlice.of(view.state).pausedAt
   const isWaiting = isRunning && request?.phase === 'new' && request.notBefore === wakesAt
 
+  const isLastEnd = start.type === 'turn/end' && start.data.turn === view.trace.head.turns
+
   return (
-    <button
-      type="button"
-      className="mark-row"
-      data-tone={span.mark.tone}
-      onClick={() => selectSpan(span)}
-    >
-      <MarkIcon span={span} />
-      {isWaiting ? <Countdown until={request.notBefore} /> : <span>{describeEvent(start)}</span>}
-    </button>
+    <>
+      <button
+        type="button"
+        className="mark-row"
+        data-tone={span.mark.tone}
+        onClick={() => selectSpan(span)}
+      >
+        <MarkIcon span={span} />
+        {isWaiting ? <Countdown until={request.notBefore} /> : <span>{describeEvent(start)}</span>}
+      </button>
+      {isLastEnd && span.mark.tone === 'error' && <RetryTurn trace={view.trace} />}
+    </>
   )
 }

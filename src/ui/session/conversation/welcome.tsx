@@ -3,7 +3,8 @@ import { type ReactNode, useEffect, useState } from 'react'
 import type { AgentFile } from '../../../formats/agent-file'
 import { Card } from '../../base/controls/card'
 import { CopyButton } from '../../base/controls/text-block'
-import { EXAMPLES, loadExample, runExample, sendExample } from '../../base/stores/examples'
+import { inputAtCursor } from '../../base/stores/debugging'
+import { EXAMPLES, exampleInput, loadExample, runExample } from '../../base/stores/examples'
 import { attempt } from '../../base/stores/notices'
 import { hrefOf } from '../../base/stores/route'
 import { useView } from '../../base/stores/session'
@@ -22,7 +23,11 @@ export function Welcome(): ReactNode {
         <h2>{agent.name ?? 'This agent'}</h2>
         <p className="muted">{agent.description ?? 'Send a message to begin.'}</p>
         {agent.example && (
-          <Card title="Try it" text={agent.example.prompt} onClick={() => sendExample(agent)} />
+          <Card
+            title="Try it"
+            text={agent.example.prompt}
+            onClick={() => attempt(inputAtCursor(...exampleInput(agent)))}
+          />
         )}
       </div>
     )

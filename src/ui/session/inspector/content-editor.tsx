@@ -20,7 +20,7 @@ const callsSchema = z.array(
 interface ContentEditorProps {
   readonly label: 'Text' | 'Result' | 'Reply'
   readonly message: MessageContent
-  readonly toEdit: (message: MessageContent, isRerun: boolean) => Edit
+  readonly toEdit: (message: MessageContent, length: number) => Edit
   readonly after?: number
   readonly onDone: () => void
 }
@@ -33,22 +33,31 @@ export function ContentEditor({
   after,
   onDone,
 }: ContentEditorProps): ReactNode {
-  const [text, setText] = useState(() => textOf(message.content))
-  const [calls, setCalls] = useState(() => writeCalls(message.content))
+  const [saved] = useState(() => ({
+    text: textOf(message.content),
+    calls: writeCalls(message.content),
+  }))
+  const [text, setText] = useState(saved.text)
+  const [calls, setCalls] = useState(saved.calls)
   const [isError, setIsError] = useState(message.isError)
 
-  const build = (isRerun: boolean): Edit => {
+  const build = (length: number): Edit => {
     const kept = message.content.filter(({ type }) => type === 'reasoning' || type === 'image')
     const content = [
       ...kept,
       ...(text ? textContent(text) : []),
       ...readCalls(calls, message.content),
     ]
-    return toEdit({ content, isError }, isRerun)
+    return toEdit({ content, isError }, length)
   }
 
   return (
-    <EditForm toEdit={build} after={after} onDone={onDone}>
+    <EditForm
+      toEdit={build}
+      isTyped={text !== saved.text || calls !== saved.calls}
+      after={after}
+      onDone={onDone}
+    >
       <h3>{label}</h3>
       <Editor label={label} value={text} onChange={setText} />
       {label === 'Result' && <Check label="It is an error" value={isError} onChange={setIsError} />}

@@ -1,16 +1,17 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Edit } from '../../../debugger/edits'
 import { type Content, callsOf, textOf } from '../../../log/message'
-import { contentAt, lastOf, type MessageContent, type Span } from '../../../trace/span'
+import { rewording } from '../../../trace/rewording'
+import { contentAt, type Span } from '../../../trace/span'
 import { IconButton } from '../../base/controls/button'
 import { Images } from '../../base/controls/images'
 import { useProblem } from '../../base/controls/problem'
 import { TextBlock } from '../../base/controls/text-block'
 import { indentJson } from '../../base/format'
 import { editAtCursor } from '../../base/stores/debugging'
-import { useView } from '../../base/stores/session'
+import { selectSpan, useView } from '../../base/stores/session'
 import { ContentEditor } from './content-editor'
+import { editPoint } from './edit-form'
 
 interface ContentViewProps {
   readonly label: 'Text' | 'Result' | 'Reply'
@@ -22,20 +23,13 @@ export function plainText(content: Content): string {
   return [textOf(content), ...calls].filter(Boolean).join('\n')
 }
 
-/** Until its step opens, a message is not on the surface, and is known by its place in the queue. */
-function editOf(span: Span, { content, isError }: MessageContent, at: number): Edit {
-  if (span.kind === 'message' && !lastOf(span, 'user/message', at)) {
-    return { kind: 'entering', index: span.index, content }
-  }
-  return { kind: 'message', id: span.messageId ?? 0, content, isError }
-}
-
 /** A span's message, reply or result, with its editor and its original. */
 export function ContentView({ label, span }: ContentViewProps): ReactNode {
-  const { at } = useView()
+  const view = useView()
   const [editing, setEditing] = useState(false)
   const [problem, guard] = useProblem()
-  const message = contentAt(span, span.seq < at ? at : Infinity)
+  const after = span.kind === 'message' ? span.seq : span.end?.seq
+  const message = contentAt(span, span.seq < view.at ? view.at : Infinity)
   const id = span.messageId
   if (!message) return null
 
@@ -44,24 +38,30 @@ export function ContentView({ label, span }: ContentViewProps): ReactNode {
       <ContentEditor
         label={label}
         message={message}
-        after={span.kind === 'message' ? span.seq : span.end?.seq}
-        toEdit={(edited, isRerun) => editOf(span, edited, isRerun ? span.seq : at)}
+        after={after}
+        toEdit={(edited, length) => rewording(view.trace, span, length, edited)}
         onDone={() => setEditing(false)}
       />
     )
+  }
+
+  const edit = (): void => {
+    // With no selection the inspector follows the run, and would take the editor away.
+    selectSpan(span)
+    setEditing(true)
   }
 
   const noun = label.toLowerCase()
   const tools = !message.deleted && (
     <>
       {(id !== undefined || span.kind === 'message') && (
-        <IconButton icon={Pencil} label={`Edit ${noun}`} onClick={() => setEditing(true)} />
+        <IconButton icon={Pencil} label={`Edit ${noun}`} onClick={edit} />
       )}
       {id !== undefined && (
         <IconButton
           icon={Trash2}
           label={`Delete ${noun}`}
-          onClick={() => guard(() => editAtCursor({ kind: 'delete', id }))}
+          onClick={() => guard(() => editAtCursor({ kind: 'delete', id }, editPoint(view, after)))}
         />
       )}
     </>

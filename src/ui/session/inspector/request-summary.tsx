@@ -1,9 +1,7 @@
 import { RotateCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { openRequest } from '../../../agent/state'
-import { controls } from '../../../debugger/state'
 import { configure } from '../../../formats/agent-file'
-import type { Draft } from '../../../log/events'
 import { describeModel } from '../../../providers/wire-formats'
 import { isTimed, lastOf, type RequestSpan, replyIn } from '../../../trace/span'
 import { useModelItems } from '../../base/connections/model-menu'
@@ -11,7 +9,8 @@ import { Button } from '../../base/controls/button'
 import { MenuButton } from '../../base/controls/menu'
 import { TextBlock } from '../../base/controls/text-block'
 import { formatDuration } from '../../base/format'
-import { fork } from '../../base/stores/debugging'
+import { stopBy } from '../../base/stores/cursor'
+import { rerun } from '../../base/stores/debugging'
 import { attempt } from '../../base/stores/notices'
 import { useView } from '../../base/stores/session'
 import { agentOf } from '../../base/stores/sessions'
@@ -19,6 +18,7 @@ import { isHeld } from '../../base/stores/status'
 import { UsageFacts } from '../usage/usage-facts'
 import { ContentEditor } from './content-editor'
 import { ContentView } from './content-view'
+import { LaterChanges, useLaterChanges } from './later-changes'
 
 interface RequestProps {
   readonly span: RequestSpan
@@ -52,30 +52,36 @@ export function RequestFacts({ span }: RequestProps): ReactNode {
 }
 
 function Retry({ span }: RequestProps): ReactNode {
-  const agent = agentOf(useView().state)
+  const { trace } = useView()
+  const agent = agentOf(trace.head)
   const key = span.purpose !== 'main' && agent.sideModel ? 'sideModel' : 'model'
-
-  const retry = (...changes: Draft[]): Promise<void> =>
-    fork({ at: span.seq, inputs: [...changes, controls.continue] })
-  const items = useModelItems(agent[key] ?? agent.model, (model) =>
-    retry(configure({ [key]: model })),
+  const at = stopBy(trace, span.seq)?.seq ?? 1
+  const changes = useLaterChanges(at)
+  const models = useModelItems(agent[key] ?? agent.model, (model) =>
+    rerun(at, {}, configure({ [key]: model })),
   )
   if (span.start.input) return null
 
   return (
-    <div className="row wrap">
-      <Button
-        icon={RotateCw}
-        once
-        title="Send it again, in a fork"
-        onClick={() => attempt(retry())}
-      >
-        Retry from here
-      </Button>
-      <MenuButton items={items} aria-label="Retry with another model">
-        Another model
-      </MenuButton>
-    </div>
+    <>
+      <div className="row wrap">
+        <Button icon={RotateCw} title="Send it again, in a fork" onClick={() => attempt(rerun(at))}>
+          Retry from here
+        </Button>
+        {changes.length > 0 && (
+          <Button
+            title="With the agent as it was then"
+            onClick={() => attempt(rerun(at, { withLatestAgent: false }))}
+          >
+            Retry the original
+          </Button>
+        )}
+        <MenuButton items={models} aria-label="Retry with another model">
+          Another model
+        </MenuButton>
+      </div>
+      <LaterChanges names={changes} />
+    </>
   )
 }
 

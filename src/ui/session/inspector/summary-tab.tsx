@@ -147,7 +147,6 @@ function Title({ title, place, stop }: TitleProps): ReactNode {
           <IconButton
             icon={GitFork}
             label="Fork here"
-            once
             onClick={() => attempt(fork({ at: stop }))}
           />
         </span>

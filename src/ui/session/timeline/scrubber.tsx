@@ -3,8 +3,8 @@ import type { ReactNode } from 'react'
 import { describeStop } from '../../../debugger/stops'
 import { countBefore } from '../../../log/log'
 import { Button, IconButton } from '../../base/controls/button'
-import { isPast, moveCursor, play, usePlayback } from '../../base/stores/cursor'
-import { select, useView } from '../../base/stores/session'
+import { isPast, moveCursor, play, usePlayback, visit } from '../../base/stores/cursor'
+import { useView } from '../../base/stores/session'
 
 const SPEEDS = [1, 4, 16]
 
@@ -21,9 +21,8 @@ export function Scrubber(): ReactNode {
   const stop = stops[index]
 
   const scrubTo = (place: number): void => {
-    select(undefined)
     // One entry in the browser's history for leaving the present, not one for each stop passed.
-    moveCursor(stops[place]?.seq ?? Infinity, isPast(view) ? 'replace' : 'push')
+    visit(stops[place]?.seq ?? Infinity, isPast(view) ? 'replace' : 'push')
   }
 
   return (
@@ -37,7 +36,7 @@ export function Scrubber(): ReactNode {
       ) : (
         <IconButton icon={CirclePlay} label="Play back" onClick={play} />
       )}
-      <Button look="quiet" title="Playback speed" onClick={nextSpeed}>
+      <Button look="quiet" title="Playback speed" repeats onClick={nextSpeed}>
         {speed}×
       </Button>
       <input

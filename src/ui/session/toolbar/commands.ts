@@ -12,14 +12,17 @@ import { cancel } from '../../../agent/inbox'
 import { controls, debugSlice } from '../../../debugger/state'
 import { isPast, stepBack, stopBy } from '../../base/stores/cursor'
 import { run, step } from '../../base/stores/debugging'
-import { input, type View } from '../../base/stores/session'
+import { input, useSession, type View } from '../../base/stores/session'
 import { statusOf } from '../../base/stores/status'
+import { mayDiscard } from '../../base/stores/unsaved'
 
 export interface Command {
   readonly name: string
   readonly icon: LucideIcon
   readonly does: string
   readonly keys: string
+  /** It goes one small step, so both clicks of a double click count. */
+  readonly repeats?: boolean
   isEnabled(view: View): boolean
   run(): void
 }
@@ -27,6 +30,12 @@ export interface Command {
 const kindOf = ({ trace }: View): string => statusOf(trace.head).kind
 const isArmed = ({ trace }: View): boolean => debugSlice.of(trace.head).armed
 const canGoOn = (view: View): boolean => isPast(view) || kindOf(view) === 'paused'
+
+/** The end of a paused turn closes the editors of that stop. No question holds up the end of a running one. */
+function stop(): void {
+  if (kindOf(useSession.getState().view) === 'running' || mayDiscard('selection'))
+    input(cancel('Stopped by you.', { keepInbox: true }))
+}
 
 /** The debugger's controls. The toolbar, the keys and the list of shortcuts all read this. */
 export const COMMANDS: readonly Command[] = [
@@ -51,6 +60,7 @@ export const COMMANDS: readonly Command[] = [
     icon: ArrowDownToDot,
     does: 'Go to the next named stop',
     keys: 'F11',
+    repeats: true,
     isEnabled: canGoOn,
     run: step,
   },
@@ -59,6 +69,7 @@ export const COMMANDS: readonly Command[] = [
     icon: RedoDot,
     does: 'Run the rest of this step',
     keys: 'F10',
+    repeats: true,
     isEnabled: canGoOn,
     run: () => run(controls.over),
   },
@@ -75,6 +86,7 @@ export const COMMANDS: readonly Command[] = [
     icon: UndoDot,
     does: 'Look at the stop before',
     keys: 'Shift+F10',
+    repeats: true,
     isEnabled: ({ trace, at }) => stopBy(trace, at - 1) !== undefined,
     run: stepBack,
   },
@@ -84,6 +96,6 @@ export const COMMANDS: readonly Command[] = [
     does: 'End the turn, and keep what waits in the inbox',
     keys: 'Shift+F8',
     isEnabled: (view) => kindOf(view) !== 'idle',
-    run: () => input(cancel('Stopped by you.', { keepInbox: true })),
+    run: stop,
   },
 ]

@@ -57,7 +57,6 @@ export function Toolbar({ onOpenPalette }: { readonly onOpenPalette: () => void 
           <BreakpointsButton />
           <Button
             icon={GitFork}
-            once
             title="Start a new session from the cursor"
             onClick={() => attempt(fork())}
           >
@@ -81,9 +80,10 @@ function CommandButton({
   readonly command: Command
   readonly view: View
 }): ReactNode {
-  const { name, icon, does, keys, run, isEnabled } = command
+  const { name, icon, does, keys, repeats, run, isEnabled } = command
   const shared = {
     icon,
+    repeats,
     title: `${name} (${keys}): ${does}`,
     disabled: !isEnabled(view),
     onClick: run,

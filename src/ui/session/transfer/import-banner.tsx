@@ -40,7 +40,6 @@ export function ImportBanner(): ReactNode {
       {hasAddress && isCutShort && (
         <Button
           look="quiet"
-          once
           onClick={() => attempt(fork({ at: stop?.seq, inputs: [controls.continue] }))}
         >
           Run on from its end

@@ -62,7 +62,6 @@ function AgentRow({ saved }: { readonly saved: SavedAgent }): ReactNode {
         <b>{name}</b> <small className="muted">{new Date(savedAt).toLocaleString()}</small>
       </span>
       <Button
-        once
         aria-label={`Start ${name}`}
         title="Start a session with it"
         onClick={() => attempt(start())}

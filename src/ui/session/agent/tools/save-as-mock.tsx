@@ -34,7 +34,6 @@ export function SaveAsMock({ name, text, output }: SaveProps): ReactNode {
 
   return (
     <Button
-      once
       title="Give this result whenever the arguments are the same"
       onClick={() => attempt(save())}
     >

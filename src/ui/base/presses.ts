@@ -1,0 +1,46 @@
+/** Controls that do something when a press on them ends. */
+const PRESSABLE = 'button, a, summary, label, [type=checkbox], [role^=menuitem]'
+
+/** Controls that people press in quick succession, and mean each press. */
+const REPEATABLE = 'input, textarea, select, label, summary, [data-repeats]'
+
+/** A press that lasts longer is a drag, or its end was missed. */
+const LONGEST_PRESS_MS = 1000
+
+let pressEnd = Promise.resolve()
+let firstClicked: Element | null = null
+
+/** Resolves once a press in progress has become a click. Drawing before that could move the control away. */
+export function afterPress(): Promise<void> {
+  return pressEnd
+}
+
+export function watchPresses(): void {
+  addEventListener('pointerdown', beginPress, { capture: true })
+  addEventListener('click', dropSecondClick, { capture: true })
+}
+
+function controlAt({ target }: Event, selector: string): Element | null {
+  return target instanceof Element ? target.closest(selector) : null
+}
+
+function beginPress(event: PointerEvent): void {
+  if (!controlAt(event, PRESSABLE)) return
+
+  pressEnd = new Promise((resolve) => {
+    const signal = AbortSignal.timeout(LONGEST_PRESS_MS)
+    signal.onabort = () => resolve()
+    // The click follows in the same task as the release.
+    addEventListener('pointerup', () => setTimeout(resolve), { capture: true, signal })
+  })
+}
+
+/** A double click acts once. Its second click could land on what the first has brought up, such as the next approval. */
+function dropSecondClick(event: MouseEvent): void {
+  const repeatable = controlAt(event, REPEATABLE)
+  if (event.detail === 1) firstClicked = repeatable
+  if (event.detail <= 1 || (repeatable && firstClicked?.contains(repeatable))) return
+
+  event.preventDefault()
+  event.stopPropagation()
+}
