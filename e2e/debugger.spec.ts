@@ -1,4 +1,4 @@
-import { DONE, delta, stream } from '../src/testing/server'
+import { DONE, delta, say, stream } from '../src/testing/server'
 import { expect, lookupModel, test } from './app'
 
 test('a stepped run with reloads, a fork from mid-node and a plain run send the same bytes', async ({
@@ -307,4 +307,28 @@ test('the Agent panel shows the prompt at the cursor, not the one typed since', 
 
   await page.getByRole('slider', { name: 'Cursor' }).fill('1')
   await expect(app.field('System prompt')).toHaveValue('Old')
+})
+
+test('Compare shows where two long texts differ, and Stops where keeps up with the run', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const long = 'The same words. '.repeat(500)
+  await agentOn((response, _, nth) => say(response, `${long}Ending${nth} ${long}`))
+  await page.getByLabel('Filter').selectOption('Stops where')
+  await page.getByLabel('Search events').fill('stop === "after response"')
+
+  for (const turns of [1, 2]) {
+    await app.send('Go')
+    await expect(app.region('Events').getByRole('button', { name: /after response/ })).toHaveCount(
+      turns,
+    )
+  }
+
+  await app.opening(() => app.button('Retry from here').click())
+  await app.finished('Ending3')
+  await app.choose('More', 'Compare')
+  await expect(page.locator('.compare-cell mark')).toHaveText(['Ending2', 'Ending3'])
+  await expect(page.locator('.compare-cell mark').first()).toBeInViewport()
 })

@@ -285,3 +285,42 @@ test('an agent edited in the past forks once, when asked, with the latest breakp
   await expect(app.status).toHaveText('Paused before tool · lookup')
   await expect(page.getByRole('navigation').getByRole('link')).toHaveText(['Go', 'Fork at step 1'])
 })
+
+test('a later message that is edited from an early stop is the one that changes', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(lookupModel)
+  await app.send('First')
+  await app.finished('Heard')
+  await app.send('Second')
+  await expect(page.getByRole('contentinfo')).toContainText('4 steps')
+
+  await page.getByRole('slider', { name: 'Cursor' }).fill('0')
+  await page.getByLabel('Search events').fill('Second')
+  await app.region('Events').locator('.event', { hasText: 'user/message' }).click()
+  await app.button('Edit text').click()
+  await app.field('Text').fill('Changed')
+  await app.opening(() => app.button('Save in a fork').click())
+
+  await expect(app.conversation.locator('.bubble')).toHaveText([/^First$/, /^Changededited/])
+})
+
+test('calls that have run can be changed only by running them again', async ({ app, agentOn }) => {
+  await agentOn(lookupModel)
+  await app.send('Go')
+  await app.finished('Heard')
+
+  await app.button('Model request', app.region('Timeline')).first().click()
+  await replace(
+    app,
+    'reply',
+    'Calls',
+    '[{"id": "call_1", "name": "lookup", "arguments": {"q": "new"}}]',
+  )
+  await expect(app.inspector.getByRole('alert')).toContainText('These calls have begun')
+
+  await app.opening(() => app.button('Rerun from here').click())
+  await expect(app.call('lookup')).toContainText(['new'])
+})

@@ -15,3 +15,16 @@ export function pressLikeAPerson(page: Page): () => void {
     locators.click = click
   }
 }
+
+/** A person's double click: the page has time to change between its two clicks. */
+export async function doubleClick(control: Locator): Promise<void> {
+  const page = control.page()
+  await control.hover()
+
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount })
+    await page.waitForTimeout(PRESS_MS)
+    await page.mouse.up({ clickCount })
+    await page.waitForTimeout(PRESS_MS)
+  }
+}

@@ -45,10 +45,16 @@ export function say(response, content) {
   stream(response).end(delta({ content }) + DONE)
 }
 
-export function callTool(response, name, input) {
-  const call = { index: 0, id: '', function: { name, arguments: JSON.stringify(input) } }
-  stream(response).end(delta({ tool_calls: [call] }) + DONE)
+export function callTools(response, ...calls) {
+  const tool_calls = calls.map(([name, input], index) => ({
+    index,
+    id: '',
+    function: { name, arguments: JSON.stringify(input) },
+  }))
+  stream(response).end(delta({ tool_calls }) + DONE)
 }
+
+export const callTool = (response, name, input) => callTools(response, [name, input])
 
 export function refuse(response, status, body, headers = {}) {
   response

@@ -5,7 +5,7 @@ const PRESSABLE = 'button, a, summary, label, [type=checkbox], [role^=menuitem]'
 const REPEATABLE = 'input, textarea, select, label, summary, [data-repeats]'
 
 /** A press that lasts longer is a drag, or its end was missed. */
-const LONGEST_PRESS_MS = 1000
+const LONGEST_PRESS_MS = 3000
 
 let pressEnd = Promise.resolve()
 let firstClicked: Element | null = null
@@ -25,13 +25,14 @@ function controlAt({ target }: Event, selector: string): Element | null {
 }
 
 function beginPress(event: PointerEvent): void {
-  if (!controlAt(event, PRESSABLE)) return
+  if (event.button !== 0 || !controlAt(event, PRESSABLE)) return
 
   pressEnd = new Promise((resolve) => {
     const signal = AbortSignal.timeout(LONGEST_PRESS_MS)
     signal.onabort = () => resolve()
     // The click follows in the same task as the release.
-    addEventListener('pointerup', () => setTimeout(resolve), { capture: true, signal })
+    for (const end of ['pointerup', 'pointercancel'])
+      addEventListener(end, () => setTimeout(resolve), { capture: true, signal })
   })
 }
 
