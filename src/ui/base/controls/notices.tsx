@@ -62,12 +62,8 @@ function NoticeBar({ id, text, tone, undo }: ShownNotice): ReactNode {
       onBlur={() => setHeld(false)}
     >
       <p>{text}</p>
-      {undo && (
-        <Button once onClick={() => attempt(undoNow())}>
-          Undo
-        </Button>
-      )}
-      <IconButton once icon={X} label="Dismiss" onClick={() => dismiss(id)} />
+      {undo && <Button onClick={() => attempt(undoNow())}>Undo</Button>}
+      <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
     </div>
   )
 }
