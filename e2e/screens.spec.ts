@@ -65,6 +65,10 @@ for (const colorScheme of ['light', 'dark']) {
 
     for (const tab of ['Request', 'Diff', 'State', 'Files']) await check(() => app.tab(tab), false)
     await check(() => app.section('Tools'), false)
+    await check(() => app.button('Add tool').click(), false)
+    await page.keyboard.press('Escape')
+    await check(() => app.button('Breakpoints').click(), false)
+    await page.keyboard.press('Escape')
     for (const kind of ['Script', 'HTTP']) await check(() => app.choose('Add tool', kind))
     for (const item of ['Compare', 'Replay', 'Keyboard shortcuts', 'All commands'])
       await check(() => app.choose('More', item))

@@ -51,11 +51,11 @@ function Menu({ items, children }: Pick<MenuProps, 'items' | 'children'>): React
             <DropdownMenu.Item
               key={label + hint}
               aria-label={label}
+              aria-description={hint}
               disabled={disabled}
               onSelect={run}
             >
               {label}
-              {hint && <small>{hint}</small>}
             </DropdownMenu.Item>
           ))}
         </DropdownMenu.Content>

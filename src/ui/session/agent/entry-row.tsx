@@ -29,8 +29,8 @@ export function EntryRow({
       />
       <button type="button" className="row grow" aria-label={`Edit ${name}`} onClick={onOpen}>
         <code className="clip">{name}</code>
-        <small className="muted push">{note}</small>
       </button>
+      <small className="muted">{note}</small>
       <MoreMenu items={actions} label={`Actions for ${name}`} />
     </li>
   )

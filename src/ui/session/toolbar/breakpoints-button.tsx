@@ -52,10 +52,9 @@ export function BreakpointsButton(): ReactNode {
           className="breakpoints-button"
           aria-label="Breakpoints"
           title="Breakpoints"
-          data-on={enabled > 0}
-        >
-          {enabled}
-        </Button>
+          aria-description={`${enabled} on`}
+          data-count={enabled}
+        />
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content
