@@ -145,3 +145,31 @@ test('Back asks before it drops a dialog, which never saves to another session',
   await page.goBack()
   await expect(page.getByRole('dialog')).toBeHidden()
 })
+
+test("a saved agent's history has each change as it was made, and restores a prompt", async ({
+  app,
+  page,
+}) => {
+  await app.visit()
+  await app.load({ system: 'Ant' })
+  await app.tab('Agent')
+
+  for (const prompt of ['Bee', 'Ant', 'Cat']) {
+    await app.field('System prompt').fill(prompt)
+    await app.button('Save agent').click()
+    await app.field('Name').fill('Clerk')
+    await app.button('Save').click()
+    await expect(page.getByRole('dialog')).toBeHidden()
+  }
+
+  await app.button('Agents').click()
+  await app.choose('Actions for Clerk', 'Prompt history')
+  const changes = page.getByRole('dialog').locator('.field')
+  await expect(changes).toHaveText([/Ant.*Cat/s, /Bee.*Ant/s, /Ant.*Bee/s])
+
+  await app.button('Restore the earlier text').nth(1).click()
+  await expect(changes.first()).toHaveText(/Cat.*Bee/s)
+  await app.button('Close').click()
+  await app.button('Agents').click()
+  expect(JSON.parse(await app.download('Export', 'Actions for Clerk')).system).toBe('Bee')
+})

@@ -41,7 +41,7 @@ test('a mock is made, tried and called, with a sequence before its fallback', as
   await page.getByLabel('Use once').check()
 
   await app.button('Run').click()
-  await expect(app.region('Try it')).toContainText('required property "q"')
+  await expect(app.region('Try it')).toContainText('The required property "q" is missing')
   await app.field('q').fill('Graz')
   await app.button('Run').click()
   await expect(app.region('Try it')).toContainText('Busy')

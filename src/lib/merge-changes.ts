@@ -1,8 +1,4 @@
-import { sameJson } from './json'
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return value instanceof Object && !Array.isArray(value)
-}
+import { isRecord, sameJson } from './json'
 
 /**
  * Makes `changes`, which were made to `seen`, fit `current`. Where a change replaces a nested

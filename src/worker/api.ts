@@ -5,7 +5,8 @@ import { cancel } from '../agent/inbox'
 import { searchStops } from '../debugger/condition'
 import { type Edit, editEvent } from '../debugger/edits'
 import type { PastStop } from '../debugger/history'
-import type { AgentFile } from '../formats/agent-file'
+import { type AgentChange, undoing } from '../formats/agent-changes'
+import { type AgentFile, agentIn, configure } from '../formats/agent-file'
 import type { Grants } from '../formats/grants'
 import type { Prefix, SessionInfo } from '../formats/log-file'
 import type { Draft } from '../log/events'
@@ -107,6 +108,16 @@ export class WorkerApi {
     const agent = this.#agent(id)
     if (agent.running) throw new Error('Pause the agent before you edit.')
     agent.input(editEvent(agent.state, edit))
+  }
+
+  /** Undoes one change to the agent of a session, whether or not the page shows it. */
+  async undoChange(id: string, change: AgentChange): Promise<void> {
+    await this.#record(id)
+
+    const isDone = await this.#open.withAgent(id, (agent) =>
+      agent.input(configure(undoing(change, agentIn(agent.state.config)))),
+    )
+    if (!isDone) throw new Error('Nothing was undone, since that session is open in another tab.')
   }
 
   /** A fork with an edit is made whole or not at all. */

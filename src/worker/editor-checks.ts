@@ -13,6 +13,7 @@ import { toTool } from '../tools'
 import type { ToolEntry } from '../tools/entries'
 import type { McpEntry, McpServer } from '../tools/mcp/entry'
 import { checkScript } from '../tools/script'
+import { forUser } from '../tools/wrong-arguments'
 
 export interface CodeProblem {
   readonly message: string
@@ -44,7 +45,7 @@ export class EditorChecks {
     const isReal = entry.kind !== 'mock' && entry.kind !== 'manual'
     const tool = toTool(isReal ? { ...entry, cases: undefined } : entry, this.environment)
     const problem = await checkArgumentsSafely(tool, text)
-    if (problem) return failure(problem)
+    if (problem) return failure(forUser(problem))
 
     this.#trying = new AbortController()
     const context = {

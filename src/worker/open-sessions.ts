@@ -70,6 +70,20 @@ export class OpenSessions {
     return this.#live.get(id)?.agent
   }
 
+  /** Lends the agent of a session that need not be open. Gives false if another tab has it. */
+  async withAgent(id: string, work: (agent: Agent) => void): Promise<boolean> {
+    const live = this.#live.get(id)
+    const session = live ?? (await this.#open(id, AbortSignal.timeout(HANDOVER_MS)))
+    if (!session) return false
+
+    try {
+      work(session.agent)
+      return true
+    } finally {
+      if (!live) session.watch(undefined)
+    }
+  }
+
   /** From memory if it is open, which also covers events that could not be stored. */
   async log(id: string): Promise<Log> {
     return this.agent(id)?.log ?? readLog(this.db, id)

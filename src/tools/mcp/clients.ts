@@ -8,7 +8,7 @@ import { memoize } from '../../lib/memoize'
 import type { ToolOutput } from '../../log/events'
 import { toToolName } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
-import { type McpEntry, type McpServer, mcpSchema, remoteName } from './entry'
+import { listingOf, type McpEntry, type McpServer, mcpSchema, remoteName } from './entry'
 import { CONNECT_MS, explain, statusOf } from './explain'
 import { asResult, toOutput } from './result'
 
@@ -43,7 +43,7 @@ class McpClients {
         })
 
         if (error) throw new Error(`Its tool ${name} cannot be used. ${firstIssue(error)}.`)
-        return entry
+        return { ...entry, listed: listingOf(entry) }
       })
     })
   }

@@ -29,6 +29,7 @@ export async function withMcpSchemas(
       ...entry,
       description: entry.description || found.description,
       parameters: found.parameters,
+      listed: found.listed,
     })
   }
   return described

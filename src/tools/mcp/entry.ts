@@ -1,5 +1,7 @@
 import * as z from 'zod'
 import { headersSchema } from '../../agent/secrets'
+import { digest } from '../../lib/digest'
+import { canonicalJson } from '../../lib/json'
 import { definitionFields, optionFields } from '../fields'
 import { parametersSchema } from '../parameters'
 import { toolUrlSchema } from '../url'
@@ -12,6 +14,8 @@ export const serverSchema = z.object({
   headers: headersSchema.optional(),
 })
 
+const listingSchema = z.strictObject({ description: z.string(), parameters: z.string() })
+
 /** One tool of a server. The agent holds its schema, so that a request never depends on the server. */
 export const mcpSchema = z.strictObject({
   kind: z.literal('mcp'),
@@ -21,6 +25,8 @@ export const mcpSchema = z.strictObject({
   ...serverSchema.shape,
   /** The server's name for the tool, if that is not `name`. */
   tool: z.string().optional(),
+  /** Digests of what the server last listed, by which the user's edits are told from its own changes. */
+  listed: listingSchema.optional(),
   ...optionFields,
 })
 
@@ -30,4 +36,8 @@ export type McpEntry = z.infer<typeof mcpSchema>
 /** The name by which the server knows a tool. */
 export function remoteName({ name, tool = name }: McpEntry): string {
   return tool
+}
+
+export function listingOf({ description, parameters }: McpEntry): z.infer<typeof listingSchema> {
+  return { description: digest(description), parameters: digest(canonicalJson(parameters) ?? '') }
 }

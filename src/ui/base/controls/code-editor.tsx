@@ -22,6 +22,11 @@ const LANGUAGES = {
   javascript: { extensions: [javascript(), lintGutter()], setup: SETUP },
 }
 
+/** CodeMirror deletes and pastes by itself, so the browser sends no `input` for that. */
+const reportInput = EditorView.updateListener.of(({ docChanged, view }) => {
+  if (docChanged) view.dom.dispatchEvent(new Event('input', { bubbles: true }))
+})
+
 export function CodeEditor({ label, language = 'json', problem, ...text }: EditorProps): ReactNode {
   const [view, setView] = useState<EditorView>()
   const extensions = useMemo(
@@ -29,6 +34,7 @@ export function CodeEditor({ label, language = 'json', problem, ...text }: Edito
       ...LANGUAGES[language].extensions,
       syntaxHighlighting(classHighlighter),
       EditorView.lineWrapping,
+      reportInput,
       EditorView.contentAttributes.of({ 'aria-label': label }),
     ],
     [label, language],

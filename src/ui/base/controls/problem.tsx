@@ -1,27 +1,62 @@
-import { type ReactNode, useState } from 'react'
+import {
+  type ComponentProps,
+  type ReactNode,
+  startTransition,
+  useEffect,
+  useRef,
+  useState,
+} from 'react'
 import { messageOf } from '../../../lib/errors'
 
 type Guard = (work: () => unknown) => Promise<void>
 
-/** Runs work for a form, and gives what went wrong to show beside it. */
+/**
+ * Runs work for a form, and gives what went wrong to show beside it. In a form or a dialog, that
+ * goes as soon as the user changes something there, since it may no longer be true.
+ */
 export function useProblem(): [problem: ReactNode, guard: Guard] {
-  const [text, setText] = useState<string>()
+  const [found, setFound] = useState<{ text: string }>()
+  const shown = useRef<HTMLParagraphElement>(null)
+
+  useEffect(() => {
+    if (!found) return
+
+    const clear = (event: Event): void => {
+      const form = shown.current?.closest('[role=dialog]') ?? shown.current?.closest('form')
+      if (!form || !isChangeIn(form, event)) return
+
+      // Drawing at once would put a control's old value back before React has read its new one.
+      startTransition(() => setFound((latest) => (latest === found ? undefined : latest)))
+    }
+
+    const listening = new AbortController()
+    for (const type of ['input', 'click'])
+      addEventListener(type, clear, { capture: true, signal: listening.signal })
+    return () => listening.abort()
+  }, [found])
 
   const guard: Guard = async (work) => {
     try {
       await work()
-      setText(undefined)
+      setFound(undefined)
     } catch (error) {
-      setText(messageOf(error))
+      setFound({ text: messageOf(error) })
     }
   }
-  return [text && <Problem key="problem">{text}</Problem>, guard]
+
+  const problem = found && (
+    <Problem key="problem" ref={shown}>
+      {found.text}
+    </Problem>
+  )
+  return [problem, guard]
 }
 
-export function Problem({ children }: { readonly children: ReactNode }): ReactNode {
-  return (
-    <p className="problem" role="alert">
-      {children}
-    </p>
-  )
+function isChangeIn(form: Element, { type, target }: Event): boolean {
+  if (!(target instanceof Element) || !form.contains(target)) return false
+  return type === 'input' || target.closest('button') !== null
+}
+
+export function Problem(props: ComponentProps<'p'>): ReactNode {
+  return <p className="problem" role="alert" {...props} />
 }

@@ -23,3 +23,9 @@ export function useCodeProblem(kind: 'script' | 'hook', code: string): CodeProbl
 
   return checked?.code === code ? checked.problem : undefined
 }
+
+/** Keeps code that cannot run from being saved. */
+export async function assertLoads(kind: 'script' | 'hook', code: string): Promise<void> {
+  const problem = await worker.checks.checkCode(kind, code)
+  if (problem) throw new Error(`The code cannot be saved. ${problem.message}`)
+}

@@ -19,22 +19,41 @@ export function savedAs(name: string): SavedAgent | undefined {
   return useLibrary.getState().agents.find((saved) => saved.name === name)
 }
 
-function put(agent: AgentFile, name: string): Promise<void> {
-  return worker.library.put({ name, savedAt: Date.now(), file: writeAgentFile({ ...agent, name }) })
+async function put(agent: AgentFile, name: string): Promise<SavedAgent> {
+  const saved = { name, savedAt: Date.now(), file: writeAgentFile({ ...agent, name }) }
+
+  await worker.library.put(saved)
+  return saved
+}
+
+function putOver(old: SavedAgent, agent: AgentFile): Promise<SavedAgent> {
+  const history = joinHistories(readAgentFile(old.file), agent, Date.now())
+  return put({ ...agent, history }, old.name)
 }
 
 /** An agent of the same name is replaced, and its prompts join the history. */
 export async function saveAgent(agent: AgentFile, name: string): Promise<void> {
   const old = savedAs(name)
-  const history = old ? joinHistories(readAgentFile(old.file), agent, Date.now()) : agent.history
+  const saved = await (old ? putOver(old, agent) : put(agent, name))
 
-  await put({ ...agent, history }, name)
-  notify({ text: `Saved “${name}”.`, undo: old && (() => worker.library.put(old)) })
+  notify({ text: `Saved “${name}”.`, undo: old && (() => undoSave(old, saved)) })
+}
+
+async function undoSave(old: SavedAgent, saved: SavedAgent): Promise<void> {
+  const latest = savedAs(old.name)
+  if (!latest) throw new Error(`Nothing was undone, since “${old.name}” has been deleted.`)
+  if (latest.file === saved.file) return worker.library.put(old)
+
+  const { undoing } = await import('../../../formats/agent-changes')
+  const settingsOf = ({ file }: SavedAgent): AgentFile => ({ ...readAgentFile(file), history: [] })
+  const change = { before: settingsOf(old), after: settingsOf(saved) }
+
+  await putOver(latest, { ...settingsOf(latest), ...undoing(change, settingsOf(latest)) })
 }
 
 /** Adds an agent beside any of the same name. */
-export function addAgent(agent: AgentFile, wanted: string): Promise<void> {
-  return put(agent, freeName(wanted, useLibrary.getState().agents, ' '))
+export async function addAgent(agent: AgentFile, wanted: string): Promise<void> {
+  await put(agent, freeName(wanted, useLibrary.getState().agents, ' '))
 }
 
 export async function importAgent(file: File): Promise<void> {
@@ -49,5 +68,10 @@ export async function importAgent(file: File): Promise<void> {
 
 export async function deleteAgent(saved: SavedAgent): Promise<void> {
   await worker.library.remove(saved.name)
-  notify({ text: `Deleted “${saved.name}”.`, undo: () => worker.library.put(saved) })
+
+  const undo = (): Promise<void> =>
+    savedAs(saved.name)
+      ? addAgent(readAgentFile(saved.file), saved.name)
+      : worker.library.put(saved)
+  notify({ text: `Deleted “${saved.name}”.`, undo })
 }

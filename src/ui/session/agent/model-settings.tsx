@@ -5,6 +5,7 @@ import { quirksOf } from '../../../providers/quirks'
 import { describeModel } from '../../../providers/wire-formats'
 import { ModelRow, useModelItems } from '../../base/connections/model-menu'
 import { Check, Select } from '../../base/controls/fields'
+import { Problem } from '../../base/controls/problem'
 import { changeAgent } from '../../base/stores/debugging'
 import { attempt } from '../../base/stores/notices'
 
@@ -42,12 +43,15 @@ export function ModelSwitches({ agent: { model, tools } }: AgentProps): ReactNod
   const { images = true, cache = false } = quirksOf(model)
   const set = (changes: Partial<Model>): void =>
     attempt(changeAgent({ model: { ...model, ...changes } }))
+  const { toolChoice } = model
+  const offered = tools.filter(({ enabled }) => enabled !== false).map(({ name }) => name)
+  const unoffered =
+    typeof toolChoice === 'object' && !offered.includes(toolChoice.name) ? [toolChoice.name] : []
   const choices = new Map([
     ...CHOICES,
-    ...tools.map(({ name }) => [CALL + name, { name }] as const),
+    ...[...offered, ...unoffered].map((name) => [CALL + name, { name }] as const),
   ])
 
-  const { toolChoice } = model
   const chosen =
     typeof toolChoice === 'object'
       ? CALL + toolChoice.name
@@ -67,6 +71,9 @@ export function ModelSwitches({ agent: { model, tools } }: AgentProps): ReactNod
           onChange={(name) => set({ toolChoice: choices.get(name) })}
         />
       </div>
+      {unoffered.map((name) => (
+        <Problem key={name}>No call is forced, since no tool named {name} is switched on.</Problem>
+      ))}
       <Check
         label="Send images"
         value={images}

@@ -2,6 +2,7 @@ import { patternsIn } from '../../../agent/schema'
 import type { State } from '../../../agent/state'
 import { checkArguments } from '../../../agent/tool'
 import type { Edit } from '../../../debugger/edits'
+import { forUser } from '../../../tools/wrong-arguments'
 import type { CallSpan } from '../../../trace/span'
 
 /** Throws unless the text is JSON that the tool's schema accepts. */
@@ -12,6 +13,6 @@ export function argumentsEdit({ header }: State, span: CallSpan, text: string): 
   // A pattern could hang the page, so a schema that has one is left to the loop.
   const problem = tool && patternsIn(tool.parameters).length === 0 && checkArguments(tool, compact)
 
-  if (problem) throw new Error(problem)
+  if (problem) throw new Error(forUser(problem))
   return { kind: 'arguments', callId, text: compact }
 }

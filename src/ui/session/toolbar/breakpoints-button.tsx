@@ -20,23 +20,36 @@ type Kind = Breakpoint['kind']
 
 interface KindInfo {
   readonly label: string
+  readonly wanted: string
   readonly example: string
   suggest(state: State): string[]
 }
 
 const KINDS: Record<Kind, KindInfo> = {
-  stop: { label: 'At stop', example: '', suggest: () => stopNames(standardPlugins) },
+  stop: {
+    label: 'At stop',
+    wanted: 'a stop',
+    example: '',
+    suggest: () => stopNames(standardPlugins),
+  },
   tool: {
     label: 'Before tool',
+    wanted: "the tool's name",
     example: 'Its name',
     suggest: (state) => agentOf(state).tools.map(({ name }) => name),
   },
   node: {
     label: 'At node',
+    wanted: "the node's id",
     example: 'Its id',
     suggest: (state) => planOf(state)?.nodes.map(({ id }) => id) ?? [],
   },
-  condition: { label: 'When', example: 'promptTokens > 8000', suggest: () => [] },
+  condition: {
+    label: 'When',
+    wanted: 'a condition',
+    example: 'promptTokens > 8000',
+    suggest: () => [],
+  },
 }
 
 export function BreakpointsButton(): ReactNode {
@@ -104,12 +117,13 @@ function BreakpointRow({ breakpoint }: { readonly breakpoint: Breakpoint }): Rea
 
 function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
   const [kind, setKind] = useState<Kind>('stop')
-  const { example, suggest } = KINDS[kind]
+  const { wanted, example, suggest } = KINDS[kind]
   const listId = useId()
   const options = suggest(state).map((name) => <option key={name}>{name}</option>)
 
   const add = async (form: FormData): Promise<void> => {
     const value = String(form.get('value')).trim()
+    if (value === '') throw new Error(`Give ${wanted}.`)
     if (kind === 'condition')
       await Promise.all([worker.checks.checkCondition(value), enable(value)])
 
@@ -136,7 +150,6 @@ function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
             className="grow mono"
             name="value"
             aria-label="Where"
-            required
             autoComplete="off"
             list={listId}
             placeholder={example}

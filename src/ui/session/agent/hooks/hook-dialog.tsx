@@ -9,14 +9,13 @@ import {
 import type { CodeProblem } from '../../../../worker/api'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
 import { EditorField, TextField } from '../../../base/controls/fields'
-import { Problem } from '../../../base/controls/problem'
-import { useCodeProblem } from '../../../base/controls/use-code-problem'
+import { Problem, useProblem } from '../../../base/controls/problem'
+import { assertLoads, useCodeProblem } from '../../../base/controls/use-code-problem'
 import { useFields } from '../../../base/controls/use-fields'
 import { changeAgent } from '../../../base/stores/debugging'
 import { enable } from '../../../base/stores/grants'
 import { closeDialog } from '../../../base/stores/screen'
 import { useSession } from '../../../base/stores/session'
-import { worker } from '../../../base/stores/worker'
 
 interface HookDialogProps {
   readonly hooks: HookEntry[]
@@ -43,6 +42,7 @@ function lastThrown(entry: HookEntry): CodeProblem | undefined {
 export function HookDialog({ hooks, entry }: HookDialogProps): ReactNode {
   const { values, bind, isDirty } = useFields(() => entry)
   const [thrown] = useState(() => lastThrown(entry))
+  const [problem, guard] = useProblem()
   const isNew = !hooks.includes(entry)
   const fault =
     useCodeProblem('hook', values.code) ?? (values.code === entry.code ? thrown : undefined)
@@ -52,8 +52,7 @@ export function HookDialog({ hooks, entry }: HookDialogProps): ReactNode {
     const all = hooksSchema.parse(
       isNew ? [...hooks, saved] : hooks.with(hooks.indexOf(entry), saved),
     )
-    const broken = await worker.checks.checkCode('hook', saved.code)
-    if (broken) throw new Error(broken.message)
+    await assertLoads('hook', saved.code)
 
     await enable(saved.code)
     await changeAgent({ hooks: all })
@@ -74,8 +73,8 @@ export function HookDialog({ hooks, entry }: HookDialogProps): ReactNode {
         </div>
         <Reference />
       </div>
-      <DialogFoot action="Save" onAction={save}>
-        {fault && <Problem>{fault.message}</Problem>}
+      <DialogFoot action="Save" onAction={() => guard(save)}>
+        {problem || (fault && <Problem>{fault.message}</Problem>)}
       </DialogFoot>
     </Dialog>
   )

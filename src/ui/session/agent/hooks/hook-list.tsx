@@ -7,16 +7,18 @@ import type { HookEntry } from '../../../../plugins/user-hooks/state'
 import { HOOK_TEMPLATES } from '../../../../plugins/user-hooks/templates'
 import { MenuButton } from '../../../base/controls/menu'
 import { changeAgent } from '../../../base/stores/debugging'
-import { attempt, notify } from '../../../base/stores/notices'
+import { attempt } from '../../../base/stores/notices'
 import { showDialog } from '../../../base/stores/screen'
 import { EntryRow } from '../entry-row'
+import { changeWithUndo } from '../undoable-change'
 import { HookDialog } from './hook-dialog'
 
 function setHooks(hooks: HookEntry[]): void {
   attempt(changeAgent({ hooks }))
 }
 
-export function HookList({ agent: { hooks } }: { readonly agent: AgentFile }): ReactNode {
+export function HookList({ agent }: { readonly agent: AgentFile }): ReactNode {
+  const { hooks } = agent
   const open = (entry: HookEntry): void => showDialog(<HookDialog hooks={hooks} entry={entry} />)
   const templates = HOOK_TEMPLATES.map(({ label, hint, name, code }) => ({
     label,
@@ -25,8 +27,8 @@ export function HookList({ agent: { hooks } }: { readonly agent: AgentFile }): R
   }))
 
   const remove = (hook: HookEntry): void => {
-    setHooks(hooks.filter((other) => other !== hook))
-    notify({ text: `Removed ${hook.name}.`, undo: () => changeAgent({ hooks }) })
+    const others = hooks.filter((other) => other !== hook)
+    attempt(changeWithUndo(agent, { hooks: others }, `Removed ${hook.name}.`))
   }
 
   return (

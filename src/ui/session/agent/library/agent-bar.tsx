@@ -1,7 +1,7 @@
 import { History, Save } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { AgentFile } from '../../../../formats/agent-file'
-import { type PastPrompt, promptHistory } from '../../../../formats/prompt-history'
+import { promptHistory } from '../../../../formats/prompt-history'
 import { Button } from '../../../base/controls/button'
 import { Dialog } from '../../../base/controls/dialog'
 import { TextField } from '../../../base/controls/fields'
@@ -9,11 +9,9 @@ import { Form } from '../../../base/controls/form'
 import { isPast } from '../../../base/stores/cursor'
 import { changeAgent } from '../../../base/stores/debugging'
 import { saveAgent, savedAs } from '../../../base/stores/library'
-import { attempt } from '../../../base/stores/notices'
 import { closeDialog, showDialog } from '../../../base/stores/screen'
 import { useSession, useView, type View } from '../../../base/stores/session'
 import { agentOf } from '../../../base/stores/sessions'
-import { withSetting } from '../settings'
 import { HistoryDialog } from './history-dialog'
 
 function withHistory({ state, trace, at }: View): AgentFile {
@@ -45,9 +43,8 @@ export function AgentBar({ agent }: { readonly agent: AgentFile }): ReactNode {
 function SessionHistory(): ReactNode {
   const agent = withHistory(useView())
 
-  const restore = ({ setting, text }: PastPrompt): void => {
-    const [key = '', field] = setting.split('.')
-    attempt(changeAgent(withSetting(agent, { key, field }, text)))
+  const restore = async (changes: Partial<AgentFile>): Promise<void> => {
+    await changeAgent(changes)
     closeDialog()
   }
   return <HistoryDialog agent={agent} onRestore={restore} />

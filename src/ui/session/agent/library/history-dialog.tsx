@@ -1,24 +1,28 @@
 import type { ReactNode } from 'react'
 import type { AgentFile } from '../../../../formats/agent-file'
-import { type PastPrompt, promptsIn } from '../../../../formats/prompt-history'
+import { changesIn, type PromptChange, promptsIn } from '../../../../formats/prompt-history'
 import { Button } from '../../../base/controls/button'
 import { Dialog } from '../../../base/controls/dialog'
 import { DiffView } from '../../../base/controls/diff-view'
 import { Empty } from '../../../base/controls/panel'
 import { CopyButton } from '../../../base/controls/text-block'
+import { attempt } from '../../../base/stores/notices'
+import { withSetting } from '../settings'
 
 interface HistoryProps {
   readonly agent: AgentFile
-  readonly onRestore?: (past: PastPrompt) => void
+  /** Gets the change to the agent that puts an earlier text back. */
+  readonly onRestore: (changes: Partial<AgentFile>) => Promise<void>
 }
 
 export function HistoryDialog({ agent, onRestore }: HistoryProps): ReactNode {
-  const later = promptsIn(agent)
-  const changes = (agent.history ?? []).toReversed().map((past) => {
-    const after = later.get(past.setting) ?? ''
-    later.set(past.setting, past.text)
-    return { past, after }
-  })
+  const current = promptsIn(agent)
+  const changes = changesIn(agent).reverse()
+
+  const restore = async ({ setting, text }: PromptChange): Promise<void> => {
+    const [key = '', field] = setting.split('.')
+    await onRestore(withSetting(agent, { key, field }, text))
+  }
 
   return (
     <Dialog
@@ -27,7 +31,7 @@ export function HistoryDialog({ agent, onRestore }: HistoryProps): ReactNode {
       size="medium"
     >
       {changes.length === 0 && <Empty>No prompt has been changed yet.</Empty>}
-      {Array.from(changes.entries(), ([place, { past, after }]) => (
+      {Array.from(changes.entries(), ([place, past]) => (
         <div key={place} className="field">
           <div className="heading">
             <span>
@@ -35,13 +39,15 @@ export function HistoryDialog({ agent, onRestore }: HistoryProps): ReactNode {
               <small className="muted">{new Date(past.changedAt).toLocaleString()}</small>
             </span>
             <CopyButton text={past.text} label="Copy the earlier text" />
-            {onRestore && (
-              <Button look="quiet" onClick={() => onRestore(past)}>
-                Restore the earlier text
-              </Button>
-            )}
+            <Button
+              look="quiet"
+              disabled={current.get(past.setting) === past.text}
+              onClick={() => attempt(restore(past))}
+            >
+              Restore the earlier text
+            </Button>
           </div>
-          <DiffView before={past.text} after={after} />
+          <DiffView before={past.text} after={past.changedTo} />
         </div>
       ))}
     </Dialog>

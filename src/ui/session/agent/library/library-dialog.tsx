@@ -1,6 +1,6 @@
 import { Upload } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { readAgentFile } from '../../../../formats/agent-file'
+import { type AgentFile, readAgentFile } from '../../../../formats/agent-file'
 import type { SavedAgent } from '../../../../worker/api'
 import { Button } from '../../../base/controls/button'
 import { Dialog } from '../../../base/controls/dialog'
@@ -8,7 +8,14 @@ import { FileButton } from '../../../base/controls/file-button'
 import { MoreMenu } from '../../../base/controls/menu'
 import { Empty } from '../../../base/controls/panel'
 import { downloadKeyless } from '../../../base/stores/download'
-import { addAgent, deleteAgent, importAgent, useLibrary } from '../../../base/stores/library'
+import {
+  addAgent,
+  deleteAgent,
+  importAgent,
+  saveAgent,
+  savedAs,
+  useLibrary,
+} from '../../../base/stores/library'
 import { attempt } from '../../../base/stores/notices'
 import { closeDialog, showDialog } from '../../../base/stores/screen'
 import { startAgent } from '../../../base/stores/sessions'
@@ -46,7 +53,7 @@ function AgentRow({ saved }: { readonly saved: SavedAgent }): ReactNode {
     { label: 'Duplicate', run: () => attempt(addAgent(readAgentFile(file), name)) },
     {
       label: 'Prompt history',
-      run: () => showDialog(<HistoryDialog agent={readAgentFile(file)} />),
+      run: () => showDialog(<SavedHistory name={name} />),
     },
     {
       label: 'Export',
@@ -71,4 +78,13 @@ function AgentRow({ saved }: { readonly saved: SavedAgent }): ReactNode {
       <MoreMenu items={items} label={`Actions for ${name}`} />
     </li>
   )
+}
+
+function SavedHistory({ name }: { readonly name: string }): ReactNode {
+  const saved = useLibrary(() => savedAs(name))
+  const agent = readAgentFile(saved?.file ?? '{}')
+
+  const restore = (changes: Partial<AgentFile>): Promise<void> =>
+    saveAgent({ ...agent, ...changes }, name)
+  return <HistoryDialog agent={agent} onRestore={restore} />
 }

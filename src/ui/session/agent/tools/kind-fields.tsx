@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import { METHODS } from '../../../../tools/http/entry'
 import { EditorField, SelectField, TextField } from '../../../base/controls/fields'
-import { useCodeProblem } from '../../../base/controls/use-code-problem'
 import { MockedFields } from './cases-editor'
 import type { KindProps } from './kind-form'
 
@@ -27,22 +26,13 @@ export function McpFields({ bind }: KindProps): ReactNode {
   )
 }
 
-export function ScriptFields({ bind, thrown }: KindProps): ReactNode {
-  const problem = useCodeProblem('script', bind('code').value)
-  const hint = problem ? (
-    <span className="problem" role="alert">
-      {problem.message}
-    </span>
-  ) : (
-    'It has workspace.list(), .read(path) and .write(path, text), console and setTimeout, but no network.'
-  )
-
+export function ScriptFields({ bind, fault }: KindProps): ReactNode {
   return (
     <EditorField
       label="Code"
       language="javascript"
-      problem={problem ?? thrown}
-      hint={hint}
+      problem={fault}
+      hint="It has workspace.list(), .read(path) and .write(path, text), console and setTimeout, but no network."
       {...bind('code')}
     />
   )

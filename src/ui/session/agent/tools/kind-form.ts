@@ -1,4 +1,5 @@
 import type { HttpEntry } from '../../../../tools/http/entry'
+import type { McpEntry } from '../../../../tools/mcp/entry'
 import type { CodeProblem } from '../../../../worker/api'
 import type { Bind } from '../../../base/controls/use-fields'
 import type { CaseForm } from './case-form'
@@ -13,10 +14,11 @@ export interface KindForm {
   readonly headers: string
   readonly body: string
   readonly tool: string
+  readonly listed?: McpEntry['listed']
 }
 
 export interface KindProps {
   readonly bind: Bind<KindForm>
-  /** What the last try threw. */
-  readonly thrown?: CodeProblem
+  /** What keeps the code from loading, or else what the last try threw. */
+  readonly fault?: CodeProblem
 }

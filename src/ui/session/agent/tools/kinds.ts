@@ -78,12 +78,14 @@ const EDITORS: { [K in Kind]: KindEditor<Extract<ToolEntry, { kind: K }>> } = {
   mcp: {
     label: 'MCP',
     Fields: McpFields,
-    read: ({ url, headers, name, tool = name }) => ({
+    read: ({ url, headers, name, tool = name, listed }) => ({
+      listed,
       url,
       headers: writeHeaderLines(headers),
       tool,
     }),
-    write: ({ url, headers, name, tool }) => ({
+    write: ({ url, headers, name, tool, listed }) => ({
+      listed,
       url,
       headers: readHeaderLines(headers),
       tool: tool === name ? undefined : tool,

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from 'react'
 import type { AgentFile } from '../../../../formats/agent-file'
-import { freeName } from '../../../../lib/named-list'
+import { sameJson } from '../../../../lib/json'
 import { count } from '../../../../lib/numbers'
-import { permissionTextOf, type ToolEntry } from '../../../../tools/entries'
+import { permissionTextOf } from '../../../../tools/entries'
 import { type McpEntry, remoteName, serverSchema } from '../../../../tools/mcp/entry'
+import { toolsFrom, withServerTools } from '../../../../tools/mcp/refresh'
 import { Button } from '../../../base/controls/button'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
 import { EditorField, TextField } from '../../../base/controls/fields'
@@ -15,30 +16,16 @@ import { changeAgent } from '../../../base/stores/debugging'
 import { enable } from '../../../base/stores/grants'
 import { closeDialog } from '../../../base/stores/screen'
 import { worker } from '../../../base/stores/worker'
+import { changeWithUndo } from '../undoable-change'
 import { HEADERS_EXAMPLE } from './kind-fields'
 import { secretsIn } from './tool-form'
+import { withTools } from './tool-names'
 
-/** The agent's tools with those of one server replaced. A tool that stays keeps its name and options. */
-function withServerTools(
-  tools: readonly ToolEntry[],
-  url: string,
-  chosen: McpEntry[],
-): ToolEntry[] {
-  const isOwn = (tool: ToolEntry): tool is McpEntry => tool.kind === 'mcp' && tool.url === url
-  const all: ToolEntry[] = tools.filter((tool) => !isOwn(tool))
-
-  for (const fresh of chosen) {
-    const old = tools.filter(isOwn).find((tool) => remoteName(tool) === remoteName(fresh))
-    const name = freeName(old?.name ?? fresh.name, all)
-
-    all.push({
-      ...old,
-      ...fresh,
-      name,
-      tool: name === remoteName(fresh) ? undefined : remoteName(fresh),
-    })
-  }
-  return all
+interface Listing {
+  /** The fields as they were when the server was asked. */
+  readonly asked: object
+  readonly url: string
+  readonly tools: McpEntry[]
 }
 
 export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
@@ -48,7 +35,8 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
     headers: writeHeaderLines(added.at(-1)?.headers),
   }))
   const secrets = useSecretFields(secretsIn({ kind: 'mcp', body: '', ...values }))
-  const [listed, setListed] = useState<{ url: string; tools: McpEntry[] }>()
+  const [listing, setListing] = useState<Listing>()
+  const listed = sameJson(listing?.asked, values) ? listing : undefined
   const [chosen, setChosen] = useState<McpEntry[]>([])
   const [busy, setBusy] = useState(false)
   const [problem, guard] = useProblem()
@@ -57,26 +45,28 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
     const server = serverSchema.parse({ url: values.url, headers: readHeaderLines(values.headers) })
     await secrets.save()
 
-    setListed(undefined)
+    setListing(undefined)
     setBusy(true)
     const tools = await worker.checks.listMcpTools(server).finally(() => setBusy(false))
-    const own = added.filter(({ url }) => url === server.url).map(remoteName)
+    const own = toolsFrom(server.url, added).map(remoteName)
 
-    setListed({ url: server.url, tools })
+    setListing({ asked: values, url: server.url, tools })
     setChosen(tools.filter((tool) => own.length === 0 || own.includes(remoteName(tool))))
   }
 
-  const save = async ({ url, tools: offered }: NonNullable<typeof listed>): Promise<void> => {
+  const save = async ({ url, tools: offered }: Listing): Promise<void> => {
     const tools = withServerTools(
       agent.tools,
       url,
       offered.filter((tool) => chosen.includes(tool)),
     )
+    const changes = withTools(agent, tools)
+    const gone = agent.tools.filter(({ name }) => !tools.some((tool) => tool.name === name))
 
-    await enable(
-      ...tools.filter((tool) => tool.kind === 'mcp' && tool.url === url).map(permissionTextOf),
-    )
-    await changeAgent({ tools })
+    await enable(...toolsFrom(url, tools).map(permissionTextOf))
+    await (gone.length > 0
+      ? changeWithUndo(agent, changes, `Removed ${count(gone.length, 'tool')}.`)
+      : changeAgent(changes))
     closeDialog()
   }
 

@@ -3,10 +3,10 @@ import { parseArguments } from '../../../../lib/json'
 import type { ToolOutput } from '../../../../log/events'
 import { withCase } from '../../../../tools/mock'
 import { Button } from '../../../base/controls/button'
-import { changeAgent } from '../../../base/stores/debugging'
-import { attempt, notify } from '../../../base/stores/notices'
+import { attempt } from '../../../base/stores/notices'
 import { useView } from '../../../base/stores/session'
 import { agentOf } from '../../../base/stores/sessions'
+import { changeWithUndo } from '../undoable-change'
 
 interface SaveProps {
   readonly name: string
@@ -16,20 +16,18 @@ interface SaveProps {
 
 /** Makes a tool give this result to these arguments from now on, without running. */
 export function SaveAsMock({ name, text, output }: SaveProps): ReactNode {
-  const { tools } = agentOf(useView().state)
+  const agent = agentOf(useView().state)
+  const { tools } = agent
   const input = parseArguments(text)
   if (input === undefined || !tools.some((tool) => tool.name === name)) return null
 
-  const save = async (): Promise<void> => {
-    await changeAgent({
-      tools: tools.map((tool) =>
-        tool.name === name ? { ...tool, cases: withCase(tool.cases ?? [], input, output) } : tool,
-      ),
-    })
-    notify({
-      text: `${name} now gives this result to these arguments, without running.`,
-      undo: () => changeAgent({ tools }),
-    })
+  const save = (): Promise<void> => {
+    const mocked = tools.map((tool) =>
+      tool.name === name ? { ...tool, cases: withCase(tool.cases ?? [], input, output) } : tool,
+    )
+    const notice = `${name} now gives this result to these arguments, without running.`
+
+    return changeWithUndo(agent, { tools: mocked }, notice)
   }
 
   return (

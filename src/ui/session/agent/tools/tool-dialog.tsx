@@ -13,7 +13,8 @@ import { DEFAULT_MAX_CHARS } from '../../../../tools/output'
 import type { CodeProblem } from '../../../../worker/api'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
 import { Check, EditorField, SelectField, TextField } from '../../../base/controls/fields'
-import { useProblem } from '../../../base/controls/problem'
+import { Problem, useProblem } from '../../../base/controls/problem'
+import { assertLoads, useCodeProblem } from '../../../base/controls/use-code-problem'
 import { binder, type Fields, useFields } from '../../../base/controls/use-fields'
 import { useSecretFields } from '../../../base/review/secret-fields'
 import { changeAgent } from '../../../base/stores/debugging'
@@ -24,6 +25,7 @@ import { CasesEditor } from './cases-editor'
 import type { KindForm } from './kind-form'
 import { EDITED_KINDS, editorOf } from './kinds'
 import { secretsIn, type ToolForm, toToolEntry, toToolForm } from './tool-form'
+import { followRenaming, withTools } from './tool-names'
 import { TryIt } from './try-it'
 
 interface ToolDialogProps {
@@ -41,6 +43,8 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
   const [thrown, setThrown] = useState<CodeProblem & { code: string }>()
   const [problem, guard] = useProblem()
   const secrets = useSecretFields(secretsIn(values))
+  const unloadable = useCodeProblem('script', values.code)
+  const fault = values.kind === 'script' ? unloadable : undefined
   const KindFields = editorOf(values.kind).Fields
 
   const prepare = async (name = values.name): Promise<ToolEntry> => {
@@ -55,10 +59,15 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
     const tools = toolsSchema.parse(
       entry ? agent.tools.map((tool) => (tool === entry ? saved : tool)) : [...agent.tools, saved],
     )
-    const others = agent.stall.exempt.filter((name) => name !== entry?.name)
+    if (saved.kind === 'script') await assertLoads('script', saved.code)
+
+    const renaming = entry && { from: entry.name, to: saved.name }
+    const changes = withTools(agent, tools, renaming)
+    const others = (changes.stall ?? agent.stall).exempt.filter((name) => name !== saved.name)
     const stall = { ...agent.stall, exempt: isExempt ? [...others, saved.name] : others }
 
-    await changeAgent(isExempt || wasExempt ? { tools, stall } : { tools })
+    await changeAgent(isExempt === wasExempt ? changes : { ...changes, stall })
+    if (renaming && renaming.from !== renaming.to) followRenaming(agent, renaming)
     closeDialog()
   }
 
@@ -86,7 +95,7 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
           {KindFields && (
             <KindFields
               bind={binder<KindForm>(values, change)}
-              thrown={thrown?.code === values.code ? thrown : undefined}
+              fault={fault ?? (thrown?.code === values.code ? thrown : undefined)}
             />
           )}
           {secrets.fields}
@@ -108,7 +117,7 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
         />
       </div>
       <DialogFoot action="Save" onAction={() => guard(save)}>
-        {problem}
+        {problem || (fault && <Problem>{fault.message}</Problem>)}
       </DialogFoot>
     </Dialog>
   )

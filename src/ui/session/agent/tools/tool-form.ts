@@ -1,5 +1,6 @@
 import compactJson from 'json-stringify-pretty-compact'
 import { type SecretUse, secretsOf } from '../../../../formats/permissions'
+import { firstIssue } from '../../../../lib/errors'
 import { resolve, type ToolEntry, toolKindOf, toolSchema } from '../../../../tools/entries'
 import { readJson, readNumber } from '../../../base/format'
 import { type CaseForm, toCase, toCaseForm } from './case-form'
@@ -10,6 +11,17 @@ const STARTER_PARAMETERS = {
   type: 'object',
   properties: { query: { type: 'string' } },
   required: ['query'],
+}
+
+const LABELS: Record<string, string> = {
+  name: 'Name',
+  parameters: 'Parameters',
+  url: 'URL',
+  headers: 'Headers',
+  when: 'When the arguments have',
+  delayMs: 'Delay',
+  timeoutMs: 'Timeout',
+  maxChars: 'Cut the result at',
 }
 
 /** A tool as its editor holds it: in text, and with the fields of every kind, so that none is lost. */
@@ -55,7 +67,7 @@ export function toToolEntry(form: ToolForm): ToolEntry {
     kind === 'builtin' ? {} : { description, parameters: readJson('Parameters', form.parameters) }
   const cases = form.cases.map(toCase)
 
-  return toolSchema.parse({
+  const { data: entry, error } = toolSchema.safeParse({
     kind,
     name: form.name.trim(),
     ...definition,
@@ -67,6 +79,16 @@ export function toToolEntry(form: ToolForm): ToolEntry {
     maxChars: readNumber(form.maxChars),
     cases: cases.length > 0 ? cases : undefined,
   })
+
+  if (error) throw new Error(inFormWords(firstIssue(error)))
+  return entry
+}
+
+/** Names a field as the form does, where a file has another name for it. */
+function inFormWords(problem: string): string {
+  return problem
+    .replace(/^cases\.(\d+)\./, (_, place) => `Mocked result ${Number(place) + 1}, `)
+    .replace(/\w+(?=:)/, (field) => LABELS[field] ?? field)
 }
 
 export function secretsIn({

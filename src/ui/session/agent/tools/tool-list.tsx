@@ -8,13 +8,15 @@ import { resolve, type ToolEntry } from '../../../../tools/entries'
 import { remoteName } from '../../../../tools/mcp/entry'
 import { MenuButton, type MenuItem, MoreMenu } from '../../../base/controls/menu'
 import { changeAgent } from '../../../base/stores/debugging'
-import { attempt, notify } from '../../../base/stores/notices'
+import { attempt } from '../../../base/stores/notices'
 import { showDialog } from '../../../base/stores/screen'
 import { EntryRow } from '../entry-row'
+import { changeWithUndo } from '../undoable-change'
 import { EDITED_KINDS, editorOf } from './kinds'
 import { McpDialog } from './mcp-dialog'
 import { PasteDialog } from './paste-dialog'
 import { ToolDialog } from './tool-dialog'
+import { withTools } from './tool-names'
 
 const SEARCH_FROM = 8
 
@@ -80,8 +82,10 @@ export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
     )
 
   const remove = (some: readonly ToolEntry[]): void => {
-    setTools(tools.filter((tool) => !some.includes(tool)))
-    notify({ text: `Removed ${count(some.length, 'tool')}.`, undo: () => changeAgent({ tools }) })
+    const others = tools.filter((tool) => !some.includes(tool))
+    const what = (some.length === 1 && some[0]?.name) || count(some.length, 'tool')
+
+    attempt(changeWithUndo(agent, withTools(agent, others), `Removed ${what}.`))
   }
 
   const together = [
