@@ -19,10 +19,14 @@ export class History {
 
   add(event: LogEvent): void {
     // The user's input at a stop counts as part of that stop. A cancel does not, so that a fork from the stop runs on.
-    if (this.#current && (!event.input || event.type === 'agent/cancel')) {
+    const isLeft = !event.input || event.type === 'agent/cancel'
+    // Only a stop shows a plan, so the stop is there once more for each plan that the user replaced.
+    const isReplanned = event.type === 'plan/revise'
+
+    if (this.#current && (isLeft || isReplanned)) {
       this.onStop({ ...this.#current, seq: event.seq }, this.state)
-      this.#current = undefined
     }
+    if (isLeft) this.#current = undefined
 
     apply(this.state, event, standardPlugins)
     if (event.end) this.#current = stopAt(this.state, standardPlugins)
