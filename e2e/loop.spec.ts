@@ -208,3 +208,77 @@ test('a plan of 120 nodes is walked, and the conversation keeps up', async ({ ap
   await expect(app.region('Plan')).toContainText('120 of 120 done')
   await expect(app.conversation.getByText('All over.')).toBeInViewport()
 })
+
+test('goals wait their turn, also through a look at another session', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const { requests } = await agentOn((response) => say(response, 'Tried.'), {
+    rounds: { maxRounds: 1 },
+  })
+  await app.button('Pause').click()
+  await app.choose('Follow-up', 'Goal')
+  await app.send('FIRST')
+  await expect(app.status).toHaveText(/^Paused before step/)
+
+  for (const goal of ['MISTAKE', 'SECOND']) {
+    await app.choose('Steer', 'Goal')
+    await app.send(goal)
+  }
+  const goals = page.getByRole('list', { name: 'Goals' }).getByRole('listitem')
+  await app.button('Drop the goal', goals.nth(1)).click()
+  await expect(goals).toHaveText(['Round 1 of 1 FIRST', 'Waiting SECOND'])
+
+  await app.button('New session').click()
+  await expect(goals).toHaveCount(0)
+  await page.goBack()
+  await expect(goals).toHaveText(['Round 1 of 1 FIRST', 'Waiting SECOND'])
+
+  await app.button('Continue').click()
+  await expect(goals).toHaveCount(0)
+  expect(requests.map(({ body }) => body.match(/FIRST|MISTAKE|SECOND/g))).toEqual([
+    ['FIRST'],
+    ['FIRST', 'SECOND'],
+  ])
+})
+
+test("at a node's intro its description can change, its place cannot, and the old plan stays in reach", async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const { sent } = await agentOn(lookupModel, { strategy: 'plan' })
+  await app.breakAt('node', 'a')
+  await app.send('Go')
+  await expect(app.status).toHaveText('Paused node intro · a')
+
+  await app.button('Add node').click()
+  await app.field('Id').fill('c')
+  await app.field('Description').fill('Do c')
+  await app.button('Save').click()
+
+  await app.choose('Actions for a', 'Edit')
+  await app.field('Description').fill('Do it better')
+  await page.getByRole('checkbox', { name: 'c', exact: true }).check()
+  await app.button('Save').click()
+  await expect(page.getByRole('alert')).toContainText('"a" has begun, so it cannot wait for "c"')
+  await page.getByRole('checkbox', { name: 'c', exact: true }).uncheck()
+  await app.button('Save').click()
+  await expect(app.conversation).toContainText('a Do it better')
+  await expect(app.inspector).toContainText('of the plan: Do it better')
+
+  for (const revision of [1, 0]) {
+    await app.button('Step back').click()
+    await expect(app.region('Plan')).toContainText(`Revision ${revision}`)
+  }
+  for (const revision of [1, 2]) {
+    await app.button('Step').click()
+    await expect(app.region('Plan')).toContainText(`Revision ${revision}`)
+  }
+
+  await app.button('Continue').click()
+  await app.finished('The final answer.')
+  expect(sent(1).messages.at(-1).content).toMatch(/node "a" of the plan: Do it better.*Do c/s)
+  expect(sent().messages.at(-1).content).toContain('request:\nGo')
+})

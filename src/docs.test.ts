@@ -105,7 +105,7 @@ test('every rule is cited by a test', () => {
   )
   const rules = matches(read('docs/loop.md'), /^\| ([A-Z]\d+) /gm)
 
-  expect(rules).toHaveLength(56)
+  expect(rules).toHaveLength(57)
   expect(rules.filter((rule) => !cited.includes(rule))).toEqual([])
 })
 

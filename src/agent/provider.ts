@@ -6,6 +6,8 @@ export interface ModelRequest extends Header {
   readonly purpose: string
   readonly messages: readonly Message[]
   readonly toolChoice?: 'none'
+  /** The JSON Schema of a side request's reply. The one in `config` is for main requests. */
+  readonly schema?: Model['schema']
 }
 
 /** A request's bytes, in parts. A message's part is the same object in every request that has the message. */

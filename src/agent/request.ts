@@ -1,4 +1,5 @@
 import type { Draft, SideRequest } from '../log/events'
+import type { Model } from '../log/request'
 import { pairCalls } from '../log/surface'
 import type { ActionContext } from './plugin'
 import type { ModelRequest } from './provider'
@@ -12,7 +13,8 @@ export function buildRequest({ turn, header, surface }: State): ModelRequest | u
     const ids = new Set(side.history)
     const history = surface.items.filter(({ id }) => ids.has(id)).map(({ message }) => message)
     const messages = pairCalls([...history, ...side.messages])
-    return { purpose: side.purpose, system: side.system, config: side.config, tools: [], messages }
+    const { purpose, system, config, schema } = side
+    return { purpose, system, config, schema, tools: [], messages }
   }
 
   if (!header || !turn?.step?.request) return undefined
@@ -20,12 +22,16 @@ export function buildRequest({ turn, header, surface }: State): ModelRequest | u
   return { ...header, purpose: 'main', messages, toolChoice: turn.step.final ? 'none' : undefined }
 }
 
+export function sideModelOf({ config }: State): Model {
+  return config.sideModel ?? config.model
+}
+
 /** The event with which a plugin makes a side request. */
 export function openSideRequest(
   { state, host }: ActionContext,
   request: Omit<SideRequest, 'config'>,
 ): Draft {
-  const model = state.config.sideModel ?? state.config.model
+  const model = sideModelOf(state)
   const config = host.provider(model.api).complete(model)
   return { type: 'request/open', data: { ...request, config } }
 }

@@ -7,7 +7,7 @@ import { openAiChatFormat } from '../providers/openai-chat/encode'
 import { replay } from '../rerun/replay'
 import { expectPaired } from '../testing/paired'
 import { calls, dag, node, rig, SIMPLE, tool } from '../testing/rig'
-import { editEvent } from './edits'
+import { editEvents } from './edits'
 import { controls, debugSlice, setBreakpoints } from './state'
 
 const echo = tool('echo', { run: (input) => success(JSON.stringify(input)) })
@@ -26,10 +26,10 @@ async function pausedAt(value, options) {
   )
 
   async function goOnWith(edit) {
-    await r.input(editEvent(r.agent.state, edit), setBreakpoints([]), controls.continue)
+    await r.input(...editEvents(r.agent.state, edit), setBreakpoints([]), controls.continue)
     await expectReplays(r)
   }
-  return { ...r, goOnWith, attempt: (edit) => () => editEvent(r.agent.state, edit) }
+  return { ...r, goOnWith, attempt: (edit) => () => editEvents(r.agent.state, edit) }
 }
 
 async function expectReplays({ agent }) {
@@ -139,7 +139,7 @@ test('X4: no edit or deletion of any message, at any stop, breaks a pair', async
 
       while (debugSlice.of(r.agent.state).pausedAt) {
         const drafts = await Promise.resolve()
-          .then(() => [editEvent(r.agent.state, edits.pop())])
+          .then(() => editEvents(r.agent.state, edits.pop()))
           .catch(() => [])
         await r.input(...drafts, controls.step)
       }

@@ -4,7 +4,7 @@ import { sameJson } from '../lib/json'
 import type { Draft } from '../log/events'
 import { type Content, callsOf, isEmpty, type Message } from '../log/message'
 import type { PlanNode } from '../plugins/plan/dag'
-import { revisePlan } from '../plugins/plan/tools'
+import { revisePlan } from '../plugins/plan/edit'
 
 /** What a user can change at a stop, beside the agent itself. */
 export type Edit =
@@ -27,8 +27,13 @@ export type Edit =
   | { readonly kind: 'skip'; readonly callId: string }
   | { readonly kind: 'plan'; readonly dag: PlanNode[] }
 
-/** The event for an edit at the stop where `state` stands. Throws if the edit cannot be made there. */
-export function editEvent(state: State, edit: Edit): Draft {
+/** The events for an edit at the stop where `state` stands. Throws if the edit cannot be made there. */
+export function editEvents(state: State, edit: Edit): Draft[] {
+  return edit.kind === 'plan' ? revisePlan(state, edit.dag) : [editEvent(state, edit)]
+}
+
+/** Any edit but the plan's is one event. */
+export function editEvent(state: State, edit: Exclude<Edit, { kind: 'plan' }>): Draft {
   switch (edit.kind) {
     case 'message':
       return replace(edit.id, edit.id, [{ id: edit.id, message: reworded(state, unsigned(edit)) }])
@@ -38,8 +43,6 @@ export function editEvent(state: State, edit: Edit): Draft {
       return replace(edit.id, lastOfGroup(state, edit.id), [])
     case 'reply':
       return answerForModel(state, edit.content)
-    case 'plan':
-      return revisePlan(state, edit.dag)
     default:
       return editCall(state, edit)
   }

@@ -50,6 +50,8 @@ const sideRequestSchema = z.object({
   /** Surface ids of the messages that go before `messages`. */
   history: z.array(z.int()),
   messages: z.array(messageSchema),
+  /** The JSON Schema of its reply. */
+  schema: modelSchema.shape.schema,
 })
 
 const callId = z.string()

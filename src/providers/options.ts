@@ -21,6 +21,7 @@ interface Options {
 /** `own` holds the quirks of the format itself, which go over the provider's. */
 export function optionsOf(request: ModelRequest, own: Quirks = {}): Options {
   const { config, purpose } = request
+  const schema = purpose === 'main' ? config.schema : request.schema
   const quirks = { ...quirksOf(config), ...own }
   const wanted = quirks.toolChoice === 'unsupported' ? undefined : choiceOf(request)
   const isForced = wanted !== undefined && wanted !== 'none'
@@ -36,8 +37,8 @@ export function optionsOf(request: ModelRequest, own: Quirks = {}): Options {
   return {
     tools,
     choice: only ? 'required' : wanted,
-    // A plugin's request has its own shape of reply, and a forced reply is a call.
-    schema: purpose === 'main' && !isForced ? config.schema : undefined,
+    // A forced reply is a call.
+    schema: isForced ? undefined : schema,
     params: Object.fromEntries(params),
   }
 }

@@ -1,6 +1,6 @@
 import { fold } from '../agent/fold'
 import type { State } from '../agent/state'
-import { type Edit, editEvent } from '../debugger/edits'
+import { type Edit, editEvents } from '../debugger/edits'
 import { sourceOf } from '../debugger/imported'
 import { standardPlugins } from '../debugger/standard-plugins'
 import { controls, debugSlice, setBreakpoints } from '../debugger/state'
@@ -32,7 +32,7 @@ export function forkLog(
     openingEvent(state),
     laterBreakpoints(parent, length),
     ...(withLatestAgent ? configured(laterChanges(parent, length)) : []),
-    edit && editEvent(state, edit),
+    ...(edit ? editEvents(state, edit) : []),
   ]) {
     if (draft) log.add({ ...draft, seq: log.length, time, input: true })
   }

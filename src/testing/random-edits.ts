@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { batchOf, openRequest } from '../agent/state'
-import { editEvent } from '../debugger/edits'
+import { editEvents } from '../debugger/edits'
 import { callsOf, textContent } from '../log/message'
 import { planOf } from '../plugins/plan/state'
 
@@ -43,17 +43,17 @@ export const editsArbitrary = fc.oneof(
   fc.array(fc.tuple(fc.nat(60), fc.nat()), { minLength: 4, maxLength: 20, size: 'max' }),
 )
 
-/** One of the edits that the debugger allows at this stop, as an event. */
+/** One of the edits that the debugger allows at this stop, as its events. */
 export function pickEdit(state, pick) {
   const allowed = (edit) => {
     try {
-      return [editEvent(state, edit)]
+      return [editEvents(state, edit)]
     } catch {
       return []
     }
   }
   const write = { type: 'file/write', data: { path: 'a', text: 'By hand' } }
-  const kinds = [...EDITS.map((editsAt) => editsAt(state).flatMap(allowed)), [write]]
+  const kinds = [...EDITS.map((editsAt) => editsAt(state).flatMap(allowed)), [[write]]]
 
   return choose(
     choose(

@@ -204,8 +204,9 @@ export function playScript(script, { log, fed = -1, plugins = [], isManual } = {
 
       for (const [at, pick] of script.edits) {
         if (at !== actions || !stopAt(agent.state, agent.plugins)) continue
-        edited.push(agent.log.length)
-        agent.input(pickEdit(agent.state, pick))
+        const drafts = pickEdit(agent.state, pick)
+        edited.push(...drafts.map((_, index) => agent.log.length + index))
+        agent.input(...drafts)
       }
     }
     for (const { id: callId } of heldCalls(agent.state)) {

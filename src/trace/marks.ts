@@ -37,7 +37,7 @@ const REPLACEMENTS: Record<string, Mark> = {
   round: {
     title: 'Fresh round',
     tone: 'plain',
-    meaning: 'A Ralph round starts with no messages. The files carry over.',
+    meaning: 'A Ralph round starts afresh. Files carry over, and input whose turn was cut short.',
   },
 }
 

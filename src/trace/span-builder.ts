@@ -2,10 +2,17 @@ import { heldCalls, type State } from '../agent/state'
 import { debugSlice } from '../debugger/state'
 import type { LogEvent } from '../log/events'
 import { isEmpty, type UserMessage } from '../log/message'
-import { planOf } from '../plugins/plan/state'
+import { planOf, planSlice } from '../plugins/plan/state'
 import { roundsSlice } from '../plugins/rounds/state'
 import { EDIT_MARK, markOf } from './marks'
-import type { CallSpan, MessageSpan, RequestSpan, Span, SpanFields } from './span'
+import {
+  type CallSpan,
+  descriptionAt,
+  type MessageSpan,
+  type RequestSpan,
+  type Span,
+  type SpanFields,
+} from './span'
 
 /** Groups a log's events into spans, as the events come. */
 export class SpanBuilder {
@@ -119,6 +126,9 @@ export class SpanBuilder {
         this.#leave('request', event)
         this.#leave('step', event)
         break
+      case 'plan/revise':
+        this.#redescribe(event)
+        break
       case 'plan/leave':
         this.#leave('node', event)
         break
@@ -185,6 +195,13 @@ export class SpanBuilder {
     for (const [id, span] of this.#byMessage) {
       if (id >= event.data.first && id <= event.data.last) span.events.push(event)
     }
+  }
+
+  #redescribe(event: LogEvent<'plan/revise'>): void {
+    const span = this.#open.get('node')
+    const description = planSlice.of(this.head).current?.description
+    if (span?.kind === 'node' && description !== descriptionAt(span, Infinity))
+      span.events.push(event)
   }
 
   #placeOnSurface(span: Span | undefined): void {

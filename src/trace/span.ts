@@ -112,3 +112,10 @@ export function replyIn(
 ): LogEvent<'assistant/message' | 'request/reply'> | undefined {
   return lastOf(span, 'assistant/message', at) ?? lastOf(span, 'request/reply', at)
 }
+
+/** A node's description at the cursor, with any edit applied. */
+export function descriptionAt(span: NodeSpan, at: number): string {
+  const { nodeId, description } = span.start.data
+  const edited = lastOf(span, 'plan/revise', at)?.data.dag.find(({ id }) => id === nodeId)
+  return edited?.description ?? description
+}

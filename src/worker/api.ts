@@ -3,7 +3,7 @@ import { liveQuery } from 'dexie'
 import type { Agent } from '../agent/agent'
 import { cancel } from '../agent/inbox'
 import { searchStops } from '../debugger/condition'
-import { type Edit, editEvent } from '../debugger/edits'
+import { type Edit, editEvents } from '../debugger/edits'
 import type { PastStop } from '../debugger/history'
 import { type AgentChange, undoing } from '../formats/agent-changes'
 import { type AgentFile, agentIn, configure } from '../formats/agent-file'
@@ -107,7 +107,7 @@ export class WorkerApi {
   edit(id: string, edit: Edit): void {
     const agent = this.#agent(id)
     if (agent.running) throw new Error('Pause the agent before you edit.')
-    agent.input(editEvent(agent.state, edit))
+    agent.input(...editEvents(agent.state, edit))
   }
 
   /** Undoes one change to the agent of a session, whether or not the page shows it. */

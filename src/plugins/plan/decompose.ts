@@ -2,12 +2,12 @@ import * as z from 'zod'
 import { turnOf } from '../../agent/actions/step'
 import { type Action, type ActionContext, toolsOf } from '../../agent/plugin'
 import { fillPrompt, systemPrompt } from '../../agent/prompt'
-import { openSideRequest } from '../../agent/request'
 import type { State } from '../../agent/state'
 import { AS_LOGGED, firstIssue } from '../../lib/errors'
 import { findJson } from '../../lib/find-json'
 import type { Draft, EventData } from '../../log/events'
 import { callsOf, type Message, pluginMessage, textContent, textOf } from '../../log/message'
+import { askForJson, objectOf } from './ask'
 import { dagProblem, writtenNodeSchema } from './dag'
 import { planSettingsOf } from './settings'
 import { planSlice } from './state'
@@ -16,6 +16,18 @@ import { planSlice } from './state'
 const HISTORY_MESSAGES = 6
 
 type Decomposition = EventData['plan/decompose']
+
+const TEXT = { type: 'string' }
+
+/** What the model is asked for. Replies are read more leniently, since not every server enforces it. */
+const PLAN_SHAPE = objectOf({
+  needs_decomposition: { type: 'boolean' },
+  dag: {
+    type: 'array',
+    items: objectOf({ id: TEXT, description: TEXT, depends_on: { type: 'array', items: TEXT } }),
+  },
+  reason: TEXT,
+})
 
 const decisionSchema = z.object({
   needs_decomposition: z.union([z.boolean(), z.stringbool()]),
@@ -34,8 +46,9 @@ export const askForPlan: Action = {
     )
 
     return [
-      openSideRequest(context, {
+      askForJson(context, {
         purpose: 'decompose',
+        schema: PLAN_SHAPE,
         system: decomposePrompt(context),
         history: recentTalk(state),
         messages: [...admitted, ...correction(state)],

@@ -2,12 +2,13 @@ import * as z from 'zod'
 import type { SettingsForm } from '../../agent/plugin'
 import { defineSettings } from '../../agent/slice'
 
-const DECOMPOSE = `You plan the work of an agent. Decide whether the user's latest request needs several distinct pieces of work.
+// These describe each key and give no example, since a small model copies an example word for word.
+const DECOMPOSE = `You plan the work of an agent. Decide whether the user's latest request needs several distinct pieces of work. Do not answer it.
 
-Reply with JSON only, in this shape:
-{"needs_decomposition": true, "dag": [{"id": "short-name", "description": "what to do", "depends_on": []}], "reason": "one sentence"}
-
-List in depends_on the ids whose results a node needs. For a request that takes one piece of work, set needs_decomposition to false and leave dag empty.
+Reply with one JSON object only. Its keys:
+- needs_decomposition: true for several pieces of work, and false for one.
+- dag: a list of the pieces, in order, or an empty list for one. Each has an id (a short name), a description (what to do) and depends_on (a list of the ids of the earlier pieces whose results it uses).
+- reason: one sentence on why.
 
 The agent's instructions:
 {{system}}
@@ -22,12 +23,19 @@ The plan:
 
 Do only this node. When it is finished, state its result briefly and call no tool.`
 
-const SUMMARY = `Sum up the work on node "{{node}}" ({{description}}) in a few words. Reply with JSON only, such as {"verb": "Priced", "object": "three hotels"}.`
+const SUMMARY = `Sum up in a few words what was done above for this task: {{description}}
 
-const ANSWER = `The work is over:
+Reply with one JSON object only. Its keys:
+- verb: one verb in the past tense.
+- object: a few words that follow the verb, with the main result.`
+
+const ANSWER = `The work on the plan:
 {{plan}}
 
-Write the final answer to the user's request from the results above. Say plainly what could not be done.`
+The user's request:
+{{request}}
+
+Now answer that request from the results above. If a result that it needs is missing, say so.`
 
 export const strategySchema = z
   .string()
@@ -54,7 +62,7 @@ export const planForm: SettingsForm = {
     ['Decompose prompt', 'decomposePrompt', 'prompt', 'Knows {{system}} and {{tools}}.'],
     ['Node prompt', 'nodePrompt', 'prompt', 'Knows {{node}}, {{description}} and {{plan}}.'],
     ['Summary prompt', 'summaryPrompt', 'prompt', 'Knows {{node}} and {{description}}.'],
-    ['Final-answer prompt', 'answerPrompt', 'prompt', 'Knows {{plan}}.'],
+    ['Final-answer prompt', 'answerPrompt', 'prompt', 'Knows {{plan}} and {{request}}.'],
   ],
 }
 

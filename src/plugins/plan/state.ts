@@ -1,30 +1,12 @@
-import { usageOf } from '../../agent/charge'
 import { defineSlice } from '../../agent/slice'
 import type { State } from '../../agent/state'
 import type { EventData, LogEvent } from '../../log/events'
 import { callsOf, isEmpty } from '../../log/message'
-import { addUsage, type Usage } from '../../log/request'
+import type { Model } from '../../log/request'
 import type { PlanNode } from './dag'
 import type { NodeOutcome } from './events'
+import { foldRun, type NodeRun, newRun } from './node-run'
 import { strategyOf } from './settings'
-
-export interface NodeRun {
-  readonly nodeId: string
-  readonly phase: string
-  readonly description: string
-  /** The seq of its intro, or of the revision that marked it done. */
-  readonly seq: number
-  /** The surface id of its first message. */
-  readonly firstMessage: number
-  readonly usage: Usage
-  steps: number
-  /** Set once it wants no more steps. */
-  finished: NodeOutcome | undefined
-  /** Its summary has been asked for, so steering no longer keeps it open. */
-  leaving: boolean
-  outcome: NodeOutcome | undefined
-  summary: string | undefined
-}
 
 export interface Plan {
   readonly decision: EventData['plan/decompose']['decision']
@@ -42,12 +24,18 @@ export interface Plan {
 export interface PlanState {
   /** The open turn began under the plan strategy. */
   active: boolean
+  /** The surface id of the turn's first message. */
+  turnStart: number
   /** The latest turn's plan. */
   plan: Plan | undefined
   current: NodeRun | undefined
   /** A side reply that has not been acted on. */
   reply: EventData['request/reply'] | undefined
   rejected: EventData['plan/reject'] | undefined
+  /** The model that the latest side request went to, if that request had a schema. */
+  schemaSentTo: string | undefined
+  /** The model that refused a request with a schema, and is asked without one. */
+  schemaRefusedBy: string | undefined
   endedWithReply: boolean
   nodesBegun: number
   lastSummary: string | undefined
@@ -58,10 +46,13 @@ export type NodeState = NodeOutcome | 'waiting' | 'ready' | 'running'
 export const planSlice = defineSlice<PlanState>(
   () => ({
     active: false,
+    turnStart: 0,
     plan: undefined,
     current: undefined,
     reply: undefined,
     rejected: undefined,
+    schemaSentTo: undefined,
+    schemaRefusedBy: undefined,
     endedWithReply: false,
     nodesBegun: 0,
     lastSummary: undefined,
@@ -85,10 +76,15 @@ export function nodeState({ runs, remaining }: Plan, node: PlanNode): NodeState 
   return node.depends_on.every((id) => runs.get(id)?.outcome) ? 'ready' : 'waiting'
 }
 
+export function modelKey({ baseUrl, id }: Model): string {
+  return `${baseUrl} ${id}`
+}
+
 function foldPlanning(slice: PlanState, { type, data }: LogEvent, state: State): void {
   switch (type) {
     case 'turn/start':
       slice.active = strategyOf(state) === 'plan'
+      slice.turnStart = state.surface.nextId
       slice.plan = undefined
       slice.reply = undefined
       slice.rejected = undefined
@@ -96,8 +92,11 @@ function foldPlanning(slice: PlanState, { type, data }: LogEvent, state: State):
     case 'turn/end':
       slice.active = false
       break
+    case 'request/open':
+      slice.schemaSentTo = data.schema && modelKey(data.config)
+      break
     case 'request/reply':
-      if (data.purpose === 'decompose' || data.purpose === 'summary') slice.reply = data
+      if (data.purpose === 'decompose' || data.purpose === 'summary') foldReply(slice, data)
       break
     case 'plan/reject':
       slice.rejected = data
@@ -116,6 +115,14 @@ function foldPlanning(slice: PlanState, { type, data }: LogEvent, state: State):
         remaining: 'nodes',
       }
   }
+}
+
+/** A refusal may be of the schema, so it is no reply yet. If the request is refused without one too, it was not. */
+function foldReply(slice: PlanState, reply: EventData['request/reply']): void {
+  const isRefusal = reply.error?.kind === 'bad-request'
+
+  if (isRefusal) slice.schemaRefusedBy = slice.schemaSentTo
+  if (!isRefusal || slice.schemaSentTo === undefined) slice.reply = reply
 }
 
 function foldWalk(slice: PlanState, plan: Plan, event: LogEvent, state: State): void {
@@ -152,17 +159,6 @@ function foldWalk(slice: PlanState, plan: Plan, event: LogEvent, state: State): 
   }
 }
 
-function foldRun(run: NodeRun, event: LogEvent): void {
-  addUsage(run.usage, usageOf(event))
-
-  if (event.type === 'step/start') {
-    run.steps++
-    run.finished = undefined
-  }
-  if (event.type === 'plan/finish') run.finished = event.data.outcome
-  if (event.type === 'request/open' && event.data.purpose === 'summary') run.leaving = true
-}
-
 function revise(plan: Plan, { data, seq }: LogEvent<'plan/revise'>, state: State): void {
   const before = new Map(plan.nodes.map((node) => [node.id, JSON.stringify(node)]))
   plan.nodes = data.dag
@@ -176,6 +172,7 @@ function revise(plan: Plan, { data, seq }: LogEvent<'plan/revise'>, state: State
   for (const removed of before.keys()) plan.runs.delete(removed)
 
   const { action, nodeId } = data
+  if (action === 'edit') followEdit(plan)
   if (action !== 'mark_done' || nodeId === undefined) return
 
   const run = plan.runs.get(nodeId)
@@ -187,22 +184,12 @@ function revise(plan: Plan, { data, seq }: LogEvent<'plan/revise'>, state: State
   }
 }
 
-function newRun(
-  { nodeId, phase, description }: Pick<NodeRun, 'nodeId' | 'phase' | 'description'>,
-  seq: number,
-  { surface }: State,
-): NodeRun {
-  return {
-    nodeId,
-    phase,
-    description,
-    seq,
-    firstMessage: surface.nextId,
-    usage: { inputTokens: 0, outputTokens: 0 },
-    steps: 0,
-    finished: undefined,
-    leaving: false,
-    outcome: undefined,
-    summary: undefined,
+/** A node that the user has described needs its prompt, which simple mode would leave out. */
+function followEdit(plan: Plan): void {
+  plan.simple &&= plan.revised.size === 0
+
+  for (const { id, description } of plan.nodes) {
+    const run = plan.runs.get(id)
+    if (run && !run.outcome) run.description = description
   }
 }

@@ -1,9 +1,7 @@
 import * as z from 'zod'
-import type { State } from '../../agent/state'
 import { defineTool, failure, success, type Tool } from '../../agent/tool'
-import type { Draft } from '../../log/events'
-import { dagProblem, type PlanNode, writtenIdSchema, writtenNodeSchema } from './dag'
-import { planSettingsOf } from './settings'
+import { type PlanNode, writtenIdSchema, writtenNodeSchema } from './dag'
+import { revisionProblem } from './edit'
 import { type Plan, planSlice } from './state'
 
 const NO_NODE = 'No node of a plan is running.'
@@ -45,27 +43,6 @@ const UPDATES: Record<Update['action'], (update: Update, plan: Plan) => PlanNode
     if (!nodes.some((node) => node.id === id)) return `there is no node "${id}"`
     return runs.get(id ?? '')?.outcome ? `"${id}" is already over` : [...nodes]
   },
-}
-
-/** Why the plan cannot be revised to `nodes`, by the model or by the user, if it cannot. */
-function revisionProblem(state: State, nodes: PlanNode[]): string | undefined {
-  const running = planSlice.of(state).current?.nodeId
-
-  if (running !== undefined && !nodes.some(({ id }) => id === running)) {
-    return `the running node "${running}" must stay in the plan`
-  }
-  return dagProblem(nodes, planSettingsOf(state).maxNodes)
-}
-
-/** The event with which the user revises the plan. Throws if the plan cannot be revised so. */
-export function revisePlan(state: State, dag: PlanNode[]): Draft {
-  const { active, plan } = planSlice.of(state)
-  if (!active || !plan) throw new Error('No plan is being walked at this stop.')
-
-  const problem = revisionProblem(state, dag)
-  if (problem) throw new Error(`The plan is unchanged: ${problem}.`)
-
-  return { type: 'plan/revise', data: { action: 'edit', revision: plan.revision + 1, dag } }
 }
 
 export const planTools: readonly Tool[] = [

@@ -2,19 +2,20 @@ import * as z from 'zod'
 import type { Serials } from '../../agent/hooks'
 import type { Action } from '../../agent/plugin'
 import { fillPrompt } from '../../agent/prompt'
-import { openSideRequest } from '../../agent/request'
 import type { State } from '../../agent/state'
 import { findJson } from '../../lib/find-json'
 import type { Draft } from '../../log/events'
 import { pluginMessage, textOf } from '../../log/message'
+import { askForJson, objectOf } from './ask'
 import type { PlanNode } from './dag'
 import type { NodeOutcome } from './events'
 import { isAborted } from './hooks'
+import type { NodeRun } from './node-run'
+import { answerPrompt, nodePrompt } from './prompts'
 import { planSettingsOf } from './settings'
-import { type NodeRun, nodeState, type Plan, planSlice } from './state'
+import { type Plan, planSlice } from './state'
 
-const WHOLE_PLAN_NODES = 12
-const COMING_NODES = 2
+const SUMMARY_SHAPE = objectOf({ verb: { type: 'string' }, object: { type: 'string' } })
 
 const summarySchema = z.object({ verb: z.string().trim().min(1), object: z.string().trim() })
 
@@ -32,11 +33,7 @@ export function intro(plan: Plan, node: PlanNode): Action {
     name: 'intro',
 
     async perform({ state, hooks }) {
-      const text = fillPrompt(planSettingsOf(state).nodePrompt, state, {
-        node: nodeId,
-        description,
-        plan: statusOf(plan, nodesAround(plan, node), nodeId),
-      })
+      const text = nodePrompt(state, plan, node)
       // In simple mode the user's request says it all.
       const messages = plan.simple ? [] : [pluginMessage('plan', `node ${nodeId}`, text)]
 
@@ -67,8 +64,9 @@ export function askForSummary({ nodeId, description, firstMessage }: NodeRun): A
       const text = fillPrompt(summaryPrompt, state, { node: nodeId, description })
 
       return [
-        openSideRequest(context, {
+        askForJson(context, {
           purpose: 'summary',
+          schema: SUMMARY_SHAPE,
           system: '',
           history: history.map(({ id }) => id),
           messages: [{ role: 'user', ...pluginMessage('plan', `node ${nodeId}`, text) }],
@@ -99,8 +97,7 @@ export function answer(plan: Plan): Action {
     name: 'answer',
 
     perform({ state }): Draft[] {
-      const text = fillPrompt(planSettingsOf(state).answerPrompt, state, { plan: statusOf(plan) })
-      const messages = [pluginMessage('plan', 'answer', text)]
+      const messages = [pluginMessage('plan', 'answer', answerPrompt(state, plan))]
 
       return [
         { type: 'plan/answer', data: {} },
@@ -119,26 +116,4 @@ export function plainLeave({ nodeId, phase }: NodeRun, outcome: NodeOutcome): Dr
 function readSummary(state: State): z.infer<typeof summarySchema> | undefined {
   const text = textOf(planSlice.of(state).reply?.message?.content ?? [])
   return summarySchema.safeParse(findJson(text, 'verb')).data
-}
-
-function statusOf(plan: Plan, nodes = plan.nodes, running?: string): string {
-  const lines = nodes.map((node) => {
-    const state = node.id === running ? 'running' : nodeState(plan, node)
-    return `- ${node.id} (${state}): ${plan.runs.get(node.id)?.summary ?? node.description}`
-  })
-  const hidden = plan.nodes.length - nodes.length
-  return (hidden > 0 ? [...lines, `- and ${hidden} other nodes`] : lines).join('\n')
-}
-
-/** Each node's prompt stays in the history, so listing all of a big plan in each would flood it. */
-function nodesAround(plan: Plan, { id, depends_on }: PlanNode): readonly PlanNode[] {
-  if (plan.nodes.length <= WHOLE_PLAN_NODES) return plan.nodes
-
-  const coming = plan.nodes.filter((node) => node.id !== id && !plan.runs.has(node.id))
-  const shown = new Set([
-    id,
-    ...depends_on,
-    ...coming.slice(0, COMING_NODES).map((node) => node.id),
-  ])
-  return plan.nodes.filter((node) => shown.has(node.id))
 }

@@ -5,6 +5,7 @@ import { textOf } from '../../../log/message'
 import { describeEvent, describeSource } from '../../../trace/describe'
 import {
   contentAt,
+  descriptionAt,
   lastOf,
   type MarkSpan,
   type MessageSpan,
@@ -73,7 +74,8 @@ function MessageRow({ span, view }: RowProps<MessageSpan>): ReactNode {
 }
 
 function NodeRow({ span, view }: RowProps<NodeSpan>): ReactNode {
-  const { phase, description } = span.start.data
+  const { phase } = span.start.data
+  const description = descriptionAt(span, view.at)
   const left = lastOf(span, 'plan/leave', view.at)?.data
 
   return (

@@ -2,7 +2,7 @@ import { Crosshair, GitFork } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { debugSlice } from '../../../debugger/state'
 import { describeEvent } from '../../../trace/describe'
-import { isTimed, type Span } from '../../../trace/span'
+import { descriptionAt, isTimed, type Span } from '../../../trace/span'
 import { titleOf } from '../../../trace/title'
 import { IconButton } from '../../base/controls/button'
 import { useSettled } from '../../base/controls/use-settled'
@@ -78,6 +78,8 @@ function SpanSummary({ span }: { readonly span: Span }): ReactNode {
 }
 
 function Details({ span }: { readonly span: Span }): ReactNode {
+  const { at } = useView()
+
   switch (span.kind) {
     case 'call':
       return <CallSummary span={span} />
@@ -92,7 +94,7 @@ function Details({ span }: { readonly span: Span }): ReactNode {
         <UsageFacts
           span={span}
           facts={{
-            Task: span.kind === 'node' && span.start.data.description,
+            Task: span.kind === 'node' && descriptionAt(span, at),
             Outcome: span.kind !== 'step' && (span.end ? describeEvent(span.end) : 'Not over yet'),
             Began: isTimed(span) && new Date(span.start.time).toLocaleString(),
             Duration:

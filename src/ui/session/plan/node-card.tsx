@@ -33,14 +33,15 @@ export type Card = Node<CardData, 'card'>
 function NodeCard({ data }: NodeProps<Card>): ReactNode {
   const { node, state, summary, steps, tokens, seq, revision, hasBreakpoint, isEditable } = data
   const { id, description } = node
+  const isOver = seq !== undefined && state !== 'running'
 
   const toggleBreakpoint = (): void =>
     hasBreakpoint ? removeBreakpoint({ kind: 'node', value: id }) : addBreakpoint('node', id)
 
   const items = [
     { label: 'Run to here', disabled: seq !== undefined, run: () => run(resume({ node: id })) },
-    { label: 'Edit', run: () => editNode(node) },
-    { label: 'Remove', run: () => attempt(removeNode(node)) },
+    { label: 'Edit', disabled: isOver, run: () => editNode(node) },
+    { label: 'Remove', disabled: isOver, run: () => attempt(removeNode(node)) },
   ]
 
   return (

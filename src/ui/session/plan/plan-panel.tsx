@@ -2,6 +2,7 @@ import './plan.css'
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { State } from '../../../agent/state'
+import { editablePlan } from '../../../plugins/plan/edit'
 import { strategyOf } from '../../../plugins/plan/settings'
 import { planSlice } from '../../../plugins/plan/state'
 import { Button, IconButton } from '../../base/controls/button'
@@ -20,7 +21,7 @@ const PlanGraph = lazyPart(async () => (await import('./plan-graph')).PlanGraph,
 
 export function PlanPanel(): ReactNode {
   const view = useView()
-  const { plan, active } = planSlice.of(view.state)
+  const { plan } = planSlice.of(view.state)
 
   if (!plan) {
     return (
@@ -30,7 +31,7 @@ export function PlanPanel(): ReactNode {
     )
   }
 
-  const isEditable = active && isHeld(view)
+  const isEditable = editablePlan(view.state) !== undefined && isHeld(view)
   const done = [...plan.runs.values()].filter(({ outcome }) => outcome === 'done').length
 
   const tools = (
