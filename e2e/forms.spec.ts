@@ -151,3 +151,17 @@ test('a wrong MCP URL is said in a line, and connecting again keeps edits and co
     await other.close()
   }
 })
+
+test('an error goes with the edit that it is about', async ({ app, page }) => {
+  const alert = page.getByRole('alert')
+  await app.visit('#example=weather')
+  await app.finished('69.8')
+
+  await app.call('weather').click()
+  await app.button('Edit result').click()
+  await app.field('Result').fill('Typed')
+  await app.send('Again')
+  await expect(alert).toContainText('Finish or cancel your edit')
+  await app.button('Cancel').click()
+  await expect(alert).toBeHidden()
+})

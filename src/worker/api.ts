@@ -5,7 +5,7 @@ import { cancel } from '../agent/inbox'
 import { searchStops } from '../debugger/condition'
 import { type Edit, editEvents } from '../debugger/edits'
 import type { PastStop } from '../debugger/history'
-import { type AgentChange, undoing } from '../formats/agent-changes'
+import type { AgentChange } from '../formats/agent-changes'
 import { type AgentFile, agentIn, configure } from '../formats/agent-file'
 import type { Grants } from '../formats/grants'
 import type { Prefix, SessionInfo } from '../formats/log-file'
@@ -112,6 +112,7 @@ export class WorkerApi {
 
   /** Undoes one change to the agent of a session, whether or not the page shows it. */
   async undoChange(id: string, change: AgentChange): Promise<void> {
+    const { undoing } = await import('../formats/agent-changes')
     await this.#record(id)
 
     const isDone = await this.#open.withAgent(id, (agent) =>

@@ -12,11 +12,13 @@ type Guard = (work: () => unknown) => Promise<void>
 
 /**
  * Runs work for a form, and gives what went wrong to show beside it. In a form or a dialog, that
- * goes as soon as the user changes something there, since it may no longer be true.
+ * goes as soon as the user changes something there, since it may no longer be true. So it does
+ * anywhere when `subject` changes.
  */
-export function useProblem(): [problem: ReactNode, guard: Guard] {
-  const [found, setFound] = useState<{ text: string }>()
+export function useProblem(subject?: unknown): [problem: ReactNode, guard: Guard] {
+  const [found, setFound] = useState<{ text: string; subject: unknown }>()
   const shown = useRef<HTMLParagraphElement>(null)
+  if (found && found.subject !== subject) setFound(undefined)
 
   useEffect(() => {
     if (!found) return
@@ -40,7 +42,7 @@ export function useProblem(): [problem: ReactNode, guard: Guard] {
       await work()
       setFound(undefined)
     } catch (error) {
-      setFound({ text: messageOf(error) })
+      setFound({ text: messageOf(error), subject })
     }
   }
 

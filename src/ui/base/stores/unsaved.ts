@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { create } from 'zustand'
+import { dismissError } from './notices'
 
 /** Where an editor is, which decides what would close it. */
 type Place = 'inspector' | 'panel' | 'dialog'
@@ -81,7 +82,14 @@ export function mayDiscard(move: keyof typeof CLOSED_BY = 'screen'): boolean {
 /** The agent must not go on while an edit is open, since it would never see what was typed. */
 export function assertSaved(): void {
   const [edit] = editsClosedBy('screen')
-  if (edit) throw new Error(`Finish or cancel your edit in ${edit.name} before going on.`)
+  if (!edit) return
+
+  const stopWatching = useUnsaved.subscribe(() => {
+    if (editsClosedBy('screen').length > 0) return
+    stopWatching()
+    dismissError()
+  })
+  throw new Error(`Finish or cancel your edit in ${edit.name} before going on.`)
 }
 
 /** A field saves as it loses the focus, which a key, a tab or Back does not cause by itself. */

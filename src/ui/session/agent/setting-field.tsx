@@ -44,7 +44,7 @@ export function SettingField(props: SettingProps): ReactNode {
 
   const [typed, setTyped] = useTypedOver(saved)
   const [isSent, setIsSent] = useState(false)
-  const [problem, guard] = useProblem()
+  const [problem, guard] = useProblem(saved)
   const inPast = useSession(({ view }) => isPast(view))
 
   const text = typed ?? saved

@@ -25,7 +25,7 @@ export function WaitingCall({ span }: { readonly span: CallSpan }): ReactNode {
   const text = typed ?? indentJson(saved)
   const [isSent, setIsSent] = useState(false)
   const [answering, setAnswering] = useState(false)
-  const [problem, guard] = useProblem()
+  const [problem, guard] = useProblem(saved)
 
   const decision = batchOf(state).find(({ id }) => id === callId)?.decision
   const isChanged = text !== saved && !sameJson(parseArguments(text), parseArguments(saved))
@@ -34,7 +34,7 @@ export function WaitingCall({ span }: { readonly span: CallSpan }): ReactNode {
   useUnsavedEdit(isUnsaved && !answering, {
     place: 'inspector',
     name: 'the Inspector',
-    onDiscard: () => setTyped(undefined),
+    onDiscard: () => guard(() => setTyped(undefined)),
   })
 
   const type = (next: string): void => {
