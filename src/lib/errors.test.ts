@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import * as z from 'zod'
-import { AS_LOGGED, firstIssue, messageOf } from './errors'
+import { messageOf } from './errors'
 
 const part = z.object({ text: z.string() })
 const kinds = z.discriminatedUnion('kind', [
@@ -31,10 +31,4 @@ test('so is one whose error has crossed from a Worker', () => {
   const { name, message } = part.safeParse({ text: 1 }).error
 
   expect(messageOf(Object.assign(new Error(message), { name }))).toBe('text: Expected text')
-})
-
-test('a complaint that is logged keeps the words that stored logs have', () => {
-  expect(firstIssue(part.safeParse({}, AS_LOGGED).error)).toBe(
-    'text: Invalid input: expected string, received undefined',
-  )
 })

@@ -1,16 +1,9 @@
 import * as z from 'zod'
-import en from 'zod/v4/locales/en.js'
 import { tryJson } from './json'
 import { plainWording, withPath } from './plain-wording'
 
 // Whatever shows an error loads this file, so no schema speaks to a user in the library's words.
 z.config({ customError: plainWording })
-
-/**
- * Parse with this if the complaint is logged or sent to a model. A replay compares it with the
- * recorded one, so it keeps the library's words.
- */
-export const AS_LOGGED = { error: en().localeError }
 
 /** A schema's first complaint, with the path of the value that it is about. */
 export function firstIssue({ issues: [issue] }: z.core.$ZodError): string {

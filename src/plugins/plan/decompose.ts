@@ -3,7 +3,7 @@ import { turnOf } from '../../agent/actions/step'
 import { type Action, type ActionContext, toolsOf } from '../../agent/plugin'
 import { fillPrompt, systemPrompt } from '../../agent/prompt'
 import type { State } from '../../agent/state'
-import { AS_LOGGED, firstIssue } from '../../lib/errors'
+import { firstIssue } from '../../lib/errors'
 import { findJson } from '../../lib/find-json'
 import type { Draft, EventData } from '../../log/events'
 import { callsOf, type Message, pluginMessage, textContent, textOf } from '../../log/message'
@@ -78,13 +78,13 @@ function readPlan(text: string, maxNodes: number): Decomposition | string {
   const json = findJson(text, 'needs_decomposition')
   if (json === undefined) return 'the reply holds no JSON with needs_decomposition'
 
-  const decision = decisionSchema.safeParse(json, AS_LOGGED)
+  const decision = decisionSchema.safeParse(json)
   if (!decision.success) return firstIssue(decision.error)
 
   const { needs_decomposition, reason } = decision.data
   if (!needs_decomposition) return simplePlan('simple', reason)
 
-  const plan = dagSchema.safeParse(json, AS_LOGGED)
+  const plan = dagSchema.safeParse(json)
   if (!plan.success) return firstIssue(plan.error)
   return dagProblem(plan.data.dag, maxNodes) ?? { decision: 'dag', dag: plan.data.dag, reason }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { AgentHandle, HookAgent } from '../../agent/hooks'
 import type { State } from '../../agent/state'
-import { AS_LOGGED, firstIssue, messageOf } from '../../lib/errors'
+import { firstIssue, messageOf } from '../../lib/errors'
 import { sameJson } from '../../lib/json'
 import { inputKindSchema } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
@@ -157,7 +157,7 @@ export class UserHook {
 
 /** Parses what user code gave, and blames the code for a miss. */
 export function checked<T>(schema: z.ZodType<T>, value: unknown, lead: string): T {
-  const result = schema.safeParse(value, AS_LOGGED)
+  const result = schema.safeParse(value)
   if (result.success) return result.data
   throw new CodeError(`${lead} a value that cannot be used. ${firstIssue(result.error)}.`)
 }

@@ -212,7 +212,7 @@ test.each([
   [
     'returns nonsense',
     `'agent/request': () => ({ system: 5 })`,
-    /cannot be used\. system: Invalid input: expected string/,
+    /cannot be used\. system: Expected text/,
   ],
   ['waits for ever', `'agent/request': () => new Promise(() => {})`, /nothing can settle/],
   [
