@@ -9,6 +9,8 @@ export const modelSchema = z.object({
   api: z.string(),
   preset: z.string().optional(),
   baseUrl: z.string().optional(),
+  /** Which of the user's keys for that origin it takes, from 2 on. Absent for the first. */
+  keySlot: z.int().min(2).optional(),
   id: z.string(),
   params: jsonObjectSchema,
   headers: z.record(z.string(), z.string()).optional(),
@@ -30,6 +32,8 @@ const toolSchemaSchema = z.object({
   name: z.string(),
   description: z.string(),
   parameters: jsonObjectSchema,
+  /** Asks the provider to hold the model's arguments to the schema. */
+  strict: z.boolean().optional(),
 })
 
 /** Everything in a request but its messages. */
@@ -46,6 +50,8 @@ export const usageSchema = z.object({
   cachedTokens: z.number().optional(),
   cacheWriteTokens: z.number().optional(),
   reasoningTokens: z.number().optional(),
+  /** The tier that served the request, as the provider reported it. */
+  serviceTier: z.string().optional(),
   /** In US dollars, from the provider or from its list price. */
   cost: z.number().optional(),
 })

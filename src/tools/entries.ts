@@ -43,6 +43,7 @@ export function resolve(entry: ToolEntry): ToolSchema & Options & { readonly ext
     name: entry.name,
     description: own.description ?? '',
     parameters: own.parameters ?? { type: 'object' },
+    strict: own.strict,
     ask: entry.ask ?? defaults.ask,
     parallel: entry.parallel ?? defaults.parallel,
     timeoutMs: entry.timeoutMs ?? defaults.timeoutMs,

@@ -38,4 +38,5 @@ export const definitionFields = {
   name: z.string().regex(/^[\w-]{1,64}$/, 'Use 1 to 64 letters, digits, _ or -'),
   description: z.string().default(''),
   parameters: parametersSchema.default({ type: 'object', properties: {} }),
+  strict: z.boolean().optional(),
 }

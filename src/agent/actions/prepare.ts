@@ -1,6 +1,6 @@
 import { sameJson } from '../../lib/json'
 import type { Draft } from '../../log/events'
-import type { Header } from '../../log/request'
+import type { Header, ToolSchema } from '../../log/request'
 import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { systemPrompt } from '../prompt'
 
@@ -25,16 +25,16 @@ export const prepare: Action<'prepare'> = {
 async function assembleHeader({ state, plugins, hooks, host }: ActionContext): Promise<Header> {
   const assembled = {
     system: systemPrompt(state, plugins),
-    tools: Array.from(toolsOf(state, plugins).values(), ({ name, description, parameters }) => ({
-      name,
-      description,
-      parameters,
-    })),
+    tools: Array.from(toolsOf(state, plugins).values(), definitionOf),
     config: state.config.model,
   }
   const { system, tools, config } = await hooks.waterfall('agent/request', assembled, (h) => h)
 
   return { system, tools, config: host.provider(config.api).complete(config) }
+}
+
+function definitionOf({ name, description, parameters, strict }: ToolSchema): ToolSchema {
+  return { name, description, parameters, ...(strict !== undefined && { strict }) }
 }
 
 function headerReason(

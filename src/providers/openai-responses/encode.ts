@@ -55,7 +55,7 @@ export const openAiResponsesFormat: WireFormat = {
         // Strict is the default here, and would make every optional parameter required.
         tools:
           tools.length > 0
-            ? tools.map((tool) => ({ type: 'function', ...tool, strict: false }))
+            ? tools.map((tool) => ({ type: 'function', ...tool, strict: tool.strict ?? false }))
             : undefined,
       },
       params: {

@@ -128,7 +128,7 @@ interface PartProps {
   readonly children?: ReactNode
 }
 
-function Definition({ form: { bind } }: PartProps): ReactNode {
+function Definition({ form: { values, bind, change } }: PartProps): ReactNode {
   return (
     <>
       <div className="row fields">
@@ -146,6 +146,12 @@ function Definition({ form: { bind } }: PartProps): ReactNode {
         {...bind('description')}
       />
       <EditorField label="Parameters" language="json" {...bind('parameters')} />
+      <Check
+        label="Strict"
+        hint="The provider holds the model's arguments to the schema"
+        value={values.strict === true}
+        onChange={(on) => change({ strict: on || undefined })}
+      />
     </>
   )
 }

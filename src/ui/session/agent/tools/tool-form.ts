@@ -29,6 +29,7 @@ export interface ToolForm extends KindForm {
   readonly kind: ToolEntry['kind']
   readonly description: string
   readonly parameters: string
+  readonly strict: boolean | undefined
   readonly cases: readonly CaseForm[]
   readonly enabled: boolean | undefined
   readonly ask: boolean | undefined
@@ -42,6 +43,7 @@ export function toToolForm(kind: ToolEntry['kind'], entry?: ToolEntry): ToolForm
     name = '',
     description = '',
     parameters = STARTER_PARAMETERS,
+    strict,
   } = entry ? resolve(entry) : {}
 
   return {
@@ -51,6 +53,7 @@ export function toToolForm(kind: ToolEntry['kind'], entry?: ToolEntry): ToolForm
     name,
     description,
     parameters: compactJson(parameters, { maxLength: 64 }),
+    strict,
     cases: entry?.cases?.map(toCaseForm) ?? [],
     enabled: entry?.enabled,
     ask: entry?.ask,
@@ -62,9 +65,11 @@ export function toToolForm(kind: ToolEntry['kind'], entry?: ToolEntry): ToolForm
 
 /** Throws what is wrong with the form. */
 export function toToolEntry(form: ToolForm): ToolEntry {
-  const { kind, description, enabled, ask, parallel } = form
+  const { kind, description, strict, enabled, ask, parallel } = form
   const definition =
-    kind === 'builtin' ? {} : { description, parameters: readJson('Parameters', form.parameters) }
+    kind === 'builtin'
+      ? {}
+      : { description, parameters: readJson('Parameters', form.parameters), strict }
   const cases = form.cases.map(toCase)
 
   const { data: entry, error } = toolSchema.safeParse({
