@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { stringifyJson } from '../lib/json'
 import type { Access } from './access'
 
 /** A shorter secret is a placeholder, such as `x`, and would match ordinary words. */
@@ -9,7 +10,7 @@ const CREDENTIAL =
 
 /** The secrets that a template refers to, as `{{secret.NAME}}`. */
 export function secretNames(template: unknown): string[] {
-  const references = JSON.stringify(template ?? '').matchAll(REFERENCE)
+  const references = stringifyJson(template ?? '').matchAll(REFERENCE)
   return [...new Set(Array.from(references, ([, name = '']) => name))]
 }
 

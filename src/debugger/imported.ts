@@ -5,7 +5,7 @@ import { defineEvent } from '../agent/plugin-events'
 import { defineSlice } from '../agent/slice'
 import type { State } from '../agent/state'
 import { signatureOf } from '../agent/tool'
-import { parseArguments } from '../lib/json'
+import { parseArguments, stringifyJson } from '../lib/json'
 import { count } from '../lib/numbers'
 import type { DataOf, EventData, ToolOutput } from '../log/events'
 import type { Log } from '../log/log'
@@ -25,7 +25,7 @@ const importedEvents = {
   /** A record with no counterpart here, as it came. */
   'import/record': defineEvent({
     schema: z.object({ name: z.string(), record: z.unknown().optional() }),
-    describe: ({ name, record }) => `${name}: ${JSON.stringify(record)}`,
+    describe: ({ name, record }) => `${name}: ${stringifyJson(record)}`,
   }),
   /** The body that the other tool sent for this step. */
   'import/request': defineEvent({

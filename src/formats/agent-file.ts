@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { recordOf } from '../lib/json'
+import { recordOf, stringifyJson } from '../lib/json'
 import type { Config, Draft } from '../log/events'
 import { pluginSettings } from '../plugins'
 import { policyKindSchema } from '../plugins/rounds/state'
@@ -12,7 +12,7 @@ import { pastPromptSchema } from './prompt-history'
 const VERSION = 1
 
 const textsSchema = recordOf(
-  z.union([z.string(), z.number(), z.boolean()], 'Expected text').transform(String),
+  z.union([z.string(), z.number(), z.bigint(), z.boolean()], 'Expected text').transform(String),
 )
 
 /** Parsing fills in every default, so that the log holds prompts and limits as resolved. */
@@ -68,7 +68,7 @@ export function withoutPresets(agent: AgentFile): AgentFile {
 }
 
 export function writeAgentFile(agent: AgentFile): string {
-  return `${JSON.stringify({ version: VERSION, ...withoutPresets(agent) }, null, 2)}\n`
+  return `${stringifyJson({ version: VERSION, ...withoutPresets(agent) }, 2)}\n`
 }
 
 export function configure(changes: Partial<AgentFile>): Draft {

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { stringifyJson } from '../lib/json'
 import type { Entry } from '../log/log'
 import { resultSchema } from './result'
 import { linesFor } from './shared-values'
@@ -35,7 +36,7 @@ export const backupRecordSchema = z.discriminatedUnion('type', [
 export type BackupRecord = z.infer<typeof backupRecordSchema>
 
 export function writeRecord(record: BackupRecord): string {
-  return `${JSON.stringify(record)}\n`
+  return `${stringifyJson(record)}\n`
 }
 
 export function* writeEntries(entries: readonly Entry[], written: Set<string>): Generator<string> {

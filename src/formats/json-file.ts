@@ -1,12 +1,13 @@
 import * as z from 'zod'
 import { firstIssue, messageOf } from '../lib/errors'
+import { parseJson } from '../lib/json'
 import { checkVersion, FileError } from './file-error'
 
 export function readJson(text: string): unknown {
   if (text.trim() === '') throw new FileError('The file is empty.')
 
   try {
-    return JSON.parse(text)
+    return parseJson(text)
   } catch (error) {
     throw new FileError(`Not valid JSON: ${messageOf(error)}`)
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { firstIssue } from '../lib/errors'
+import { stringifyJson } from '../lib/json'
 import { type Entry, eventsOf, Log } from '../log/log'
 import { assertEntry } from './entry'
 import { checkVersion, damagedAt, FileError } from './file-error'
@@ -36,13 +37,13 @@ export interface LogFile {
 /** `base` is for a backup, where a log may leave out the events that an earlier one has. */
 export function writeHeader({ id, name, createdAt, parent }: SessionInfo, base?: Prefix): string {
   const mark = { type: 'session', format: 'stepwell', version: VERSION }
-  return `${JSON.stringify({ ...mark, id, name, createdAt, parent, base })}\n`
+  return `${stringifyJson({ ...mark, id, name, createdAt, parent, base })}\n`
 }
 
 /** One line for an event, and one for each chunk of a run. */
 export function writeEntry(entry: Entry): string {
   return eventsOf(entry)
-    .map((event) => `${JSON.stringify(event)}\n`)
+    .map((event) => `${stringifyJson(event)}\n`)
     .join('')
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { recordOf, tryJson } from '../lib/json'
+import { recordOf, stringifyJson, tryJson } from '../lib/json'
 import { type Entry, Log } from '../log/log'
 import { type ByteSource, eachLineIn, type FileLine, textIn } from './byte-source'
 import { type Experiment, experimentSchema } from './experiment-file'
@@ -133,7 +133,7 @@ export class ResultsWriter {
   *run(run: RecordedRun): Generator<string> {
     yield* this.#hasRun ? [',\n'] : this.#head()
     this.#hasRun = true
-    yield JSON.stringify(run)
+    yield stringifyJson(run)
   }
 
   *end(): Generator<string> {
@@ -146,7 +146,7 @@ export class ResultsWriter {
     const isListed = start !== undefined && start.text === undefined
     const head = { format: FORMAT, version: VERSION, experiment: isListed ? rest : this.experiment }
 
-    yield `${JSON.stringify(head).slice(0, -1)},"${isListed ? 'start' : 'runs'}":[\n`
+    yield `${stringifyJson(head).slice(0, -1)},"${isListed ? 'start' : 'runs'}":[\n`
     if (!isListed) return
 
     let joint = ''

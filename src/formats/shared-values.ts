@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { digest } from '../lib/digest'
+import { stringifyJson } from '../lib/json'
 
 /** A shorter text or list is quicker to store twice than once as a row of its own. */
 const MIN_SHARED_CHARS = 16_000
@@ -28,7 +29,7 @@ export type SharedValues = Map<string, SharedValue>
 const knownTexts = new WeakMap<object, SharedValue>()
 
 export function idOf({ value, refs }: Packed): string {
-  return digest(JSON.stringify([value, refs]))
+  return digest(stringifyJson([value, refs]))
 }
 
 export function idsIn({ refs }: Packed): string[] {
@@ -173,7 +174,7 @@ function ownField(object: unknown, key: string | number): unknown {
 
 /** An entry of a log as a line of JSON: itself, or if it has large parts, `{ value, refs }`. */
 export function toLine(packed: Packed): string {
-  return JSON.stringify(packed.refs.length > 0 ? packed : packed.value)
+  return stringifyJson(packed.refs.length > 0 ? packed : packed.value)
 }
 
 /** Whether a parsed line is an entry with parts taken out. An entry itself has a seq. */
@@ -193,7 +194,7 @@ export function* linesFor(entries: readonly unknown[], written: Set<string>): Ge
     const line = toLine(pack(entry, shared))
 
     for (const [id, value] of shared) {
-      if (!written.has(id)) yield JSON.stringify({ type: VALUE_LINE, ...value })
+      if (!written.has(id)) yield stringifyJson({ type: VALUE_LINE, ...value })
       written.add(id)
     }
     yield line

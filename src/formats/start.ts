@@ -1,5 +1,5 @@
 import { digestAfter } from '../lib/digest'
-import { canonicalJson } from '../lib/json'
+import { canonicalJson, stringifyJson } from '../lib/json'
 import { eventsOf, Log } from '../log/log'
 import { addTo, readLogFile, writeHeader } from './log-file'
 import { type Packed, pack, type SharedValues, sizeOf, unpack } from './shared-values'
@@ -82,7 +82,7 @@ export class Start {
 
 /** The JSON of a value, in pieces. One event with ten images would otherwise be a text of 67 MB. */
 function* jsonPieces(value: unknown): Generator<string> {
-  if (!(value instanceof Object) || sizeOf(value) < PIECE_CHARS) return yield JSON.stringify(value)
+  if (!(value instanceof Object) || sizeOf(value) < PIECE_CHARS) return yield stringifyJson(value)
 
   const isList = Array.isArray(value)
   const fields = Object.entries(value).filter(([, inner]) => inner !== undefined)

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { tryJson } from '../lib/json'
+import { parseJson, tryJson } from '../lib/json'
 import { Log } from '../log/log'
 import { BACKUP_VERSION, backupRecordSchema } from './backup-file'
 import { type ByteSource, type FileLine, linesIn, textIn } from './byte-source'
@@ -89,7 +89,7 @@ export class StepwellReader {
 
   *#readRecord(value: unknown, { start, end }: FileLine): Generator<FilePart> {
     const readAgain = async (): Promise<unknown> =>
-      JSON.parse(await textIn(this.source, { start, end }))
+      parseJson(await textIn(this.source, { start, end }))
     if (isSharedValue(value)) return this.#values.add(value, readAgain)
 
     // Any other record ends the log before it, so that no part of that log is handed on after the record.
@@ -136,7 +136,7 @@ export class StepwellReader {
       : new Log()
 
     for await (const lines of linesIn(this.source, place)) {
-      for (const value of lines.map(({ text }): unknown => JSON.parse(text)).filter(isEntry)) {
+      for (const value of lines.map(({ text }): unknown => parseJson(text)).filter(isEntry)) {
         if (log.length >= length) return new Log(log.entries(0, length))
         addTo(log, isPacked(value) ? await this.#values.unpack(fromLine(value)) : value)
       }

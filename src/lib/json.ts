@@ -1,9 +1,44 @@
+import { parse as parseLosslessly } from 'lossless-json'
 import * as z from 'zod'
+import { IntegerMarks, type Replacer } from './integer-marks'
+
+/**
+ * As `JSON.parse`, but an integer that a number would not write back digit for digit is a bigint.
+ * Use it, and `stringifyJson`, for whatever can hold a user's or a model's own JSON.
+ */
+export function parseJson(text: string): unknown {
+  const value: unknown = JSON.parse(text)
+  if (!LONG_DIGITS.test(text) || !hasUnsafeNumber(value)) return value
+
+  return parseLosslessly(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue })
+}
+
+const LONG_DIGITS = /\d{16}/
+
+function parseNumber(text: string): number | bigint {
+  const number = Number(text)
+  return /^-?\d{16,}$/.test(text) && String(number) !== text ? BigInt(text) : number
+}
+
+function hasUnsafeNumber(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER
+  return value instanceof Object && Object.values(value).some(hasUnsafeNumber)
+}
+
+/** As `JSON.stringify`, but a bigint is written as a number. */
+export function stringifyJson(value: unknown, indent?: number, replacer?: Replacer): string {
+  try {
+    return JSON.stringify(value, replacer, indent)
+  } catch {
+    const marks = new IntegerMarks()
+    return marks.reveal(marks.hide(value, indent, replacer))
+  }
+}
 
 /** The value of a JSON text, or `undefined` if it is not JSON or is nested too deep. */
 export function tryJson(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text)
+    const value = parseJson(text)
     return text.length > 2 * MAX_DEPTH && isTooDeep(value) ? undefined : value
   } catch {
     return undefined
@@ -25,7 +60,7 @@ export function parseArguments(text: string): unknown {
 
 /** JSON with every object's keys in order. */
 export function canonicalJson(value: unknown, indent?: number): string | undefined {
-  return JSON.stringify(value, sortKeys, indent)
+  return stringifyJson(value, indent, sortKeys)
 }
 
 function sortKeys(_: string, value: unknown): unknown {
@@ -38,7 +73,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 export function sameJson(a: unknown, b: unknown): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b)
+  return a === b || stringifyJson(a) === stringifyJson(b)
 }
 
 /** As `z.record`, which would drop a key named `__proto__`. */

@@ -22,6 +22,7 @@ export function plainWording(issue: Issue): string {
   const isMissing = issue.input === undefined
   const expected = expectedBy(issue)
 
+  if (typeof issue.input === 'bigint' && expected?.includes('number')) return 'Too large a number'
   if (expected) return isMissing ? `Missing. Expected ${expected}` : `Expected ${expected}`
   if (isMissing) return 'Missing'
 

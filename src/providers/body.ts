@@ -1,7 +1,7 @@
 import type * as z from 'zod'
 import type { Body } from '../agent/provider'
 import { digest } from '../lib/digest'
-import { tryJson } from '../lib/json'
+import { stringifyJson, tryJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
 import {
   type Block,
@@ -24,7 +24,7 @@ export const utf8 = new TextEncoder()
 
 /** Items of a JSON list, each with a comma before it. */
 export function encodeItems(...values: object[]): Uint8Array {
-  return utf8.encode(values.map((value) => `,${JSON.stringify(value)}`).join(''))
+  return utf8.encode(values.map((value) => `,${stringifyJson(value)}`).join(''))
 }
 
 /** The parts of a JSON list, between its opening and its closing. */
@@ -49,7 +49,7 @@ export function encodeBody({ model, list, items, own, params }: Fields): Body {
   const given = Object.entries(params).filter(
     ([name, value]) => value !== null && !barred.includes(name),
   )
-  const rest = JSON.stringify({ ...own, stream: true, ...Object.fromEntries(given) })
+  const rest = stringifyJson({ ...own, stream: true, ...Object.fromEntries(given) })
 
   return encodeList(
     utf8.encode(`{"model":${JSON.stringify(model)},"${list}":[`),

@@ -3,6 +3,7 @@ import { bodyText } from '../agent/provider'
 import { buildRequest } from '../agent/request'
 import { whyNoReplay } from '../debugger/imported'
 import { recordingSlice, unusedCalls } from '../debugger/recording'
+import { parseJson, stringifyJson } from '../lib/json'
 import type { Config, Draft, LogEvent } from '../log/events'
 import { Log } from '../log/log'
 import type { Model } from '../log/request'
@@ -122,7 +123,7 @@ function resultOf(
   ]
   const [before, after] =
     bodies[0] && bodies[1] && bodies[0] !== bodies[1]
-      ? bodies.map((body) => JSON.stringify(JSON.parse(body ?? ''), null, 2))
+      ? bodies.map((body) => stringifyJson(parseJson(body ?? ''), 2))
       : [difference.recorded, difference.replayed].map((event) => event && shapeOf(event))
 
   const { seq, type } = difference.recorded

@@ -26,8 +26,8 @@ export async function createEngine(): Promise<(job: Job) => string> {
       context.runtime.setMaxStackSize(STACK_BYTES)
 
       const setUp = scope.manage(context.evalCode(`(${prelude})`).unwrap())
-      const given = scope.manage(context.newString(job.given))
-      const controls = scope.manage(context.callFunction(setUp, context.undefined, given).unwrap())
+      const texts = [job.given, job.mark].map((text) => scope.manage(context.newString(text)))
+      const controls = scope.manage(context.callFunction(setUp, context.undefined, texts).unwrap())
 
       const control = (name: string, ...args: QuickJSHandle[]): QuickJSHandle => {
         const result = scope.manage(context.callMethod(controls, name, args).unwrap())

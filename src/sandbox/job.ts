@@ -19,6 +19,8 @@ export interface Job {
   readonly module: string
   /** `Given`, as JSON. */
   readonly given: string
+  /** What starts each text in `given` that stands for a BigInt. */
+  readonly mark: string
 }
 
 /** All that a program can depend on. */

@@ -14,10 +14,10 @@ interface Controls {
  * Sets up a context. Its source text is what runs, inside QuickJS, so it can use nothing from
  * outside its own body.
  */
-export function prelude(json: string): Controls {
+export function prelude(json: string, mark: string): Controls {
   const [MAX_LINES, MAX_LINE_CHARS] = [200, 2000]
-  const { stringify } = JSON
-  const given: Given = JSON.parse(json)
+  const { parse, stringify: stringifyMarked } = JSON
+  const given: Given = parse(json, json.includes(mark) ? reviveInteger : undefined)
   const report: Report = { asks: [], console: [] }
   const waiting: PromiseWithResolvers<unknown>[] = []
   const failedAsks = new Map<unknown, number>()
@@ -25,9 +25,20 @@ export function prelude(json: string): Controls {
   let { now, seed } = given
   let answered = 0
 
+  function reviveInteger(_: string, value: unknown): unknown {
+    const isMarked = typeof value === 'string' && value.startsWith(mark)
+    return isMarked ? BigInt(value.slice(mark.length)) : value
+  }
+
+  /** Writes a BigInt as a number, where the engine's own function would throw. */
+  function stringify(...args: Parameters<typeof stringifyMarked>): string {
+    const text = stringifyMarked(...args)
+    return text?.includes(mark) ? text.replace(new RegExp(`"${mark}(-?\\d+)"`, 'g'), '$1') : text
+  }
+
   function ask(name: string, value: unknown = null): Promise<unknown> {
     const question = Promise.withResolvers()
-    report.asks.push({ name, value: JSON.parse(stringify(value)) })
+    report.asks.push({ name, value: parse(stringifyMarked(value)) })
     waiting.push(question)
     return question.promise
   }
@@ -55,6 +66,13 @@ export function prelude(json: string): Controls {
       thrown: { message, line: Number(line) || undefined, ask: failedAsks.get(thrown) },
     }
   }
+
+  Object.assign(JSON, { stringify })
+  Object.assign(BigInt.prototype, {
+    toJSON(this: bigint): string {
+      return `${mark}${this}`
+    },
+  })
 
   Date.now = () => now
   Math.random = () => {
@@ -92,7 +110,7 @@ export function prelude(json: string): Controls {
       Promise.resolve(loading)
         .then((exports) => main(given.input, { exports, ask }))
         .then((value) => {
-          report.end ??= { value: JSON.parse(stringify(value) ?? 'null') }
+          report.end ??= { value: parse(stringifyMarked(value) ?? 'null') }
         })
         .catch(fail)
     },

@@ -1,5 +1,7 @@
 import pLimit from 'p-limit'
 import { unlessAborted } from '../lib/abort'
+import { IntegerMarks } from '../lib/integer-marks'
+import { parseJson } from '../lib/json'
 import { type Given, type Job, type Report, reportSchema } from './job'
 import { CodeError, type Program } from './program'
 import { Questions } from './questions'
@@ -33,10 +35,11 @@ export class Sandbox {
     const budget = { limitMs, usedMs: 0 }
     const questions = new Questions(program, now)
     const given: Given = { input, seed, now: now(), answers: questions.answers }
+    const marks = new IntegerMarks()
 
     try {
       for (;;) {
-        const job = { main, module, given: JSON.stringify(given) }
+        const job = { main, module, given: marks.hide(given), mark: marks.mark }
         const report = await this.#inTurn(() => this.#runJob(job, budget, questions.signal))
         const { end, console } = report
         questions.begin(report.asks)
@@ -65,7 +68,7 @@ export class Sandbox {
 
     try {
       const json = await unlessAborted(worker.run(job), AbortSignal.any([signal, watchdog]))
-      const report = reportSchema.parse(JSON.parse(json))
+      const report = reportSchema.parse(parseJson(json))
       budget.usedMs += performance.now() - began
 
       // After a failure the engine may be out of memory, which it never gives back.

@@ -1,6 +1,7 @@
 import { addTo } from '../formats/log-file'
 import { fromLine, gather, unpack } from '../formats/shared-values'
 import { messageOf } from '../lib/errors'
+import { parseJson } from '../lib/json'
 import { type Entry, Log } from '../log/log'
 import type { Database, Page, Stretch } from './database'
 import { pagesOf } from './pages'
@@ -82,7 +83,7 @@ async function readPage(
 
   try {
     for (const line of lines.split('\n')) {
-      if (part.length < to) addTo(part, unpack(fromLine(JSON.parse(line)), shared))
+      if (part.length < to) addTo(part, unpack(fromLine(parseJson(line)), shared))
     }
     return { part }
   } catch (damage) {

@@ -2,7 +2,7 @@ import type { Plugin } from '../agent/plugin'
 import { defineSettings, defineSlice } from '../agent/slice'
 import type { State } from '../agent/state'
 import type { Tool } from '../agent/tool'
-import { parseArguments } from '../lib/json'
+import { parseArguments, stringifyJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
 import type { ToolOutput } from '../log/events'
 import type { Environment } from '../sandbox/environment'
@@ -78,7 +78,7 @@ async function runEntry(
 }
 
 function keyOf({ name }: ToolEntry, mocked: Case): string {
-  return `${name} ${JSON.stringify(mocked)}`
+  return `${name} ${stringifyJson(mocked)}`
 }
 
 function caseFor(entry: ToolEntry, input: unknown, state: State): Case | undefined {

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../lib/json'
 import type { ToolOutput } from '../log/events'
 import { type Block, IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES } from '../log/message'
 
@@ -5,7 +6,7 @@ import { type Block, IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES } from '../log/mes
 export const DEFAULT_MAX_CHARS = 200_000
 
 export function asText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value)
+  return typeof value === 'string' ? value : stringifyJson(value)
 }
 
 export function textBlock(text: string): Block {

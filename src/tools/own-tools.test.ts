@@ -118,7 +118,7 @@ test.each([
   ['undefined', 'The script returned nothing.'],
   ['null', 'null'],
   ['0 / 0', 'NaN'],
-  ['[2n ** 64n, new Set([1]), new Map([["a", 1]])]', '["18446744073709551616",[1],{"a":1}]'],
+  ['[2n ** 64n, new Set([1]), new Map([["a", 1]])]', '[18446744073709551616,[1],{"a":1}]'],
   ['new Uint8Array(9)', /binary data/],
   ['() => 1', /The result is a function/],
   ['(() => { const a = {}; a.a = a; return a })()', /circular/],

@@ -60,8 +60,7 @@ async function callScript(call: ScriptCall | null, { exports }: Guest): Promise<
     }
     if (value instanceof Map) return Object.fromEntries(value)
     if (value instanceof Set) return [...value]
-    const isUnwritable =
-      typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value))
+    const isUnwritable = typeof value === 'number' && !Number.isFinite(value)
     return isUnwritable || value instanceof Error ? String(value) : value
   }
 

@@ -1,4 +1,5 @@
 import { pluginEvents } from '../debugger/standard-plugins'
+import { stringifyJson } from '../lib/json'
 import { count } from '../lib/numbers'
 import type { coreEvents, Draft, EndReason, EventData } from '../log/events'
 import { type Content, callsOf, type Message, type Source, textOf } from '../log/message'
@@ -80,7 +81,7 @@ const LINES: { [T in CoreType]: (data: EventData[T]) => string } = {
 export function describeEvent(event: Draft): string {
   if (isCoreEvent(event)) return describeCoreEvent(event)
 
-  return pluginEvents.get(event.type)?.describe(event.data) ?? JSON.stringify(event.data)
+  return pluginEvents.get(event.type)?.describe(event.data) ?? stringifyJson(event.data)
 }
 
 function isCoreEvent(event: Draft): event is Draft<CoreType> {

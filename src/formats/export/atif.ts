@@ -1,5 +1,5 @@
 import { version } from '../../../package.json'
-import { parseArguments } from '../../lib/json'
+import { parseArguments, stringifyJson } from '../../lib/json'
 import { textOf } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
 import { asFunctions } from '../../providers/openai-chat/encode'
@@ -14,7 +14,7 @@ export function toAtif({ info, name, config, system, tools, turns, usage }: Dial
     system ? [{ source: 'system', message: system }, ...messageSteps] : messageSteps
   ).map((step, index) => ({ step_id: index + 1, ...step }))
 
-  return `${JSON.stringify({
+  return `${stringifyJson({
     schema_version: SCHEMA_VERSION,
     session_id: info.id,
     agent: { name, version, model_name: config.id, tool_definitions: asFunctions(tools) },

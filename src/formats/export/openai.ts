@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../lib/json'
 import { dataUrl, imagesOf, textOf } from '../../log/message'
 import { asFunctions } from '../../providers/openai-chat/encode'
 import { type Dialogue, type DialogueMessage, type DialogueReply, withImageNotes } from './dialogue'
@@ -8,7 +9,7 @@ export function toFineTuning({ system, tools, turns }: Dialogue): string {
   const messages = system ? [{ role: 'system', content: system }, ...conversation] : conversation
 
   return conversation.length > 0
-    ? `${JSON.stringify({ messages, tools: asFunctions(tools) })}\n`
+    ? `${stringifyJson({ messages, tools: asFunctions(tools) })}\n`
     : ''
 }
 

@@ -1,5 +1,5 @@
 import { digest } from '../../lib/digest'
-import { parseArguments } from '../../lib/json'
+import { parseArguments, stringifyJson } from '../../lib/json'
 import { type Block, callsOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import { presetIdOf } from '../../providers/presets'
@@ -84,7 +84,7 @@ export function toOtlp(dialogue: Dialogue): string[] {
   const unanswered = all.slice(all.findLastIndex(({ role }) => role === 'assistant') + 1)
   const time = unanswered.at(-1)?.time
   const attributes = {
-    'gen_ai.input.messages': JSON.stringify(unanswered.flatMap(toMessages)),
+    'gen_ai.input.messages': stringifyJson(unanswered.flatMap(toMessages)),
     'stepwell.input.is_delta': true,
   }
 
@@ -114,10 +114,10 @@ function chatSpan(
       system && !isDelta ? JSON.stringify([{ type: 'text', content: system }]) : undefined,
     'gen_ai.tool.definitions':
       tools.length > 0 && !isDelta
-        ? JSON.stringify(tools.map((tool) => ({ type: 'function', ...tool })))
+        ? stringifyJson(tools.map((tool) => ({ type: 'function', ...tool })))
         : undefined,
-    'gen_ai.input.messages': JSON.stringify(input),
-    'gen_ai.output.messages': JSON.stringify([
+    'gen_ai.input.messages': stringifyJson(input),
+    'gen_ai.output.messages': stringifyJson([
       { role: 'assistant', parts: content.map(toPart), finish_reason: finish },
     ]),
     'stepwell.input.is_delta': isDelta || undefined,

@@ -1,4 +1,4 @@
-import { tryJson } from '../../lib/json'
+import { stringifyJson, tryJson } from '../../lib/json'
 import { type Block, type Content, IMAGE_TYPES, textContent, textOf } from '../../log/message'
 import { fitName } from '../../providers/body'
 import { asText } from '../../tools/output'
@@ -89,7 +89,7 @@ export function readResult(value: unknown, others: Item[] = []): Content {
     [value]
       .flat()
       .every((part) => /text|image|document|blob/.test(partSchema.parse(part).type ?? ''))
-  return readContent(isParts || !(value instanceof Object) ? value : JSON.stringify(value), others)
+  return readContent(isParts || !(value instanceof Object) ? value : stringifyJson(value), others)
 }
 
 function resultOf(part: Part, others: Item[]): Item {

@@ -1,4 +1,5 @@
 import { digest } from '../../lib/digest'
+import { stringifyJson } from '../../lib/json'
 import { textOf } from '../../log/message'
 import { textsIn } from '../archive'
 import { FileError } from '../file-error'
@@ -84,7 +85,7 @@ function sessionsIn(records: Records, id: string): Omit<Imported, 'warning'> {
   if (kind === 'backup') {
     return {
       sessions: [],
-      backups: [new Blob(values.map((value) => `${JSON.stringify(value)}\n`))],
+      backups: [new Blob(values.map((value) => `${stringifyJson(value)}\n`))],
     }
   }
   if (kind === 'session') {

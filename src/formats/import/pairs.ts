@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser'
 import * as z from 'zod'
 import { messageOf } from '../../lib/errors'
-import { tryJson } from '../../lib/json'
+import { stringifyJson, tryJson } from '../../lib/json'
 import { assembleChunks, type Chunk } from '../../log/chunks'
 import { fitName } from '../../providers/body'
 import { DECODERS } from '../../providers/decoders'
@@ -12,7 +12,7 @@ import { isBody, readBody } from './request-body'
 import { type Exchange, toThreads } from './threads'
 import { type ImportFormat, type Item, kept, RecordError } from './transcript'
 
-const instant = maybe(z.union([z.number(), moment]))
+const instant = maybe(z.union([z.number(), z.bigint().transform(Number), moment]))
 const pairSchema = fields({ request: anything, response: anything, start: instant, end: instant })
 const wrapperSchema = fields({ body: anything })
 
@@ -49,7 +49,7 @@ function toExchange(record: unknown, index: number): Exchange {
   return {
     setup: { ...setup, api },
     input: items,
-    output: [{ kind: 'request', body: JSON.stringify(body) }, ...outcome],
+    output: [{ kind: 'request', body: stringifyJson(body) }, ...outcome],
     time: start,
   }
 }
@@ -70,7 +70,7 @@ function decode(response: unknown, api: RemoteApi): Item[] {
       createParser({ onEvent: ({ data }) => data && decoder.read(data, chunks) }).feed(
         `${response}\n\n`,
       )
-    else for (const event of [response].flat()) decoder.read(JSON.stringify(event ?? {}), chunks)
+    else for (const event of [response].flat()) decoder.read(stringifyJson(event ?? {}), chunks)
 
     const end = decoder.close(chunks)
     if (!end && chunks.length === 0)

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../lib/json'
 import { textOf } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
 import type { RemoteApi } from '../../providers/presets'
@@ -36,7 +37,7 @@ export function readBody(body: unknown): { setup: Setup; items: Item[] } {
   const isAnthropic =
     system !== undefined ||
     definitions?.some((tool) => has(tool, 'input_schema')) ||
-    ANTHROPIC_BLOCK.test(JSON.stringify(given) ?? '')
+    ANTHROPIC_BLOCK.test(stringifyJson(given) ?? '')
   const api: RemoteApi =
     messages === undefined ? 'openai-responses' : isAnthropic ? 'anthropic' : 'openai-chat'
   const prompt = [textOf(readContent(system ?? instructions)), leading].filter(Boolean).join('\n\n')
@@ -68,7 +69,7 @@ export const requestBodies: ImportFormat = {
         items: [
           { kind: 'setup', ...setup },
           ...items,
-          ...(isRequest ? [{ kind: 'request', body: JSON.stringify(record) } as const] : []),
+          ...(isRequest ? [{ kind: 'request', body: stringifyJson(record) } as const] : []),
         ],
       }
     }),

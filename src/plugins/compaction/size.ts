@@ -1,4 +1,5 @@
 import type { State } from '../../agent/state'
+import { stringifyJson } from '../../lib/json'
 import { memoize } from '../../lib/memoize'
 import type { EventData } from '../../log/events'
 import { callsOf, type Message } from '../../log/message'
@@ -16,7 +17,7 @@ const MOST_CHARS_A_TOKEN = 5
 /** In characters, as all sizes here are. */
 export const sizeOf = memoize(({ content }: Message): number =>
   content.reduce(
-    (size, block) => size + (block.type === 'image' ? IMAGE_CHARS : JSON.stringify(block).length),
+    (size, block) => size + (block.type === 'image' ? IMAGE_CHARS : stringifyJson(block).length),
     0,
   ),
 )
@@ -27,7 +28,7 @@ export function totalSize(items: readonly SurfaceItem[]): number {
 
 /** The size of a request with these messages, the system prompt and the tools. */
 export function requestSize({ header }: State, items: readonly SurfaceItem[]): number {
-  return JSON.stringify([header?.system, header?.tools]).length + totalSize(items)
+  return stringifyJson([header?.system, header?.tools]).length + totalSize(items)
 }
 
 /** Splits off what the model has yet to reply to: all after its last reply, and that reply if it made calls. */

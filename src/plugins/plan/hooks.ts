@@ -1,6 +1,6 @@
 import { thrownBy } from '../../agent/hook-runner'
 import type { Hooks, Listeners, Serials } from '../../agent/hooks'
-import { parseArguments, sameJson } from '../../lib/json'
+import { parseArguments, sameJson, stringifyJson } from '../../lib/json'
 import { textContent, textOf } from '../../log/message'
 import type { NodeOutcome } from './events'
 import { planSlice } from './state'
@@ -59,7 +59,7 @@ export const lifecycleAdapters: Listeners = {
     }
 
     const kept = sameJson(event.arguments, parseArguments(use.arguments))
-    return next(kept ? use : { ...use, arguments: JSON.stringify(event.arguments) })
+    return next(kept ? use : { ...use, arguments: stringifyJson(event.arguments) })
   },
 
   async 'tools/post-execute'(use, next, { state, hooks }) {

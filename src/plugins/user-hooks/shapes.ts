@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { ToolUse, Waterfalls } from '../../agent/hooks'
 import { openRequest, type State } from '../../agent/state'
-import { parseArguments, sameJson } from '../../lib/json'
+import { parseArguments, sameJson, stringifyJson } from '../../lib/json'
 import { outputSchema } from '../../log/events'
 import { contentSchema, textContent, userMessageSchema } from '../../log/message'
 import { type Header, headerSchema, routeOf } from '../../log/request'
@@ -49,7 +49,7 @@ function argumentsSchema({ arguments: text }: ToolUse): z.ZodType<string> {
     .optional()
     .transform((value) => {
       if (value === undefined || sameJson(value, parseArguments(text))) return text
-      return typeof value === 'string' ? value : JSON.stringify(value)
+      return typeof value === 'string' ? value : stringifyJson(value)
     })
 }
 

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Plugin } from '../../agent/plugin'
 import { defineEvent } from '../../agent/plugin-events'
 import { defineSettings, defineSlice } from '../../agent/slice'
+import { stringifyJson } from '../../lib/json'
 import { namedListSchema } from '../../lib/named-list'
 import type { DataOf } from '../../log/events'
 import { textOf } from '../../log/message'
@@ -26,7 +27,7 @@ const origin = z.object({ plugin: z.string(), hook: z.string() })
 const userHookEvents = {
   'hook/memory': defineEvent({
     schema: z.object({ plugin: z.string(), memory: jsonObjectSchema }),
-    describe: ({ plugin, memory }) => `${plugin} remembers ${JSON.stringify(memory)}`,
+    describe: ({ plugin, memory }) => `${plugin} remembers ${stringifyJson(memory)}`,
   }),
   'hook/console': defineEvent({
     schema: origin.extend({ lines: z.array(z.string()) }),

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { AgentHandle, HookAgent } from '../../agent/hooks'
 import type { State } from '../../agent/state'
 import { firstIssue, messageOf } from '../../lib/errors'
-import { sameJson } from '../../lib/json'
+import { sameJson, stringifyJson } from '../../lib/json'
 import { inputKindSchema } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
 import type { Environment } from '../../sandbox/environment'
@@ -37,7 +37,7 @@ const listenerResultSchema = z.object({
   aborted: z.boolean(),
   effects: z.array(z.looseObject({ kind: z.string() })).max(MAX_EFFECTS),
   memory: jsonObjectSchema.refine(
-    (memory) => JSON.stringify(memory).length <= MAX_MEMORY_CHARS,
+    (memory) => stringifyJson(memory).length <= MAX_MEMORY_CHARS,
     `Over the limit of ${MAX_MEMORY_CHARS} characters`,
   ),
 })

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { ModelRequest, StreamEnd } from '../../agent/provider'
+import { stringifyJson } from '../../lib/json'
 import type { Chunk } from '../../log/chunks'
 import type { Usage } from '../../log/request'
 import { sign } from '../body'
@@ -122,7 +123,7 @@ export class AnthropicDecoder implements Decoder {
     this.#open.delete(index)
 
     if (type === 'tool_use' && Object.keys(input ?? {}).length > 0) {
-      chunks.push({ kind: 'tool-call', index, text: JSON.stringify(input) })
+      chunks.push({ kind: 'tool-call', index, text: stringifyJson(input) })
     }
     if (type === 'thinking' || type === 'redacted_thinking') {
       const kept: Kept = {

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { ModelRequest } from '../../agent/provider'
 import { digest } from '../../lib/digest'
+import { parseJson, stringifyJson } from '../../lib/json'
 import { type Block, type Content, type Message, textOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import {
@@ -49,7 +50,7 @@ export function encodeHistory({ system, tools, config, messages }: ModelRequest)
   prefix: string
 } {
   const hasTools = tools.length > 0
-  let prefix = digest(variantOf(config), JSON.stringify([system, tools]))
+  let prefix = digest(variantOf(config), stringifyJson([system, tools]))
 
   const encoded = messages.map((message) => {
     const made = cached(message, prefix, () => {
@@ -106,7 +107,7 @@ function toReplyBlocks(block: Block, { config, prefix, hasTools }: Place): WireB
         type: 'tool_use',
         id: fitId(block.id, CALL_ID),
         name: fitName(block),
-        input: JSON.parse(fitArguments(block)),
+        input: parseJson(fitArguments(block)),
       },
     ]
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { ModelRequest, StreamEnd } from '../../agent/provider'
+import { stringifyJson } from '../../lib/json'
 import type { Chunk } from '../../log/chunks'
 import type { Model, Usage } from '../../log/request'
 import { sign } from '../body'
@@ -158,7 +159,7 @@ export class ChatDecoder implements Decoder {
       kind: 'tool-call',
       index: at,
       ...opening,
-      text: typeof value === 'string' ? value : JSON.stringify(value),
+      text: typeof value === 'string' ? value : stringifyJson(value),
     })
   }
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { ModelRequest, WireFormat } from '../../agent/provider'
+import { stringifyJson } from '../../lib/json'
 import { type Content, callsOf, dataUrl, type Image, type Message, textOf } from '../../log/message'
 import type { Model, ToolSchema } from '../../log/request'
 import {
@@ -38,7 +39,7 @@ export const openAiChatFormat: WireFormat = {
     const { jsonMode } = quirksOf(config)
 
     const shape =
-      schema && jsonMode ? `Reply with JSON that fits this schema: ${JSON.stringify(schema)}` : ''
+      schema && jsonMode ? `Reply with JSON that fits this schema: ${stringifyJson(schema)}` : ''
     const system = [request.system, shape].filter(Boolean).join('\n\n')
     const format = jsonMode
       ? { type: 'json_object' }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { ModelRequest, StreamEnd } from '../../agent/provider'
+import { stringifyJson } from '../../lib/json'
 import type { Chunk } from '../../log/chunks'
 import type { Model, Usage } from '../../log/request'
 import { sign } from '../body'
@@ -152,7 +153,7 @@ export class ResponsesDecoder implements Decoder {
     chunks: Chunk[],
   ): void {
     if (error || status === 'failed')
-      throw refusal(JSON.stringify({ error: error ?? 'It gave no reason.' }))
+      throw refusal(stringifyJson({ error: error ?? 'It gave no reason.' }))
 
     for (const [index, item] of this.#hasItems ? [] : (output ?? []).entries())
       this.#finish(item, index, chunks)

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { headersSchema } from '../../agent/secrets'
+import { stringifyJson } from '../../lib/json'
 import { definitionFields, optionFields } from '../fields'
 import { toolUrlSchema } from '../url'
 
@@ -25,7 +26,7 @@ export const httpSchema = z
   .check(({ value: { url, headers, body, parameters }, issues }) => {
     const names = Object.keys(parameters.properties ?? {})
     const slots = Array.from(
-      JSON.stringify([url, headers, body]).matchAll(SLOT),
+      stringifyJson([url, headers, body]).matchAll(SLOT),
       ([, name = '']) => name,
     )
     const stray = slots.find((name) => !name.startsWith('secret.') && !names.includes(name))

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../lib/json'
 import { routeOf } from '../../log/request'
 import { defineKind } from '../kind'
 import { httpSchema } from './entry'
@@ -7,7 +8,7 @@ export const http = defineKind(httpSchema, {
   defaults: ({ method }) => ({ ask: method !== 'GET' }),
 
   permissionText({ method, url, headers, body }) {
-    const sent = body === undefined ? '' : `\n\n${JSON.stringify(body)}`
+    const sent = body === undefined ? '' : `\n\n${stringifyJson(body)}`
     return `${method} ${routeOf({ baseUrl: url, headers })}${sent}`
   },
 

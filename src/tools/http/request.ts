@@ -1,4 +1,5 @@
 import type { Secrets } from '../../agent/secrets'
+import { parseJson, stringifyJson } from '../../lib/json'
 import { escapeXml } from '../../lib/xml'
 import { asText } from '../output'
 import { type HttpEntry, SLOT } from './entry'
@@ -114,7 +115,7 @@ function fillBody(template: unknown, type: string, slots: Slots): string {
 
   if (typeof template === 'string') {
     if (isForm) return String(addFields(new URLSearchParams(), fillFields(template, slots)))
-    if (type.includes('json')) return JSON.stringify(fillJson(parseTemplate(template), slots))
+    if (type.includes('json')) return stringifyJson(fillJson(parseTemplate(template), slots))
     return slots.text(template, type.includes('xml') ? escapeXml : undefined)
   }
 
@@ -122,13 +123,13 @@ function fillBody(template: unknown, type: string, slots: Slots): string {
     template === undefined ? Object.fromEntries(slots.rest()) : fillJson(template, slots)
   return isForm
     ? String(addFields(new URLSearchParams(), Object.entries(value ?? {})))
-    : JSON.stringify(value)
+    : stringifyJson(value)
 }
 
 /** JSON written as text may have a slot where a value belongs, as in `{"n": {{n}}}`. */
 function parseTemplate(template: string): unknown {
   const stringOrSlot = new RegExp(`"(?:[^"\\\\]|\\\\.)*"|${SLOT.source}`, 'g')
-  return JSON.parse(
+  return parseJson(
     template.replace(stringOrSlot, (found) =>
       found.startsWith('"') ? found : JSON.stringify(found),
     ),

@@ -1,5 +1,5 @@
 import { messageOf } from '../../lib/errors'
-import { tryJson } from '../../lib/json'
+import { parseJson, stringifyJson, tryJson } from '../../lib/json'
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
 
@@ -13,10 +13,10 @@ export function formatDuration(ms: number): string {
 }
 
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, null, 2) ?? ''
+  return stringifyJson(value, 2) ?? ''
 }
 
-/** JSON text laid out for reading, if that changes only its spacing. A long number, say, would be rounded. */
+/** JSON text laid out for reading, if that changes only its spacing. A long decimal, say, would be rounded. */
 export function indentJson(text: string): string {
   const indented = toJson(tryJson(text))
   return indented.replace(/\s/g, '') === text.replace(/\s/g, '') ? indented : text
@@ -30,7 +30,7 @@ export function oneLine(text: string, length = 300): string {
 /** What was typed in a field, or nothing if it is empty. */
 export function readJson(label: string, text: string): unknown {
   try {
-    return text.trim() === '' ? undefined : JSON.parse(text)
+    return text.trim() === '' ? undefined : parseJson(text)
   } catch (error) {
     throw new Error(`${label}: ${messageOf(error)}`)
   }

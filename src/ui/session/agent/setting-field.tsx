@@ -2,7 +2,7 @@ import { RotateCcw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { type AgentFile, agentSchema } from '../../../formats/agent-file'
-import { sameJson } from '../../../lib/json'
+import { parseJson, sameJson } from '../../../lib/json'
 import { Button, IconButton } from '../../base/controls/button'
 import { Editor } from '../../base/controls/editor'
 import { Check } from '../../base/controls/fields'
@@ -32,7 +32,7 @@ async function save({ agent, setting }: SettingProps, value: unknown): Promise<v
 function fromText({ kind }: Setting, text: string): unknown {
   if (kind === 'prompt') return text
   if (text.trim() === '') return undefined
-  return kind === 'number' ? Number(text) : JSON.parse(text)
+  return kind === 'number' ? Number(text) : parseJson(text)
 }
 
 /** Checks as the user types, and saves when it loses the focus. */

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../../lib/json'
 import { memoize } from '../../../lib/memoize'
 import type { LogEvent } from '../../../log/events'
 import { describeEvent } from '../../../trace/describe'
@@ -28,7 +29,7 @@ function isProblem(event: LogEvent): boolean {
 }
 
 const textOf = memoize((event: LogEvent) =>
-  `${event.type} ${describeEvent(event)} ${JSON.stringify(event.data)}`.toLowerCase(),
+  `${event.type} ${describeEvent(event)} ${stringifyJson(event.data)}`.toLowerCase(),
 )
 
 /** Chunks are left out of any search: the message that they add up to holds their text. */

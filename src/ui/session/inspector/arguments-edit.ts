@@ -2,13 +2,14 @@ import { patternsIn } from '../../../agent/schema'
 import type { State } from '../../../agent/state'
 import { checkArguments } from '../../../agent/tool'
 import type { Edit } from '../../../debugger/edits'
+import { parseJson, stringifyJson } from '../../../lib/json'
 import { forUser } from '../../../tools/wrong-arguments'
 import type { CallSpan } from '../../../trace/span'
 
 /** Throws unless the text is JSON that the tool's schema accepts. */
 export function argumentsEdit({ header }: State, span: CallSpan, text: string): Edit {
   const { callId, name } = span.start.data
-  const compact = JSON.stringify(JSON.parse(text))
+  const compact = stringifyJson(parseJson(text))
   const tool = header?.tools.find((schema) => schema.name === name)
   // A pattern could hang the page, so a schema that has one is left to the loop.
   const problem = tool && patternsIn(tool.parameters).length === 0 && checkArguments(tool, compact)

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import * as z from 'zod'
 import type { Edit } from '../../../debugger/edits'
-import { parseArguments, sameJson } from '../../../lib/json'
+import { parseArguments, parseJson, sameJson, stringifyJson } from '../../../lib/json'
 import { type Content, callsOf, type ToolCall, textContent, textOf } from '../../../log/message'
 import type { MessageContent } from '../../../trace/span'
 import { Editor } from '../../base/controls/editor'
@@ -84,9 +84,9 @@ function writeCalls(content: Content): string {
 
 /** A call that was left alone keeps its bytes, so that the request changes only where it was edited. */
 function readCalls(text: string, original: Content): ToolCall[] {
-  return callsSchema.parse(JSON.parse(text || '[]')).map(({ id, name, arguments: input }) => {
+  return callsSchema.parse(parseJson(text || '[]')).map(({ id, name, arguments: input }) => {
     const old = callsOf(original).find((call) => call.id === id && call.name === name)
     if (old && sameJson(inputOf(old), input)) return old
-    return { type: 'tool-call', id, name, arguments: JSON.stringify(input) }
+    return { type: 'tool-call', id, name, arguments: stringifyJson(input) }
   })
 }

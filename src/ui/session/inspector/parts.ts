@@ -1,4 +1,4 @@
-import { sameJson } from '../../../lib/json'
+import { sameJson, stringifyJson } from '../../../lib/json'
 import { count } from '../../../lib/numbers'
 import { callsOf, type Message, textOf } from '../../../log/message'
 import { describeSource } from '../../../trace/describe'
@@ -54,7 +54,7 @@ export function partsOf({ request, seq, items }: Rebuilt, trace: Trace): Part[] 
     const place = from ?? (purpose === 'main' ? undefined : opened)
     parts.push({ group, source: source + change, text, value: [message.role, text], seq: place })
   }
-  return parts.map((part) => ({ ...part, size: JSON.stringify(part.value).length }))
+  return parts.map((part) => ({ ...part, size: stringifyJson(part.value).length }))
 }
 
 /** How many parts two requests share from their start. A provider can cache only that prefix. */

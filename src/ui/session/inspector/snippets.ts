@@ -1,3 +1,4 @@
+import { parseJson, stringifyJson } from '../../../lib/json'
 import type { Model } from '../../../log/request'
 import { wireFormatOf } from '../../../providers/wire-formats'
 
@@ -42,7 +43,7 @@ export function asSdkCode(body: string, target: Target): string {
   return `import ${client} from '${library}'
 
 const client = new ${client}({ baseURL: ${JSON.stringify(baseURL)}, apiKey: process.env.API_KEY${extra} })
-const stream = await client.${method}.create(${JSON.stringify(JSON.parse(body), null, 2)})
+const stream = await client.${method}.create(${stringifyJson(parseJson(body), 2)})
 
 for await (const chunk of stream) console.log(JSON.stringify(chunk))
 `

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../../../lib/json'
 import type { Case } from '../../../../tools/fields'
 import { asText } from '../../../../tools/output'
 import { readJson, readNumber } from '../../../base/format'
@@ -23,7 +24,7 @@ export function toCaseForm({
   delayMs,
 }: Partial<Case>): CaseForm {
   return {
-    when: JSON.stringify(when) ?? '',
+    when: stringifyJson(when) ?? '',
     exact,
     once,
     result: asText(result),
