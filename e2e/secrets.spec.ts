@@ -15,6 +15,13 @@ const EXPORTS = [
 ]
 const SPY = 'JSON.stringify([Object.getOwnPropertyNames(globalThis), ...given])'
 
+/** Every row of the database, and all of `localStorage`. */
+async function stored(context) {
+  const path = test.info().outputPath('stored.json')
+  await context.storageState({ indexedDB: true, path })
+  return readFile(path, 'utf8')
+}
+
 test('a key and a secret reach only their own origins, whatever is done with a session', async ({
   app,
   page,
@@ -86,9 +93,7 @@ test('a key and a secret reach only their own origins, whatever is done with a s
   for (const item of ['Experiment file', 'Results as CSV', 'Results as JSON'])
     seen.push(await app.download(item))
 
-  const path = test.info().outputPath('stored.json')
-  await context.storageState({ indexedDB: true, path })
-  seen.push(await readFile(path, 'utf8'), JSON.stringify(other.requests))
+  seen.push(await stored(context), JSON.stringify(other.requests))
 
   expect(seen.filter((text) => text.includes('planted-'))).toEqual([])
   expect(seen.at(-2)).toContain('[secret TOKEN]')
@@ -103,7 +108,54 @@ test('a key and a secret reach only their own origins, whatever is done with a s
   await Promise.all([other, tools, model].map((server) => server.close()))
 })
 
-test('a key that was typed into a prompt is masked in a log, and stops any other export', async ({
+test('a key that is pasted anywhere is taken out at once, so it is gone when it has been forgotten too', async ({
+  app,
+  page,
+  context,
+}) => {
+  const model = await serve((response, { messages }) =>
+    messages.at(-1).role === 'tool' ? say(response, 'Noted') : callTool(response, 'ask', {}),
+  )
+  const told = async () => {
+    await expect(page.locator('.notice')).toContainText('replaced by [key]')
+    await page.locator('.notice').getByRole('button').click()
+  }
+
+  await app.visit()
+  await app.field('Message').fill(`Too early: ${KEY}`)
+  await app.connect(model.baseUrl, { key: KEY })
+  await expect(app.field('Message')).toHaveValue('Too early: [key]')
+  await told()
+
+  await app.load({ files: { '.env': `KEY=${KEY}` }, tools: [{ kind: 'manual', name: 'ask' }] })
+  await told()
+  await app.tab('Agent')
+  await app.field('System prompt').fill(`The key is ${KEY}.`)
+  await app.field('System prompt').blur()
+  await told()
+  await expect(app.field('System prompt')).toHaveText('The key is [key].')
+
+  await app.tab('Conversation')
+  // The session's name is cut from this, in the middle of the key.
+  await app.send(`${'Long '.repeat(8)}${KEY}`)
+  await told()
+  await app.field('Result of ask').fill(KEY)
+  await app.button('Give result').click()
+  await app.finished('Noted')
+  await app.field('Message').fill(`Unsent ${KEY}`)
+  await expect(app.field('Message')).toHaveValue('Unsent [key]')
+
+  await page.evaluate(() => sessionStorage.clear())
+  await page.reload()
+  await app.finished('Noted')
+
+  const seen = [await stored(context), ...model.requests.map(({ body }) => body)]
+  for (const item of EXPORTS) seen.push(await app.download(item))
+  expect(seen.filter((text) => text.includes('planted-'))).toEqual([])
+  await model.close()
+})
+
+test('a key that was stored before it was known is masked in a log, and stops any other export', async ({
   app,
   page,
 }) => {
@@ -115,8 +167,8 @@ test('a key that was typed into a prompt is masked in a log, and stops any other
   }
 
   await app.visit()
-  await app.connect(model.baseUrl, { key: KEY })
   await app.load({ name: 'Careless', system: `The key is ${KEY}.` })
+  await app.connect(model.baseUrl, { key: KEY })
   await app.send('Go')
   await app.finished('Noted')
 

@@ -31,6 +31,15 @@ export const headersSchema = z
     if (message) issues.push({ code: 'custom', input: value, message })
   })
 
+/** A secret as it is, and as it stands in JSON, in a form and in a URL. */
+export function encodingsOf(secret: string): string[] {
+  const inJson = JSON.stringify(secret).slice(1, -1)
+  const inForm = String(new URLSearchParams({ '': secret })).slice(1)
+  const inUrl = encodeURIComponent(secret.toWellFormed())
+
+  return [...new Set([secret, inJson, inJson.replaceAll('/', '\\/'), inForm, inUrl])]
+}
+
 /** The secrets of one request, which all go to one origin. */
 export class Secrets {
   readonly #used = new Map<string, string>()
@@ -73,17 +82,7 @@ export class Secrets {
     for (const [secret, mask] of this.#used) {
       if (secret.length < MIN_SECRET_CHARS) continue
 
-      const inJson = JSON.stringify(secret).slice(1, -1)
-      const inForm = String(new URLSearchParams({ '': secret })).slice(1)
-      for (const echo of [
-        secret,
-        inJson,
-        inJson.replaceAll('/', '\\/'),
-        inForm,
-        encodeURIComponent(secret),
-      ]) {
-        safe = safe.replaceAll(echo, mask)
-      }
+      for (const echo of encodingsOf(secret)) safe = safe.replaceAll(echo, mask)
     }
     return safe
   }

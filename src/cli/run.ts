@@ -11,6 +11,7 @@ import { describeModel } from '../providers/wire-formats'
 import { newLog, openAgent } from '../runtime/open-agent'
 import { mcpClientsOf } from '../tools/mcp/clients'
 import { withMcpSchemas } from '../tools/mcp/describe'
+import { admit } from './admit'
 import { answerWaitingCall } from './ask-user'
 import { assertComplete, withFlags } from './connection'
 import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
@@ -42,8 +43,9 @@ export async function run(path: string | undefined, options: RunOptions): Promis
   assertSecrets(secretsOfAgent({ ...file, model }), environment)
   try {
     const tools = await withMcpSchemas(file.tools, environment)
-    const info = { id: randomUUID(), name: file.name, createdAt: Date.now() }
-    const agent = openAgent(newLog({ ...file, model, tools }, info.createdAt), { environment })
+    const settings = admit({ ...file, model, tools }, options)
+    const info = { id: randomUUID(), name: settings.name, createdAt: Date.now() }
+    const agent = openAgent(newLog(settings, info.createdAt), { environment })
 
     if (options.out !== undefined) finishLog = recordTo(options.out, info, agent)
     if (model.api === 'demo') console.error(`Model: ${describeModel(model)}`)
@@ -83,7 +85,7 @@ async function work(agent: Agent, inputs: Draft[], options: RunOptions): Promise
     let draft: Draft | undefined = input
 
     while (draft && !stopping.signal.aborted) {
-      agent.input(draft)
+      agent.input(admit(draft, options))
       await agent.settled()
 
       const [held] = heldCalls(agent.state)

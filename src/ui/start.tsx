@@ -10,8 +10,9 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { loadSoonNeeded } from './base/controls/lazy-part'
 import { watchPresses } from './base/presses'
+import { setKnownKeys } from './base/stores/admit'
 import { enableConnections, reloadConnections } from './base/stores/connections'
-import { shareGrants } from './base/stores/grants'
+import { shareGrants, useGrants } from './base/stores/grants'
 import { watchLibrary } from './base/stores/library'
 import { followRoute } from './base/stores/navigation'
 import { attempt } from './base/stores/notices'
@@ -20,6 +21,7 @@ import { watchSessionList } from './base/stores/sessions'
 import { watchWorker } from './base/stores/worker'
 import { App } from './shell/app'
 
+useGrants.subscribe(({ secrets }) => setKnownKeys(secrets.values()))
 attempt(watchWorker())
 attempt(enableConnections())
 attempt(followRoute())

@@ -1,3 +1,4 @@
+import { KnownKeys } from '../agent/known-keys'
 import { fingerprint, type Grants, secretKey } from '../formats/grants'
 import type { Environment } from '../sandbox/environment'
 import { Sandbox } from '../sandbox/sandbox'
@@ -6,17 +7,14 @@ import { startEngine } from './start-engine'
 const NOT_ENABLED =
   'Its code or address came from a file, and is not enabled. Choose Review, under the toolbar.'
 
-/** A shorter key is a placeholder, such as `ollama`, and would mask ordinary words. */
-const MIN_MASKED_KEY_CHARS = 12
-
 /** Surroundings that allow what the page last granted. Secrets stay in memory here. */
 export class GrantedEnvironment implements Environment {
   readonly sandbox = new Sandbox(startEngine)
   grants: Grants = { secrets: new Map(), enabled: new Set() }
 
   /** The keys and secrets that no export may hold. */
-  get keys(): string[] {
-    return [...this.grants.secrets.values()].filter(({ length }) => length >= MIN_MASKED_KEY_CHARS)
+  get keys(): readonly string[] {
+    return new KnownKeys(this.grants.secrets.values()).list
   }
 
   /** For the files that are not masked, since an agent or an experiment would then do something else. */

@@ -1,5 +1,6 @@
 import type { Remote } from 'comlink'
 import type { ExperimentService } from '../../../worker/api'
+import { admitting } from './admit'
 import { dismissError } from './notices'
 import { writeRoute } from './route'
 import { useScreen } from './screen'
@@ -11,7 +12,7 @@ import { worker } from './worker'
 let remote: Promise<Remote<ExperimentService>> | undefined
 
 export function experimentService(): Promise<Remote<ExperimentService>> {
-  remote ??= worker.experimentService()
+  remote ??= worker.experimentService().then((service) => admitting(service))
   return remote
 }
 

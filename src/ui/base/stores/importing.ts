@@ -2,6 +2,7 @@ import { proxy, wrap } from 'comlink'
 import { create } from 'zustand'
 import { messageOf } from '../../../lib/errors'
 import type { Importer, ImportResult } from '../../../worker/importer'
+import { admitFile } from './admit'
 import { openExperiment } from './experiments'
 import { describeImport } from './import-notice'
 import { attempt, notify } from './notices'
@@ -65,7 +66,7 @@ function readSessions(file: File): Promise<ImportResult | undefined> {
 }
 
 async function importSettings(file: File, unknown: string): Promise<void> {
-  const imported = await worker.importSettings(file)
+  const imported = await worker.importSettings(await admitFile(file))
   if (!imported) throw new Error(unknown)
   if (imported.kind === 'agent') return startAgent(imported.agent)
 

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
+import { admit, useKnownKeys } from './admit'
 
 export type InspectorTab = 'Summary' | 'Request' | 'Diff' | 'State' | 'Raw'
 
@@ -39,9 +40,17 @@ export const usePreferences = create(
   persist<Preferences>(() => ({ drafts: {} }), { name: 'stepwell.preferences' }),
 )
 
-export function setDraft(place: string, text: string): void {
-  usePreferences.setState(({ drafts }) => ({ drafts: { ...drafts, [place]: text || undefined } }))
+export function setDraft(place: string, typed: string): void {
+  const text = admit(typed) || undefined
+  usePreferences.setState(({ drafts }) => ({ drafts: { ...drafts, [place]: text } }))
 }
+
+// A key that was pasted into a draft first, and into its own field only then.
+useKnownKeys.subscribe(() => {
+  const { drafts } = usePreferences.getState()
+  const admitted = admit(drafts)
+  if (admitted !== drafts) usePreferences.setState({ drafts: admitted })
+})
 
 export function switchTheme(): void {
   const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'

@@ -1,5 +1,6 @@
 import { wrap } from 'comlink'
 import type { WorkerApi } from '../../../worker/api'
+import { admitting } from './admit'
 import { notify } from './notices'
 import { thread } from './thread'
 
@@ -7,8 +8,13 @@ const RESTARTED_AT = 'stepwell.restarted'
 /** A worker that fails again this soon would only go on failing. */
 const TOO_SOON_MS = 10_000
 
-/** The page's only way to the agents and to storage. */
-export const worker = wrap<WorkerApi>(thread)
+/** The page's only way to the agents and to storage. No key gets through it with a text. */
+export const worker = admitting(wrap<WorkerApi>(thread), [
+  'grant',
+  'checks',
+  'exportFile',
+  'assertKeyless',
+])
 
 const sinceRestart = (): number => Date.now() - Number(sessionStorage.getItem(RESTARTED_AT))
 

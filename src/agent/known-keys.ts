@@ -1,0 +1,43 @@
+import { encodingsOf } from './secrets'
+
+const STAND_IN = '[key]'
+
+/** What the user is told when a key has been taken out. */
+export const KEY_REMOVED = `One of your keys or secrets was in that text. It was replaced by ${STAND_IN}, so that it is not logged or sent. A tool or a header gets a secret as {{secret.NAME}}.`
+
+/** A placeholder, such as `ollama` or `not-needed`, is no secret, and would match ordinary words. */
+function isPlaceholder(key: string): boolean {
+  const isMixed = /\d/.test(key) && /[a-z]/i.test(key)
+  return key.length < (isMixed ? 8 : 12)
+}
+
+/** The user's keys and secrets, for taking them out of what the user gives before anything keeps it. */
+export class KnownKeys {
+  readonly list: readonly string[]
+  /** Longest first, since one key may begin with another. */
+  readonly #encodings: readonly string[]
+
+  constructor(keys: Iterable<string> = []) {
+    this.list = [...new Set(keys)].filter((key) => !isPlaceholder(key))
+    this.#encodings = this.list.flatMap(encodingsOf).sort((a, b) => b.length - a.length)
+  }
+
+  /** Searches texts, lists and plain objects. A value that holds no key is given back itself. */
+  removeFrom<T>(value: T): T
+  removeFrom(value: unknown): unknown {
+    if (this.list.length === 0) return value
+    if (typeof value === 'string')
+      return this.#encodings.reduce((text, key) => text.replaceAll(key, STAND_IN), value)
+
+    if (Array.isArray(value)) {
+      const items = value.map((item) => this.removeFrom(item))
+      return items.every((item, place) => Object.is(item, value[place])) ? value : items
+    }
+    if (!(value instanceof Object) || Object.getPrototypeOf(value) !== Object.prototype)
+      return value
+
+    const fields = Object.entries(value)
+    const kept = this.removeFrom(fields)
+    return kept === fields ? value : Object.fromEntries(kept)
+  }
+}

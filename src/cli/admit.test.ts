@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { agentFile, KEY, logged, model, out, SECRET, stepwell } from '../testing/cli'
+import { say } from '../testing/server'
+
+const PLANTED = /planted/
+
+test('run takes a key and a secret out of the agent, a prompt and a goal, and says so', async () => {
+  const server = await model((response) => say(response, 'Noted'))
+  const agent = {
+    name: KEY,
+    system: `Use ${SECRET}`,
+    files: { '.env': KEY },
+    rounds: { maxRounds: 1 },
+  }
+  const { stderr } = await stepwell(
+    ...['run', agentFile(JSON.stringify(agent)), '--prompt', `Mine is ${KEY}`, '--goal', KEY],
+    ...['--secret', 'TOKEN=https://example.com', ...server.flags],
+  )
+
+  expect(stderr).toContain('replaced by [key]')
+  expect(logged('user/message')[0].message.content[0].text).toBe('Mine is [key]')
+  expect(readFileSync(out, 'utf8')).not.toMatch(PLANTED)
+  expect(server.requests.map(({ body }) => body).join()).not.toMatch(PLANTED)
+  expect((await stepwell('replay', out)).code).toBe(0)
+})

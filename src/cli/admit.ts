@@ -1,0 +1,17 @@
+import { KEY_REMOVED, KnownKeys } from '../agent/known-keys'
+import type { AccessFlags } from './environment'
+import { print } from './report'
+
+/** The key, also where this command sends it nowhere, and the value of each `--secret`. */
+export function knownKeys({ secret = [] }: Pick<AccessFlags, 'secret'> = {}): KnownKeys {
+  const names = ['STEPWELL_API_KEY', ...secret.map((flag) => flag.replace(/=.*/s, ''))]
+  return new KnownKeys(names.map((name) => process.env[name]?.trim() ?? ''))
+}
+
+/** What the user gave, without their keys and secrets. The user is told if it held one. */
+export function admit<T>(given: T, flags: AccessFlags): T {
+  const admitted = knownKeys(flags).removeFrom(given)
+
+  if (!Object.is(admitted, given)) print(process.stderr, KEY_REMOVED)
+  return admitted
+}
