@@ -1,19 +1,9 @@
 import { execFile } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
-import { callTool, say, serve } from '../src/testing/server'
+import { callTool, serve } from '../src/testing/server'
 import { expect, expectAccessible, lookupModel, test } from './app'
-
-const echo = (response, { messages }) =>
-  say(response, messages.map(({ content }) => content).join(' | '))
-const statusOf = (page) => page.getByRole('status', { name: 'Experiment status' })
-const rowOf = (page, name) =>
-  page.getByRole('table', { name: 'Variants' }).getByRole('row', { name })
-
-async function runToEnd({ button, page }, name = 'Run') {
-  await button(name).click()
-  await expect(statusOf(page)).toHaveText('Every run is done.', { timeout: 100_000 })
-}
+import { echo, rowOf, runToEnd, statusOf } from './experiment-screen'
 
 test('the example shows the whole flow, with no key', async ({ app, page }) => {
   await app.visit()
@@ -97,6 +87,8 @@ test('an edit is tested 20 times from its stop, and nothing before it runs again
   await runToEnd(app)
   await app.button('Add assertion').click()
   await expect(page.getByText('There is no assertion')).toBeVisible()
+  await expect(rowOf(page, /^With my edit/)).toContainText('20 completed, unscored')
+  await expect(rowOf(page, /^With my edit/)).not.toContainText('%')
 
   await app.field('Value').fill('Better data')
   await runToEnd(app, 'Grade again')
@@ -148,6 +140,7 @@ test('1,000 runs survive a reload halfway, and the page answers meanwhile', asyn
       prompt: '{{n}}',
       cases,
       repeats: 5,
+      assert: [{ type: 'contains', value: '{{n}}' }],
     }),
   )
 
@@ -168,7 +161,11 @@ test('the shards of the command line are imported and merged', async ({ app, pag
   const file = info.outputPath('experiment.json')
   writeFileSync(
     file,
-    JSON.stringify({ prompt: '{{n}}', cases: [1, 2, 3].map((n) => ({ n })), repeats: 2 }),
+    JSON.stringify({
+      prompt: '{{n}}',
+      cases: [1, 2, 3].map((n) => ({ n, __expected: n })),
+      repeats: 2,
+    }),
   )
   await app.visit()
 

@@ -48,6 +48,35 @@ test('a failing case gives a table, JUnit XML and exit code 1', async () => {
   ])
 })
 
+test('with no assertion a run is unscored, and only one that does not complete fails the command', async () => {
+  const { code, stdout } = await evaluate({ prompt: 'Go' }, '--junit', junit)
+
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/baseline +- +unscored.*1 run completed/s),
+  ])
+  expect(readFileSync(junit, 'utf8')).toContain('<skipped')
+
+  const agent = {
+    hooks: [{ name: 'h', code: "export default { 'agent/pre-step'() { throw 1 } }" }],
+  }
+  expect((await evaluate({ prompt: 'Go', agent })).code).toBe(1)
+})
+
+test('an __expected column is checked, and a total is left out with a word', async () => {
+  writeFileSync(
+    join(folder, 'cases.csv'),
+    'q,n,__expected\nA wren,1,contains: wren\nA tit,2,contains: wren\nTotal,3,',
+  )
+  const { code, stdout, stderr } = await evaluate({ prompt: '{{q}}', cases: 'cases.csv' })
+
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/1\/2.*FAIL baseline, case 2\. A tit · 2 /s),
+  ])
+  expect(stderr).toContain('cases.csv: Row 4 (Total, 3) is left out')
+})
+
 test("--agent takes the place of the experiment's own agent", async () => {
   const path = join(folder, 'own.json')
   writeFileSync(path, '{"system": "From the repository"}')
@@ -147,6 +176,12 @@ test.each([
   [{ ...FILE, cases: 'missing.csv' }, [], /missing\.csv/],
   [{ ...FILE, repeats: 1e6 }, [], /over the limit/],
   [{ ...FILE, variants: [{ name: 'v', agent: { sytem: '' } }] }, [], /Variant "v".*sytem/],
+  [
+    { ...FILE, assert: [{ type: 'javascript', value: 'output.' }] },
+    [],
+    /cannot be run.*SyntaxError/,
+  ],
+  [{ ...FILE, cases: [{ vars: { city: 'Graz' }, turns: ['Hi'] }] }, [], /Case 1: "turns"/],
   [FILE, ['--shard', '9/8'], /such as 2\/8/],
   [FILE, ['--junit', join(folder, 'no', 'such.xml')], /such\.xml/],
   [FILE, ['--out', join(folder, 'agent.json')], /overwritten/],

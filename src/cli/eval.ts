@@ -11,7 +11,8 @@ import {
   wantedColumns,
 } from '../experiments/grid'
 import { needsOf } from '../experiments/needs'
-import { summarise } from '../experiments/report'
+import { replacing } from '../experiments/overlay'
+import { isMet, summarise } from '../experiments/report'
 import { type ResultStore, runExperiment } from '../experiments/runner'
 import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
 import { readCases } from '../formats/case-file'
@@ -40,7 +41,7 @@ interface EvalOptions extends AccessFlags {
 
 export async function evaluate(path: string, options: EvalOptions): Promise<void> {
   const { grid, inputs } = load(path, options)
-  const { secrets, approvals, problem } = needsOf(grid)
+  const { secrets, approvals, models, problem } = needsOf(grid)
   const environment = environmentFrom(options)
   const stopping = new AbortController()
 
@@ -68,7 +69,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
 
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.once(signal, () => stopping.abort(new Error(`Stopped by ${signal}.`)))
-  if (grid.columns.some(({ agent }) => agent.model.api === 'demo'))
+  if (models.some(({ api }) => api === 'demo'))
     print(process.stderr, 'Model: Demo model (scripted)')
   warnOfEdits(countEdits(grid))
   print(process.stderr, await estimate(grid, store.results, cells))
@@ -95,10 +96,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   showProgress('')
   if (stopped) print(process.stderr, stopped)
   print(process.stdout, describeResults(summaries))
-  process.exitCode =
-    !stopped && binding.every(({ scores }) => scores.every(({ status }) => status === 'pass'))
-      ? 0
-      : 1
+  process.exitCode = !stopped && binding.every(({ scores }) => scores.every(isMet)) ? 0 : 1
 }
 
 /** The flags go over the experiment's agent, and its variants over that. */
@@ -115,7 +113,9 @@ function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] 
 
   const beside = resolve(dirname(path), file.cases)
   const wanted = naming(path, () => wantedColumns(experiment))
-  const cases = readInput(beside, (text) => readCases(text, wanted))
+  const { cases, notes } = readInput(beside, (text) => readCases(text, wanted))
+  for (const note of notes) print(process.stderr, `${file.cases}: ${note}`)
+
   return {
     grid: naming(path, () => planGrid({ ...experiment, cases })),
     inputs: [...inputs, beside],
@@ -127,8 +127,11 @@ function withAgentFile(experiment: Experiment, path: string | undefined): Experi
   if (path === undefined) return experiment
 
   const { history, model, ...settings } = withoutPresets(readInput(path, readAgentFile))
-  const named = model.api === 'demo' ? experiment.agent.model : model
-  return { ...experiment, agent: { ...settings, ...(named !== undefined && { model: named }) } }
+  const recorded = baseOf({ start: experiment.start, agent: {} })
+  const own = replacing(recorded, { ...settings, ...(model.api !== 'demo' && { model }) })
+  const kept = model.api === 'demo' && experiment.agent.model
+
+  return { ...experiment, agent: kept ? { ...own, model: kept } : own }
 }
 
 /** A case's repeats stay together, so that each shard can say whether its cases pass. */

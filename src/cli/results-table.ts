@@ -1,11 +1,12 @@
 import { isBinding } from '../experiments/grid'
+import { isMet, type Summary } from '../experiments/report'
 import {
+  describeBeyond,
   describeCase,
-  describeDifference,
+  describeOnThese,
   describeRate,
   describeVerdict,
-  type Summary,
-} from '../experiments/report'
+} from '../experiments/wording'
 import { count, formatCost } from '../lib/numbers'
 
 const LISTED_CASES = 20
@@ -15,8 +16,9 @@ const round = (value: number | undefined, digits = 0): string =>
 
 const COLUMNS: Record<string, (summary: Summary) => string> = {
   Variant: ({ column }) => column.variant.name,
-  Passed: ({ passes, runs }) => `${passes}/${runs}`,
-  'Rate (95% interval)': ({ rate }) => (rate ? describeRate(rate) : '-'),
+  Passed: ({ passes, runs, unscored }) => (runs === 0 && unscored > 0 ? '-' : `${passes}/${runs}`),
+  'Rate (95% interval)': ({ rate, unscored }) =>
+    rate ? describeRate(rate) : unscored > 0 ? 'unscored' : '-',
   Errors: ({ errors }) => String(errors),
   Tokens: ({ means }) => round(means.tokens),
   Cost: ({ means }) => (means.cost === undefined ? 'unknown' : formatCost(means.cost)),
@@ -37,14 +39,24 @@ export function describeResults(summaries: readonly Summary[]): string {
       .join('  ')
       .trimEnd(),
   )
-  return [table, summaries.flatMap(comparisonOf), failuresIn(summaries)]
+  return [
+    table,
+    summaries.flatMap(unscoredIn),
+    summaries.flatMap(comparisonOf),
+    failuresIn(summaries),
+  ]
     .filter(({ length }) => length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n')
 }
 
+function unscoredIn({ column, unscored }: Summary): string[] {
+  const text = `${count(unscored, 'run')} completed, unscored, with no assertion to check.`
+  return unscored > 0 ? [`${column.variant.name}: ${text}`] : []
+}
+
 function comparisonOf(summary: Summary): string[] {
-  const { column, difference, worse } = summary
+  const { column, comparison, worse } = summary
   const lost =
     worse.length > 0
       ? ` Worse in ${count(worse.length, 'case')}: ${worse
@@ -53,9 +65,10 @@ function comparisonOf(summary: Summary): string[] {
           .join(', ')}.`
       : ''
 
-  return difference
+  return comparison
     ? [
-        `${column.variant.name}: ${describeVerdict(summary)}. ${describeDifference(difference)}.${lost}`,
+        `${column.variant.name}: ${describeVerdict(summary)}. ${describeOnThese(comparison)}.${lost}`,
+        `  ${describeBeyond(comparison)}.`,
       ]
     : []
 }
@@ -63,13 +76,15 @@ function comparisonOf(summary: Summary): string[] {
 function failuresIn(summaries: readonly Summary[]): string[] {
   const failed = summaries
     .filter(({ column }) => isBinding(column))
-    .flatMap(({ scores }) => scores.filter(({ status }) => status !== 'pass'))
+    .flatMap(({ scores }) => scores.filter((score) => !isMet(score)))
 
-  const lines = failed.slice(0, LISTED_CASES).map(({ pairing, status, passes, results }) => {
-    const reason = results.find((result) => result.status === status)?.reason ?? 'Not run.'
-    const head = `${status.toUpperCase()} ${pairing.column.variant.name}, case ${describeCase(pairing)} (${passes}/${pairing.keys.length})`
-    return `${head}\n${reason.replace(/^/gm, '  ')}`
-  })
+  const lines = failed
+    .slice(0, LISTED_CASES)
+    .map(({ pairing, status, passes, unscored, results }) => {
+      const reason = results.find((result) => result.status === status)?.reason ?? 'Not run.'
+      const head = `${status.toUpperCase()} ${pairing.column.variant.name}, case ${describeCase(pairing)} (${passes + unscored}/${pairing.keys.length})`
+      return `${head}\n${reason.replace(/^/gm, '  ')}`
+    })
   return failed.length > LISTED_CASES
     ? [...lines, `And ${failed.length - LISTED_CASES} more.`]
     : lines

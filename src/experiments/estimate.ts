@@ -1,14 +1,17 @@
 import { fold } from '../agent/fold'
+import type { AgentFile } from '../formats/agent-file'
 import type { Result } from '../formats/result'
 import { count } from '../lib/numbers'
 import { costOf } from '../log/request'
+import { totalSize } from '../plugins/compaction/size'
 import { pricerFor } from '../providers/prices'
 import { resolve } from '../tools/entries'
+import { asksJudge } from './checks'
 import type { Cell, Column, Grid } from './grid'
 import { isDone, isUnrun } from './report'
 
 const CHARS_A_TOKEN = 4
-const GUESSED = { requests: 3, outputTokens: 200 }
+const GUESSED = { requestsWithTools: 3, outputTokens: 200 }
 
 /** What is left to run, in words. It goes by a variant's finished runs, and by a guess until there are some. */
 export async function estimate(
@@ -38,25 +41,28 @@ export async function estimate(
     }
   }
 
-  const regraded =
-    left.length > unrun.length ? ` ${count(left.length - unrun.length, 'run')} to grade again.` : ''
-  if (unrun.length === 0) return regraded.trim() || 'Every run is done.'
+  const judged = left.flatMap(({ pairing }) => pairing.checks.filter(asksJudge)).length
+  const besides = [
+    left.length > unrun.length && `${count(left.length - unrun.length, 'run')} to grade again.`,
+    judged > 0 && `The judge gets ${count(judged, 'request')}.`,
+  ].filter(Boolean)
+  if (unrun.length === 0) return besides.join(' ') || 'Every run is done.'
 
   const round = (amount: number): string =>
     amount.toLocaleString('en', { maximumSignificantDigits: 2 })
   const cost = Number.isNaN(total.cost) ? 'cost unknown' : `about $${round(total.cost)}`
+  const requests = Math.max(...grid.columns.map(({ agent }) => requestsIn(grid, agent)))
   const basis = isGuess
-    ? `a guess, at ${count(requestsIn(grid), 'request')} a run`
+    ? `a guess, at ${count(requests, 'request')} a run`
     : 'going by the runs so far'
-  return `${count(unrun.length, 'run')}: about ${round(total.tokens)} tokens, ${cost} (${basis}).${regraded}`
+  const runs = `${count(unrun.length, 'run')}: about ${round(total.tokens)} tokens, ${cost} (${basis}).`
+  return [runs, ...besides].join(' ')
 }
 
-/** A turn that has come some way is guessed to go as far again. */
-function requestsIn({ experiment, start }: Grid): number {
-  if (experiment.mode === 'reply') return 1
-
-  const steps = start ? (fold(start.events, []).turn?.steps ?? 0) : 0
-  return Math.max(GUESSED.requests, steps)
+/** The steps before a stop say nothing of how many follow it, so they do not count. */
+function requestsIn({ experiment }: Grid, { tools, strategy }: AgentFile): number {
+  const isOneReply = experiment.mode === 'reply' || (tools.length === 0 && strategy !== 'plan')
+  return isOneReply ? 1 : GUESSED.requestsWithTools
 }
 
 async function guess(
@@ -64,18 +70,18 @@ async function guess(
   { agent }: Column,
   cells: readonly Cell[],
 ): Promise<Pick<Result, 'tokens' | 'cost'>> {
-  const history = grid.start ? fold(grid.start.events, []).surface.items : []
+  const history = grid.start ? totalSize(fold(grid.start.events, []).surface.items) : 0
   const promptChars =
     cells.reduce((sum, { pairing }) => sum + pairing.prompt.length, 0) / cells.length
   const chars =
-    JSON.stringify([agent.system, agent.tools.map(resolve), history]).length + promptChars
+    JSON.stringify([agent.system, agent.tools.map(resolve)]).length + history + promptChars
 
   const usage = {
     inputTokens: Math.ceil(chars / CHARS_A_TOKEN),
     outputTokens: GUESSED.outputTokens,
   }
   const cost = costOf((await pricerFor(agent.model))(usage), agent.model.price)
-  const requests = requestsIn(grid)
+  const requests = requestsIn(grid, agent)
   return {
     tokens: requests * (usage.inputTokens + usage.outputTokens),
     cost: cost && requests * cost,

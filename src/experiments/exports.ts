@@ -5,7 +5,8 @@ import { writeRunLog } from '../formats/results-file'
 import { escapeXml } from '../lib/xml'
 import type { Entry } from '../log/log'
 import type { Cell, Grid } from './grid'
-import { describeCase, type Score, type Summary } from './report'
+import { asItStands, type Score, type Summary } from './report'
+import { describeCase } from './wording'
 
 /** What a spreadsheet would run, also after blanks and in full-width forms. */
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/
@@ -20,7 +21,7 @@ export function recordOf(
     variant: pairing.column.variant.name,
     case: pairing.values,
     repeat: repeat + 1,
-    ...result,
+    ...(result.gradedBy === pairing.gradedBy ? asItStands(result, pairing) : result),
     log: writeRunLog(key, entries),
   }
 }
@@ -43,12 +44,13 @@ export function writeCsv({ rows }: Grid, results: ReadonlyMap<string, Result>): 
     ...columns.map((name) => `case.${name}`),
   ]
 
-  const lines = rows.flat().flatMap(({ keys, column, row, values, gradedBy }) =>
-    keys.flatMap((key, repeat) => {
+  const lines = rows.flat().flatMap((pairing) =>
+    pairing.keys.flatMap((key, repeat) => {
       const result = results.get(key)
-      if (result?.gradedBy !== gradedBy) return []
+      if (!result) return []
 
-      const { status, reason, output, calls, steps, tokens, cost, ms } = result
+      const { column, row, values } = pairing
+      const { status, reason, output, calls, steps, tokens, cost, ms } = asItStands(result, pairing)
       const given = new Map(Object.entries(values))
       return [
         [
@@ -76,7 +78,7 @@ export function writeJunit(name: string, summaries: readonly Summary[]): string 
   const counts = (scores: readonly Score[]): string => {
     const having = (wanted: string): number =>
       scores.filter(({ status }) => status === wanted).length
-    return `tests="${scores.length}" failures="${having('fail')}" errors="${having('error')}"`
+    return `tests="${scores.length}" failures="${having('fail')}" errors="${having('error')}" skipped="${having('unscored')}"`
   }
 
   const suites = summaries.flatMap(({ column: { variant }, scores }) => [
@@ -99,6 +101,8 @@ function toTestCase({ pairing, results, status, passes }: Score): string {
   const seconds = (results.reduce((sum, { ms }) => sum + ms, 0) / 1000).toFixed(3)
   const start = `    <testcase classname="${escapeXml(pairing.column.variant.name)}" name="${escapeXml(describeCase(pairing))}" time="${seconds}"`
   if (status === 'pass') return `${start}/>`
+  if (status === 'unscored')
+    return `${start}>\n      <skipped message="Completed, with no assertion to check"/>\n    </testcase>`
 
   const tag = status === 'fail' ? 'failure' : 'error'
   const reasons =

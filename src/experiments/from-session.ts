@@ -1,11 +1,17 @@
+import { fold } from '../agent/fold'
+import { lacksConnection, sourceOf } from '../debugger/imported'
+import { standardPlugins } from '../debugger/standard-plugins'
+import { agentIn, configure } from '../formats/agent-file'
 import { type Experiment, experimentSchema } from '../formats/experiment-file'
 import { Start } from '../formats/start'
-import type { LogEvent } from '../log/events'
+import type { Draft, LogEvent } from '../log/events'
 import { type Entry, Log } from '../log/log'
 import { textOf } from '../log/message'
 import { draftOf } from '../rerun/tape'
 import { Trace } from '../trace/trace'
 import type { Grid } from './grid'
+import { type Settings, settingsOf } from './overlay'
+import { withEdits } from './stop'
 
 const REPEATS = 20
 
@@ -15,7 +21,9 @@ function changesAt({ log, userActions }: Trace, length: number): LogEvent[] {
   // Before the first action, all input is the session's own opening.
   const arrived = events.findLast(({ end }) => end)?.seq ?? Infinity
 
-  return log.eventsIn(arrived, length).filter((event) => userActions.has(event))
+  return log
+    .eventsIn(arrived, length)
+    .filter((event) => userActions.has(event) && editIn(event, log).length > 0)
 }
 
 /** A turn that is over has nothing left to run, so this goes back to the last pause in it that had a change. */
@@ -32,34 +40,67 @@ function stopToRunFrom(trace: Trace, length: number): number {
   )
 }
 
+/** The settings that the user supplied to make an imported log run. They are no change to compare. */
+function suppliedBy(event: LogEvent, log: Log): Settings {
+  const lacks = sourceOf(log)?.lacks
+  if (event.type !== 'session/config' || !lacks) return {}
+
+  const earlier = log.eventsIn(1, event.seq)
+  const { changes } = event.data
+  // A fork takes along all that was set in its parent, right after it leaves the recording.
+  if (earlier.at(-1)?.type === 'import/calls') return changes
+
+  const state = fold(log.eventsIn(0, event.seq), standardPlugins)
+  const hasOwnTools = earlier.some(
+    ({ type, data }) => type === 'session/config' && data.changes.tools,
+  )
+  const isLacking: Record<string, boolean> = {
+    model: lacksConnection(state),
+    system: state.config.system === '' && lacks.includes('the system prompt'),
+    tools: !hasOwnTools && lacks.includes('tool schemas'),
+  }
+  return Object.fromEntries(Object.entries(changes).filter(([key]) => isLacking[key]))
+}
+
+/** What is left of a change without what it supplied. */
+function editIn(event: LogEvent, log: Log): Draft[] {
+  if (event.type !== 'session/config') return [draftOf(event)]
+
+  const supplied = suppliedBy(event, log)
+  const own = Object.entries(event.data.changes).filter(([key]) => !Object.hasOwn(supplied, key))
+  return own.length > 0 ? [configure(Object.fromEntries(own))] : []
+}
+
 /** An experiment that runs on from the first `at` events of a log, with and without the changes made at that stop. */
 export function experimentFromStop(log: Log, at: number, name: string): Experiment {
   const trace = new Trace(log)
-  const length = stopToRunFrom(trace, at)
+  const length = Math.min(stopToRunFrom(trace, at), log.length)
   const changes = changesAt(trace, length)
-  const start = new Start(new Log(log.entries(0, changes[0]?.seq ?? Math.min(length, log.length))))
+  const began = changes[0]?.seq ?? length
+  const start = new Start(new Log(log.entries(0, began)))
+  const edits = changes.flatMap((change) => editIn(change, log))
+
+  // What was supplied after the start, even after the stop, holds for both sides.
+  const supplied = log.eventsIn(began, Infinity).map((event) => suppliedBy(event, log))
+  const { config } = fold(start.log.events, [])
+  const agent = settingsOf(agentIn(Object.assign({}, config, ...supplied)), agentIn(config))
 
   const variants =
-    changes.length > 0
+    edits.length > 0
       ? [
           { name: 'Without my edit', mayFail: true },
-          { name: 'With my edit', edits: changes.map(draftOf) },
+          { name: 'With my edit', edits },
         ]
       : [{ name: 'As it is' }]
 
-  return experimentSchema.parse({ name, start, variants, repeats: REPEATS })
+  return experimentSchema.parse({ name, start, agent, variants, repeats: REPEATS })
 }
 
 /** How many edits by hand an experiment's runs rest on: those in its start, and those of its variants. */
 export function countEdits({ start, columns }: Grid): number {
-  const edits = columns.flatMap(({ variant }) => {
-    if (!start) return []
-
-    const log = new Log(start.entries())
-    for (const draft of variant.edits ?? [])
-      log.add({ ...draft, seq: log.length, time: 0, input: true })
-    return new Trace(log).edits
-  })
+  const edits = columns.flatMap(({ variant }) =>
+    start ? new Trace(withEdits(start, variant.edits)).edits : [],
+  )
   return new Set(edits).size
 }
 

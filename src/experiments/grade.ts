@@ -1,29 +1,29 @@
 import { schemaMiss } from '../agent/schema'
-import { factsOfRun, testCondition } from '../debugger/condition'
-import type { AssertionType, AssertionValues } from '../formats/assertion'
+import { factsOfRun } from '../debugger/condition'
+import { type AssertionType, type AssertionValues, sourceAndFlags } from '../formats/assertion'
 import type { Result } from '../formats/result'
 import { messageOf } from '../lib/errors'
 import { canonicalJson, tryJson } from '../lib/json'
-import type { LogEvent } from '../log/events'
+import { textOf } from '../log/message'
 import type { Model } from '../log/request'
 import { assertPatternsEnd } from '../sandbox/patterns'
 import { asText } from '../tools/output'
-import type { Check } from './fill'
+import { contentAt } from '../trace/span'
+import type { Trace } from '../trace/trace'
+import type { Check } from './checks'
 import type { Pairing } from './grid'
 import { judge } from './judge'
 import type { RunOutcome } from './outcome'
+import { runScript } from './script'
 import { type Finding, stepCount, toolArgsMatch, toolUsed } from './trajectory'
 import type { Shared } from './unattended'
 
 const SHOWN_CHARS = 200
-/** The variables of a condition that describe one stop, rather than the run so far. */
-const OF_A_STOP = /(?<![.\w])(stop|node|tool|args|result|isError|error|promptTokens)\b/
-const QUOTED =
-  /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\.)*`|(?<=^|[(,=!&|:]\s*)\/(?:[^/\\\n]|\\.)+\//g
+const NO_REPLY = 'The run asked the model for no reply, so there is nothing to grade.'
 
 export interface Run extends RunOutcome {
   readonly pairing: Pairing
-  readonly events: readonly LogEvent[]
+  readonly trace: Trace
   readonly from: number
   readonly ms: number
   readonly judge: Model
@@ -33,7 +33,7 @@ export interface Run extends RunOutcome {
 type Test<T extends AssertionType> = (
   value: AssertionValues[T],
   run: Run,
-  isNegated: boolean,
+  check: Pick<Check, 'isNegated' | 'threshold'>,
 ) => Finding | Promise<Finding>
 
 const short = (text: string): string =>
@@ -53,17 +53,27 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
     quoteOutput(run),
   ],
   latency: (most, { ms }) => [ms <= most, `it took ${Math.round(ms)} ms`],
-  javascript: checkCondition,
-  'trajectory:tool-used': toolUsed,
-  'trajectory:tool-args-match': toolArgsMatch,
+  'trajectory:tool-used': (wanted, run, { isNegated }) => toolUsed(wanted, run, isNegated),
+  'trajectory:tool-args-match': (wanted, run) =>
+    toolArgsMatch(wanted, run, Object.values(run.pairing.variables)),
   'trajectory:step-count': stepCount,
+
+  async javascript(code, run, { threshold }) {
+    const { output, pairing, trace, from, shared } = run
+    const context = { vars: pairing.scriptVariables.typed, prompt: requestOf(run) }
+    const [holds, found] = await runScript(shared.environment.sandbox, {
+      ...{ code, threshold },
+      given: { output, context, vars: pairing.scriptVariables.texts },
+      facts: factsOfRun(trace.log.events, from),
+    })
+    return [holds, short(found) || quoteOutput(run)]
+  },
 
   // The pattern runs in the sandbox, which kills one that never ends.
   async regex(pattern, run) {
-    const [, source = pattern, flags = ''] = /^\/(.+)\/([gimsu]+)$/s.exec(pattern) ?? []
     const { value } = await run.shared.environment.sandbox.run({
       main: '([source, flags, text]) => new RegExp(source, flags).test(text)',
-      input: [source, flags, run.output],
+      input: [...sourceAndFlags(pattern), run.output],
     })
     return [value === true, quoteOutput(run)]
   },
@@ -81,64 +91,68 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
     return [cost <= most, `it cost $${Number(cost.toPrecision(3))}`]
   },
 
-  async 'llm-rubric'(rubric, { output, calls, pairing, judge: model, shared }) {
+  async 'llm-rubric'(rubric, run, { threshold }) {
+    const { output, calls, shared } = run
     const whole = output || calls.map((call) => `Calls ${call.name} ${call.arguments}`).join('\n')
-    const { pass, reason } = await judge(
-      { rubric, request: pairing.prompt, output: whole },
-      model,
-      shared,
-    )
-    return [pass, `the judge says: ${reason}`]
+    const material = { rubric, request: requestOf(run), output: whole }
+    const { pass, score, reason } = await judge(material, run.judge, shared)
+
+    if (threshold === undefined) {
+      if (pass === undefined) throw new Error(`The judge gave a score of ${score}, and no verdict.`)
+      return [pass, `the judge says: ${reason}`]
+    }
+    return [
+      pass !== false && score >= threshold,
+      `the judge scores it ${score}, and says: ${reason}`,
+    ]
   },
 }
 
-/** A condition about a stop or a call must hold at some stop. Any other must hold at the end. */
-async function checkCondition(condition: string, run: Run): Promise<Finding> {
-  const { stops, end } = factsOfRun(run.events, run.from)
-  const isAboutStops = OF_A_STOP.test(condition.replace(QUOTED, ''))
-  const facts = (isAboutStops ? stops.map((stop) => stop.facts) : end).map((some) => ({
-    ...some,
-    output: run.output,
-    vars: run.pairing.variables,
-  }))
-  const held = (await testCondition(run.shared.environment.sandbox, condition, facts)).includes(
-    true,
-  )
+/** What the agent was asked. From a stop, that is what the user sent in the run's turn, with any edits. */
+function requestOf({ trace }: Run): string {
+  const began = trace.lastBefore(Infinity, 'turn')?.seq ?? 0
+  const messages = trace.spans.filter((span) => span.kind === 'message')
+  const own = messages.filter(({ message }) => message.source.kind === 'user')
+  const inTurn = own.filter(({ seq }) => seq >= began)
 
-  if (!isAboutStops) return [held, quoteOutput(run)]
-  return [held, `it held at ${held ? 'some' : 'no'} stop`]
+  // A round of a goal has no message from the user, only the plugin's.
+  return (inTurn.length > 0 ? inTurn : messages.filter(({ seq }) => seq >= began))
+    .flatMap((span) => contentAt(span, Infinity) ?? [])
+    .filter(({ deleted }) => !deleted)
+    .map(({ content }) => textOf(content))
+    .join('\n\n')
 }
 
-function test<T extends AssertionType>(
-  { type, value, isNegated }: Check<T>,
-  run: Run,
-): Finding | Promise<Finding> {
-  return TESTS[type](value, run, isNegated)
+function test<T extends AssertionType>(check: Check<T>, run: Run): Finding | Promise<Finding> {
+  return TESTS[check.type](check.value, run, check)
+}
+
+function nameOf({ type, isNegated, value, threshold }: Check): string {
+  const least = threshold === undefined ? '' : ` with a threshold of ${threshold}`
+  return short(`${isNegated ? 'not-' : ''}${type} ${JSON.stringify(value) ?? ''}`.trim()) + least
 }
 
 /** A run that broke, or failed while a tool's server was down, says nothing about the agent. */
 export async function grade(run: Run): Promise<Pick<Result, 'status' | 'reason' | 'isBroken'>> {
   if (run.broken) return { status: 'error', reason: run.broken, isBroken: true }
+  if (!run.hasReply && !run.unfinished) return { status: 'error', reason: NO_REPLY, isBroken: true }
 
   const failures = run.unfinished ? [run.unfinished] : []
   const errors: string[] = []
 
   for (const check of run.unfinished ? [] : run.pairing.checks) {
-    const name = short(
-      `${check.isNegated ? 'not-' : ''}${check.type} ${JSON.stringify(check.value) ?? ''}`.trim(),
-    )
-
     try {
-      const [isTrue, found] = await test(check, run)
-      if (isTrue === check.isNegated) failures.push(`${name}, but ${found}`)
+      const [holds, found] = await test(check, run)
+      if (holds !== !check.isNegated) failures.push(`${nameOf(check)}, but ${found}`)
     } catch (error) {
       if (error === run.shared.stopping.signal.reason) throw error
-      errors.push(`${name} could not be checked. ${messageOf(error)}`)
+      errors.push(`${nameOf(check)} could not be checked. ${messageOf(error)}`)
     }
   }
 
-  if (failures.length === 0)
-    return errors.length > 0 ? { status: 'error', reason: errors.join('\n') } : { status: 'pass' }
+  if (failures.length === 0 && errors.length > 0)
+    return { status: 'error', reason: errors.join('\n') }
+  if (failures.length === 0) return { status: run.pairing.checks.length > 0 ? 'pass' : 'unscored' }
   if (run.outage)
     return { status: 'error', reason: `A tool's server failed: ${run.outage}`, isBroken: true }
   return { status: 'fail', reason: [...failures, ...errors].join('\n') }

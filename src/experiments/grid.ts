@@ -1,7 +1,7 @@
 import { fold } from '../agent/fold'
 import { fillTemplate, variablesIn } from '../agent/prompt'
 import { type AgentFile, agentIn, parseAgent, withoutPresets } from '../formats/agent-file'
-import { type Case, plainName } from '../formats/case-file'
+import { type Case, textsOf, valuesOf } from '../formats/case'
 import type { Experiment, Variant } from '../formats/experiment-file'
 import { FileError } from '../formats/file-error'
 import { digest } from '../lib/digest'
@@ -10,8 +10,10 @@ import { canonicalJson } from '../lib/json'
 import type { Log } from '../log/log'
 import type { Model } from '../log/request'
 import { ablations } from './ablation'
-import { type Check, checkToolNames, toCheck, variablesInCode, variablesOf } from './fill'
+import { type Grading, gradingOf } from './grading'
 import { layOver, type Settings } from './overlay'
+import { asksModel } from './stop'
+import { namesUsed, placeholdersOf, variablesFor, wantedIn } from './variables'
 
 const MAX_RUNS = 50_000
 
@@ -28,16 +30,14 @@ export function isBinding({ variant, isAblation }: Column): boolean {
 }
 
 /** One variant on one case. */
-export interface Pairing {
+export interface Pairing extends Grading {
   readonly column: Column
   /** The case's place in the list. */
   readonly row: number
-  readonly values: Case
+  readonly values: Record<string, string>
   /** The agent's variables, with the case's over them. */
   readonly variables: Record<string, string>
   readonly prompt: string
-  readonly checks: readonly Check[]
-  readonly gradedBy: string
   /** One for each repeat. */
   readonly keys: readonly string[]
 }
@@ -58,6 +58,8 @@ export interface Grid {
   readonly rows: readonly (readonly Pairing[])[]
   /** In running order. Variants take turns, so that a change at the provider or an early end hits all alike. */
   readonly cells: readonly Cell[]
+  /** Why it cannot be run or checked as written. */
+  readonly refusal: string | undefined
 }
 
 function within<T>(place: string, work: () => T): T {
@@ -93,29 +95,26 @@ function columnsOf({ variants, ablate }: Experiment, base: Settings): Column[] {
   ]
 }
 
-function namesUsed({ prompt, assert }: Experiment, { system }: AgentFile): string[] {
-  return [
-    ...variablesIn(prompt),
-    ...variablesIn(system),
-    ...variablesOf(assert),
-    ...variablesInCode(assert),
-  ]
-}
-
 /** The variables that only a case can give. */
 export function wantedColumns(experiment: Experiment): string[] {
   const wanted = columnsOf(experiment, baseOf(experiment)).flatMap(({ agent }) =>
-    namesUsed(experiment, agent).filter((name) => !Object.hasOwn(agent.variables, name)),
+    wantedIn(experiment, agent).filter((name) => !Object.hasOwn(agent.variables, name)),
   )
   return [...new Set(wanted)]
 }
 
 /** Throws what would keep any run from starting or from being graded. */
 export function planGrid(experiment: Experiment): Grid {
-  const { cases, repeats, prompt, mode, fallback } = experiment
+  const grid = layOutGrid(experiment)
+  if (grid.refusal) throw new FileError(grid.refusal)
+  return grid
+}
+
+/** Gives a grid also for an experiment that is refused, so that the runs that it has can still be read. */
+export function layOutGrid(experiment: Experiment): Grid {
+  const { cases, repeats } = experiment
   if (typeof cases === 'string') throw new FileError(`Its cases are in ${cases}. Load that file.`)
 
-  const start = experiment.start?.log
   const base = baseOf(experiment)
   const columns = columnsOf(experiment, base)
   const judge = within(
@@ -127,100 +126,70 @@ export function planGrid(experiment: Experiment): Grid {
 
   const runs = columns.length * Math.max(1, cases.length) * repeats
   if (runs > MAX_RUNS) throw new FileError(`${runs} runs are over the limit of ${MAX_RUNS}.`)
-  if (prompt.trim() === '' && !(start && fold(start.events, []).turn))
-    throw new FileError(
-      start
-        ? 'It needs a prompt, under Cases, since no turn is open at its stop.'
-        : 'It needs a prompt.',
-    )
 
-  const unfilled =
-    variablesIn(prompt).length === 0 &&
-    Object.keys(cases[0] ?? {}).find((name) =>
-      prompt.toLowerCase().includes(`{${name.toLowerCase()}}`),
-    )
-  if (unfilled)
-    throw new FileError(`The prompt has {${unfilled}}. Write {{${unfilled}}} to fill it in.`)
-
-  const settings = [experiment.agent, mode, fallback]
-  const shared =
-    experiment.start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
-  const prints = new Map(
-    columns.map((column) => [
-      column,
-      digest(shared, canonicalJson([column.variant.agent ?? {}, column.variant.edits]) ?? ''),
-    ]),
+  const pairers = pairersFor(experiment, columns)
+  const rows = (cases.length > 0 ? cases : [{}]).map((written, row) =>
+    within(`Case ${row + 1}`, () => pairers.map((pair) => pair(written, row))),
   )
-  const tools = new Set(columns.flatMap(({ agent }) => agent.tools.map(({ name }) => name)))
-  const readers = new Map(columns.map((column) => [column, readerOf(column)]))
+  const pairings = rows.flat()
+  const cells = Array.from({ length: repeats }).flatMap((_, repeat) =>
+    pairings.map((pairing) => ({ pairing, repeat, key: pairing.keys[repeat] ?? '' })),
+  )
+
+  const refused = pairings.find(({ refusal }) => refusal)
+  const place = refused && cases.length > 0 ? `Case ${refused.row + 1}: ` : ''
+  const refusal = refused && place + refused.refusal
+  return { experiment, start: experiment.start?.log, judge, columns, rows, cells, refusal }
+}
+
+/** For each column, a function that pairs it with a case. */
+function pairersFor(
+  experiment: Experiment,
+  columns: readonly Column[],
+): ((written: Case, row: number) => Pairing)[] {
+  const { start, repeats, mode, fallback } = experiment
+  const settings = [experiment.agent, mode, fallback]
+  const shared = start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
+  const tools = [...new Set(columns.flatMap(({ agent }) => agent.tools.map(({ name }) => name)))]
+  const caseColumns = columnsOfCases(experiment)
   const seen = new Map<string, number>()
 
-  const pair = (column: Column, values: Case, row: number): Pairing => {
-    const variables = variablesFor(experiment, column.agent, values)
-    const known = new Map(Object.entries(variables))
-    const checks = experiment.assert.map((assertion) => toCheck(assertion, known))
-    const filled = fillTemplate(prompt, known)
-    for (const check of checks) checkToolNames(check, tools)
-
-    // Two variants or cases that are alike still get separate runs, so their keys are numbered.
-    const given = [...known].filter(([name]) => readers.get(column)?.(name))
-    const print = digest(prints.get(column) ?? '', filled, JSON.stringify(given.sort()))
-    const twin = seen.get(print) ?? 0
-    seen.set(print, twin + 1)
-
-    const keys = Array.from({ length: repeats }, (_, repeat) => `${print}.${twin}.${repeat}`)
-    return {
-      column,
-      row,
-      values,
-      variables,
-      checks,
-      keys,
-      prompt: filled,
-      gradedBy: digest(
-        JSON.stringify([
-          checks,
-          experiment.judge,
-          checks.some(({ type }) => type === 'javascript') && variables,
-        ]),
-      ),
+  return columns.map((column) => {
+    const { agent, variant } = column
+    const own = digest(shared, canonicalJson([variant.agent ?? {}, variant.edits]) ?? '')
+    const named = new Set(placeholdersOf([{ ...agent, variables: {} }, variant.edits]))
+    const used = namesUsed(experiment, agent)
+    // A name with no column gets its case refused.
+    const blanks = variablesIn(experiment.prompt).map((name) => [name, ''] as const)
+    const setting = {
+      ...{ experiment, agent, tools, caseColumns },
+      agentNames: [...named],
+      asksUnprompted: start !== undefined && asksModel(start.log, column),
     }
-  }
 
-  const rows = (cases.length > 0 ? cases : [{}]).map((values, row) =>
-    within(`Case ${row + 1}`, () => columns.map((column) => pair(column, values, row))),
-  )
-  const cells = Array.from({ length: repeats }).flatMap((_, repeat) =>
-    rows.flat().map((pairing) => ({ pairing, repeat, key: pairing.keys[repeat] ?? '' })),
-  )
-  return { experiment, start, judge, columns, rows, cells }
+    return (written, row) => {
+      const values = textsOf(written)
+      const variables = variablesFor(used, agent.variables, values)
+      const prompt = fillTemplate(experiment.prompt, new Map([...blanks, ...variables]))
+
+      // A hook can read any variable.
+      const given = [...variables].filter(([name]) => agent.hooks.length > 0 || named.has(name))
+      const print = digest(own, prompt, JSON.stringify(given.sort()))
+
+      // Two variants or cases that are alike still get separate runs, so their keys are numbered.
+      const twin = seen.get(print) ?? 0
+      seen.set(print, twin + 1)
+
+      return {
+        ...{ column, row, values, prompt },
+        ...gradingOf(written, prompt, setting),
+        variables: Object.fromEntries(variables),
+        keys: Array.from({ length: repeats }, (_, repeat) => `${print}.${twin}.${repeat}`),
+      }
+    }
+  })
 }
 
-/** Whether an agent can read a variable. A hook can read any. */
-function readerOf({ agent, variant }: Column): (name: string) => boolean {
-  const names = new Set(variablesOf([{ ...agent, variables: {} }, variant.edits]))
-  return (name) => agent.hooks.length > 0 || names.has(name)
-}
-
-/** A column fills a variable whatever its letter case or spacing. */
-function variablesFor(
-  experiment: Experiment,
-  agent: AgentFile,
-  values: Case,
-): Record<string, string> {
-  const given = Object.entries(values)
-  const variables = new Map([
-    ...Object.entries(agent.variables),
-    ...given.map(([name, value]) => [plainName(name), value] as const),
-  ])
-
-  for (const name of [...namesUsed(experiment, agent), ...Object.keys(agent.variables)]) {
-    const alike = given.filter(([column]) => plainName(column) === plainName(name))
-    const [, value = variables.get(name)] =
-      alike.find(([column]) => column === name) ?? alike[0] ?? []
-
-    if (value === undefined) throw new Error(`{{${name}}} is used, but there is no such column.`)
-    variables.set(name, value)
-  }
-  return Object.fromEntries(variables)
+function columnsOfCases({ cases }: Experiment): Set<string> {
+  return new Set(typeof cases === 'string' ? [] : cases.map(valuesOf).flatMap(Object.keys))
 }

@@ -1,19 +1,21 @@
-import { variablesIn } from '../agent/prompt'
 import { type AgentFile, agentIn, agentSchema } from '../formats/agent-file'
-import { kindOf } from '../formats/assertion'
 import {
   type Permission,
   permissionsOf,
   type SecretUse,
   secretsOfAgent,
 } from '../formats/permissions'
+import type { Model } from '../log/request'
 import { defaultsOf, type ToolEntry, toolKindOf } from '../tools/entries'
+import { asksJudge } from './checks'
 import type { Grid } from './grid'
 
 /** What the user has to give or allow before an experiment can run unattended. */
 export interface Needs {
   readonly permissions: Permission[]
   readonly secrets: SecretUse[]
+  /** The models that it would ask, the judge among them. */
+  readonly models: Model[]
   /** The tools that ask first, or may change things outside. */
   readonly approvals: string[]
   /** Why it cannot run at all. */
@@ -25,31 +27,29 @@ function distinct<T>(items: T[]): T[] {
 }
 
 /** Every agent that a run can have: each variant's, also after its edits, and the judge. */
-function agentsIn({ columns, judge, experiment }: Grid): AgentFile[] {
+function agentsIn(grid: Grid): AgentFile[] {
+  const { columns, judge } = grid
   const edited = columns.flatMap(({ agent, variant }) =>
     (variant.edits ?? []).flatMap(({ type, data }) =>
       type === 'session/config' ? agentIn({ ...agent, ...data.changes }) : [],
     ),
   )
-  const isJudged = experiment.assert.some((assertion) => kindOf(assertion).type === 'llm-rubric')
 
   return [
     ...columns.map(({ agent }) => agent),
     ...edited,
-    ...(isJudged ? [agentSchema.parse({ model: judge })] : []),
+    ...(isJudged(grid) ? [agentSchema.parse({ model: judge })] : []),
   ]
 }
 
-/** The code of the `javascript` assertions. Where a case gives all of it, that is what the user must see. */
-export function conditionsIn({ experiment, rows }: Grid): string[] {
-  const codes = experiment.assert.flatMap((assertion, index) => {
-    if (kindOf(assertion).type !== 'javascript') return []
+/** The code of the `javascript` assertions, as the user must see it before it runs. */
+export function conditionsIn({ rows }: Grid): string[] {
+  const checks = rows.flat().flatMap((pairing) => pairing.checks)
+  return [...new Set(checks.flatMap(({ permission }) => permission ?? []))]
+}
 
-    const code = String(assertion.value)
-    const isFromCase = variablesIn(code).length === 1 && /^\{\{[^{}]*\}\}$/.test(code.trim())
-    return isFromCase ? rows.flat().map(({ checks }) => String(checks[index]?.value)) : [code]
-  })
-  return [...new Set(codes)]
+export function isJudged({ rows }: Grid): boolean {
+  return rows.flat().some(({ checks }) => checks.some(asksJudge))
 }
 
 export function needsOf(grid: Grid): Needs {
@@ -68,7 +68,11 @@ export function needsOf(grid: Grid): Needs {
   const conditions = conditionsIn(grid).map(
     (text): Permission => ({ kind: 'condition', name: '', text }),
   )
-  const waits = manual.length > 0 && fallback === undefined
+  const waiting =
+    manual.length > 0 && fallback === undefined
+      ? `A call to "${manual.join('" or "')}" would wait for a person. Set a fallback result, under Running.`
+      : undefined
+  const unreachable = nameless && 'A model needs both a base URL and a name.'
 
   return {
     permissions: distinct([
@@ -78,9 +82,8 @@ export function needsOf(grid: Grid): Needs {
     secrets: distinct(
       agents.flatMap((agent) => secretsOfAgent(mode === 'run' ? agent : { ...agent, tools: [] })),
     ),
+    models: distinct(agents.map(({ model }) => model)),
     approvals: named((tool) => tool.ask || defaultsOf(tool).ask),
-    problem: waits
-      ? `A call to "${manual.join('" or "')}" would wait for a person. Set a fallback result, under Running.`
-      : nameless && 'A model needs both a base URL and a name.',
+    problem: grid.refusal ?? waiting ?? unreachable,
   }
 }

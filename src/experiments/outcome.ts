@@ -3,7 +3,7 @@ import { type ToolCall, textOf } from '../log/message'
 import { totalTokens } from '../log/request'
 import { callsOfReply, isSkipped } from '../trace/calls'
 import { describeEvent } from '../trace/describe'
-import { contentAt, isOver, type RequestSpan } from '../trace/span'
+import { contentAt, isOver, type RequestSpan, replyIn } from '../trace/span'
 import { sumOf, wholeCost } from '../trace/spend'
 import { answeredRequest, answerSince, stepsSince } from '../trace/steps'
 import type { Trace } from '../trace/trace'
@@ -13,6 +13,8 @@ const CUT_OFF = "The reply was cut off by the model's output limit."
 /** What a run did, as its assertions see it. */
 export interface RunOutcome {
   readonly output: string
+  /** The model replied in this run. A reply from before its start, or from the user, does not count. */
+  readonly hasReply: boolean
   readonly calls: readonly ToolCall[]
   readonly steps: number
   readonly tokens: number
@@ -39,6 +41,7 @@ export function outcomeOf(trace: Trace, from: number): RunOutcome {
 
   return {
     output: answerSince(trace, from),
+    hasReply: replies.some((reply) => !isOver(reply, from) && !replyIn(reply, Infinity)?.input),
     calls: replies.flatMap((reply) => callsMade(reply, from)),
     steps: steps.filter((step) => !answeredRequest(step, from)).length,
     tokens: totalTokens(sum),

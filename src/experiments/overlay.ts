@@ -11,17 +11,21 @@ function objectIn(value: unknown): Settings | undefined {
   return jsonObjectSchema.safeParse(value).data
 }
 
-/** Objects are merged a level deep, and a model's parameters too. Lists and texts are replaced. */
+/** Objects are merged a level deep, and a model's parameters too. Lists and texts are replaced, and `null` takes a field away. */
 export function layOver(base: Settings, over: Settings = {}): Settings {
   const laid = Object.entries(over).map(([key, value]) => {
     const [old, given] = [objectIn(base[key]), objectIn(value)]
     if (!old || !given) return [key, value]
-    return [
-      key,
-      key === 'model' || key === 'sideModel' ? layModel(old, given) : { ...old, ...given },
-    ]
+    return [key, key === 'model' || key === 'sideModel' ? layModel(old, given) : merge(old, given)]
   })
   return { ...base, ...Object.fromEntries(laid) }
+}
+
+function merge(base: Settings, over: Settings): Settings {
+  const merged = Object.entries({ ...base, ...over })
+  return Object.fromEntries(
+    merged.filter(([key]) => over[key] !== null || !Object.hasOwn(base, key)),
+  )
 }
 
 /** What belongs to one model or server stays behind when another is named. */
@@ -37,19 +41,41 @@ function layModel(base: Settings, over: Settings): Settings {
     ...(over.api === 'demo' ? ['id'] : []),
   ]
   const kept = Object.entries(base).filter(([key]) => !left.includes(key))
+  // Every field of a model may be absent, so `null` is never a value here.
+  const laid = Object.entries({ ...Object.fromEntries(kept), ...over })
 
   return {
-    ...Object.fromEntries(kept),
-    ...over,
-    params: { ...objectIn(base.params), ...objectIn(over.params) },
+    ...Object.fromEntries(laid.filter(([, value]) => value !== null)),
+    params: merge(objectIn(base.params) ?? {}, objectIn(over.params) ?? {}),
   }
 }
 
-/** The settings in which an agent differs from `base`, or by default from a blank one. */
+/** `over`, with a `null` for each field that would otherwise show through from `base`. */
+export function replacing(base: Settings, over: Settings): Settings {
+  const written: Settings = JSON.parse(JSON.stringify(over))
+  const laid = layOver(base, written)
+
+  const hiding = (own: unknown, merged: unknown): unknown => {
+    const [given, all] = [objectIn(own), objectIn(merged)]
+    if (!given || !all) return own
+
+    const fields = Object.entries(all)
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => [key, Object.hasOwn(given, key) ? hiding(given[key], value) : null])
+    return Object.fromEntries(fields)
+  }
+  return Object.fromEntries(
+    Object.entries(written).map(([key, value]) => [key, hiding(value, laid[key])]),
+  )
+}
+
+/** The settings that make an agent of `base`, or by default of a blank one. */
 export function settingsOf(agent: AgentFile, base?: AgentFile): Settings {
   const { name, description, example, history, ...settings } = withoutPresets(agent)
   const old: Settings = base ? withoutPresets(base) : DEFAULTS
-  const changed = Object.entries(settings).filter(([key, value]) => !sameJson(value, old[key]))
+  const changed = Object.entries(settings)
+    .filter(([key, value]) => !sameJson(value ?? null, old[key] ?? null))
+    .map(([key, value]) => [key, value ?? null])
 
-  return JSON.parse(JSON.stringify(Object.fromEntries(changed)))
+  return replacing(base ? old : {}, Object.fromEntries(changed))
 }

@@ -1,32 +1,53 @@
 import type { Result, Status } from '../formats/result'
 import type { Cell, Column, Grid, Pairing } from './grid'
-import { compare, type Difference, type Interval, type Tally, wilson } from './statistics'
+import { type Comparison, compare, type Interval, type Tally, wilson } from './statistics'
 
-/** With fewer cases, even a change in every case could be chance. */
-const MIN_CASES = 4
+const UNGRADED = 'It has not been graded by the assertions as they are now.'
 
 type Results = ReadonlyMap<string, Result>
 
+/** Only runs that were checked are in `passes` and `runs`. */
+export interface Counts extends Tally {
+  readonly errors: number
+  /** The runs with no assertion that completed, and those that did not. */
+  readonly unscored: number
+  readonly unfinished: number
+  /** The runs that were graded by other assertions. */
+  readonly ungraded: number
+}
+
 /** One variant's runs of one case. */
-export interface Score extends Tally {
+export interface Score extends Counts {
   readonly pairing: Pairing
   readonly results: readonly Result[]
-  readonly errors: number
   /** Against `minPassRate`. It is an error while the runs with no verdict could still decide it. */
   readonly status: Status
 }
 
-export interface Summary extends Tally {
+export interface Summary extends Counts {
   readonly column: Column
   readonly scores: readonly Score[]
-  readonly errors: number
   readonly rate: Interval | undefined
-  /** From the baseline, which itself has none. */
-  readonly difference: Difference | undefined
+  /** With the baseline, which itself has none. */
+  readonly comparison: Comparison | undefined
   /** The rows of the cases that pass less often than under the baseline. */
   readonly worse: readonly number[]
   /** For a run. A cost is absent unless that of every run is known. */
   readonly means: Partial<Record<'tokens' | 'cost' | 'steps' | 'ms', number>>
+}
+
+/** Whether a case lets its experiment succeed. With no assertion, its runs need only complete. */
+export function isMet({ status }: Score): boolean {
+  return status === 'pass' || status === 'unscored'
+}
+
+/** A stored result as it counts now. A verdict that was not reached by the pairing's checks is none. */
+export function asItStands<T extends Result>(result: T, { gradedBy, checks }: Pairing): T {
+  if (result.isBroken) return result
+  if (result.gradedBy !== gradedBy) return { ...result, status: 'unscored', reason: UNGRADED }
+  return result.status === 'pass' && checks.length === 0
+    ? { ...result, status: 'unscored' }
+    : result
 }
 
 export function isDone({ key, pairing }: Cell, results: Results): boolean {
@@ -58,8 +79,11 @@ export function summarise({ columns, rows, experiment }: Grid, results: Results)
       column,
       scores,
       errors: total(({ errors }) => errors),
+      unscored: total(({ unscored }) => unscored),
+      unfinished: total(({ unfinished }) => unfinished),
+      ungraded: total(({ ungraded }) => ungraded),
       rate: tally.runs > 0 ? wilson(tally) : undefined,
-      difference: place > 0 ? compare(pairs, columns.length - 1) : undefined,
+      comparison: place > 0 ? compare(pairs, columns.length - 1) : undefined,
       worse: pairs
         .filter(([a, b]) => b.passes / b.runs < a.passes / a.runs)
         .map(([, { pairing }]) => pairing.row),
@@ -73,14 +97,28 @@ export function summarise({ columns, rows, experiment }: Grid, results: Results)
 function scoreOf(pairing: Pairing, all: Results, minPassRate: number): Score {
   const results = pairing.keys
     .flatMap((key) => all.get(key) ?? [])
-    .filter(({ gradedBy }) => gradedBy === pairing.gradedBy)
+    .map((result) => asItStands(result, pairing))
+  const ungraded = results.filter(({ reason }) => reason === UNGRADED).length
   const counted = (wanted: Status): number =>
     results.filter(({ status }) => status === wanted).length
-  const [passes, fails, repeats] = [counted('pass'), counted('fail'), pairing.keys.length]
 
-  const isMet = passes + fails > 0 && passes / repeats >= minPassRate
-  const status = isMet ? 'pass' : (repeats - fails) / repeats < minPassRate ? 'fail' : 'error'
-  return { pairing, results, passes, runs: passes + fails, errors: counted('error'), status }
+  const isChecked = pairing.checks.length > 0
+  const [passes, fails, unscored] = [
+    counted('pass'),
+    counted('fail'),
+    counted('unscored') - ungraded,
+  ]
+  const [good, repeats] = [passes + unscored, pairing.keys.length]
+
+  const isEnough = good + fails > 0 && good / repeats >= minPassRate
+  const shortfall = (repeats - fails) / repeats < minPassRate ? 'fail' : 'error'
+  return {
+    ...{ pairing, results, passes, unscored, ungraded },
+    runs: isChecked ? passes + fails : 0,
+    unfinished: isChecked ? 0 : fails,
+    errors: counted('error'),
+    status: isEnough ? (isChecked ? 'pass' : 'unscored') : shortfall,
+  }
 }
 
 function meansOf(results: readonly Result[]): Summary['means'] {
@@ -90,38 +128,6 @@ function meansOf(results: readonly Result[]): Summary['means'] {
     return Number.isNaN(value) ? undefined : value
   }
   return { tokens: mean('tokens'), cost: mean('cost'), steps: mean('steps'), ms: mean('ms') }
-}
-
-function percent(share: number): string {
-  return `${Math.round(100 * share)}%`
-}
-
-export function describeRate({ value, low, high }: Interval): string {
-  return `${percent(value)} (${Math.round(100 * low)}–${percent(high)})`
-}
-
-export function describeDifference({ value, low, high }: Interval): string {
-  const points = (share: number): string =>
-    Math.round(100 * share).toLocaleString('en', { signDisplay: 'exceptZero' })
-  return `${points(value)} points (${points(low)} to ${points(high)})`
-}
-
-export function describeVerdict({ column, difference, scores }: Summary): string {
-  const { verdict = 'unsure', cases = 0 } = difference ?? {}
-
-  if (verdict === 'better') return column.isAblation ? 'It does harm' : 'Better'
-  if (verdict === 'worse') return column.isAblation ? 'It matters' : 'Worse'
-  if (verdict === 'same') return 'No real difference'
-  if (scores.length === 1) return 'Too few runs to tell'
-  return `Too few runs to tell: ${cases < MIN_CASES ? `it needs ${MIN_CASES} cases` : 'add cases'}`
-}
-
-export function describeCase({ values, prompt, row }: Pairing): string {
-  return `${row + 1}. ${(Object.values(values).join(' · ') || prompt || 'From the stop').replace(/\s+/g, ' ').slice(0, 120)}`
-}
-
-export function describeRun({ pairing, repeat }: Cell): string {
-  return `${pairing.column.variant.name}, run ${repeat + 1} of ${describeCase(pairing)}`
 }
 
 export interface Path {

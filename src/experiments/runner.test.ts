@@ -1,27 +1,21 @@
 import { expect, test } from 'vitest'
-import { editEvent } from '../debugger/edits'
-import { controls, setBreakpoints } from '../debugger/state'
 import { parseExperiment } from '../formats/experiment-file'
-import { textContent } from '../log/message'
 import { replay } from '../rerun/replay'
 import { replayOptions } from '../runtime/open-agent'
 import { testEnvironment } from '../testing/environment'
-import { answer, bench } from '../testing/experiment'
-import { calls, rig } from '../testing/rig'
+import { answer, bench, echo } from '../testing/experiment'
 import { callTool, refuse } from '../testing/server'
 import { estimate } from './estimate'
 import { writeCsv } from './exports'
-import { experimentFromStop } from './from-session'
-import { isBinding, planGrid } from './grid'
+import { planGrid } from './grid'
 import { needsOf } from './needs'
-import { layOver } from './overlay'
 import { Pace } from './pace'
-import { describeVerdict, pathsOf } from './report'
+import { pathsOf, summarise } from './report'
+import { describeBeyond, describeOnThese, describeVerdict } from './wording'
 
-const echo = (response, { messages }) =>
-  answer(response, messages.map(({ content }) => content).join(' | '))
 const caller = (response, body) =>
   body.messages.at(-1).role === 'tool' ? echo(response, body) : callTool(response, 't', {})
+const ANY_TEXT = [{ type: 'regex', value: '.' }]
 const numbered = (count) => Array.from({ length: count }, (_, n) => ({ n }))
 
 test('every variant runs on every case, in turns, and each run is a log that replays', async () => {
@@ -40,22 +34,6 @@ test('every variant runs on every case, in turns, and each run is a log that rep
     expect(await replay(log, replayOptions(testEnvironment()))).toEqual({ requests: 1 })
 })
 
-test("a variant's model keeps the base's address and parameters, but not another model's price", () => {
-  const model = { api: 'anthropic', baseUrl: 'http://a', id: 'a', params: { x: 1 }, price: {} }
-
-  expect(layOver({ model }, { model: { id: 'b', params: { y: 2 } } }).model).toEqual({
-    api: 'anthropic',
-    baseUrl: 'http://a',
-    id: 'b',
-    params: { x: 1, y: 2 },
-  })
-  expect(layOver({ model }, { model: { baseUrl: 'http://b' } }).model).toEqual({
-    baseUrl: 'http://b',
-    id: 'a',
-    params: { x: 1 },
-  })
-})
-
 test('a second run repeats only what changed, and new assertions cost no request', async () => {
   const b = await bench(echo)
   const file = { prompt: '{{n}}', cases: numbered(3), variants: [{ name: 'a' }, { name: 'twin' }] }
@@ -71,14 +49,14 @@ test('errors are left out of the rate, decide no case, and are run again', async
   const b = await bench((response, body, nth) =>
     nth === 1 ? refuse(response, 400, {}) : echo(response, body),
   )
-  const first = await b.run({ repeats: 4 })
+  const first = await b.run({ repeats: 4, assert: ANY_TEXT })
   expect([
     first.summaries[0].rate.value,
     first.summaries[0].errors,
     first.summaries[0].scores[0].status,
   ]).toEqual([1, 1, 'error'])
 
-  const second = await b.run({ repeats: 4 })
+  const second = await b.run({ repeats: 4, assert: ANY_TEXT })
   expect([b.requests.length, second.summaries[0].scores[0].status]).toEqual([5, 'pass'])
 })
 
@@ -113,39 +91,6 @@ test('a run never waits: a manual tool needs a fallback, and one that asks needs
   expect(
     (await b.run({ agent: { tools: [asking] } }, { isApproved: true })).results[0].output,
   ).toMatch(/Ran$/)
-})
-
-test('runs from a stop go on with and without its edit, and repeat nothing before it', async () => {
-  const b = await bench(echo)
-  const r = rig({
-    file: {
-      model: { baseUrl: b.baseUrl, id: 'm' },
-      tools: [{ kind: 'mock', name: 't', result: 'Old' }],
-    },
-    main: [calls(['t'])],
-  })
-  await r.input(
-    setBreakpoints(
-      ['after tool', 'before request'].map((value, place) => ({
-        kind: 'stop',
-        value,
-        enabled: place === 0,
-      })),
-    ),
-  )
-  await r.send()
-  await r.input(editEvent(r.agent.state, { kind: 'message', id: 3, content: textContent('New') }))
-
-  const experiment = experimentFromStop(r.agent.log, Infinity, 'x')
-  const { summaries } = await b.run({ ...experiment, assert: [{ type: 'contains', value: 'New' }] })
-
-  expect(
-    summaries.map(({ passes, runs, means }) => [passes, runs, means.steps, means.tokens]),
-  ).toEqual([
-    [0, 20, 1, 100],
-    [20, 20, 1, 100],
-  ])
-  expect([b.requests.length, describeVerdict(summaries[1])]).toEqual([40, 'Better'])
 })
 
 test('an ablation shows which paragraph matters, and which tool', async () => {
@@ -190,10 +135,7 @@ test('the cases that got worse are named, and runs are grouped by their calls', 
     assert: [{ type: 'not-trajectory:tool-used', value: 't' }],
   })
 
-  expect([summaries[1].worse, describeVerdict(summaries[1])]).toEqual([
-    [1],
-    'Too few runs to tell: it needs 4 cases',
-  ])
+  expect([summaries[1].worse, describeVerdict(summaries[1])]).toEqual([[1], 'Too few runs to tell'])
   expect(
     pathsOf(summaries).map((path) => [path.calls, path.runs.map(({ length }) => length)]),
   ).toEqual([
@@ -250,7 +192,7 @@ test('concurrency is bounded, and halves at a rate limit', async () => {
     for (const reply of waiting.splice(0)) reply()
   })
 
-  const { summaries } = await b.run({ repeats: 8, concurrency: 4 })
+  const { summaries } = await b.run({ repeats: 8, concurrency: 4, assert: ANY_TEXT })
   expect([sizes, summaries[0].passes]).toEqual([[4, 4, 2, 2], 8])
 })
 
@@ -298,78 +240,32 @@ test('a column that the model never sees can change, and the runs are only grade
   expect([results[0].status, b.requests.length]).toEqual(['pass', 1])
 })
 
-test.each([
-  [
-    { assert: [{ type: 'not-trajectory:tool-used', value: 'calculat' }] },
-    'no variant has a tool "calculat"',
-  ],
-  [{ assert: [{ type: 'not-javascript', value: 'vars.cty.length' }] }, 'no such column'],
-  [{ prompt: 'In {City}' }, 'Write {{city}}'],
-])('the slip in %j is refused before any run', (file, message) => {
-  expect(() =>
-    planGrid(parseExperiment({ prompt: 'Go', cases: [{ city: 'Graz' }], ...file })),
-  ).toThrow(message)
-})
+test('an ablation says what holds on its cases, however few, apart from what holds beyond them', async () => {
+  const b = await bench(echo)
+  const said = async (cases) => {
+    const { summaries } = await b.run({
+      ...{ agent: { system: 'Key.\n\nTwo.\n\nThree.\n\nFour.' }, ablate: 'prompt', repeats: 5 },
+      ...{ prompt: '{{n}}', cases: numbered(cases), assert: [{ type: 'contains', value: 'Key' }] },
+    })
+    const { comparison } = summaries[1]
+    return [describeVerdict(summaries[1]), describeOnThese(comparison), describeBeyond(comparison)]
+  }
 
-test('from the end of a turn, an experiment goes back to the edit that was made in it', async () => {
-  const r = rig({ main: [calls(['t'])], file: { tools: [{ kind: 'mock', name: 't' }] } })
-  await r.input(setBreakpoints([{ kind: 'stop', value: 'after tool', enabled: true }]))
-  await r.send()
-  const { id } = r.agent.state.surface.items.at(-1)
-  await r.input(
-    editEvent(r.agent.state, { kind: 'message', id, content: textContent('Fixed') }),
-    controls.continue,
-  )
-
-  const { columns } = planGrid(experimentFromStop(r.agent.log, Infinity, 'Fix'))
-  expect([
-    r.ends(),
-    columns.map(({ variant }) => variant.edits?.length),
-    columns.map(isBinding),
-  ]).toEqual([['completed'], [undefined, 1], [false, true]])
-})
-
-test('from a stop, the estimate guesses that the turn goes as far again', async () => {
-  const main = Array.from({ length: 6 }, (_, n) => calls([`t${n}`]))
-  const r = rig({ main, file: { tools: [{ kind: 'mock', name: 't5' }] } })
-  await r.input(setBreakpoints([{ kind: 'tool', value: 't5', enabled: true }]))
-  await r.send()
-
-  const grid = planGrid(experimentFromStop(r.agent.log, Infinity, 'x'))
-  expect(await estimate(grid, new Map())).toContain('a guess, at 6 requests a run')
-})
-
-async function fromBeforeTool(edit, assert) {
-  const b = await bench((response) => answer(response, 'Done'))
-  const r = rig({
-    file: { model: { baseUrl: b.baseUrl, id: 'm' }, tools: [{ kind: 'mock', name: 'weather' }] },
-    main: [calls(['weather', { city: 'Graz' }, 'c1'])],
-  })
-  await r.input(setBreakpoints([{ kind: 'tool', value: 'weather', enabled: true }]))
-  await r.send()
-  await r.input(editEvent(r.agent.state, { ...edit, callId: 'c1' }))
-
-  const experiment = experimentFromStop(r.agent.log, Infinity, 'x')
-  return (await b.run({ ...experiment, repeats: 1, assert: [assert] })).results
-}
-
-test('a call that waits at the stop belongs to the run, with the arguments that the user gave it', async () => {
-  const results = await fromBeforeTool(
-    { kind: 'arguments', text: '{"city":"Linz"}' },
-    { type: 'trajectory:tool-args-match', value: { name: 'weather', args: { city: 'Linz' } } },
-  )
-
-  expect(results).toMatchObject([
-    { status: 'fail', reason: expect.stringContaining('{"city":"Graz"}'), steps: 1 },
-    { status: 'pass', calls: ['weather'], steps: 1 },
+  expect(await said(4)).toEqual([
+    'It matters',
+    expect.stringMatching(/^-100 points .* on these 4 cases$/),
+    'On other cases like these: not known without more cases',
   ])
+  expect((await said(8))[2]).toMatch(/^On other cases like these: -100 points/)
 })
 
-test('a call that the user skipped at the stop was not used', async () => {
-  const results = await fromBeforeTool(
-    { kind: 'skip' },
-    { type: 'trajectory:tool-used', value: 'weather' },
-  )
+test('a run with no assertion is unscored, and in no rate, also if it was stored as a pass', async () => {
+  const b = await bench(echo)
+  const file = { prompt: '{{n}}', cases: [{ n: 1 }, { n: 2, __expected: 'contains: 3' }] }
+  const { results, grid } = await b.run(file)
+  expect(results.map(({ status }) => status)).toEqual(['unscored', 'fail'])
 
-  expect(results.map(({ status }) => status)).toEqual(['pass', 'fail'])
+  b.results.set(results[0].key, { ...results[0], status: 'pass' })
+  expect(summarise(grid, b.results)).toMatchObject([{ passes: 0, runs: 1, unscored: 1 }])
+  expect(writeCsv(grid, b.results)).not.toContain('"pass"')
 })

@@ -2,6 +2,7 @@ import { fold } from '../agent/fold'
 import { addInput } from '../agent/inbox'
 import { controls } from '../debugger/state'
 import { type AgentFile, agentIn, configure } from '../formats/agent-file'
+import { FileError } from '../formats/file-error'
 import type { Result } from '../formats/result'
 import { messageOf } from '../lib/errors'
 import { sameJson } from '../lib/json'
@@ -18,6 +19,7 @@ import { conditionsIn } from './needs'
 import { outcomeOf } from './outcome'
 import { Budget, Pace } from './pace'
 import { isDone } from './report'
+import { assertScriptsCompile } from './script'
 import { runUnattended, type Shared } from './unattended'
 
 /** So many errors in a row mean a wrong key or a server that is down, and the rest would only fail too. */
@@ -49,6 +51,8 @@ export async function runExperiment(
   grid: Grid,
   { store, cells = grid.cells, ...options }: RunOptions,
 ): Promise<string | undefined> {
+  if (grid.refusal) throw new FileError(grid.refusal)
+
   const { concurrency, cap, fallback } = grid.experiment
   const { environment, stopping } = options
   const shared: Shared = {
@@ -61,6 +65,8 @@ export async function runExperiment(
   let errorsInARow = 0
 
   for (const condition of conditionsIn(grid)) environment.assertEnabled(condition)
+  await assertScriptsCompile(environment.sandbox, scriptsIn(grid))
+
   for (const column of grid.columns)
     agents.set(column, {
       ...column.agent,
@@ -130,7 +136,7 @@ async function finishCell(cell: Cell, context: Context): Promise<Result> {
       ...(await grade({
         ...outcome,
         pairing,
-        events: log.events,
+        trace,
         from,
         ms,
         shared,
@@ -166,6 +172,11 @@ async function runCell(
     shared,
   )
   return { trace, from, ms }
+}
+
+function scriptsIn({ rows }: Grid): string[] {
+  const checks = rows.flat().flatMap((pairing) => pairing.checks)
+  return [...new Set(checks.flatMap(({ type, value }) => (type === 'javascript' ? value : [])))]
 }
 
 /** Only what differs is set, since setting `files` again would undo what the run has written. */

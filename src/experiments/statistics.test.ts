@@ -50,7 +50,14 @@ const WORLDS = {
   "a variant's repeats are all the same": (random) => () => Number(random() < 0.5),
 }
 
-function shareCalledDifferent({ world, cases, repeats, comparisons = 1, lift = 0 }) {
+function shareCalledDifferent({
+  world,
+  cases,
+  repeats,
+  comparisons = 1,
+  lift = 0,
+  claim = 'beyond',
+}) {
   const random = seededRandom(4747)
   const draw = (chance) =>
     tally(Array.from({ length: repeats }).filter(() => random() < chance).length, repeats)
@@ -63,7 +70,7 @@ function shareCalledDifferent({ world, cases, repeats, comparisons = 1, lift = 0
       const { verdict } = compare(
         all.map((chance, row) => [baseline[row], draw(chance() + lift)]),
         comparisons,
-      )
+      )[claim]
       return verdict === 'better' || verdict === 'worse'
     })
   })
@@ -88,12 +95,44 @@ test.each(Object.keys(WORLDS))(
   },
 )
 
-test('that also holds for one case, and over the comparisons of an ablation', () => {
-  for (const repeats of [2, 3, 5, 20, 100]) {
-    expect(shareCalledDifferent({ world: 'runs are independent', cases: 1, repeats })).toBeLessThan(
-      0.05,
-    )
-  }
+test.each(['runs are independent', 'most runs pass', 'cases differ in difficulty'])(
+  'that also holds for what is said of the cases themselves, when %s',
+  (world) => {
+    for (const [cases, repeats] of [...SIZES, [1, 2], [1, 5], [1, 20], [1, 100]])
+      expect(shareCalledDifferent({ world, cases, repeats, claim: 'onThese' })).toBeLessThan(0.055)
+  },
+)
+
+test('more cases or more repeats with the same outcome never say less', () => {
+  const counts = [
+    fc.integer({ min: 1, max: 12 }),
+    fc.nat(10),
+    fc.nat(10),
+    fc.integer({ min: 1, max: 8 }),
+  ]
+
+  const property = fc.property(...counts, (cases, before, after, comparisons) => {
+    const verdictOn = (length, times) =>
+      compare(
+        Array(length).fill([tally(before * times, 10 * times), tally(after * times, 10 * times)]),
+        comparisons,
+      ).onThese.verdict
+    const verdict = verdictOn(cases, 1)
+    if (verdict !== 'better' && verdict !== 'worse') return
+
+    expect([verdictOn(cases + 1, 1), verdictOn(cases, 2)]).toEqual([verdict, verdict])
+  })
+  fc.assert(property, { seed: 4747, numRuns: 500 })
+})
+
+test('errors that take most runs of an easy case do not make a variant look worse', () => {
+  const easy = [tally(100, 100), tally(2, 2)]
+  const hard = [tally(0, 100), tally(0, 100)]
+
+  expect(compare([easy, hard]).onThese).toMatchObject({ value: 0, verdict: 'unsure' })
+})
+
+test('a false difference is as rare over all the comparisons of an ablation', () => {
   expect(
     shareCalledDifferent({
       world: "a variant's repeats are correlated",
@@ -111,7 +150,7 @@ test('a real gain of 30 points is found in most experiments of 20 cases by 5', (
 })
 
 test('agreement is called no difference only once there is enough of it', () => {
-  const agreeing = (cases) => compare(Array(cases).fill([tally(3, 3), tally(3, 3)])).verdict
+  const agreeing = (cases) => compare(Array(cases).fill([tally(3, 3), tally(3, 3)])).beyond.verdict
 
   expect([agreeing(5), agreeing(40)]).toEqual(['unsure', 'same'])
 })
@@ -123,7 +162,8 @@ test('swapping the variants mirrors the difference', () => {
 
   const property = fc.property(fc.array(fc.tuple(side, side)), (pairs) => {
     const [one, other] = [compare(pairs), compare(pairs.map((pair) => pair.toReversed()))]
-    expect((one?.low ?? 0) + (other?.high ?? 0)).toBeCloseTo(0)
+    for (const claim of ['onThese', 'beyond'])
+      expect((one?.[claim].low ?? 0) + (other?.[claim].high ?? 0)).toBeCloseTo(0)
   })
   fc.assert(property, { seed: 4747 })
 })

@@ -16,10 +16,17 @@ export interface Tally {
   readonly runs: number
 }
 
-export interface Difference extends Interval {
+interface Difference extends Interval {
+  readonly verdict: 'better' | 'worse' | 'same' | 'unsure'
+}
+
+export interface Comparison {
   /** How many cases have a result on both sides. */
   readonly cases: number
-  readonly verdict: 'better' | 'worse' | 'same' | 'unsure'
+  /** What more repeats of these cases would show. */
+  readonly onThese: Difference
+  /** What other cases like them would show. */
+  readonly beyond: Difference
 }
 
 /** Wilson's score interval. `slack` is the continuity correction, in runs. */
@@ -31,8 +38,8 @@ export function wilson({ passes, runs }: Tally, alpha = ALPHA, slack = 0): Inter
 
   return {
     value: passes / runs,
-    low: passes === 0 ? 0 : bound(passes - slack, -1),
-    high: passes === runs ? 1 : bound(passes + slack, 1),
+    low: passes <= slack ? 0 : bound(passes - slack, -1),
+    high: passes >= runs - slack ? 1 : bound(passes + slack, 1),
   }
 }
 
@@ -59,32 +66,41 @@ export function pairedT(differences: readonly number[], alpha = ALPHA, margin = 
 }
 
 /**
- * How a variant's pass rate differs from the baseline's. Repeats of a case resemble each other, so
- * each case counts once. With `comparisons` of these in one experiment, each is held to its share of
- * the 5% (Bonferroni).
+ * How a variant's pass rate differs from the baseline's. On these cases every run is evidence.
+ * Beyond them each case counts once, since its repeats resemble each other. With `comparisons` of
+ * these in one experiment, each is held to its share of the 5% (Bonferroni).
  */
 export function compare(
   pairs: readonly (readonly [before: Tally, after: Tally])[],
   comparisons = 1,
-): Difference | undefined {
+): Comparison | undefined {
   const alpha = ALPHA / comparisons
   const known = pairs.filter((pair) => pair.every(({ runs }) => runs > 0))
-  const [only] = known
-  if (!only) return undefined
+  if (known.length === 0) return undefined
 
-  const differences = known.map(
-    ([before, after]) => after.passes / after.runs - before.passes / before.runs,
-  )
-  const { value, low, high } =
-    pairs.length === 1 ? newcombe(...only, alpha) : spreadOf(differences, alpha)
+  const befores = known.map(([before]) => before)
+  const afters = known.map(([, after]) => after)
+  const differences = known.map(([before, after]) => rateOf(after) - rateOf(before))
+  const pooled = judged(newcombe(pool(befores), pool(afters), alpha))
+  const beyond = judged(spreadOf(differences, alpha))
 
-  return {
-    value,
-    low: Math.max(-1, low),
-    high: Math.min(1, high),
-    cases: known.length,
-    verdict: verdictOn(low, high),
-  }
+  // Pooling is cautious where cases differ in difficulty, and what holds beyond them holds for them.
+  const onThese = pooled.verdict === 'unsure' && beyond.verdict !== 'unsure' ? beyond : pooled
+  return { cases: known.length, onThese, beyond }
+}
+
+function rateOf({ passes, runs }: Tally): number {
+  return passes / runs
+}
+
+/** The runs of several cases as one tally, in which the cases weigh the same even if some lost runs to errors. */
+function pool(tallies: readonly Tally[]): Tally {
+  const runs = tallies.length / jStat.mean(tallies.map((tally) => 1 / tally.runs))
+  return { passes: runs * jStat.mean(tallies.map(rateOf)), runs }
+}
+
+function judged({ value, low, high }: Interval): Difference {
+  return { value, low: Math.max(-1, low), high: Math.min(1, high), verdict: verdictOn(low, high) }
 }
 
 /** A few cases can agree exactly by chance, so their spread is widened by what one odd case would add. */

@@ -1,11 +1,14 @@
-import type { AssertionValues } from '../formats/assertion'
+import { type AssertionValues, toolMatcher } from '../formats/assertion'
 import { canonicalJson, parseArguments } from '../lib/json'
 import { count } from '../lib/numbers'
 import type { ToolCall } from '../log/message'
 import type { RunOutcome } from './outcome'
 
-/** Whether something holds, and what was found, to show if that is not what was wanted. */
-export type Finding = readonly [holds: boolean, found: string]
+/**
+ * Whether something holds, and what was found, to show if that is not what was wanted. Where it
+ * is neither true nor false, as when code throws, the assertion fails with or without `not-`.
+ */
+export type Finding = readonly [holds: boolean | undefined, found: string]
 
 interface Wanted {
   readonly name?: string
@@ -20,7 +23,7 @@ export function toolUsed(
   isNegated: boolean,
 ): Finding {
   const isUsed = (tool: Wanted): boolean =>
-    isInRange(callsTo(tool, calls).length, { min: tool.max === undefined ? 1 : 0, ...tool })
+    isInRange(callsTo(tool, calls).length, { min: 1, ...tool })
   const names = calls.map(({ name }) => name).join(', ')
 
   // Negated, a list names tools of which none may be used.
@@ -30,14 +33,12 @@ export function toolUsed(
 export function toolArgsMatch(
   wanted: AssertionValues['trajectory:tool-args-match'],
   { calls }: RunOutcome,
+  cells: readonly string[],
 ): Finding {
   const made = callsTo(wanted, calls)
+  const rules = { isExact: wanted.mode === 'exact', cells }
   const holds = made.some((call) =>
-    isLike(
-      parseArguments(call.arguments),
-      wanted.args ?? wanted.arguments,
-      wanted.mode === 'exact',
-    ),
+    isLike(parseArguments(call.arguments), wanted.args ?? wanted.arguments, rules),
   )
 
   return [
@@ -63,18 +64,25 @@ function isInRange(amount: number, { min = 0, max = Infinity }: Wanted): boolean
   return amount >= min && amount <= max
 }
 
-function callsTo({ name, pattern = '*' }: Wanted, calls: readonly ToolCall[]): ToolCall[] {
-  const glob = new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`)
-  return calls.filter((call) => (name === undefined ? glob.test(call.name) : call.name === name))
+function callsTo({ name, pattern }: Wanted, calls: readonly ToolCall[]): ToolCall[] {
+  const matcher = toolMatcher(pattern ?? name ?? '*')
+  return calls.filter((call) => matcher.test(call.name))
 }
 
-/** A case's values are text, so text also matches a number or a boolean that is written the same. */
-function isLike(given: unknown, wanted: unknown, isExact: boolean): boolean {
-  if (!(wanted instanceof Object))
-    return given === wanted || (typeof wanted === 'string' && canonicalJson(given) === wanted)
+interface Rules {
+  readonly isExact: boolean
+  /** A case's values are text, so each also matches a number or a boolean that is written the same. */
+  readonly cells: readonly string[]
+}
+
+function isLike(given: unknown, wanted: unknown, rules: Rules): boolean {
+  if (typeof wanted === 'string' && rules.cells.includes(wanted) && canonicalJson(given) === wanted)
+    return true
+  if (!(wanted instanceof Object)) return given === wanted
   if (!(given instanceof Object) || Array.isArray(given) !== Array.isArray(wanted)) return false
 
   const fields = new Map(Object.entries(given))
-  if ((isExact || Array.isArray(wanted)) && fields.size !== Object.keys(wanted).length) return false
-  return Object.entries(wanted).every(([key, value]) => isLike(fields.get(key), value, isExact))
+  const mustBeWhole = rules.isExact || Array.isArray(wanted)
+  if (mustBeWhole && fields.size !== Object.keys(wanted).length) return false
+  return Object.entries(wanted).every(([key, value]) => isLike(fields.get(key), value, rules))
 }

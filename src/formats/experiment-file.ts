@@ -4,7 +4,7 @@ import { namedListSchema } from '../lib/named-list'
 import type { Draft } from '../log/events'
 import { jsonObjectSchema } from '../log/request'
 import { assertionSchema } from './assertion'
-import { casesSchema } from './case-file'
+import { casesSchema } from './case'
 import { isDraft } from './entry'
 import { parseVersioned, readJson } from './json-file'
 import { Start } from './start'
@@ -47,9 +47,7 @@ export const experimentSchema = z.strictObject({
   start: startSchema.optional(),
   prompt: z.string().default(''),
   /** A list, or the name of a file beside this one. */
-  cases: z
-    .union([z.string(), casesSchema], 'Expected a list of objects, or the name of a file')
-    .default([]),
+  cases: z.union([z.string(), casesSchema]).default([]),
   repeats: z.int().positive().default(1),
   /** `reply` stops at the model's next reply, and runs no tool. */
   mode: z.enum(['run', 'reply']).default('run'),

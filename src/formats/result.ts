@@ -1,6 +1,7 @@
 import * as z from 'zod'
 
-const statusSchema = z.enum(['pass', 'fail', 'error'])
+/** A run is `unscored` if it completed, and nothing was checked. */
+const statusSchema = z.enum(['pass', 'fail', 'error', 'unscored'])
 
 /** How one run of an experiment went. */
 export const resultSchema = z.object({

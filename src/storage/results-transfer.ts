@@ -1,6 +1,6 @@
 import { recordOf } from '../experiments/exports'
-import { type Grid, planGrid } from '../experiments/grid'
-import { describeRun } from '../experiments/report'
+import { type Grid, layOutGrid } from '../experiments/grid'
+import { describeRun } from '../experiments/wording'
 import { type FilePart, partsOf } from '../formats/file-parts'
 import { resultSchema } from '../formats/result'
 import { type ResultsFile, ResultsWriter, readRunLog } from '../formats/results-file'
@@ -32,7 +32,7 @@ export async function* writeResults(
 
 /** A results file as the parts of an import: its experiment, and each run with its result. */
 export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncGenerator<FilePart> {
-  const byKey = new Map(planGrid(experiment).cells.map((cell) => [cell.key, cell]))
+  const byKey = new Map(layOutGrid(experiment).cells.map((cell) => [cell.key, cell]))
   const { saved, log: start } = toSaved(experiment)
   const prefix = prefixOfStart(saved)
 

@@ -1,6 +1,6 @@
 import type { Cell } from '../experiments/grid'
-import { describeRun } from '../experiments/report'
 import type { ResultStore } from '../experiments/runner'
+import { describeRun } from '../experiments/wording'
 import type { Prefix } from '../formats/log-file'
 import type { Result } from '../formats/result'
 import type { Log } from '../log/log'

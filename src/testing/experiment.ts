@@ -12,6 +12,11 @@ export function answer(response, content) {
   stream(response).end(delta({ content }) + USAGE + DONE)
 }
 
+/** Replies with the texts of all the messages that it is sent. */
+export function echo(response, { messages }) {
+  answer(response, messages.map(({ content }) => content).join(' | '))
+}
+
 /** Runs experiments against one server, keeping their results between runs as the app does. */
 export async function bench(handle) {
   const server = await serve(handle)

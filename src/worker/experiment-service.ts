@@ -1,11 +1,13 @@
 import { liveQuery } from 'dexie'
+import { agentOn, lacksServer } from '../experiments/connect'
 import { estimate } from '../experiments/estimate'
 import { writeCsv } from '../experiments/exports'
 import { experimentFromStop } from '../experiments/from-session'
-import { type Grid, planGrid } from '../experiments/grid'
+import { type Grid, layOutGrid } from '../experiments/grid'
 import { runExperiment } from '../experiments/runner'
 import type { Experiment } from '../formats/experiment-file'
 import type { SentStart } from '../formats/start'
+import type { Model } from '../log/request'
 import type { Database, SavedExperiment, StoredResult } from '../storage/database'
 import {
   clearResults,
@@ -90,6 +92,15 @@ export class ExperimentService {
     return updateExperiment(this.db, id, experiment)
   }
 
+  /** As with an agent, an experiment that names no model gets the one that the user is working with. */
+  async adoptModel(id: string, model: Model): Promise<void> {
+    const experiment = await readExperiment(this.db, await savedExperiment(this.db, id))
+    const namesModel = experiment.start || Object(experiment.agent.model).api
+    if (namesModel || !model.baseUrl || !lacksServer(experiment)) return
+
+    await this.save(id, { ...experiment, agent: agentOn(model, experiment) })
+  }
+
   /** Replaces the last watch. */
   async watch(id: string, watcher: (update: ExperimentUpdate) => void): Promise<void> {
     const watched: { id: string; fresh: StoredResult[]; watcher: typeof watcher } = {
@@ -165,7 +176,7 @@ export class ExperimentService {
   async #open(id: string): Promise<{ grid: Grid; store: DatabaseResultStore }> {
     const { db } = this
     const saved = await withStartStored(db, id)
-    const grid = planGrid(await readExperiment(db, saved))
+    const grid = layOutGrid(await readExperiment(db, saved))
     const start = prefixOfStart(saved)
 
     const onPut = (result: StoredResult): void => {

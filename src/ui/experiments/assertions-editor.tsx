@@ -5,20 +5,22 @@ import {
   type Assertion,
   type AssertionType,
   kindOf,
+  MIN_SCORES,
+  writtenValue,
 } from '../../formats/assertion'
 import { asText } from '../../tools/output'
 import { Button, IconButton } from '../base/controls/button'
 import { Editor } from '../base/controls/editor'
 import { Check, Select } from '../base/controls/fields'
-import { readJson } from '../base/format'
+import { readJson, readNumber } from '../base/format'
 import { enable } from '../base/stores/grants'
 import { attempt } from '../base/stores/notices'
-import { useLiveText } from './live-field'
+import { LiveText, useLiveText } from './live-field'
 import type { Editing } from './use-experiment'
 
 /** An example of each type's value, and whether a value in brackets is JSON rather than text. */
 const VALUES: Record<AssertionType, readonly [example: string, takesJson?: true]> = {
-  equals: ['{{expected}}'],
+  equals: ['{{expected}}, or JSON'],
   contains: ['{{expected}}'],
   icontains: ['sunny'],
   regex: ['\\d+ °F'],
@@ -48,7 +50,7 @@ export function AssertionsEditor({ experiment: { assert }, change }: Editing): R
   return (
     <>
       {assert.length === 0 && (
-        <small className="muted">With none, a run passes if its turn completes.</small>
+        <small className="muted">With none here or in its case, a run is not scored.</small>
       )}
       {Array.from(shown.entries(), ([place, assertion]) => (
         <AssertionRow
@@ -69,6 +71,12 @@ function isBlank(assertion: Assertion): boolean {
   return assertion.value === undefined && kindOf(assertion).type !== 'is-json'
 }
 
+/** It may also be a `{{name}}`. */
+function thresholdIn(typed: string): number | string | undefined {
+  const number = readNumber(typed)
+  return Number.isNaN(number) ? typed : number
+}
+
 interface RowProps {
   readonly name: string
   readonly assertion: Assertion
@@ -78,18 +86,22 @@ interface RowProps {
 function AssertionRow({ name, assertion, onChange }: RowProps): ReactNode {
   const { type, isNegated } = kindOf(assertion)
   const [example, takesJson] = VALUES[type]
-  const saved = asText(assertion.threshold ?? assertion.value ?? '')
-  const retype = (to: AssertionType, not: boolean): void =>
-    onChange({ ...assertion, type: not ? `not-${to}` : to })
+  const value = writtenValue(assertion)
+  const threshold = MIN_SCORES[type] && assertion.threshold
 
-  const { problem, ...text } = useLiveText(saved, (typed) => {
+  const retype = (to: AssertionType, not: boolean): void =>
+    onChange({ type: not ? `not-${to}` : to, value, threshold: MIN_SCORES[to] && threshold })
+
+  const save = (typed: string): void => {
     const isJson = takesJson && /^\s*(\[|\{(?!\{))/.test(typed)
     onChange({
       type: assertion.type,
       value: isJson ? readJson('Value', typed) : typed || undefined,
+      threshold,
     })
     if (type === 'javascript') attempt(enable(typed))
-  })
+  }
+  const { problem, reset, ...text } = useLiveText(asText(value ?? ''), save, name)
 
   return (
     <fieldset className="field box" aria-label={name}>
@@ -110,6 +122,14 @@ function AssertionRow({ name, assertion, onChange }: RowProps): ReactNode {
       </div>
       <Editor label="Value" placeholder={example} {...text} />
       {problem}
+      {MIN_SCORES[type] && (
+        <LiveText
+          label="Least score"
+          placeholder="Optional: 0.8"
+          value={asText(threshold ?? '')}
+          onChange={(typed) => onChange({ ...assertion, threshold: thresholdIn(typed) })}
+        />
+      )}
     </fieldset>
   )
 }

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from 'react'
-import { describeCase, type Score, type Summary } from '../../experiments/report'
+import { isMet, type Score, type Summary } from '../../experiments/report'
+import { describeCase, describeUnrated } from '../../experiments/wording'
 import { Button } from '../base/controls/button'
 import { Select } from '../base/controls/fields'
 import { showDialog } from '../base/stores/screen'
-import { RunsDialog } from './runs-dialog'
+import { RunsDialog, withSessions } from './runs-dialog'
 import type { Progress } from './use-experiment'
 
 const PAGE = 100
@@ -17,7 +18,7 @@ const FILTERS = {
   'Cases that got worse': (row: number, summaries: readonly Summary[]) =>
     summaries.some(({ worse }) => worse.includes(row)),
   'Cases that do not pass': (row: number, summaries: readonly Summary[]) =>
-    summaries.some(({ scores }) => scores[row]?.status !== 'pass'),
+    summaries.some(({ scores }) => scores[row] && !isMet(scores[row])),
 }
 
 export function CaseTable({ summaries, results }: DetailProps): ReactNode {
@@ -30,7 +31,7 @@ export function CaseTable({ summaries, results }: DetailProps): ReactNode {
   const open = (row: number, title: string): void => {
     const groups = summaries.map(({ column, scores }) => ({
       name: column.variant.name,
-      runs: scores[row]?.results.flatMap(({ key }) => results.get(key) ?? []) ?? [],
+      runs: withSessions(scores[row]?.results ?? [], results),
     }))
     showDialog(<RunsDialog title={title} groups={groups} />)
   }
@@ -100,15 +101,16 @@ function ScoreCell({
   readonly score: Score | undefined
   readonly isWorse: boolean
 }): ReactNode {
-  const { passes = 0, runs = 0, errors = 0, status } = score ?? {}
-  if (runs + errors === 0) return <td className="muted">–</td>
+  if (!score || score.results.length === 0) return <td className="muted">–</td>
+
+  const { passes, runs, status } = score
+  const parts = [...(runs > 0 ? [`${passes}/${runs}`] : []), ...describeUnrated(score)]
 
   return (
     <td>
       {isWorse && <span className="tag">worse</span>}{' '}
       <span className="score" data-status={status}>
-        {passes}/{runs}
-        {errors > 0 && `, ${errors} in error`}
+        {parts.join(', ')}
       </span>
     </td>
   )

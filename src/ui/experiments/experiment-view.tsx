@@ -1,6 +1,6 @@
 import { ArrowLeft } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type Experiment, writeExperimentFile } from '../../formats/experiment-file'
+import { writeExperimentFile } from '../../formats/experiment-file'
 import { IconButton } from '../base/controls/button'
 import { Dialog, DialogFoot } from '../base/controls/dialog'
 import { MenuButton, MoreMenu } from '../base/controls/menu'
@@ -9,10 +9,11 @@ import { experimentService, openExperiment } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { closeDialog, showDialog } from '../base/stores/screen'
 import { inOrder } from '../base/stores/session'
+import { ModelLine } from './model-line'
 import { Results } from './results'
 import { RunBar } from './run-bar'
 import { Setup } from './setup'
-import { useEditing, useGrid, useProgress } from './use-experiment'
+import { type Editing, useGrid, useProgress } from './use-experiment'
 
 export const UNNAMED = 'Untitled experiment'
 
@@ -27,15 +28,8 @@ function confirmErasing(title: string, erase: () => Promise<void>): void {
   )
 }
 
-export function ExperimentView({
-  id,
-  opened,
-}: {
-  readonly id: string
-  readonly opened: Experiment
-}): ReactNode {
-  const editing = useEditing(id, opened)
-  const { experiment } = editing
+export function ExperimentView(editing: Editing): ReactNode {
+  const { id, experiment } = editing
   const planned = useGrid(experiment)
   const progress = useProgress(id)
   const grid = typeof planned === 'string' ? undefined : planned
@@ -98,6 +92,7 @@ export function ExperimentView({
         <Setup {...editing} grid={grid} isRunning={progress.isRunning} />
         <section className="panel" aria-label="Results">
           <RunBar id={id} grid={planned} {...progress} />
+          <ModelLine {...editing} grid={grid} isRunning={progress.isRunning} />
           {grid && <Results grid={grid} results={progress.results} />}
         </section>
       </div>

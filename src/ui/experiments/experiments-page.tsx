@@ -1,13 +1,11 @@
 import './experiments.css'
 import { proxy } from 'comlink'
 import { ArrowLeft } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { requestsIn } from '../../experiments/from-session'
 import { settingsOf } from '../../experiments/overlay'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
-import { Start } from '../../formats/start'
-import { messageOf } from '../../lib/errors'
 import type { ListedExperiment } from '../../worker/api'
 import { IconButton } from '../base/controls/button'
 import { Card } from '../base/controls/card'
@@ -15,9 +13,10 @@ import { Empty } from '../base/controls/panel'
 import { experimentService, openExperiment } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { hrefOf } from '../base/stores/route'
-import { inOrder, useSession } from '../base/stores/session'
+import { useSession } from '../base/stores/session'
 import { agentOf, openSession } from '../base/stores/sessions'
 import { ExperimentView, UNNAMED } from './experiment-view'
+import { useEditing } from './use-experiment'
 
 const useList = create<{ experiments: readonly ListedExperiment[] }>(() => ({ experiments: [] }))
 
@@ -78,24 +77,11 @@ export function ExperimentsPage({ id }: { readonly id: string }): ReactNode {
   return <main className="main">{id ? <Loaded id={id} /> : <List />}</main>
 }
 
-async function readExperiment(id: string): Promise<Experiment> {
-  const { settings, start } = await (await experimentService()).read(id)
-  return start ? { ...settings, start: Start.fromSent(start) } : settings
-}
-
 function Loaded({ id }: { readonly id: string }): ReactNode {
-  const [opened, setOpened] = useState<Experiment | string>()
+  const editing = useEditing(id)
 
-  useEffect(
-    () =>
-      void inOrder(() => readExperiment(id))
-        .catch(messageOf)
-        .then(setOpened),
-    [id],
-  )
-
-  if (typeof opened === 'string') return <Empty>{opened}</Empty>
-  return opened && <ExperimentView id={id} opened={opened} />
+  if (typeof editing === 'string') return <Empty>{editing}</Empty>
+  return editing && <ExperimentView {...editing} />
 }
 
 function List(): ReactNode {

@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
+import { messageOf } from '../../lib/errors'
 import { EditorField, type Labelled, TextField } from '../base/controls/fields'
-import { useProblem } from '../base/controls/problem'
+import { Problem } from '../base/controls/problem'
 import { readJson, readNumber, toJson } from '../base/format'
 import { useUnsavedEdit } from '../base/stores/unsaved'
 
@@ -9,22 +10,44 @@ interface Live<T> extends Labelled<T> {
   readonly placeholder?: string
 }
 
-/** Keeps what is typed while it is not yet something that can be saved. */
-export function useLiveText(
-  saved: string,
-  save: (text: string) => void,
-): { value: string; problem: ReactNode; onChange: (text: string) => void; onBlur: () => void } {
-  const [typed, setTyped] = useState<string>()
-  const [problem, guard] = useProblem()
-  useUnsavedEdit(Boolean(problem))
+interface Typed {
+  readonly text: string
+  readonly problem?: string
+  /** The saved text that it stands for, which is known from the next render on. */
+  readonly saved?: string
+}
+
+interface LiveState {
+  readonly value: string
+  readonly problem: ReactNode
+  readonly onChange: (text: string) => void
+  /** Shows the saved text again. */
+  readonly reset: () => void
+}
+
+/**
+ * Keeps text as it was typed, with any problem, until something else changes what is saved. Tidying
+ * it when the field loses the focus would move the control that is being pressed.
+ */
+export function useLiveText(saved: string, save: (text: string) => void, name?: string): LiveState {
+  const [typed, setTyped] = useState<Typed>()
+  const reset = (): void => setTyped(undefined)
+  useUnsavedEdit(Boolean(typed?.problem), { name, onDiscard: reset })
+
+  if (typed && typed.saved === undefined) setTyped({ ...typed, saved })
+  else if (typed && typed.saved !== saved) reset()
 
   return {
-    problem,
-    value: typed ?? saved,
-    onBlur: () => problem || setTyped(undefined),
+    reset,
+    value: typed?.text ?? saved,
+    problem: typed?.problem && <Problem>{typed.problem}</Problem>,
     onChange(text) {
-      setTyped(text)
-      void guard(() => save(text))
+      try {
+        save(text)
+        setTyped({ text })
+      } catch (error) {
+        setTyped({ text, problem: messageOf(error) })
+      }
     },
   }
 }
@@ -34,11 +57,11 @@ export function LiveText({
   onChange,
   ...field
 }: Live<string> & Pick<ComponentProps<'input'>, 'type' | 'step'>): ReactNode {
-  const { problem, ...text } = useLiveText(value, onChange)
+  const { problem, reset, ...text } = useLiveText(value, onChange, field.label)
 
   return (
     <>
-      <TextField {...field} {...text} />
+      <TextField {...field} {...text} onBlur={() => problem || reset()} />
       {problem}
     </>
   )
@@ -57,8 +80,10 @@ export function LiveNumber({ value, onChange, ...field }: Live<number | undefine
 }
 
 export function LiveJson({ value, onChange, ...field }: Live<unknown>): ReactNode {
-  const { problem, ...text } = useLiveText(toJson(value), (typed) =>
-    onChange(readJson(field.label, typed)),
+  const { problem, reset, ...text } = useLiveText(
+    toJson(value),
+    (typed) => onChange(readJson(field.label, typed)),
+    field.label,
   )
 
   return (

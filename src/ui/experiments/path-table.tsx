@@ -1,11 +1,22 @@
 import type { ReactNode } from 'react'
 import { type Path, pathsOf } from '../../experiments/report'
+import type { Result } from '../../formats/result'
 import { formatCalls } from '../base/format'
 import { showDialog } from '../base/stores/screen'
 import { type DetailProps, VariantHeads } from './case-table'
-import { RunsDialog } from './runs-dialog'
+import { RunsDialog, withSessions } from './runs-dialog'
 
 const MAX_PATHS = 100
+
+function describeRuns(runs: readonly Result[]): string {
+  const scored = runs.filter(({ status }) => status !== 'unscored')
+  const passes = scored.filter(({ status }) => status === 'pass').length
+  const parts = [
+    scored.length > 0 && `${passes}/${scored.length}`,
+    scored.length < runs.length && `${runs.length - scored.length} unscored`,
+  ]
+  return parts.filter(Boolean).join(', ') || '–'
+}
 
 export function PathTable({ summaries, results }: DetailProps): ReactNode {
   const paths = pathsOf(summaries)
@@ -13,7 +24,7 @@ export function PathTable({ summaries, results }: DetailProps): ReactNode {
   const open = (path: Path): void => {
     const groups = summaries.map(({ column }, place) => ({
       name: column.variant.name,
-      runs: path.runs[place]?.flatMap(({ key }) => results.get(key) ?? []) ?? [],
+      runs: withSessions(path.runs[place] ?? [], results),
     }))
     showDialog(<RunsDialog title={formatCalls(path.calls)} groups={groups} />)
   }
@@ -41,11 +52,7 @@ export function PathTable({ summaries, results }: DetailProps): ReactNode {
                 </button>
               </th>
               {Array.from(path.runs.entries(), ([place, runs]) => (
-                <td key={place}>
-                  {runs.length > 0
-                    ? `${runs.filter(({ status }) => status === 'pass').length}/${runs.length}`
-                    : '–'}
-                </td>
+                <td key={place}>{describeRuns(runs)}</td>
               ))}
             </tr>
           ))}

@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react'
 import type { Grid } from '../../experiments/grid'
 import { summarise } from '../../experiments/report'
+import { count } from '../../lib/numbers'
 import { Empty, Tabbed } from '../base/controls/panel'
 import { CaseTable } from './case-table'
 import { PathTable } from './path-table'
@@ -13,15 +14,10 @@ export function Results({
 }: { readonly grid: Grid } & Pick<Progress, 'results'>): ReactNode {
   const summaries = useMemo(() => summarise(grid, results), [grid, results])
   const [shown, setShown] = useState('Cases')
+  const unscored = summaries.reduce((sum, summary) => sum + summary.unscored, 0)
 
-  if (summaries.every(({ runs, errors }) => runs + errors === 0))
-    return (
-      <Empty>
-        {grid.cells.some(({ key }) => results.has(key))
-          ? 'The runs are kept, and wait to be graded by the new assertions.'
-          : 'No results yet. Choose Run.'}
-      </Empty>
-    )
+  if (!grid.cells.some(({ key }) => results.has(key)))
+    return <Empty>No results yet. Choose Run.</Empty>
 
   const tabs = [
     ['Cases', <CaseTable key="cases" summaries={summaries} results={results} />],
@@ -30,10 +26,10 @@ export function Results({
 
   return (
     <div className="scroller results">
-      {grid.experiment.assert.length === 0 && (
+      {unscored > 0 && (
         <p className="banner wordy">
-          There is no assertion, so any turn that completes passes. Add one, and these runs are
-          graded by it.
+          There is no assertion for {count(unscored, 'completed run')}, so nothing was checked
+          there. Add one, and the stored runs are graded by it.
         </p>
       )}
       <VariantTable summaries={summaries} />

@@ -23,10 +23,19 @@ interface RunProps extends Progress {
   readonly grid: Grid | string
 }
 
+interface Remark {
+  readonly grid: Grid | string
+  readonly text: string | undefined
+}
+
 /** Says what a run would take before it starts, and shows its progress once it has started. */
 export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
-  const [estimate, setEstimate] = useState('')
-  const [stopped, setStopped] = useState<string>()
+  // Each is said of one grid, and goes when the experiment changes.
+  const [estimate, setEstimate] = useState<Remark>()
+  const [stopped, setStopped] = useState<Remark>()
+  const remarks = [stopped, estimate].flatMap(
+    (remark) => (remark?.grid === grid && remark.text) || [],
+  )
   const cells = typeof grid === 'string' ? [] : grid.cells
   const problem = typeof grid === 'string' ? grid : needsOf(grid).problem
   const done = cells.filter((cell) => isDone(cell, results)).length
@@ -39,16 +48,16 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
     if (typeof grid === 'string' || isRunning) return
 
     const ask = async (): Promise<void> =>
-      setEstimate(await (await experimentService()).estimate(id))
+      setEstimate({ grid, text: await (await experimentService()).estimate(id) })
     const timer = setTimeout(() => attempt(inOrder(ask)), ESTIMATE_MS)
     return () => clearTimeout(timer)
   }, [id, grid, isRunning])
 
   const run = async (isApproved: boolean): Promise<void> => {
     setStopped(undefined)
-    setEstimate('')
+    setEstimate(undefined)
     const remote = await inOrder(experimentService)
-    setStopped(await remote.run(id, isApproved).catch(messageOf))
+    setStopped({ grid, text: await remote.run(id, isApproved).catch(messageOf) })
   }
 
   const begin = async (ready: Grid): Promise<void> => {
@@ -89,10 +98,7 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
       )}
       {isRunning && <progress aria-label="Runs finished" value={finished} max={cells.length} />}
       <output aria-label="Experiment status" className={problem ? 'problem' : 'muted'}>
-        {problem ??
-          (isRunning
-            ? `${finished} of ${cells.length} runs`
-            : [stopped, estimate].filter(Boolean).join(' '))}
+        {problem ?? (isRunning ? `${finished} of ${cells.length} runs` : remarks.join(' '))}
       </output>
     </div>
   )

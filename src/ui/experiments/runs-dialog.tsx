@@ -1,6 +1,7 @@
 import { diffWordsWithSpace } from 'diff'
 import { Bug } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { Result } from '../../formats/result'
 import { count } from '../../lib/numbers'
 import type { StoredResult } from '../../worker/api'
 import { Button } from '../base/controls/button'
@@ -13,7 +14,7 @@ import { openSession } from '../base/stores/sessions'
 
 /** Past this, two outputs have too little in common for a diff to help. */
 const MAX_EDITS = 500
-const STATUSES = { pass: 'passed', fail: 'failed', error: 'error' }
+const STATUSES = { pass: 'passed', fail: 'failed', error: 'error', unscored: 'unscored' }
 
 interface Group {
   readonly name: string
@@ -23,6 +24,17 @@ interface Group {
 interface RunPick {
   readonly name: string
   readonly run: number
+}
+
+/** Results as they count now, each with the session that holds its run. */
+export function withSessions(
+  results: readonly Result[],
+  stored: ReadonlyMap<string, StoredResult>,
+): StoredResult[] {
+  return results.flatMap((result) => {
+    const kept = stored.get(result.key)
+    return kept ? { ...kept, ...result } : []
+  })
 }
 
 function firstPick({ name = '', runs = [] }: Partial<Group> = {}): RunPick {
@@ -126,7 +138,7 @@ function RunView({
   readonly children: ReactNode
 }): ReactNode {
   if (!run) return <p className="muted">Not run yet.</p>
-  const { session, reason, output, calls, steps, tokens, ms } = run
+  const { session, status, reason, output, calls, steps, tokens, ms } = run
 
   return (
     <>
@@ -134,7 +146,7 @@ function RunView({
         <pre dir="auto">{output ? children : <span className="muted">No text</span>}</pre>
       </div>
       {reason && (
-        <p className="verdict prose" data-tone="bad">
+        <p className="verdict prose" data-tone={status === 'unscored' ? undefined : 'bad'}>
           {reason}
         </p>
       )}

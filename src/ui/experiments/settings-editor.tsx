@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Settings } from '../../experiments/overlay'
+import { layOver, replacing, type Settings } from '../../experiments/overlay'
 import { type AgentFile, agentSchema, withoutPresets } from '../../formats/agent-file'
 import { jsonObjectSchema, type Model } from '../../log/request'
 import { withOwnQuirks } from '../../providers/model'
@@ -16,6 +16,7 @@ import { LiveJson } from './live-field'
 interface FieldProps {
   /** The agent with these settings in force. */
   readonly agent: AgentFile
+  readonly under: Settings
   readonly value: unknown
   readonly onChange: (value: unknown) => void
 }
@@ -50,6 +51,8 @@ const FIELDS = new Map<string, readonly [label: string, Field: (props: FieldProp
 
 interface EditorProps {
   readonly settings: Settings
+  /** What they are laid over. */
+  readonly under: Settings
   readonly agent: AgentFile
   /** Further ways to fill in the settings, for the menu. */
   readonly more: readonly MenuItem[]
@@ -57,12 +60,12 @@ interface EditorProps {
 }
 
 /** The settings that an agent or a variant sets, and a menu to set more. */
-export function SettingsEditor({ settings, agent, more, onChange }: EditorProps): ReactNode {
+export function SettingsEditor({ settings, under, agent, more, onChange }: EditorProps): ReactNode {
   const inForce: Settings = withoutPresets(agent)
 
   const set = (key: string, value: unknown): void => {
     const { [key]: _, ...others } = settings
-    if (key !== 'model') agentSchema.parse({ [key]: value })
+    if (key !== 'model') agentSchema.parse({ [key]: layOver(under, { [key]: value })[key] })
     onChange(value === undefined ? others : { ...settings, [key]: value })
   }
 
@@ -78,7 +81,11 @@ export function SettingsEditor({ settings, agent, more, onChange }: EditorProps)
 
         return (
           <div key={key} className="stack setting">
-            {Field ? <Field agent={agent} {...field} /> : <LiveJson label={label} {...field} />}
+            {Field ? (
+              <Field agent={agent} under={under} {...field} />
+            ) : (
+              <LiveJson label={label} {...field} />
+            )}
             <IconButton
               icon={X}
               label={`Unset ${label.toLowerCase()}`}
@@ -98,27 +105,34 @@ export function SettingsEditor({ settings, agent, more, onChange }: EditorProps)
 export function ModelPicker({
   label,
   model,
+  under,
   onChange,
 }: {
   readonly label: string
   readonly model: Model
+  readonly under: Settings
   readonly onChange: (model: Settings) => void
 }): ReactNode {
   const items = useModelItems(model, async (chosen) =>
-    onChange(JSON.parse(JSON.stringify(withOwnQuirks(chosen)))),
+    onChange(jsonObjectSchema.parse(replacing(under, { model: withOwnQuirks(chosen) }).model)),
   )
 
   return <ModelRow label={label} chosen={describeModel(model)} items={items} />
 }
 
-function ModelField({ agent: { model }, value, onChange }: FieldProps): ReactNode {
+function ModelField({ agent: { model }, under, value, onChange }: FieldProps): ReactNode {
   const own = jsonObjectSchema.parse(value)
 
   return (
     <>
-      <ModelPicker label="Model" model={model} onChange={onChange} />
+      <ModelPicker label="Model" model={model} under={under} onChange={onChange} />
       <LiveJson
         label="Parameters"
+        hint={
+          own.params && Object.values(own.params).includes(null)
+            ? 'One that is null is not sent.'
+            : undefined
+        }
         value={own.params ?? {}}
         onChange={(params) => onChange({ ...own, params: jsonObjectSchema.parse(params ?? {}) })}
       />

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react'
 import type { Grid } from '../../experiments/grid'
+import { baseOf } from '../../experiments/grid'
+import { isJudged } from '../../experiments/needs'
 import { DEFAULT_CAP } from '../../experiments/pace'
-import { kindOf } from '../../formats/assertion'
 import type { Experiment } from '../../formats/experiment-file'
 import { EditorField, SelectField } from '../base/controls/fields'
 import { binder } from '../base/controls/use-fields'
@@ -28,7 +29,7 @@ interface SetupProps extends Editing {
 
 export function Setup({ grid, isRunning, ...editing }: SetupProps): ReactNode {
   const { experiment, change } = editing
-  const { name = '', description, start, assert } = experiment
+  const { name = '', description, start } = experiment
 
   const contents = {
     Agent: <AgentEditor {...editing} />,
@@ -55,15 +56,14 @@ export function Setup({ grid, isRunning, ...editing }: SetupProps): ReactNode {
             <summary>{title}</summary>
             <div className="stack">
               {contents[title]}
-              {title === 'Assertions' &&
-                grid &&
-                assert.some((one) => kindOf(one).type === 'llm-rubric') && (
-                  <ModelPicker
-                    label="Judge"
-                    model={grid.judge}
-                    onChange={(judge) => change({ judge })}
-                  />
-                )}
+              {title === 'Assertions' && grid && isJudged(grid) && (
+                <ModelPicker
+                  label="Judge"
+                  model={grid.judge}
+                  under={baseOf(experiment)}
+                  onChange={(judge) => change({ judge })}
+                />
+              )}
             </div>
           </details>
         ))}

@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react'
-import {
-  describeDifference,
-  describeRate,
-  describeVerdict,
-  type Summary,
-} from '../../experiments/report'
+import type { Summary } from '../../experiments/report'
 import type { Interval } from '../../experiments/statistics'
+import {
+  describeBeyond,
+  describeOnThese,
+  describeRate,
+  describeUnrated,
+  describeVerdict,
+} from '../../experiments/wording'
 import { count, formatCost } from '../../lib/numbers'
 import { formatDuration, formatTokens } from '../base/format'
 
@@ -30,14 +32,7 @@ export function VariantTable({ summaries }: { readonly summaries: readonly Summa
                 <small className="muted">{describeMeans(summary)}</small>
               </th>
               <td>
-                {summary.rate && <RateBar rate={summary.rate} />}
-                {summary.rate && describeRate(summary.rate)}{' '}
-                <span className="muted">
-                  {summary.passes}/{summary.runs}
-                </span>
-                {summary.errors > 0 && (
-                  <span className="problem"> · {count(summary.errors, 'error')}</span>
-                )}
+                <Rate summary={summary} />
               </td>
               {comparisons > 0 && <td>{place > 0 && <Verdict summary={summary} />}</td>}
             </tr>
@@ -58,6 +53,26 @@ function describeMeans({ means: { tokens, cost, steps = 0, ms = 0 } }: Summary):
   return `${spent}\n${count(Number(steps.toFixed(1)), 'step')} · ${formatDuration(ms)} a run`
 }
 
+function Rate({ summary }: { readonly summary: Summary }): ReactNode {
+  const { rate, passes, runs, errors, unfinished } = summary
+  const unrated = describeUnrated(summary).join(' · ')
+
+  return (
+    <>
+      {rate && (
+        <>
+          <RateBar rate={rate} />
+          {describeRate(rate)}{' '}
+          <span className="muted">
+            {passes}/{runs}
+          </span>
+        </>
+      )}
+      {unrated && <div className={errors + unfinished > 0 ? 'problem' : 'muted'}>{unrated}</div>}
+    </>
+  )
+}
+
 function RateBar({ rate: { value, low, high } }: { readonly rate: Interval }): ReactNode {
   return (
     <span className="rate-bar" aria-hidden>
@@ -68,15 +83,17 @@ function RateBar({ rate: { value, low, high } }: { readonly rate: Interval }): R
 }
 
 function Verdict({ summary }: { readonly summary: Summary }): ReactNode {
-  const { difference, worse } = summary
+  const { comparison, worse } = summary
+  if (!comparison) return <span className="muted">{describeVerdict(summary)}</span>
 
   return (
     <>
-      <b data-verdict={difference?.verdict}>{describeVerdict(summary)}</b>
+      <b data-verdict={comparison.onThese.verdict}>{describeVerdict(summary)}</b>
       <small className="muted">
-        {difference && describeDifference(difference)}
+        {describeOnThese(comparison)}
         {worse.length > 0 && ` · worse in ${count(worse.length, 'case')}`}
       </small>
+      <small className="muted">{describeBeyond(comparison)}</small>
     </>
   )
 }

@@ -54,7 +54,7 @@ function Layer({ under, settings, onChange }: LayerProps): ReactNode {
       run: () => take(readAgentFile(file)),
     })),
   ]
-  return <SettingsEditor {...{ settings, agent, more, onChange }} />
+  return <SettingsEditor {...{ settings, under, agent, more, onChange }} />
 }
 
 export function AgentEditor({ experiment, change }: Editing): ReactNode {

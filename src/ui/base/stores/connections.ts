@@ -15,7 +15,13 @@ const connectionSchema = modelSchema
 /** A model at an address. Its key is kept apart, by origin. */
 export type SavedConnection = z.infer<typeof connectionSchema>
 
-export const useConnections = create(() => ({ connections: storedConnections() }))
+interface Connections {
+  readonly connections: SavedConnection[]
+  /** The last one that the user added in this tab. */
+  readonly added?: SavedConnection
+}
+
+export const useConnections = create<Connections>(() => ({ connections: storedConnections() }))
 
 function storedConnections(): SavedConnection[] {
   const stored = [tryJson(localStorage.getItem(CONNECTIONS) ?? '')].flat()
@@ -35,6 +41,7 @@ export async function addConnection(model: Model): Promise<SavedConnection> {
 
   store([...othersThan(connection), saved])
   await enableConnections()
+  useConnections.setState({ added: saved })
   return saved
 }
 

@@ -25,6 +25,13 @@ export function openExperiment(id = ''): void {
   writeRoute({ experiment: id }, 'push')
 }
 
+export async function openImportedExperiment(id: string): Promise<void> {
+  const { model } = useSession.getState().view.trace.head.config
+
+  await (await experimentService()).adoptModel(id, model)
+  openExperiment(id)
+}
+
 /** Sets up runs from the stop at the cursor, with and without what the user changed there. */
 export function experimentFromCursor(name: string): Promise<void> {
   return whenCurrent(async () => {

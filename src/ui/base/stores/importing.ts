@@ -3,7 +3,7 @@ import { create } from 'zustand'
 import { messageOf } from '../../../lib/errors'
 import type { Importer, ImportResult } from '../../../worker/importer'
 import { admitFile } from './admit'
-import { openExperiment } from './experiments'
+import { openExperiment, openImportedExperiment } from './experiments'
 import { describeImport } from './import-notice'
 import { attempt, notify } from './notices'
 import { openSession, startAgent } from './sessions'
@@ -70,5 +70,5 @@ async function importSettings(file: File, unknown: string): Promise<void> {
   if (!imported) throw new Error(unknown)
   if (imported.kind === 'agent') return startAgent(imported.agent)
 
-  openExperiment(imported.id)
+  return openImportedExperiment(imported.id)
 }

@@ -1,0 +1,180 @@
+import { serve } from '../src/testing/server'
+import { expect, expectAccessible, test } from './app'
+import { echo, rowOf, runToEnd, statusOf } from './experiment-screen'
+
+const FILE = { name: 'Birds', prompt: '{{q}}', cases: [{ q: 'A wren', want: 'wren' }] }
+
+async function open(app, file = FILE) {
+  await app.upload(JSON.stringify(file))
+  await expect(app.field('Name')).toHaveValue(file.name)
+}
+
+test('pasted rows are cases of their own, and the next click is not lost', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(echo)
+  await open(app)
+
+  await app.field('Cases').fill('q,want\nA wren,wren\n\n\nA tit, or so\ttit\nTotal\t2\n\n')
+  await app.button('Add assertion').click()
+  await app.field('Value').fill('{{Want}}')
+  await expect(app.region('Setup')).toContainText('Row 6 (Total, 2) is left out')
+  await expectAccessible(page)
+
+  await runToEnd(app)
+  await expect(rowOf(page, /^baseline/)).toContainText('2/2')
+  await expect(app.button('2. A tit, or so · tit')).toBeVisible()
+})
+
+test('typed JSON is compared as JSON, and a least score outlives an edit of its script', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(echo)
+  const assert = [{ type: 'javascript', value: '1', threshold: 0.5 }]
+  await open(app, { name: 'JSON', prompt: '{"a":1}', assert })
+
+  await app.field('Value').fill('output.length / 100')
+  await runToEnd(app)
+  await expect(rowOf(page, /^baseline/)).toContainText('0/1')
+
+  await page.getByLabel('Type').selectOption('equals')
+  await app.field('Value').fill('{ "a": 1 }')
+  await runToEnd(app, 'Grade again')
+  await expect(rowOf(page, /^baseline/)).toContainText('1/1')
+})
+
+test('Undo of loaded cases keeps later changes, and acts on its own experiment', async ({
+  app,
+  page,
+}) => {
+  await app.visit()
+  await open(app)
+  await app.upload('q,want\nA jay,jay', 'cases.csv', 'Load a file')
+  await expect(app.field('Cases')).toHaveValue('q,want\nA jay,jay')
+
+  await app.field('Cases').fill('q,want\nA jay,jay\nAn owl,owl')
+  await app.field('Prompt').fill('Say {{q}}')
+  await open(app, { ...FILE, name: 'Other', cases: [{ q: 'A fish' }] })
+  await app.button('Undo').click()
+  await expect(app.field('Cases')).toHaveValue('q\nA fish')
+
+  await page.goBack()
+  await expect(app.field('Cases')).toHaveValue('q,want\nA wren,wren\nAn owl,owl')
+  await expect(app.field('Prompt')).toHaveValue('Say {{q}}')
+
+  await app.upload('q\nA crow', 'cases.csv', 'Load a file')
+  await page.getByLabel('Repeats').fill('7')
+  await app.button('Undo').click()
+  await expect(app.field('Cases')).toHaveValue('q,want\nA wren,wren\nAn owl,owl')
+  await expect(page.getByLabel('Repeats')).toHaveValue('7')
+})
+
+test('an error is in plain words, and goes with its cause', async ({ app, page }) => {
+  await app.visit()
+  await open(app, { ...FILE, assert: [{ type: 'javascript', value: 'true' }] })
+  const problem = app.region('Setup').getByRole('alert')
+
+  await page.getByLabel('Repeats').fill('0')
+  await expect(problem).toHaveText('Must be more than 0.')
+  await page.getByLabel('Repeats').fill('1')
+
+  await app.field('Cases').fill('q\n"Open')
+  await expect(problem).toContainText('Row 2 has a quote')
+  await app.upload('q\nA jay', 'cases.csv', 'Load a file')
+  await expect(app.field('Cases')).toHaveValue('q\nA jay')
+  await expect(problem).toBeHidden()
+
+  await app.field('Value').fill('output.')
+  await app.button('Run').click()
+  await expect(statusOf(page)).toContainText('cannot be run')
+  await app.field('Value').fill('output.length')
+  await expect(statusOf(page)).toHaveText(/^1 run: about/)
+})
+
+test('an experiment names its model, and one on the demo model takes a new connection', async ({
+  app,
+  page,
+}) => {
+  const server = await serve(echo)
+  await app.visit()
+  await open(app)
+  await expect(app.region('Results')).toContainText('Model: Demo model (scripted)')
+
+  await app.connect(server.baseUrl)
+  await expect(app.region('Results')).toContainText('Model: test-model')
+  await runToEnd(app)
+
+  await open(app, { ...FILE, name: 'Imported later' })
+  await runToEnd(app)
+  expect(server.requests).toHaveLength(2)
+
+  await app.button('All experiments').click()
+  await page.getByRole('button', { name: /^Example/ }).click()
+  await expect(app.region('Results')).toContainText('Model: Demo model (scripted)')
+  await app.choose('Use a connection', 'test-model')
+  await expect(app.region('Results')).toContainText('Model: test-model')
+  await server.close()
+})
+
+test("a variant that takes all from an agent keeps none of the baseline's parameters", async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const { baseUrl, sent } = await agentOn(echo, { tools: [] })
+  const model = { baseUrl, id: 'test-model', params: { temperature: 0.9 } }
+  const variants = [{ name: 'Warm' }, { name: 'Plain' }]
+  await open(app, { ...FILE, agent: { model }, variants, concurrency: 1 })
+
+  await app.button('Change', page.getByRole('group', { name: 'Variant 2' })).click()
+  await page.getByRole('menuitem', { name: "All from the open session's agent" }).click()
+  await runToEnd(app)
+
+  expect(sent(0).temperature).toBe(0.9)
+  expect(sent(1)).not.toHaveProperty('temperature')
+})
+
+test('an edit of the last reply has nothing to test until there is a prompt', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(echo, { tools: [], system: 'Echo' })
+  await app.send('Hi')
+  await app.finished('Echo | Hi')
+  await app.button('Edit reply').click()
+  await app.inspector.getByRole('textbox').first().fill('Changed')
+  await app.button('Test 20 times').click()
+
+  await expect(statusOf(page)).toContainText('the model is asked nothing')
+  await expect(app.button('Run')).toBeDisabled()
+})
+
+test('an edit of an imported log is tested on the connection that was added for it', async ({
+  app,
+  page,
+}) => {
+  const server = await serve(echo)
+  const messages = [
+    { role: 'user', content: 'Old question' },
+    { role: 'assistant', content: 'Fine' },
+  ]
+  await app.visit()
+  await app.load(messages)
+  await app.connect(server.baseUrl)
+
+  await app.button('Inspect', app.conversation).first().click()
+  await app.button('Edit text').click()
+  await app.inspector.getByRole('textbox').first().fill('New question')
+  await app.button('Test 20 times').click()
+  await page.getByLabel('Repeats').fill('1')
+  await runToEnd(app)
+
+  const asked = server.requests.map(({ body }) => JSON.parse(body).messages.at(-1).content)
+  expect(asked.sort()).toEqual(['New question', 'Old question'])
+  await server.close()
+})

@@ -1,0 +1,151 @@
+import { variablesIn } from '../agent/prompt'
+import type { AgentFile } from '../formats/agent-file'
+import type { Assertion } from '../formats/assertion'
+import {
+  assertionsOf,
+  assertRunnable,
+  type Case,
+  isMessageList,
+  plainName,
+  textsOf,
+  type Use,
+  valuesOf,
+} from '../formats/case'
+import type { Experiment } from '../formats/experiment-file'
+import { digest } from '../lib/digest'
+import { messageOf } from '../lib/errors'
+import { asksJudge, assertToolsExist, type Check, toCheck } from './checks'
+import {
+  assertDoubleBraces,
+  assertKnown,
+  assertPlain,
+  contextVarsInCode,
+  placeholdersOf,
+  requiredIn,
+  textsIn,
+  variablesFor,
+  varsInCode,
+} from './variables'
+
+/** How one variant's runs of one case are graded. */
+export interface Grading {
+  readonly checks: readonly Check[]
+  /** What a `javascript` assertion has as `vars`, and as `context.vars`, where a number stays one. */
+  readonly scriptVariables: { texts: Record<string, string>; typed: Record<string, unknown> }
+  /** Stands for all that a verdict depends on, besides the run. */
+  readonly gradedBy: string
+  /** Why the case cannot be run or checked as written. It then has no checks. */
+  readonly refusal?: string
+}
+
+/** What is the same for all cases of a variant. */
+interface Setting {
+  readonly experiment: Experiment
+  readonly agent: AgentFile
+  /** The placeholders in the agent's prompts. */
+  readonly agentNames: readonly string[]
+  /** The tools of all variants, and the columns of all cases. */
+  readonly tools: readonly string[]
+  readonly caseColumns: ReadonlySet<string>
+  /** The run goes on from a stop to a request, with no prompt. */
+  readonly asksUnprompted: boolean
+}
+
+export function gradingOf(written: Case, prompt: string, setting: Setting): Grading {
+  try {
+    const assertions = [...setting.experiment.assert, ...assertionsOf(written)]
+
+    assertRunnable(written, usesIn(assertions, setting))
+    assertSendable(written, prompt, setting)
+    return checkedBy(assertions, written, setting)
+  } catch (error) {
+    const refusal = messageOf(error)
+    return {
+      refusal,
+      checks: [],
+      scriptVariables: { texts: {}, typed: {} },
+      gradedBy: digest(refusal),
+    }
+  }
+}
+
+function usesIn(
+  assertions: readonly Assertion[],
+  { experiment, agent, agentNames }: Setting,
+): (column: string) => Use {
+  const sent = [...placeholdersOf(experiment.prompt), ...agentNames].map(plainName)
+  const checked = [
+    ...placeholdersOf(assertions),
+    ...varsInCode(assertions),
+    ...contextVarsInCode(assertions),
+  ].map(plainName)
+
+  return (column) => {
+    if (sent.includes(plainName(column))) return 'sent'
+
+    const isInHook = agent.hooks.some(({ code }) => code.includes(`.${plainName(column)}`))
+    return isInHook || checked.includes(plainName(column)) ? 'checked' : 'unused'
+  }
+}
+
+function assertSendable(written: Case, prompt: string, setting: Setting): void {
+  const { experiment, agent, asksUnprompted } = setting
+  const values = textsOf(written)
+  const names = requiredIn(experiment.prompt)
+  const sent = [...names, ...variablesIn(agent.system)]
+
+  assertPlain('The prompt', experiment.prompt, Object.keys(values))
+  assertDoubleBraces(experiment.prompt, Object.keys(values))
+  assertKnown(sent, variablesFor(sent, agent.variables, values))
+  if (agent.system.trimStart().startsWith('file://'))
+    assertPlain('The system prompt', agent.system, [])
+
+  if (isMessageList(prompt) || isMessageList(experiment.prompt))
+    throw new Error('The prompt is a message list, which cannot be run yet. A case is one message.')
+  if (prompt.trim() !== '' || asksUnprompted) return
+
+  if (names.length > 0)
+    throw new Error(`{{${names[0]}}} is blank, so the model would be asked nothing.`)
+  throw new Error(
+    experiment.start
+      ? 'After this stop the model is asked nothing, so there would be no reply to grade. Give a prompt under Cases, or start from an earlier stop.'
+      : 'It needs a prompt.',
+  )
+}
+
+function checkedBy(assertions: readonly Assertion[], written: Case, setting: Setting): Grading {
+  const { experiment, agent, tools, caseColumns } = setting
+  const values = textsOf(written)
+  const inCode = varsInCode(assertions)
+  const variables = variablesFor(
+    [...placeholdersOf(assertions), ...inCode],
+    agent.variables,
+    values,
+  )
+
+  for (const { type, value } of assertions)
+    for (const text of textsIn(value)) assertPlain(type, text, Object.keys(values))
+  assertKnown([...requiredIn(assertions), ...inCode], variables)
+
+  // As in promptfoo, a case may lack what others have.
+  const unknown = contextVarsInCode(assertions).find(
+    (name) => !caseColumns.has(name) && !Object.hasOwn(agent.variables, name),
+  )
+  if (unknown) throw new Error(`context.vars.${unknown} is used, but there is no such column.`)
+
+  const checks = assertions.map((assertion) => toCheck(assertion, variables))
+  for (const check of checks) assertToolsExist(check, tools)
+
+  const scriptVariables = {
+    texts: Object.fromEntries(variables),
+    typed: { ...agent.variables, ...valuesOf(written) },
+  }
+  const dependencies = [
+    checks,
+    experiment.judge,
+    checks.some(({ type }) => type === 'javascript') && scriptVariables,
+    // A verdict from a stop counts only if its judge saw the request from before that stop.
+    ...(experiment.start && checks.some(asksJudge) ? ['with the request'] : []),
+  ]
+  return { checks, scriptVariables, gradedBy: digest(JSON.stringify(dependencies)) }
+}

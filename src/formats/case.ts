@@ -1,0 +1,147 @@
+import * as z from 'zod'
+import { firstIssue } from '../lib/errors'
+import { recordOf, tryJson } from '../lib/json'
+import { asText } from '../tools/output'
+import { type Assertion, assertionSchema } from './assertion'
+import { assertionInCell } from './assertion-text'
+
+/** A case as written: a row of columns, or the long form, which has its values under `vars`. */
+export type Case = Record<string, unknown>
+
+const objectSchema = recordOf(z.unknown(), 'Expected an object of variables')
+
+export const casesSchema = z.array(
+  z
+    .unknown()
+    .refine((value) => !isMessageList(value), 'It is a message list, which cannot be run yet')
+    .pipe(objectSchema),
+)
+
+/** The fields of the long form that describe a case, and change nothing about its runs. */
+const LABELS = ['description', 'tags', 'metadata']
+/** The fields that make a case a conversation. */
+const CONVERSATION = ['history', 'turns', 'user']
+const LABEL_COLUMN = /^__(description|metric|metadata)/i
+/** promptfoo's columns that change what is sent, or how it is graded. */
+const OPTION_COLUMN = /^__(prefix|suffix|threshold|providerOutput|config)/i
+
+/** Spreadsheets and people vary a column's letter case and spacing. */
+export function plainName(column: string): string {
+  return column
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '_')
+}
+
+function varsOf({ vars }: Case): Record<string, unknown> | undefined {
+  return vars instanceof Object ? objectSchema.safeParse(vars).data : undefined
+}
+
+/** A case's values by column, each of the type that it was written in. */
+export function valuesOf(written: Case): Record<string, unknown> {
+  return varsOf(written) ?? written
+}
+
+/** A case's values as they fill a template. */
+export function textsOf(written: Case): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(valuesOf(written)).map(([name, value]) => [name, asText(value ?? '')]),
+  )
+}
+
+/** A table can hold a list or an object only as its JSON. */
+export function structureIn(value: unknown): unknown {
+  return typeof value === 'string' && /^\s*(\[|\{(?!\{))/.test(value)
+    ? (tryJson(value) ?? value)
+    : value
+}
+
+export function isMessageList(value: unknown): boolean {
+  const list = structureIn(value)
+  const isMessage = (item: unknown): boolean =>
+    item instanceof Object && 'role' in item && ('content' in item || 'parts' in item)
+
+  return Array.isArray(list) && list.some(isMessage)
+}
+
+function isExpectedColumn(column: string): boolean {
+  return /^__expected/i.test(column.trim())
+}
+
+/** Whether a cell holds assertions, and so does not describe its case. */
+export function holdsAssertions(column: string, value: unknown): boolean {
+  return (
+    isExpectedColumn(column) ||
+    (plainName(column) === 'assert' && structureIn(value) instanceof Object)
+  )
+}
+
+/** A case's own assertions. Throws if one cannot be read. */
+export function assertionsOf(written: Case): Assertion[] {
+  const vars = varsOf(written)
+  const cells = Object.entries(vars ?? written).filter(([column, value]) =>
+    vars ? isExpectedColumn(column) : holdsAssertions(column, value),
+  )
+
+  return [...cells, ...(vars ? [['assert', written.assert] as const] : [])].flatMap(
+    ([column, value]) => assertionsIn(column, value),
+  )
+}
+
+function assertionsIn(column: string, value: unknown): Assertion[] {
+  const text = asText(value ?? '')
+  if (text.trim() === '') return []
+
+  const given = isExpectedColumn(column) ? [assertionInCell(text)] : [structureIn(value)].flat()
+  return given.map((assertion) => {
+    const { data, error } = assertionSchema.safeParse(assertion)
+    if (error) throw new Error(`${column}: ${firstIssue(error).replace(/^type: /, '')}.`)
+    return data
+  })
+}
+
+/** Where a column's value goes: into what the model is sent, only into assertions, or nowhere. */
+export type Use = 'sent' | 'checked' | 'unused'
+
+/** Throws if a case holds something that a run would leave out, or take for something else. */
+export function assertRunnable(written: Case, useOf: (column: string) => Use): void {
+  const isLong = varsOf(written) !== undefined
+  const fields = isLong ? Object.keys(written) : []
+  const other = fields.find((field) => !['vars', 'assert', ...LABELS].includes(field))
+
+  if (other && CONVERSATION.includes(other)) throw new Error(noConversation(other))
+  if (other) throw new Error(`A case with "vars" has no field "${other}".`)
+
+  for (const [column, value] of Object.entries(valuesOf(written))) {
+    const problem = problemWith(column, value, useOf(column))
+    if (problem) throw new Error(problem)
+    if (isLong && typeof value === 'string' && value.startsWith('file://'))
+      throw new Error(`"${column}" names a file, which is not read. Put its text in the case.`)
+  }
+}
+
+function noConversation(field: string): string {
+  return `"${field}" cannot be run yet. A case is one message.`
+}
+
+function problemWith(column: string, value: unknown, use: Use): string | undefined {
+  const name = plainName(column)
+  const isBlank = asText(value ?? '').trim() === ''
+  if (isBlank || holdsAssertions(column, value) || LABEL_COLUMN.test(column)) return undefined
+
+  if (OPTION_COLUMN.test(column)) return `The column "${column}" cannot be used here.`
+  if (Number.isInteger(value) && !Number.isSafeInteger(value) && use !== 'unused')
+    return `"${column}" has too many digits to be read exactly. Put it in quotes.`
+
+  // One that is written as text may be meant as text, such as a chat to sum up.
+  const isMisread = use === 'unused' || (use === 'sent' && typeof value !== 'string')
+  if (isMisread && isMessageList(value))
+    return `"${column}" holds a message list, which cannot be run yet. A case is one message.`
+  if (use !== 'unused') return undefined
+
+  if (CONVERSATION.includes(name) && structureIn(value) instanceof Object)
+    return noConversation(column)
+  if (name === 'assert' || name === 'asserts' || name === 'assertions' || /^_expected/.test(name))
+    return `Nothing would check "${column}". Name the column __expected, or give a list under "assert".`
+  return undefined
+}

@@ -1,0 +1,51 @@
+import { type ReactNode, useEffect, useEffectEvent } from 'react'
+import { agentOn, lacksServer } from '../../experiments/connect'
+import type { Grid } from '../../experiments/grid'
+import { needsOf } from '../../experiments/needs'
+import type { Connection } from '../../providers/model'
+import { describeModel } from '../../providers/wire-formats'
+import { MenuButton } from '../base/controls/menu'
+import { useConnections } from '../base/stores/connections'
+import type { Editing } from './use-experiment'
+
+interface ModelLineProps extends Editing {
+  readonly grid: Grid | undefined
+  readonly isRunning: boolean
+}
+
+/** Says which models the runs ask. An experiment with no server takes a connection that is added while it is open. */
+export function ModelLine({ experiment, change, grid, isRunning }: ModelLineProps): ReactNode {
+  const connections = useConnections((store) => store.connections)
+  const models = grid ? needsOf(grid).models : []
+  const canConnect = !isRunning && lacksServer(experiment)
+
+  const connect = (connection: Connection): void =>
+    change({ agent: agentOn(connection, experiment) })
+  const onAdded = useEffectEvent((added: Connection) => canConnect && connect(added))
+
+  useEffect(
+    () =>
+      useConnections.subscribe(({ added }, old) => added && added !== old.added && onAdded(added)),
+    [],
+  )
+
+  if (models.length === 0) return null
+
+  const names = [...new Set(models.map(describeModel))]
+  const isDemo = models.some(({ api }) => api === 'demo')
+  const items = connections.map((connection) => ({
+    label: connection.id,
+    hint: connection.baseUrl,
+    run: () => connect(connection),
+  }))
+
+  return (
+    <div className="row model-line">
+      <p className={isDemo ? undefined : 'muted'}>
+        {names.length > 1 ? 'Models' : 'Model'}: {names.join(', ')}
+        {isDemo && '. The demo knows only the examples.'}
+      </p>
+      {canConnect && items.length > 0 && <MenuButton items={items}>Use a connection</MenuButton>}
+    </div>
+  )
+}
