@@ -1,10 +1,10 @@
-import JSON5 from 'json5'
 import * as z from 'zod'
-import { firstIssue, messageOf } from '../lib/errors'
+import { firstIssue } from '../lib/errors'
 import { toToolName } from '../log/message'
 import { jsonObjectSchema } from '../log/request'
 import { type ToolEntry, toolSchema } from '../tools/entries'
 import { FileError } from './file-error'
+import { readPastedValues } from './pasted-code'
 
 /** Keys under which a request, a response or an assignment holds the list, or one item of it. */
 const WRAPPERS = [
@@ -16,17 +16,9 @@ const WRAPPERS = [
   'function',
   'toolSpec',
 ]
+/** What code calls the list. */
+const LIST_NAMES = ['tools', 'functions']
 const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema', 'parametersJsonSchema', 'schema']
-
-const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g
-/** A string or comment, which is kept, or one of Python's three constants. */
-const PYTHON = new RegExp(`${STRING.source}|//.*|\\b(True|False|None)\\b`, 'g')
-/** A string or comment, which is kept, or strings in brackets, which Python joins. */
-const PYTHON_JOIN = new RegExp(
-  `${STRING.source}|//.*|\\(\\s*((?:(?:${STRING.source})\\s*)+)\\)`,
-  'g',
-)
-const CONSTANTS: Record<string, string> = { True: 'true', False: 'false', None: 'null' }
 
 const namedSchema = z.looseObject({ name: z.string(), description: z.string().nullish() })
 
@@ -38,7 +30,7 @@ export interface PastedTools {
 
 /** Tool definitions in any provider's shape, as JSON or as written in code, made into manual tools. */
 export function readToolDefinitions(text: string): PastedTools {
-  const found = unwrap(parseLoosely(text))
+  const found = unwrap(readPastedValues(text, LIST_NAMES))
   const pasted: PastedTools = { tools: [], skipped: [] }
 
   for (const [index, item] of found.entries()) {
@@ -57,35 +49,16 @@ export function readToolDefinitions(text: string): PastedTools {
   return pasted
 }
 
-/** Drops a code fence or an assignment around the value, and takes several values as a list. */
-function parseLoosely(text: string): unknown {
-  const inner = /[[{].*[\]}]/s.exec(text)?.[0]
-  if (!inner) throw new FileError('Paste one definition as JSON, or a list of them.')
-
-  const items = inner
-    .replace(PYTHON_JOIN, (found, parts: string | undefined) =>
-      parts
-        ? JSON.stringify(
-            Array.from(parts.match(STRING) ?? [], (part) => JSON5.parse(part)).join(''),
-          )
-        : found,
-    )
-    .replace(PYTHON, (found, constant: string | undefined) => CONSTANTS[constant ?? ''] ?? found)
-    .replace(/\}(\s*[\r\n]\s*)\{/g, '},$1{')
-
-  try {
-    return JSON5.parse(`[${items}]`)
-  } catch (error) {
-    throw new FileError(`Not valid JSON: ${messageOf(error).replace('JSON5: ', '')}.`)
-  }
-}
-
 function unwrap(value: unknown): Record<string, unknown>[] {
   if (Array.isArray(value)) return value.flatMap(unwrap)
 
   const object = jsonObjectSchema.catch({}).parse(value)
   const wrapper = WRAPPERS.find((key) => object[key] instanceof Object)
-  return wrapper ? unwrap(object[wrapper]) : [object]
+  if (!wrapper) return [object]
+
+  // `strict` is often written beside `function` rather than in it.
+  const beside = wrapper === 'function' ? { strict: object.strict } : {}
+  return unwrap(object[wrapper]).map((item) => ({ ...beside, ...item }))
 }
 
 function definitionOf(
@@ -108,7 +81,13 @@ function definitionOf(
         `${named.name}: its schema is under "${misnamed}". Call that "parameters".`,
       )
 
-    return { name: toToolName(named.name), description: named.description ?? '', parameters }
+    const { name, description, strict } = named
+    return {
+      name: toToolName(name),
+      description: description ?? '',
+      parameters,
+      strict: strict ?? undefined,
+    }
   }
   if (!('properties' in item || 'type' in item)) return undefined
 

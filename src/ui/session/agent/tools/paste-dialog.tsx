@@ -1,6 +1,6 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import type { AgentFile } from '../../../../formats/agent-file'
-import { type PastedTools, readToolDefinitions } from '../../../../formats/tool-definitions'
+import type { PastedTools } from '../../../../formats/tool-definitions'
 import { count } from '../../../../lib/numbers'
 import { resolve, type ToolEntry } from '../../../../tools/entries'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
@@ -18,8 +18,11 @@ function withPasted(tools: readonly ToolEntry[], pasted: readonly ToolEntry[]): 
 
   for (const tool of pasted) {
     const old = all.get(tool.name)
-    const { description, parameters } = resolve(tool)
-    all.set(tool.name, old && old.kind !== 'builtin' ? { ...old, description, parameters } : tool)
+    const { description, parameters, strict } = resolve(tool)
+    all.set(
+      tool.name,
+      old && old.kind !== 'builtin' ? { ...old, description, parameters, strict } : tool,
+    )
   }
   return [...all.values()]
 }
@@ -29,10 +32,19 @@ export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode
   const [pasted, setPasted] = useState<PastedTools>()
   const [problem, guard] = useProblem()
 
+  const latest = useRef('')
+
+  const read = async (typed: string): Promise<void> => {
+    // The parsers are big, so they load with the first text.
+    const { readToolDefinitions } = await import('../../../../formats/tool-definitions')
+    if (typed === latest.current && typed.trim()) setPasted(readToolDefinitions(typed))
+  }
+
   const type = (typed: string): void => {
+    latest.current = typed
     setText(typed)
     setPasted(undefined)
-    void guard(() => typed.trim() && setPasted(readToolDefinitions(typed)))
+    void guard(() => read(typed))
   }
 
   const add = async (): Promise<void> => {
@@ -46,7 +58,7 @@ export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode
   return (
     <Dialog
       title="Paste definitions"
-      description="One or a list, as OpenAI, Anthropic, Gemini or MCP write them, or a bare JSON Schema. Each becomes a manual tool, whose results you type."
+      description="One or a list, as OpenAI, Anthropic, Gemini or MCP write them, or a bare JSON Schema, in JSON, TypeScript or Python. Each becomes a manual tool, whose results you type."
       size="medium"
       isDirty={text !== ''}
     >
