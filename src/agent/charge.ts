@@ -1,5 +1,6 @@
-import type { LogEvent } from '../log/events'
-import { costOf, type Model, type Usage } from '../log/request'
+import { sameJson } from '../lib/json'
+import type { Config, LogEvent } from '../log/events'
+import { costOf, isSameModel, type Model, type Usage } from '../log/request'
 import type { State } from './state'
 
 /** What one request used. Every figure of tokens or cost is a sum of these. */
@@ -35,4 +36,18 @@ export function chargeOf(event: LogEvent, state: State): Charge | undefined {
 
   const model = state.lastModel ?? state.config.model
   return { seq, model, usage, cost: usage && costOf(usage, model.price) }
+}
+
+/**
+ * The model of a request, with the price that is its own. A hook that falls back to another model
+ * changes the name on a copy of the agent's, and that copy still has the first one's price.
+ */
+export function withOwnPrice(asked: Model, { model, sideModel }: Config): Model {
+  const named = sideModel ? [model, sideModel] : [model]
+  const own = named.find((other) => isSameModel(other, asked))
+  const isInherited =
+    asked.price !== undefined &&
+    named.some((other) => other.id !== asked.id && sameJson(other.price, asked.price))
+
+  return isInherited ? { ...asked, price: own?.price } : asked
 }

@@ -2,7 +2,7 @@ import type { LogEvent } from '../log/events'
 import { type Content, callsOf, isEmpty } from '../log/message'
 import { addUsage } from '../log/request'
 import { appendMessage, replaceRange, type Surface } from '../log/surface'
-import { usageOf } from './charge'
+import { usageOf, withOwnPrice } from './charge'
 import { foldInbox } from './inbox'
 import type { Plugin } from './plugin'
 import {
@@ -74,9 +74,11 @@ function foldSession(state: State, event: LogEvent): void {
       state.header = { system: data.system, tools: data.tools, config: data.config }
       state.headerSeq = event.seq
       break
-    case 'request/start':
-      state.lastModel = (state.turn?.sideRequest ?? state.header)?.config
+    case 'request/start': {
+      const asked = (state.turn?.sideRequest ?? state.header)?.config
+      state.lastModel = asked && withOwnPrice(asked, state.config)
       break
+    }
     case 'user/message':
       appendMessage(state.surface, { role: 'user', ...data.message }, event.seq)
       break

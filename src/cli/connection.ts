@@ -1,7 +1,7 @@
 import { firstIssue } from '../lib/errors'
 import type { Model } from '../log/request'
 import { baseUrlSchema, originOf } from '../providers/base-url'
-import { modelEntrySchema, withOwnQuirks } from '../providers/model'
+import { modelEntrySchema, withOwnQuirks, withSettingsOf } from '../providers/model'
 import { presetOf } from '../providers/presets'
 import { demoModel, isApi, wireFormats } from '../providers/wire-formats'
 import { UsageError } from './usage-error'
@@ -26,7 +26,9 @@ export function withFlags(model: Model, flags: ConnectionFlags): Model {
   const isMoved =
     baseUrl !== undefined && keyOrigin(flags) !== (model.baseUrl && originOf(model.baseUrl))
   const own =
-    model.api === 'demo' ? {} : { ...withOwnQuirks(model), ...(isMoved && { headers: undefined }) }
+    model.api === 'demo'
+      ? {}
+      : { ...withOwnQuirks(model), ...(isMoved && { headers: undefined, keySlot: undefined }) }
   const isForeign =
     isMoved &&
     !presetOf({ preset, baseUrl: baseUrlFrom(flags) }).apis.some((name) => name === model.api)
@@ -40,7 +42,7 @@ export function withFlags(model: Model, flags: ConnectionFlags): Model {
     ...Object.fromEntries(given),
   })
   if (error) throw new UsageError(`--${firstIssue(error)}.`)
-  return data
+  return model.api === 'demo' ? withSettingsOf(model, data) : data
 }
 
 export function assertComplete({ api, baseUrl, id }: Model): void {

@@ -83,6 +83,13 @@ export type Header = z.infer<typeof headerSchema>
 export type Usage = z.infer<typeof usageSchema>
 export type Failure = z.infer<typeof failureSchema>
 
+/** What tells one model from another. Its key and its settings do not. */
+export type ModelName = Pick<Model, 'api' | 'baseUrl' | 'id'>
+
+export function isSameModel(a: ModelName, b: ModelName): boolean {
+  return a.baseUrl === b.baseUrl && a.id === b.id && a.api === b.api
+}
+
 /** Where a model's requests go, as the user is shown it. Empty if they go nowhere. */
 export function routeOf({
   baseUrl = '',

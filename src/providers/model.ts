@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { headersSchema } from '../agent/secrets'
 import { sameJson } from '../lib/json'
-import { jsonObjectSchema, type Model, modelSchema } from '../log/request'
+import { isSameModel, jsonObjectSchema, type Model, modelSchema } from '../log/request'
 import { baseUrlSchema, hintsIn } from './base-url'
 import { LIMIT_FIELDS } from './options'
 import { PRESET_IDS, presetIdOf, presetOf, USUAL } from './presets'
@@ -66,6 +66,22 @@ export function withOwnQuirks(model: Model): Model {
   return { ...model, quirks: own.length > 0 ? Object.fromEntries(own) : undefined }
 }
 
+/**
+ * The settings of a file that names no model, laid over the model that runs it. Headers were
+ * written for no server, and `n_ctx` for the demo model, so they stay behind.
+ */
+export function withSettingsOf(unnamed: Model, model: Model): Model {
+  const { toolChoice, schema, contextWindow, silenceMs, price, quirks } = unnamed
+  const { n_ctx: _, ...params } = unnamed.params
+
+  return modelEntrySchema.parse({
+    ...model,
+    ...withoutAbsent({ toolChoice, schema, contextWindow, silenceMs, price }),
+    params: { ...model.params, ...params },
+    quirks: { ...model.quirks, ...quirks },
+  })
+}
+
 /** A `tool_choice` parameter in any format. */
 const toolChoiceSchema = z.union([
   z.enum(['auto', 'none', 'required']),
@@ -78,10 +94,6 @@ const toolChoiceSchema = z.union([
 
 /** Where a model is, and how to speak to it. */
 export type Connection = Pick<Model, 'api' | 'preset' | 'baseUrl' | 'id' | 'headers' | 'price'>
-
-export function isSameModel(a: Connection, b: Connection): boolean {
-  return a.baseUrl === b.baseUrl && a.id === b.id && a.api === b.api
-}
 
 /**
  * A model moved to another connection. Another provider or format may refuse its parameters, so

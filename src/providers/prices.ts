@@ -3,6 +3,9 @@ import { presetOf } from './presets'
 
 type Pricer = (usage: Usage) => Usage
 
+/** The names that providers give the tier which is billed at the standard rates. */
+const STANDARD_TIERS = ['auto', 'default', 'standard', 'standard_only', 'on_demand']
+
 const unpriced: Pricer = (usage) => usage
 
 /**
@@ -11,13 +14,13 @@ const unpriced: Pricer = (usage) => usage
  */
 export async function pricerFor(config: Model): Promise<Pricer> {
   const providerId = presetOf(config).prices
-  if (!providerId || config.price) return unpriced
+  if (!providerId) return unpriced
 
   // If the list fails to load, the reply is kept without a cost rather than lost.
   const list = await import('@pydantic/genai-prices').catch(() => undefined)
   if (!list) return unpriced
 
-  return (usage) => {
+  const listedCost = (usage: Usage, priceContext?: Record<string, string>): number | undefined => {
     const counts = {
       input_tokens: usage.inputTokens,
       output_tokens: usage.outputTokens,
@@ -26,11 +29,23 @@ export async function pricerFor(config: Model): Promise<Pricer> {
     }
 
     try {
-      const found = list.calcPrice(counts, config.id.replace(/^models\//, ''), { providerId })
-      const isListed = found && Object.keys(found.model_price).length > 0
-      return { ...usage, cost: usage.cost ?? (isListed ? found.total_price : undefined) }
+      const id = config.id.replace(/^models\//, '')
+      const found = list.calcPrice(counts, id, { providerId, priceContext })
+      return found && Object.keys(found.model_price).length > 0 ? found.total_price : undefined
     } catch {
-      return usage
+      return undefined
     }
   }
+
+  const costInTier = (usage: Usage): number | undefined => {
+    const standard = listedCost(usage)
+    const tier = usage.serviceTier ?? config.params.service_tier
+    if (typeof tier !== 'string' || STANDARD_TIERS.includes(tier)) return standard
+
+    // For a tier that it has no rates for, the list gives the standard cost, which is not this one.
+    const cost = listedCost(usage, { service_tier: tier })
+    return cost === standard ? undefined : cost
+  }
+
+  return (usage) => ({ ...usage, cost: usage.cost ?? costInTier(usage) })
 }

@@ -1,7 +1,7 @@
 import { usageOf } from '../agent/charge'
 import { memoize } from '../lib/memoize'
 import { countBefore, type Log } from '../log/log'
-import { addUsage, costOf, type Model } from '../log/request'
+import { addUsage, costOf, isSameModel, type Model } from '../log/request'
 import { isOver, type RequestSpan, type Span } from './span'
 import type { Trace } from './trace'
 
@@ -14,8 +14,10 @@ export interface Sum {
   /** Of the requests whose cost is known. */
   cost: number
   priced: number
-  /** The models of the others. */
+  /** The models that counted tokens and have no price. */
   unpriced: Set<Model>
+  /** How many replies came with no token counts. No price makes their cost known. */
+  uncounted: number
 }
 
 /** What some requests used, and how fast they were. */
@@ -43,16 +45,25 @@ function firstTokenOf(log: Log, span: RequestSpan): number | undefined {
   return known.get(span)
 }
 
+/** The price that the session's model has by now, which is also that of its earlier, unpriced requests. */
+function loggedPrice({ head }: Trace, asked: Model): Model['price'] {
+  const { model, sideModel } = head.config
+  return [model, sideModel].find((used) => used?.price && isSameModel(used, asked))?.price
+}
+
 /** Adds up the charges from the seq `from` up to `to`. */
-export function sumOf({ charges }: Trace, from: number, to = Infinity, latePrice?: LatePrice): Sum {
+export function sumOf(trace: Trace, from: number, to = Infinity, latePrice?: LatePrice): Sum {
+  const { charges } = trace
   const tokens = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, reasoningTokens: 0 }
-  const sum: Sum = { ...tokens, cost: 0, priced: 0, unpriced: new Set() }
+  const sum: Sum = { ...tokens, cost: 0, priced: 0, unpriced: new Set(), uncounted: 0 }
 
   for (const charge of charges.slice(countBefore(charges, from), countBefore(charges, to))) {
     const { model, usage } = charge
-    const cost = charge.cost ?? (usage && costOf(usage, latePrice?.(model)))
+    const cost =
+      charge.cost ?? (usage && costOf(usage, latePrice?.(model) ?? loggedPrice(trace, model)))
 
-    if (cost === undefined) sum.unpriced.add(model)
+    if (!usage) sum.uncounted++
+    else if (cost === undefined) sum.unpriced.add(model)
     else sum.priced++
 
     sum.cost += cost ?? 0
@@ -64,8 +75,8 @@ export function sumOf({ charges }: Trace, from: number, to = Infinity, latePrice
 }
 
 /** Absent unless the cost of every request is known. */
-export function wholeCost({ cost, unpriced }: Sum): number | undefined {
-  return unpriced.size > 0 ? undefined : cost
+export function wholeCost({ cost, unpriced, uncounted }: Sum): number | undefined {
+  return unpriced.size > 0 || uncounted > 0 ? undefined : cost
 }
 
 /** Of the requests in a span, or with none in the session, that are over at the cursor. */

@@ -1,4 +1,5 @@
 import type { Parser, SyntaxNode } from '@lezer/common'
+import { tryJson } from '../../lib/json'
 
 /** How one language writes data. Code is only ever parsed, and never run. */
 export interface Language {
@@ -51,8 +52,12 @@ export function sharedValueOf(node: SyntaxNode, reader: Reader): unknown {
   return reader.refuse(node)
 }
 
-function numberIn(node: SyntaxNode, reader: Reader): number {
-  const value = Number(reader.textOf(node).replaceAll('_', ''))
+function numberIn(node: SyntaxNode, reader: Reader): number | bigint {
+  const text = reader.textOf(node).replaceAll('_', '')
+  const exact = tryJson(text)
+  if (typeof exact === 'bigint') return exact
+
+  const value = Number(text)
   return Number.isFinite(value) ? value : reader.refuse(node)
 }
 

@@ -1,9 +1,8 @@
 import * as z from 'zod'
 import { create } from 'zustand'
 import { tryJson } from '../../../lib/json'
-import { type Model, modelSchema, routeOf } from '../../../log/request'
+import { isSameModel, type Model, modelSchema, routeOf } from '../../../log/request'
 import { originOf } from '../../../providers/base-url'
-import { isSameModel } from '../../../providers/model'
 import { enable, setSecret } from './grants'
 
 const CONNECTIONS = 'stepwell.connections'

@@ -5,6 +5,7 @@ import { settingsToCarry } from '../../../debugger/state'
 import { type AgentFile, agentIn, starterAgent } from '../../../formats/agent-file'
 import { memoize } from '../../../lib/memoize'
 import type { Draft } from '../../../log/events'
+import { withSettingsOf } from '../../../providers/model'
 import type { SessionRecord } from '../../../worker/api'
 import { attempt, notify } from './notices'
 import { writeRoute } from './route'
@@ -83,7 +84,7 @@ function onCurrentModel(agent: AgentFile): AgentFile {
   if (!id || agent.model.api !== 'demo') return agent
 
   const { model } = agentOf(view.trace.head)
-  return model.api === 'demo' ? agent : { ...agent, model }
+  return model.api === 'demo' ? agent : { ...agent, model: withSettingsOf(agent.model, model) }
 }
 
 export function startAgent(agent: AgentFile, how?: 'replace'): Promise<void> {

@@ -1,5 +1,5 @@
 import { formatCost } from '../../../lib/numbers'
-import { isSameModel } from '../../../providers/model'
+import { isSameModel } from '../../../log/request'
 import type { Span } from '../../../trace/span'
 import { type Spend, spendOf } from '../../../trace/spend'
 import { formatDuration } from '../../base/format'
