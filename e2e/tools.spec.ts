@@ -1,4 +1,5 @@
-import { everythingServer } from '../src/testing/mcp-server'
+import { parseJson } from '../src/lib/json'
+import { everythingServer, modernServer, pagedServer } from '../src/testing/mcp-server'
 import { callTool, say, serve } from '../src/testing/server'
 import { expect, expectAccessible, LOOKUP, lookupModel, test } from './app'
 
@@ -11,7 +12,7 @@ function obedientModel(response, { messages }) {
   const [, name, input] = /^(\S+) (\{.*)/.exec(last.content) ?? []
 
   return last.role === 'user' && name
-    ? callTool(response, name, JSON.parse(input))
+    ? callTool(response, name, parseJson(input))
     : say(response, 'Done.')
 }
 
@@ -180,10 +181,7 @@ test("an MCP server's tools are chosen and called, with text, image and structur
   await agentOn(obedientModel, { tools: [] })
 
   try {
-    await app.section('Tools')
-    await app.choose('Add tool', 'MCP server')
-    await app.field('Server URL').fill(server.url)
-    await app.button('Connect').click()
+    await connectTo(app, server)
     await app.button('None').click()
     for (const name of [
       'get-sum',
@@ -215,6 +213,115 @@ test("an MCP server's tools are chosen and called, with text, image and structur
   } finally {
     server.close()
   }
+})
+
+async function connectTo(app, { url }) {
+  await app.section('Tools')
+  await app.choose('Add tool', 'MCP server')
+  await app.field('Server URL').fill(url)
+  await app.button('Connect').click()
+}
+
+test('a server that speaks only the 2026 protocol is listed and called', async ({
+  app,
+  agentOn,
+}) => {
+  const server = await modernServer()
+  await agentOn(obedientModel, { tools: [] })
+  await connectTo(app, server)
+  await app.button('Use 1 tool').click()
+  await app.tab('Conversation')
+  await app.send('hello {"region": "Styria"}')
+  await app.button('Approve').click()
+
+  await expect(app.call('hello')).toContainText('Hello, Styria')
+  await server.close()
+})
+
+test('an older server with narrow CORS rules is listed, and its odd tool named', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const odd = { name: 'odd', inputSchema: { type: 'object', properties: { a: { type: 'any' } } } }
+  const allows = 'content-type, mcp-session-id, mcp-protocol-version'
+  const server = await pagedServer(['fine', odd], () => {}, { allows })
+  await agentOn(obedientModel, { tools: [] })
+  await connectTo(app, server)
+
+  await expect(page.getByRole('dialog')).toContainText(/odd is left out.*"any" is not a type/)
+  await expect(app.button('Use 1 tool')).toBeEnabled()
+  await server.close()
+})
+
+test('a POST that the browser sends again has the same uuid, and a lost one an unknown outcome', async ({
+  app,
+  agentOn,
+}) => {
+  const api = await serve((response, _, nth) =>
+    nth === 1 ? response.end('Ordered') : response.destroy(),
+  )
+  const headers = { 'Idempotency-Key': '{{call.uuid}}' }
+  const order = {
+    kind: 'http',
+    name: 'order',
+    method: 'POST',
+    url: api.origin,
+    headers,
+    ask: false,
+  }
+  await agentOn(obedientModel, { tools: [order] })
+
+  await app.send('order {"n": 1}')
+  await app.finished('Done.')
+  await app.send('order {"n": 2}')
+  await expect(app.call('order').last()).toContainText('outcome unknown')
+
+  const keys = api.requests.map((request) => request.headers['idempotency-key'])
+  expect(keys.length).toBeGreaterThan(2)
+  expect(new Set(keys).size).toBe(2)
+  await api.close()
+})
+
+test('a GET is never answered from the cache', async ({ app, agentOn }) => {
+  const api = await serve((response, _, nth) =>
+    response.setHeader('cache-control', 'max-age=600').end(`Stock ${nth}`),
+  )
+  await agentOn(obedientModel, { tools: [{ kind: 'http', name: 'stock', url: api.origin }] })
+
+  await app.send('stock {}')
+  await app.finished('Done.')
+  await app.send('stock {}')
+  await expect(app.call('stock').last()).toContainText('Stock 2')
+  await api.close()
+})
+
+test('a large id stays exact in the editor, the call row and the request, and after a reload', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const id = '1234567890123456789'
+  const api = await serve((response) => response.end('Found'))
+  await agentOn(obedientModel, { tools: [] })
+  await addTool(app, 'HTTP')
+  await app.field('Parameters').fill(`{"properties": {"id": {"enum": [${id}]}}}`)
+  await page.getByLabel('Method').selectOption('POST')
+  await app.field('URL').fill(`${api.origin}/{{id}}`)
+  await app.field('Body').fill(`{"shop": ${id}}`)
+  await saveAndSend(app, `lookup {"id": ${id}}`)
+  await app.button('Approve').click()
+  await app.finished('Done.')
+  expect(api.requests).toMatchObject([{ url: `/${id}`, body: `{"shop":${id}}` }])
+
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible()
+  await page.reload()
+  await expect(app.call('lookup')).toContainText(id)
+  await app.call('lookup').click()
+  await app.section('Tools')
+  await app.button('Edit lookup').click()
+  await expect(app.field('Parameters')).toContainText(id)
+  await api.close()
 })
 
 test('fifty tools are searched and switched together', async ({ app, agentOn, page }) => {

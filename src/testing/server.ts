@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
-import { tryJson } from '../lib/json'
+import { stringifyJson, tryJson } from '../lib/json'
 
 /** A loopback server that browsers may call. `handle` gets the response and the parsed request. */
 export async function serve(handle, { allows, cors = true } = {}) {
@@ -49,7 +49,7 @@ export function callTools(response, ...calls) {
   const tool_calls = calls.map(([name, input], index) => ({
     index,
     id: '',
-    function: { name, arguments: JSON.stringify(input) },
+    function: { name, arguments: stringifyJson(input) },
   }))
   stream(response).end(delta({ tool_calls }) + DONE)
 }

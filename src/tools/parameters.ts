@@ -5,8 +5,8 @@ const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'nul
 /** Keywords whose keys are names that the user chose, such as a property called `type`. */
 const NAMED = ['properties', 'patternProperties', '$defs', 'definitions']
 
-/** Keywords whose values are data, where `type` can mean anything. */
-const DATA = ['const', 'default', 'enum', 'example', 'examples']
+/** Keywords whose values are data or extensions, where `type` can mean anything. */
+const DATA = /^(const|default|enum|examples?|x-.*)$/i
 
 /**
  * A tool's JSON Schema. Type names are checked, and put in lower case as Gemini's are not, because
@@ -25,7 +25,7 @@ export const parametersSchema = jsonObjectSchema.transform((schema, { issues }) 
     const entries = Object.entries(object).map(([key, value]) => {
       if (holdsNames) return [key, tidy(value, false)]
       if (key === 'type') return [key, Array.isArray(value) ? value.map(typeName) : typeName(value)]
-      return [key, DATA.includes(key) ? value : tidy(value, NAMED.includes(key))]
+      return [key, DATA.test(key) ? value : tidy(value, NAMED.includes(key))]
     })
     return Object.fromEntries(entries)
   }

@@ -11,7 +11,8 @@ import type { Environment } from '../sandbox/environment'
 import { CodeError } from '../sandbox/program'
 import { toTool } from '../tools'
 import type { ToolEntry } from '../tools/entries'
-import type { McpEntry, McpServer } from '../tools/mcp/entry'
+import type { McpServer } from '../tools/mcp/entry'
+import type { Offer } from '../tools/mcp/listing'
 import { checkScript } from '../tools/script'
 import { forUser } from '../tools/wrong-arguments'
 
@@ -76,7 +77,7 @@ export class EditorChecks {
     }
   }
 
-  async listMcpTools(server: McpServer): Promise<McpEntry[]> {
+  async listMcpTools(server: McpServer): Promise<Offer> {
     const { mcpClientsOf } = await import('../tools/mcp/clients')
     return mcpClientsOf(this.environment).list(server)
   }

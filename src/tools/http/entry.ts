@@ -2,11 +2,10 @@ import * as z from 'zod'
 import { headersSchema } from '../../agent/secrets'
 import { stringifyJson } from '../../lib/json'
 import { definitionFields, optionFields } from '../fields'
+import { CALL_SLOT, SLOT } from '../slot'
 import { toolUrlSchema } from '../url'
 
 export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const
-
-export const SLOT = /\{\{ *([^{}\s]+) *\}\}/g
 
 export const httpSchema = z
   .strictObject({
@@ -29,7 +28,8 @@ export const httpSchema = z
       stringifyJson([url, headers, body]).matchAll(SLOT),
       ([, name = '']) => name,
     )
-    const stray = slots.find((name) => !name.startsWith('secret.') && !names.includes(name))
+    const known = [...names, CALL_SLOT]
+    const stray = slots.find((name) => !name.startsWith('secret.') && !known.includes(name))
 
     if (stray && names.length > 0)
       issues.push({

@@ -24,7 +24,14 @@ async function call(
   const r = rig({ file: { tools }, main: [calls(['t', input])], environment })
   await r.send()
 
-  return { ...r, sent: server.requests[0], text: r.results()[0], result: r.data('tool/result')[0] }
+  const { requests } = server
+  return {
+    ...r,
+    requests,
+    sent: requests[0],
+    text: r.results()[0],
+    result: r.data('tool/result')[0],
+  }
 }
 
 const typed = (type, body) => (response) =>
@@ -126,6 +133,51 @@ test('an image stays an image, and other binary data is described', async () => 
     /^\[3 bytes of application\/pdf/,
   )
   expect((await call({}, {}, typed('text/plain', bytes))).text).toMatch(/^\[3 bytes/)
+})
+
+const GRUSS = Buffer.from([0x47, 0x72, 0xfc, 0xdf, 0x80])
+
+test.each([
+  ['text/plain; charset=ISO-8859-1', GRUSS],
+  ['application/json;charset="windows-1252"', GRUSS],
+  ['text/csv; charset=utf-16le', Buffer.from('Grüß€', 'utf16le')],
+  ['text/plain; charset=latin1', Buffer.from('\uFEFFGrüß€', 'utf16le')],
+  ['text/plain; charset=nonsense', Buffer.from('Grüß€')],
+  ['text/html', Buffer.concat([Buffer.from('<meta charset="latin1">'), GRUSS])],
+  ['text/xml', Buffer.concat([Buffer.from('<?xml version="1.0" encoding="cp1252"?>'), GRUSS])],
+])('a reply of %s is read in its charset', async (type, bytes) => {
+  expect((await call({}, {}, typed(type, bytes))).text).toMatch(/(^|>)Grüß€$/)
+})
+
+const drop = (response) => response.destroy()
+const breakOff = (response) => response.write('Half', () => response.destroy())
+
+test.each([drop, breakOff])('a POST is sent once, and its outcome unknown (%#)', async (handle) => {
+  const { text, requests } = await call({ method: 'POST' }, {}, handle)
+
+  expect([text, requests.length]).toEqual([expect.stringContaining('outcome unknown'), 1])
+  expect((await call({}, {}, handle)).text).toMatch(/^Could not reach|broke off\.$/)
+})
+
+test('a POST to a server that is down is known not to have run', async () => {
+  const server = await serve(() => {})
+  await server.close()
+
+  expect((await call({ method: 'POST', url: server.origin })).text).toMatch(/^Could not reach/)
+})
+
+test('each call has one uuid of its own', async () => {
+  const tool = {
+    method: 'POST',
+    parameters: { properties: { q: {} } },
+    headers: { 'Idempotency-Key': '{{call.uuid}}' },
+    body: '{{call.uuid}}',
+  }
+  const [{ sent }, other] = [await call(tool), await call(tool)]
+
+  expect(sent.headers['idempotency-key']).toMatch(/^[\da-f-]{36}$/)
+  expect(sent.body).toBe(sent.headers['idempotency-key'])
+  expect(other.sent.body).not.toBe(sent.body)
 })
 
 test('a reply with no end is cut off', async () => {

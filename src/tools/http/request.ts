@@ -2,7 +2,8 @@ import type { Secrets } from '../../agent/secrets'
 import { parseJson, stringifyJson } from '../../lib/json'
 import { escapeXml } from '../../lib/xml'
 import { asText } from '../output'
-import { type HttpEntry, SLOT } from './entry'
+import { CALL_SLOT, SLOT } from '../slot'
+import type { HttpEntry } from './entry'
 
 const WHOLE_SLOT = new RegExp(`^${SLOT.source}$`)
 const DOT_SEGMENT = /\/(\.|%2e){1,2}(\/|$)/i
@@ -14,6 +15,7 @@ export class ArgumentError extends Error {}
 class Slots {
   readonly #args: Map<string, unknown>
   readonly #used = new Set<string>()
+  readonly #uuid = crypto.randomUUID()
 
   constructor(
     input: unknown,
@@ -42,6 +44,7 @@ class Slots {
   }
 
   #take(name: string): unknown {
+    if (name === CALL_SLOT) return this.#uuid
     if (name.startsWith('secret.')) return this.secrets.named(name.slice('secret.'.length))
 
     this.#used.add(name)

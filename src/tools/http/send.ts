@@ -2,15 +2,16 @@ import { base64 } from '@scure/base'
 import type { Access } from '../../agent/access'
 import { Secrets } from '../../agent/secrets'
 import { failure } from '../../agent/tool'
-import { messageOf } from '../../lib/errors'
 import type { ToolOutput } from '../../log/events'
 import { type Block, MAX_IMAGE_BYTES } from '../../log/message'
 import { readUpTo } from '../../providers/bounded'
 import { isRedirect } from '../../providers/call'
 import { unreachable } from '../../providers/errors'
 import { fromBase64, textBlock } from '../output'
+import { outcomeUnknown, unanswered } from '../unanswered'
 import type { HttpEntry } from './entry'
 import { ArgumentError, buildHttpRequest } from './request'
+import { decodeReply } from './text'
 
 /** Nothing bigger can be used, as an image or as text, so no more is downloaded. */
 const MAX_BYTES = MAX_IMAGE_BYTES
@@ -34,11 +35,13 @@ async function send(
 
   // A redirect would carry the secrets to wherever it leads.
   const redirect = secrets.areUsed ? 'manual' : 'follow'
-  const response = await fetch(url, { ...init, redirect, signal, credentials: 'omit' }).catch(
-    (error: unknown) => {
-      throw new Error(secrets.scrub(messageOf(unreachable(origin, error))))
-    },
-  )
+  const onlyReads = entry.method === 'GET'
+  const options = { redirect, signal, credentials: 'omit', cache: 'no-store' } as const
+
+  const response = await fetch(url, { ...init, ...options }).catch((error: unknown) => {
+    const problem = onlyReads ? unreachable(origin, error).message : unanswered(origin, error)
+    throw new Error(secrets.scrub(problem))
+  })
 
   if (isRedirect(response)) {
     return failure(
@@ -46,7 +49,11 @@ async function send(
     )
   }
 
-  const body = await readBody(response, secrets)
+  const bytes = await readUpTo(response, MAX_BYTES).catch(() => {
+    const problem = `The reply from ${origin} (HTTP ${response.status}) broke off`
+    throw new Error(onlyReads ? `${problem}.` : outcomeUnknown(problem))
+  })
+  const body = toBlock(bytes, response.headers.get('content-type') ?? '', secrets)
   if (response.ok)
     return {
       content: [body ?? textBlock(`HTTP ${response.status}, with no body.`)],
@@ -59,14 +66,14 @@ async function send(
   }
 }
 
-async function readBody(response: Response, secrets: Secrets): Promise<Block | undefined> {
-  const type = response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? ''
-  const bytes = await readUpTo(response, MAX_BYTES)
+function toBlock(bytes: Uint8Array, contentType: string, secrets: Secrets): Block | undefined {
+  const type = contentType.replace(/;.*/, '').trim().toLowerCase()
   const isCut = bytes.length > MAX_BYTES
   if (bytes.length === 0) return undefined
 
-  if (TEXT_TYPE.test(type) && !bytes.includes(0)) {
-    const text = secrets.scrub(new TextDecoder().decode(bytes))
+  const decoded = TEXT_TYPE.test(type) ? decodeReply(bytes, contentType) : undefined
+  if (decoded !== undefined && !decoded.includes('\0')) {
+    const text = secrets.scrub(decoded)
     return textBlock(isCut ? `${text}\n[Cut off after ${MAX_BYTES} bytes.]` : text)
   }
   if (isCut)

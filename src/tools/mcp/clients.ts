@@ -1,110 +1,102 @@
-import type { Client } from '@modelcontextprotocol/client'
-import { version } from '../../../package.json'
 import type { Access } from '../../agent/access'
 import { Secrets } from '../../agent/secrets'
 import { unlessAborted } from '../../lib/abort'
-import { firstIssue } from '../../lib/errors'
 import { memoize } from '../../lib/memoize'
 import type { ToolOutput } from '../../log/events'
-import { toToolName } from '../../log/message'
 import { jsonObjectSchema } from '../../log/request'
-import { listingOf, type McpEntry, type McpServer, mcpSchema, remoteName } from './entry'
-import { CONNECT_MS, explain, statusOf } from './explain'
+import type { Connection } from './connect'
+import { type McpEntry, type McpServer, remoteName } from './entry'
+import { CONNECT_MS, explain, explainCall, statusOf } from './explain'
+import { type Offer, readOffer } from './listing'
 import { asResult, toOutput } from './result'
+import { AS_LISTED } from './wire'
 
-const MAX_PAGES = 1000
 /** The tool's own timeout is the one that counts. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1
 
+interface Use<T> {
+  readonly signal: AbortSignal
+  readonly work: (connection: Connection, secrets: Secrets) => Promise<T>
+  /** Words a failure of `work`. */
+  readonly explainWork: typeof explain
+}
+
 /** One connection to each server, made on first use and made again when it is lost. */
 class McpClients {
-  readonly #clients = new Map<string, Promise<Client>>()
+  readonly #connections = new Map<string, Promise<Connection>>()
 
   constructor(private readonly access: Access) {}
 
   /** Every tool of a server, over all its pages, as entries for an agent file. */
-  list(server: McpServer): Promise<McpEntry[]> {
+  list(server: McpServer): Promise<Offer> {
     const signal = AbortSignal.timeout(CONNECT_MS)
 
-    return this.#using(server, signal, async (client) => {
-      const { tools } = await client.listTools(undefined, { signal, cacheMode: 'refresh' })
-
-      return tools.map(({ name: tool, description, inputSchema: parameters }) => {
-        const name = toToolName(tool)
-        const { url, headers } = server
-        const { data: entry, error } = mcpSchema.safeParse({
-          kind: 'mcp',
-          name,
-          description,
-          parameters,
-          url,
-          headers,
-          ...(name !== tool && { tool }),
-        })
-
-        if (error) throw new Error(`Its tool ${name} cannot be used. ${firstIssue(error)}.`)
-        return { ...entry, listed: listingOf(entry) }
-      })
-    })
+    const work = async ({ client, wire }: Connection): Promise<Offer> => {
+      const { tools } = await client.listTools(undefined, { signal, cacheMode: 'bypass' })
+      const listed = tools.map(({ _meta }) => wire.restore(_meta?.[AS_LISTED]))
+      return readOffer(listed, server)
+    }
+    return this.#using(server, { signal, work, explainWork: explain })
   }
 
   call(entry: McpEntry, input: unknown, signal: AbortSignal): Promise<ToolOutput> {
-    const params = { name: remoteName(entry), arguments: jsonObjectSchema.parse(input) }
+    const name = remoteName(entry)
+    const args = jsonObjectSchema.parse(input)
 
-    return this.#using(entry, signal, async (client, secrets) => {
+    const work = async ({ client, wire }: Connection, secrets: Secrets): Promise<ToolOutput> => {
+      // Given a definition, the client never repeats a call, nor refuses a result for its shape.
+      const inputSchema = { ...entry.parameters, type: 'object' } as const
+      const options = { signal, timeout: NO_TIMEOUT_MS, toolDefinition: { name, inputSchema } }
       const result = await client
-        .callTool(params, { signal, timeout: NO_TIMEOUT_MS })
+        .callTool({ name, arguments: wire.hide(args) }, options)
         .catch(asResult)
-      return toOutput(result, secrets)
-    })
+
+      return toOutput(
+        { ...result, structuredContent: wire.restore(result.structuredContent) },
+        secrets,
+      )
+    }
+    return this.#using(entry, { signal, work, explainWork: explainCall })
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#clients.keys()].map((key) => this.#drop(key)))
+    await Promise.all([...this.#connections.keys()].map((key) => this.#drop(key)))
   }
 
-  async #using<T>(
-    server: McpServer,
-    signal: AbortSignal,
-    work: (client: Client, secrets: Secrets) => Promise<T>,
-  ): Promise<T> {
+  async #using<T>(server: McpServer, use: Use<T>): Promise<T> {
+    const { signal, work, explainWork } = use
     const secrets = new Secrets(this.access, new URL(server.url).origin)
     const headers = secrets.fill(server.headers)
     const key = JSON.stringify([server.url, headers])
-    const wasConnected = this.#clients.has(key)
-    const connecting = this.#clients.get(key) ?? connect(server.url, headers)
-    this.#clients.set(key, connecting)
+    const wasConnected = this.#connections.has(key)
+    const connecting =
+      this.#connections.get(key) ??
+      import('./connect').then(({ connect }) => connect(server.url, headers))
+    this.#connections.set(key, connecting)
 
-    let isConnected = false
+    let connection: Connection | undefined
+    let hasSession = false
     try {
-      const client = await unlessAborted(connecting, signal)
-      isConnected = true
-      return await work(client, secrets)
+      connection = await unlessAborted(connecting, signal)
+      hasSession = connection.client.transport?.sessionId !== undefined
+      return await work(connection, secrets)
     } catch (error) {
-      // The server has forgotten the session and refused the request unread, so nothing runs twice.
-      const isForgotten = [400, 404].includes(statusOf(error) ?? 0)
-      if ((isForgotten || !isConnected) && this.#clients.get(key) === connecting)
+      const isRefused = [400, 404].includes(statusOf(error) ?? 0)
+      if ((isRefused || !connection) && this.#connections.get(key) === connecting)
         void this.#drop(key)
-      if (isForgotten && wasConnected && isConnected) return this.#using(server, signal, work)
+      // A server that has forgotten a session refuses its requests unread, so nothing runs twice.
+      if (isRefused && wasConnected && hasSession) return this.#using(server, use)
 
-      throw new Error(explain(server.url, signal.aborted ? signal.reason : error, secrets))
+      const cause = signal.aborted ? signal.reason : error
+      throw new Error((connection ? explainWork : explain)(server.url, cause, secrets))
     }
   }
 
   async #drop(key: string): Promise<void> {
-    const connecting = this.#clients.get(key)
-    this.#clients.delete(key)
-    await connecting?.then((client) => client.close()).catch(() => {})
+    const connecting = this.#connections.get(key)
+    this.#connections.delete(key)
+    await connecting?.then(({ client }) => client.close()).catch(() => {})
   }
 }
 
 export const mcpClientsOf = memoize((access: Access) => new McpClients(access))
-
-async function connect(url: string, headers: Record<string, string>): Promise<Client> {
-  const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client')
-  const client = new Client({ name: 'stepwell', version }, { listMaxPages: MAX_PAGES })
-  const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } })
-
-  await client.connect(transport, { timeout: CONNECT_MS })
-  return client
-}

@@ -18,8 +18,11 @@ export async function withMcpSchemas(
 
     access.assertEnabled(permissionTextOf(entry) ?? '')
     const wanted = remoteName(entry)
-    const offered = await mcpClientsOf(access).list(entry)
+    const { tools: offered, skipped } = await mcpClientsOf(access).list(entry)
     const found = offered.find((tool) => remoteName(tool) === wanted)
+
+    const odd = skipped.find(({ name }) => name === wanted)
+    if (odd) throw new Error(`The tool "${wanted}" of ${entry.url} cannot be used. ${odd.reason}.`)
 
     if (!found) {
       const names = offered.map(remoteName).join(', ')

@@ -1,13 +1,30 @@
 import type { Secrets } from '../../agent/secrets'
 import { isSchemaError, messageOf } from '../../lib/errors'
 import { unreachable } from '../../providers/errors'
+import { outcomeUnknown, unanswered } from '../unanswered'
 
 const MAX_QUOTED_CHARS = 300
 export const CONNECT_MS = 15_000
 const PATH_HINT = 'Its path often ends in /mcp.'
 
+/** The error that stands for an answer that never came. Its code is outside the protocol's own. */
+export const DROPPED = { code: -1, message: 'The connection closed before the server answered' }
+
 export function statusOf(error: unknown): number | undefined {
   return error instanceof Error && 'status' in error ? Number(error.status) : undefined
+}
+
+/** Whether the server turned down the handshake itself, as one that speaks only a later protocol does. */
+export function isRefusedHandshake(error: unknown): boolean {
+  const status = statusOf(error)
+  return status ? [400, 404, 405].includes(status) : typeof codeOf(error) === 'number'
+}
+
+/** As `explain`, for a call that the server may have got. */
+export function explainCall(url: string, error: unknown, secrets: Secrets): string {
+  if (error instanceof TypeError) return secrets.scrub(unanswered(url, error))
+  if (messageOf(error).endsWith(DROPPED.message)) return outcomeUnknown(DROPPED.message)
+  return explain(url, error, secrets)
 }
 
 /** Why a server could not be used, in a line or two. */

@@ -16,7 +16,7 @@ async function agentOn(call, options = {}) {
   onTestFinished(() => mcpClientsOf(environment).close().then(server.close))
 
   const headers = { Authorization: 'Bearer {{secret.TOKEN}}' }
-  const listed = await mcpClientsOf(environment).list({ url: server.url, headers })
+  const { tools: listed } = await mcpClientsOf(environment).list({ url: server.url, headers })
   const tools = listed.map((tool) => ({ ...tool, ask: false, ...options }))
   const main = ({ messages }) => (messages.at(-1).role === 'tool' ? 'Done.' : calls(['files_read']))
 
@@ -53,6 +53,23 @@ test.each([
   expect(r.results()[0]).toMatch(text)
   expect(r.data('tool/result')[0].isError).toBe(isError)
 })
+
+test.each([
+  [['[1 of 2] Done'], { a: 1 }, '[1 of 2] Done\n{"a":1}'],
+  [['{"ok": true}'], { a: 1 }, '{"ok": true}\n{"a":1}'],
+  [['[1, 2]'], { result: [1, 2] }, '[1, 2]'],
+  [['Sunny'], { result: 'Sunny' }, 'Sunny'],
+  [['{"a": 1}', '{"a": 2}'], { result: [{ a: 1 }, { a: 2 }] }, '{"a": 1}\n{"a": 2}'],
+])(
+  'beside the texts %j, %j is given unless they repeat it',
+  async (texts, structuredContent, text) => {
+    const content = texts.map((text) => ({ type: 'text', text }))
+    const r = await agentOn(() => ({ result: { content, structuredContent } }))
+    await r.send()
+
+    expect(r.results()).toEqual([text])
+  },
+)
 
 test('a 10 MB result is cut', async () => {
   const r = await agentOn(() => textResult('x'.repeat(10e6)))
@@ -99,11 +116,13 @@ test('a tool written by hand gets its schema from the server', async () => {
 })
 
 test('a wrong path, a refusal and a server that is down are told apart', async () => {
-  const server = await serve((response, _, nth) => response.writeHead(nth === 1 ? 404 : 401).end())
-  const list = () => mcpClientsOf(testEnvironment()).list({ url: server.origin })
+  const server = await serve((response) =>
+    response.writeHead(response.req.url === '/' ? 404 : 401).end(),
+  )
+  const list = (path = '') => mcpClientsOf(testEnvironment()).list({ url: server.origin + path })
 
   await expect(list()).rejects.toThrow(/ends in \/mcp/)
-  await expect(list()).rejects.toThrow(/refused access/)
+  await expect(list('/mcp')).rejects.toThrow(/refused access/)
   await server.close()
   await expect(list()).rejects.toThrow(/Could not reach/)
 })

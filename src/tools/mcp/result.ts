@@ -1,5 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client'
 import type { Secrets } from '../../agent/secrets'
+import { canonicalJson, isRecord, stringifyJson, tryJson } from '../../lib/json'
 import type { ToolOutput } from '../../log/events'
 import type { Block } from '../../log/message'
 import { fromBase64, textBlock } from '../output'
@@ -9,9 +10,9 @@ export function toOutput(result: CallToolResult, secrets: Secrets): ToolOutput {
   const blocks = content.map(toBlock)
 
   // Servers should repeat a structured result as text, but some give only a line about it.
-  const isRepeated = content.some((part) => part.type === 'text' && /^\s*[[{]/.test(part.text))
-  if (structuredContent !== undefined && !isRepeated)
-    blocks.push(textBlock(JSON.stringify(structuredContent)))
+  const texts = content.flatMap((part) => (part.type === 'text' ? [part.text] : []))
+  if (structuredContent !== undefined && !isRepeated(structuredContent, texts))
+    blocks.push(textBlock(stringifyJson(structuredContent)))
 
   const first = blocks.findIndex(({ type }) => type === 'text')
   const parted = blocks.map((block, index) =>
@@ -20,6 +21,16 @@ export function toOutput(result: CallToolResult, secrets: Secrets): ToolOutput {
       : block,
   )
   return { content: parted, isError }
+}
+
+/** Servers wrap a value that is no object as `{ result }`, and some give a text for each item of a list. */
+function isRepeated(structured: unknown, texts: readonly string[]): boolean {
+  const isWrapped = isRecord(structured) && Object.keys(structured).join() === 'result'
+  const wanted = [structured, ...(isWrapped ? [structured.result] : [])]
+  const values = texts.map((text) => tryJson(text) ?? text)
+  const given = new Set([...texts, ...values, values].map((value) => canonicalJson(value)))
+
+  return texts.length > 0 && wanted.some((value) => given.has(canonicalJson(value)))
 }
 
 function toBlock(part: CallToolResult['content'][number]): Block {

@@ -6,6 +6,9 @@ import type { KindProps } from './kind-form'
 
 export const HEADERS_EXAMPLE = 'Authorization: Bearer {{secret.TOKEN}}'
 
+const SENT_AGAIN =
+  'A browser may send a request again if its connection drops. Add the header Idempotency-Key: {{call.uuid}}, so that a server that checks it does the work once.'
+
 export function ManualFields(): ReactNode {
   return <p className="muted">At each call, the run waits for you to type the result.</p>
 }
@@ -55,6 +58,7 @@ export function HttpFields({ bind }: KindProps): ReactNode {
         hint="{{name}} takes an argument, and {{secret.NAME}} a secret. The server must allow CORS."
         {...bind('headers')}
       />
+      {bind('method').value !== 'GET' && <small className="muted">{SENT_AGAIN}</small>}
       {bind('method').value !== 'GET' && (
         <EditorField
           label="Body"

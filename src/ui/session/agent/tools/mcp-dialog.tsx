@@ -4,6 +4,7 @@ import { sameJson } from '../../../../lib/json'
 import { count } from '../../../../lib/numbers'
 import { permissionTextOf } from '../../../../tools/entries'
 import { type McpEntry, remoteName, serverSchema } from '../../../../tools/mcp/entry'
+import type { Offer } from '../../../../tools/mcp/listing'
 import { toolsFrom, withServerTools } from '../../../../tools/mcp/refresh'
 import { Button } from '../../../base/controls/button'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
@@ -21,11 +22,10 @@ import { HEADERS_EXAMPLE } from './kind-fields'
 import { secretsIn } from './tool-form'
 import { withTools } from './tool-names'
 
-interface Listing {
+interface Listing extends Offer {
   /** The fields as they were when the server was asked. */
   readonly asked: object
   readonly url: string
-  readonly tools: McpEntry[]
 }
 
 export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
@@ -47,10 +47,12 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
 
     setListing(undefined)
     setBusy(true)
-    const tools = await worker.checks.listMcpTools(server).finally(() => setBusy(false))
+    const { tools, skipped } = await worker.checks
+      .listMcpTools(server)
+      .finally(() => setBusy(false))
     const own = toolsFrom(server.url, added).map(remoteName)
 
-    setListing({ asked: values, url: server.url, tools })
+    setListing({ asked: values, url: server.url, tools, skipped })
     setChosen(tools.filter((tool) => own.length === 0 || own.includes(remoteName(tool))))
   }
 
@@ -85,6 +87,11 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
       </Button>
 
       {listed && <ToolChoice tools={listed.tools} chosen={chosen} onChoose={setChosen} />}
+      {listed?.skipped.map(({ name, reason }) => (
+        <small key={name}>
+          <code>{name}</code> is left out. {reason}.
+        </small>
+      ))}
       <DialogFoot
         action={listed ? `Use ${count(chosen.length, 'tool')}` : 'Use tools'}
         disabled={!listed}

@@ -1,6 +1,7 @@
 import compactJson from 'json-stringify-pretty-compact'
 import { type SecretUse, secretsOf } from '../../../../formats/permissions'
 import { firstIssue } from '../../../../lib/errors'
+import { IntegerMarks } from '../../../../lib/integer-marks'
 import { resolve, type ToolEntry, toolKindOf, toolSchema } from '../../../../tools/entries'
 import { readJson, readNumber } from '../../../base/format'
 import { type CaseForm, toCase, toCaseForm } from './case-form'
@@ -52,7 +53,7 @@ export function toToolForm(kind: ToolEntry['kind'], entry?: ToolEntry): ToolForm
     kind,
     name,
     description,
-    parameters: compactJson(parameters, { maxLength: 64 }),
+    parameters: toCompactJson(parameters),
     strict,
     cases: entry?.cases?.map(toCaseForm) ?? [],
     enabled: entry?.enabled,
@@ -61,6 +62,12 @@ export function toToolForm(kind: ToolEntry['kind'], entry?: ToolEntry): ToolForm
     timeoutMs: String(entry?.timeoutMs ?? ''),
     maxChars: String(entry?.maxChars ?? ''),
   }
+}
+
+/** JSON with each short part on one line. */
+function toCompactJson(value: unknown): string {
+  const marks = new IntegerMarks()
+  return marks.reveal(compactJson(JSON.parse(marks.hide(value)), { maxLength: 64 }))
 }
 
 /** Throws what is wrong with the form. */
