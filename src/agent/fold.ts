@@ -143,6 +143,7 @@ function foldTurn(turn: Turn, event: LogEvent): void {
       break
     case 'assistant/message':
       turn.truncated ||= data.finish === 'length'
+      if (data.finish === 'paused') turn.nextStep = turn.step?.final ? 'final' : 'step'
       break
     case 'step/end':
       turn.concluded = turn.step?.concluded ?? false

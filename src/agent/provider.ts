@@ -23,7 +23,8 @@ export interface Exchange {
 }
 
 export interface StreamEnd {
-  readonly finish: 'stop' | 'length'
+  /** A `paused` reply is not over: the provider goes on with it in the next step. */
+  readonly finish: 'stop' | 'length' | 'paused'
   readonly usage?: Usage
 }
 
@@ -40,7 +41,11 @@ export interface Provider extends WireFormat {
 }
 
 export class ProviderError extends Error {
-  constructor(readonly failure: Failure) {
+  /** `usage` is what the provider counted for the request all the same. */
+  constructor(
+    readonly failure: Failure,
+    readonly usage?: Usage,
+  ) {
     super(failure.message)
   }
 }

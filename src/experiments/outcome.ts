@@ -1,6 +1,6 @@
 import type { LogEvent } from '../log/events'
 import { type ToolCall, textOf } from '../log/message'
-import { totalTokens } from '../log/request'
+import { type Failure, totalTokens } from '../log/request'
 import { callsOfReply, isSkipped } from '../trace/calls'
 import { describeEvent } from '../trace/describe'
 import { contentAt, isOver, type RequestSpan, replyIn } from '../trace/span'
@@ -36,8 +36,12 @@ export function outcomeOf(trace: Trace, from: number): RunOutcome {
   const replies = steps.flatMap((step) => answeredRequest(step) ?? [])
   const sum = sumOf(trace, from)
   const trouble: Trouble = {}
+  let failure: Failure | undefined
 
-  for (const event of trace.log.eventsIn(from, Infinity)) Object.assign(trouble, troubleIn(event))
+  for (const event of trace.log.eventsIn(from, Infinity)) {
+    if (event.type === 'request/error') failure = event.data.error
+    Object.assign(trouble, troubleIn(event, failure))
+  }
 
   return {
     output: answerSince(trace, from),
@@ -59,12 +63,15 @@ function callsMade(reply: RequestSpan, from: number): ToolCall[] {
     .map(({ call }) => call)
 }
 
-function troubleIn(event: LogEvent): Trouble {
+/** `failure` is that of the last request that failed. A reply that the provider refused is the model's own doing. */
+function troubleIn(event: LogEvent, failure: Failure | undefined): Trouble {
   const { type, data } = event
   if (type === 'tool/output' && data.outage) return { outage: textOf(data.content).slice(0, 300) }
   if (type === 'assistant/message' && data.finish === 'length') return { unfinished: CUT_OFF }
   if (type !== 'turn/end' || data.reason.kind === 'completed') return {}
 
-  const isBroken = data.reason.kind === 'error' || data.reason.kind === 'interrupted'
+  const { kind, message } = data.reason
+  const isBadReply = failure?.kind === 'bad-reply' && failure.message === message
+  const isBroken = (kind === 'error' && !isBadReply) || kind === 'interrupted'
   return isBroken ? { broken: describeEvent(event) } : { unfinished: describeEvent(event) }
 }

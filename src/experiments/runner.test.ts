@@ -5,6 +5,7 @@ import { replayOptions } from '../runtime/open-agent'
 import { testEnvironment } from '../testing/environment'
 import { answer, bench, echo } from '../testing/experiment'
 import { callTool, refuse } from '../testing/server'
+import { provider } from '../testing/strict/session'
 import { estimate } from './estimate'
 import { writeCsv } from './exports'
 import { planGrid } from './grid'
@@ -177,6 +178,20 @@ test('a wrong key stops an experiment early', async () => {
 
   expect((await b.run({ repeats: 500 })).stopped).toMatch(/errors in a row.*API key/)
   expect(b.requests.length).toBeLessThan(30)
+})
+
+test("a call that Groq refuses is the model's failure, and is not left out", async () => {
+  const { model } = await provider('groq')
+  const { results, summaries } = await (await bench(echo)).run({
+    agent: { model },
+    prompt: '{{ask}}',
+    cases: ['Hi', 'Botch it', 'Hello', 'Botch this'].map((ask) => ({ ask })),
+    assert: [{ type: 'contains', value: 'Answer' }],
+    repeats: 1,
+  })
+
+  expect(results.map(({ status }) => status)).toEqual(['pass', 'fail', 'pass', 'fail'])
+  expect(summaries[0]).toMatchObject({ passes: 2, errors: 0 })
 })
 
 test('concurrency is bounded, and halves at a rate limit', async () => {

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Block, type Content, opaqueSchema } from './message'
+import { type Block, type Content, opaqueSchema, textOf } from './message'
 
 /** `index` tells blocks of one kind apart. A block's `id`, `name` and `opaque` come once. */
 const headSchema = z.object({
@@ -8,6 +8,8 @@ const headSchema = z.object({
   id: z.string().optional(),
   name: z.string().optional(),
   opaque: opaqueSchema.optional(),
+  /** The reply's text so far turns out to be reasoning. */
+  endsThought: z.literal(true).optional(),
 })
 
 export const chunkSchema = headSchema.extend({ text: z.string() })
@@ -65,7 +67,7 @@ export function packRun(runs: ChunkRun[], { head, texts, offsets, seq, time }: C
 }
 
 function continues(head: Head, chunk: Head): boolean {
-  const opens = chunk.id !== undefined || chunk.name !== undefined || chunk.opaque !== undefined
+  const opens = (chunk.id ?? chunk.name ?? chunk.opaque ?? chunk.endsThought) !== undefined
   return !opens && chunk.kind === head.kind && chunk.index === head.index
 }
 
@@ -105,6 +107,7 @@ export function assemble(runs: readonly ChunkRun[]): Content {
 
   for (const { head, texts } of runs) {
     const { kind: type, index, opaque } = head
+    const taken = head.endsThought ? takeText(blocks) : ''
     // Words with no index go on from the block before, if that is of their kind.
     const key = index === undefined && type !== 'tool-call' ? undefined : `${type} ${index}`
     const known = key ? indexed.get(key) : blocks.at(-1)
@@ -120,11 +123,18 @@ export function assemble(runs: readonly ChunkRun[]): Content {
       block.name ||= head.name ?? ''
       block.arguments += texts.join('')
     } else {
-      block.text += texts.join('')
+      block.text += taken + texts.join('')
     }
     if (opaque) block.opaque = opaque
   }
   return blocks
+}
+
+/** Removes the text blocks, and gives their text. */
+function takeText(blocks: Streamed[]): string {
+  const text = textOf(blocks)
+  blocks.splice(0, Infinity, ...blocks.filter(({ type }) => type !== 'text'))
+  return text
 }
 
 function emptyBlock(type: Head['kind']): Streamed {

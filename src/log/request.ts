@@ -56,7 +56,7 @@ export const usageSchema = z.object({
   cost: z.number().optional(),
 })
 
-export const finishSchema = z.enum(['stop', 'length', 'interrupted'])
+export const finishSchema = z.enum(['stop', 'length', 'paused', 'interrupted'])
 
 export const failureSchema = z.object({
   kind: z.enum([
@@ -65,6 +65,7 @@ export const failureSchema = z.object({
     'key',
     'overflow',
     'bad-request',
+    'bad-reply',
     'server',
     'network',
     'timeout',

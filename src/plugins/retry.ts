@@ -8,6 +8,8 @@ const retrySchema = z
   .strictObject({
     maxRetries: z.int().nonnegative().default(5),
     firstDelayMs: z.int().nonnegative().default(500),
+    /** Waits double, but after a rate limit they grow by this, since most limits are by the minute. */
+    rateLimitGrowth: z.number().min(1).default(3.5),
     /** Caps the backoff. A provider that asks for a longer wait than this is not retried. */
     maxDelayMs: z.int().nonnegative().default(120_000),
   })
@@ -19,6 +21,7 @@ const retryForm: SettingsForm = {
   fields: [
     ['Retries of a request', 'maxRetries', 'number'],
     ['First wait, in ms', 'firstDelayMs', 'number'],
+    ['Growth of waits at a rate limit', 'rateLimitGrowth', 'number'],
     ['Longest wait, in ms', 'maxDelayMs', 'number'],
   ],
 }
@@ -35,7 +38,16 @@ interface RetryState {
 
 const PASSING: readonly Failure['kind'][] = ['rate-limit', 'server', 'timeout', 'dropped']
 
-const settingsOf = defineSettings('retry', retrySchema)
+const GROWTH = 2
+
+/** A log holds its settings as resolved, so in one without `rateLimitGrowth` all waits grew alike. */
+const settingsOf = defineSettings(
+  'retry',
+  retrySchema
+    .unwrap()
+    .extend({ rateLimitGrowth: z.number().default(GROWTH) })
+    .prefault({}),
+)
 
 const slice = defineSlice<RetryState>(
   () => ({ policy: retrySchema.parse({}), errorTime: 0, reached: false }),
@@ -65,7 +77,7 @@ export const retryPlugin = {
         error.kind === 'empty' ||
         (error.kind === 'network' && reached)
 
-      const delayMs = error.retryAfterMs ?? backoff(policy, failures.length, errorTime)
+      const delayMs = error.retryAfterMs ?? backoff(policy, failures, errorTime)
       const allowed = failures.length <= policy.maxRetries && delayMs <= policy.maxDelayMs
       return mayPass && allowed ? { kind: 'retry', delayMs } : next()
     },
@@ -73,8 +85,9 @@ export const retryPlugin = {
 } satisfies Plugin
 
 /** The jitter comes from the error's time, so that a replay waits the same. */
-function backoff(policy: Policy, failures: number, errorTime: number): number {
+function backoff(policy: Policy, failures: readonly Failure[], errorTime: number): number {
+  const growth = failures.at(-1)?.kind === 'rate-limit' ? policy.rateLimitGrowth : GROWTH
   const jitter = 0.75 + (errorTime % 500) / 1000
-  const delay = policy.firstDelayMs * 2 ** (failures - 1) * jitter
+  const delay = policy.firstDelayMs * growth ** (failures.length - 1) * jitter
   return Math.round(Math.min(delay, policy.maxDelayMs))
 }

@@ -74,9 +74,10 @@ export function messageCache<T>(): (message: Message, variant: string, encode: (
 }
 
 /** What a message's encoding can depend on, beside the message. */
-export const variantOf = memoize((config: Model) =>
-  digest(JSON.stringify([makerOf(config), config.quirks])),
-)
+export const variantOf = memoize((config: Model) => {
+  const { models: _models, fitSchemas: _fitSchemas, ...ofMessages } = config.quirks ?? {}
+  return digest(JSON.stringify([makerOf(config), config.quirks && ofMessages]))
+})
 
 /** A signature is good only for the model that made it, at the same provider. */
 function makerOf({ baseUrl, id }: Model): string {

@@ -5,7 +5,8 @@ import { type Model, routeOf } from '../log/request'
 import { originOf } from './base-url'
 import { readWhole } from './bounded'
 import { fail, refusal, unreachable } from './errors'
-import { wireFormatOf } from './wire-formats'
+import { presetOf } from './presets'
+import { bearerHeaders, wireFormatOf } from './wire-formats'
 
 const MAX_MESSAGE_CHARS = 1000
 
@@ -41,7 +42,8 @@ export async function callServer<T>(
 
   const format = wireFormatOf(config.api)
   const secrets = new Secrets(access, originOf(baseUrl))
-  const headers = { ...format.headers(secrets.key()), ...secrets.fill(config.headers) }
+  const headersFor = presetOf(config).allowsFewHeaders ? bearerHeaders : format.headers
+  const headers = { ...headersFor(secrets.key()), ...secrets.fill(config.headers) }
   // A redirect to another origin drops `authorization`, but would carry any other header along.
   const isExposed = secrets.areUsed && Object.keys(headers).some((name) => name !== 'authorization')
 
@@ -57,7 +59,7 @@ export async function callServer<T>(
 
     // Secrets go first, so that the cut cannot leave a part of one.
     const message = secrets.scrub(error.failure.message).slice(0, MAX_MESSAGE_CHARS)
-    throw new ProviderError({ ...error.failure, message })
+    throw new ProviderError({ ...error.failure, message }, error.usage)
   }
 }
 

@@ -8,7 +8,7 @@ import type { Failure, Model } from '../log/request'
 import { createProviders } from '.'
 import { originOf } from './base-url'
 import { callServer } from './call'
-import { fail } from './errors'
+import { fail, refusedParameter } from './errors'
 import { presetOf } from './presets'
 import { wireFormatOf } from './wire-formats'
 
@@ -140,7 +140,7 @@ async function faultOf(
   if (kind === 'network') return whyUnreachable(config)
   if (kind === 'key') return /\bCORS\b/.test(words) ? 'cors' : 'key'
   if (/HTML page/.test(words) && kind !== 'server') return 'path'
-  if (kind !== 'bad-request') return undefined
+  if (kind !== 'bad-request' || refusedParameter(words)) return undefined
   if (ABOUT_MODEL.test(words) && NOT_FOUND.test(words)) return 'model'
   if (status !== 404 && status !== 405) return status === undefined ? 'path' : undefined
 

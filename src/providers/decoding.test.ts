@@ -20,6 +20,19 @@ test.each([
   ['<think>Cut off </thi', 'Cut off </thi', ''],
   [' <thin ice', '', ' <thin ice'],
   ['<', '', '<'],
+  ['So a < b.\n</think>\n\nYes, </think> it is', 'So a < b.\n', 'Yes, </think> it is'],
+  ['Use `x`.</think>Yes', 'Use `x`.', 'Yes'],
+  ['Well. </think>\nYes', 'Well. ', 'Yes'],
+  ['</think>\n\nYes', '', 'Yes'],
+  ...[
+    'It ends with </think> as a rule',
+    'It ends with </think>',
+    'It ends with `</think>`',
+    'It ends with "</think>"',
+    'As in <think>a</think>b',
+    'Thus:\n```\n</think>\n```',
+    '{"tag": "a</think>"}',
+  ].map((text) => [text, '', text]),
 ])('%j gives the same reasoning and text however it is split', (whole, reasoning, text) => {
   const property = fc.property(fc.array(fc.nat(whole.length)), (cuts) => {
     const [tags, chunks] = [new ThinkTags(), []]
@@ -32,6 +45,13 @@ test.each([
     expect([textOf(content, 'reasoning'), textOf(content)]).toEqual([reasoning, text])
   })
   fc.assert(property, { seed: 4747 })
+})
+
+test('a closing tag is only text in a reply whose reasoning has a field of its own', async () => {
+  const content = 'The tag:\n</think>'
+  const reply = await ask(streaming(delta({ reasoning: 'Hm' }), delta({ content }), DONE))
+
+  expect([textOf(reply.content, 'reasoning'), textOf(reply.content)]).toEqual(['Hm', content])
 })
 
 test('a signature in a delta of its own joins its call', async () => {
@@ -87,8 +107,38 @@ test.each([
     'dropped',
   ],
   ['openai-chat', [delta({ content: 'Ha' }, 'content_filter')], 'bad-request'],
+  ['openai-chat', [delta({ content: 'Ha' }, 'RECITATION')], 'bad-request'],
+  ['openai-chat', [delta({ content: 'Ha' }, 'MALFORMED_FUNCTION_CALL')], 'bad-reply'],
+  ['openai-chat', [delta({ content: 'Ha' }, 'abort')], 'server'],
+  ['anthropic', stopped('pause_turn'), 'bad-request'],
 ])('in %s, %j is a failure of the kind %s', async (api, events, kind) => {
   expect((await ask(streaming(...events), { api })).failure.kind).toBe(kind)
+})
+
+test.each([
+  ['openai-chat', [delta({ content: 'Ha' }, 'eclipse')]],
+  ['anthropic', stopped('eclipse')],
+  [
+    'openai-responses',
+    [
+      {
+        type: 'response.incomplete',
+        response: { status: 'incomplete', incomplete_details: { reason: 'eclipse' } },
+      },
+    ],
+  ],
+  ['openai-responses', [{ type: 'response.done', response: { status: 'eclipse' } }]],
+])('in %s, an unknown finish reason is a failure that names it', async (api, events) => {
+  expect((await ask(streaming(...events), { api })).failure.message).toMatch(/not know.*eclipse/)
+})
+
+test.each([
+  ['STOP', 'stop'],
+  ['eos', 'stop'],
+  ['tool_calls', 'stop'],
+  ['MAX_TOKENS', 'length'],
+])('the finish reason %s means %s', async (reason, finish) => {
+  expect(await ask(streaming(delta({ content: 'Ha' }, reason)))).toMatchObject({ finish })
 })
 
 test('an incomplete response is a reply cut off by its limit', async () => {
@@ -141,6 +191,9 @@ test.each([
   [400, 'You have reached your specified API usage limits', 'quota'],
   [400, 'Arrearage', 'quota'],
   [402, 'Insufficient Balance', 'quota'],
+  [413, 'Payload Too Large', 'overflow'],
+  [400, 'API key expired. Please renew the API key.', 'key'],
+  [500, 'error parsing tool call: invalid character', 'bad-reply'],
   [529, 'Overloaded', 'server'],
 ])('HTTP %i with "%s" is classed as %s', async (status, message, kind) => {
   const { failure } = await ask((response) => refuse(response, status, { error: { message } }))

@@ -1,42 +1,62 @@
 import * as z from 'zod'
 import { ProviderError } from '../agent/provider'
 import { messageOf } from '../lib/errors'
-import { tryJson } from '../lib/json'
+import { stringifyJson, tryJson } from '../lib/json'
 import type { Failure } from '../log/request'
+import { retryAfterMs } from './retry-after'
 
 type Kind = Failure['kind']
 
 const CHECK_URL = 'Check the model and the base URL, which often ends in /v1.'
 
+const TOO_LARGE = /request[_ ](entity )?too[_ ]large/i
+
 /** Wording that says more than the status does. The first match wins. */
 const WORDINGS: readonly [Kind, RegExp][] = [
+  // First, since these bodies quote the model, which may have written anything.
+  ['bad-reply', /tool_use_failed|json_validate_failed|output_parse_failed/],
+  ['bad-reply', /(error parsing|failed to parse) tool call|failed to parse input at pos/i],
   ['quota', /insufficient_quota|exceeded_current_quota|arrearage|credit balance/i],
   ['quota', /billing_error|billing_hard_limit|spend(ing)? limit|api usage limits/i],
+  // It has a rate limit's code, but is over a whole minute's tokens, so no wait can help.
+  ['overflow', TOO_LARGE],
   ['rate-limit', /rate_limit_(error|exceeded)/],
   ['overflow', /context[_ ](length|size|window)|prompt is too long|maximum prompt length/i],
   ['overflow', /input token count.*exceeds|reduce the length of the messages/i],
   ['overflow', /range of input length|exceeded model token limit/i],
-  ['key', /authentication_error/],
-  ['key', /(invalid|incorrect)[_ ]api[_ ]key|api key not valid/i],
+  ['key', /authentication_error|API_KEY_INVALID/],
+  ['key', /(invalid|incorrect)[_ ]api[_ ]key|api key (not valid|expired)|pass a valid api key/i],
 ]
 
-/** Refusals that a setting of the model mends. */
+const NO_IMAGES = 'If the model takes no images, switch off Send images in its settings.'
+
+/** Refusals that a setting of the model mends. The first match wins. */
 const HINTS: readonly [RegExp, string][] = [
   [
     /Function tools with reasoning_effort|only supported in v1\/responses/i,
     'Use the OpenAI Responses format for this model.',
   ],
+  [/\b(image(s|_url)?|vision|multi-?modal)\b[\w'` ]{0,20} (not|only) supported/i, NO_IMAGES],
+  [/(not|n't|that) support [\w'` ]{0,20}(image|vision|multi-?modal)/i, NO_IMAGES],
+  [/not a multi-?modal model|unknown variant .?image_url/i, NO_IMAGES],
+  [/tool_choice.{0,40} not supported/i, 'Set the tool choice to auto for this model.'],
   [
-    /(image|vision|multimodal).{0,40}not supported|not (support|a multimodal).{0,20}(image|model)/i,
-    'If the model takes no images, switch off Send images in its settings.',
+    /maximum allowed number of output tokens|max_\w*tokens is too large/i,
+    "Lower the output limit in the model's settings.",
   ],
+  [/too large.{0,200}tokens per/i, 'The output limit may count towards this, so try a lower one.'],
 ]
+
+/** As in "Unsupported parameter: 'top_p' is not supported with this model". */
+const REFUSED_PARAMETER =
+  /unsupported (?:parameter|value): ['"`]?([\w.]*\w)|\b(temperature|[a-z]+_[a-z_]+)['"`]? is (?:not supported|deprecated)/i
 
 const STATUSES = new Map<number, Kind>([
   [401, 'key'],
   [402, 'quota'],
   [403, 'key'],
   [408, 'timeout'],
+  [413, 'overflow'],
   [429, 'rate-limit'],
 ])
 
@@ -45,20 +65,31 @@ const LEADS: Partial<Record<Kind, string>> = {
   quota: 'The account is out of quota',
   'rate-limit': 'The server is limiting the rate of requests',
   overflow: "The request is too long for the model's context window",
+  'bad-reply': 'The provider refused what the model wrote',
   timeout: 'The server timed out',
   server: 'The server failed',
 }
 
-const detailSchema = z.object({ message: z.string(), code: z.unknown().optional() })
+const detailSchema = z.object({
+  message: z.string(),
+  code: z.unknown().optional(),
+  /** OpenRouter's own message is general, and this has the refusal of the provider behind it. */
+  metadata: z
+    .object({ raw: z.unknown().optional(), provider_name: z.string().nullish() })
+    .optional()
+    .catch(undefined),
+  /** What the model wrote, when Groq refuses it. */
+  failed_generation: z.string().optional().catch(undefined),
+})
+
+type Detail = z.infer<typeof detailSchema>
 
 /** Every envelope that providers put around their words, reduced to those words. */
-const wordsSchema = z.union([
+const wordsSchema: z.ZodType<Detail> = z.union([
   z.object({ error: detailSchema }).transform(({ error }) => error),
   z.tuple([z.object({ error: detailSchema })]).transform(([{ error }]) => error),
-  z.object({ error: z.string() }).transform(({ error }) => ({ message: error, code: undefined })),
-  z
-    .object({ detail: z.string() })
-    .transform(({ detail }) => ({ message: detail, code: undefined })),
+  z.object({ error: z.string() }).transform(({ error }) => ({ message: error })),
+  z.object({ detail: z.string() }).transform(({ detail }) => ({ message: detail })),
   detailSchema,
 ])
 
@@ -80,14 +111,47 @@ export function refusal(body: string, response?: Response): ProviderError {
   const status = response?.status ?? z.int().min(400).max(599).safeParse(words?.code).data
   const kind = kindOf(body, status)
 
-  const lead = LEADS[kind] ?? 'The server refused the request'
-  const quoted = isHtml(body) ? 'it sent an HTML page' : (words?.message ?? body.trim())
+  const isTooLarge = kind === 'overflow' && (status === 413 || TOO_LARGE.test(body))
+  const lead = isTooLarge
+    ? 'The request is larger than the server takes'
+    : (LEADS[kind] ?? 'The server refused the request')
+  const quoted = isHtml(body) ? 'it sent an HTML page' : words ? quote(words) : body.trim()
   const detail = quoted ? `: ${quoted}` : ''
-  const advice = status === 404 ? CHECK_URL : HINTS.find(([wording]) => wording.test(body))?.[1]
+  const advice = kind === 'bad-reply' ? undefined : adviceOn(quoted, status)
   const hint = advice ? `\n${advice}` : ''
   const message = `${lead}${status ? ` (HTTP ${status})` : ''}${detail}${hint}`
 
-  return new ProviderError({ kind, message, status, retryAfterMs: retryAfter(body, response) })
+  return new ProviderError({
+    kind,
+    message,
+    status,
+    retryAfterMs: retryAfterMs(body, response?.headers),
+  })
+}
+
+function quote({ message, metadata, failed_generation }: Detail): string {
+  if (failed_generation) return `${message}\nThe model wrote: ${failed_generation}`
+  if (!metadata?.raw) return message
+
+  const { raw, provider_name } = metadata
+  const text = typeof raw === 'string' ? raw : stringifyJson(raw)
+  const reason = wordsSchema.safeParse(tryJson(text)).data?.message ?? text.trim()
+  return `${provider_name ?? message}: ${reason}`
+}
+
+function adviceOn(words: string, status: number | undefined): string | undefined {
+  const hint = HINTS.find(([wording]) => wording.test(words))?.[1]
+  const parameter = refusedParameter(words)
+
+  if (hint) return hint
+  if (parameter) return `Change or remove ${parameter} in the model's parameters.`
+  return status === 404 ? CHECK_URL : undefined
+}
+
+/** The parameter that a refusal is about, if it names one. */
+export function refusedParameter(words: string): string | undefined {
+  const [, named, bare] = REFUSED_PARAMETER.exec(words) ?? []
+  return named ?? bare
 }
 
 function kindOf(body: string, status: number | undefined): Kind {
@@ -95,16 +159,6 @@ function kindOf(body: string, status: number | undefined): Kind {
   if (worded) return worded
   if (status === undefined) return /invalid_(request|prompt)/.test(body) ? 'bad-request' : 'server'
   return STATUSES.get(status) ?? (status >= 500 ? 'server' : 'bad-request')
-}
-
-/** From `Retry-After`, in seconds or as a date, or from the `retryDelay` in Gemini's body. */
-function retryAfter(body: string, response: Response | undefined): number | undefined {
-  const value =
-    response?.headers.get('retry-after') ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]
-  if (!value) return undefined
-
-  const ms = Number.isFinite(Number(value)) ? Number(value) * 1000 : Date.parse(value) - Date.now()
-  return Number.isNaN(ms) ? undefined : Math.max(0, Math.round(ms))
 }
 
 export function unreachable(baseUrl: string, error: unknown): ProviderError {

@@ -12,6 +12,7 @@ import { DECODERS } from './decoders'
 import { readEvents } from './event-stream'
 
 const BODY = {
+  model: 'm',
   messages: [],
   input: [],
   thinking: { type: 'enabled' },

@@ -1,4 +1,4 @@
-import type { Quirks } from './quirks'
+import type { ModelRule, Quirks } from './quirks'
 
 export type RemoteApi = 'openai-chat' | 'openai-responses' | 'anthropic'
 
@@ -16,10 +16,12 @@ export interface Preset {
   readonly prices?: string
   /** It says in each reply what that reply cost, in US dollars. */
   readonly reportsCost?: boolean
-  /** What to do when it is down, refuses the page or the key, or lacks the model. */
-  readonly fixes?: Partial<Record<'down' | 'cors' | 'key' | 'model', string>>
+  /** What to do when it is down, refuses the page or the key, lacks the model, or drops what does not fit its window. */
+  readonly fixes?: Partial<Record<'down' | 'cors' | 'key' | 'model' | 'truncation', string>>
   /** Its refusal of a key has no CORS headers, so a page cannot read it. */
   readonly hidesKeyErrors?: boolean
+  /** It needs no header of Anthropic's format, and allows none from a page. */
+  readonly allowsFewHeaders?: boolean
 }
 
 const CHAT = ['openai-chat'] as const
@@ -28,10 +30,36 @@ const ALL = ['openai-chat', 'openai-responses', 'anthropic'] as const
 const NO_THINKING = { thinking: { type: 'disabled' } }
 
 /** What holds for a preset that does not say otherwise. */
-export const USUAL: Quirks = { callIds: 'short', images: true, cache: true }
+export const USUAL: Quirks = { callIds: 'short', images: true, cache: true, fitSchemas: true }
 
 const PLAIN: Quirks = { limitField: 'max_tokens' }
 const OPENAI: Quirks = { limitField: 'max_completion_tokens' }
+
+/** What Claude's models refuse, whoever serves them. */
+const CLAUDE: ModelRule[] = [
+  { named: ['claude-3-haiku', 'claude-3-opus'], maxOutput: 4096 },
+  { named: ['claude-3-5'], maxOutput: 8192 },
+  { named: ['claude-opus-4'], maxOutput: 32_000 },
+  { named: ['claude-sonnet-4', 'claude-haiku-4', 'claude-opus-4-5'], maxOutput: 64_000 },
+  {
+    named: ['claude-sonnet-4-6', 'claude-opus-4-6', 'claude-opus-4-7', 'claude-opus-4-8'],
+    maxOutput: 128_000,
+  },
+  {
+    named: ['claude-haiku-5', 'claude-sonnet-5', 'claude-opus-5', 'claude-fable-5'],
+    maxOutput: 128_000,
+  },
+  {
+    named: [
+      'claude-sonnet-5-5',
+      'claude-opus-5-5',
+      'claude-fable-5-1',
+      'claude-fable-5-2',
+      'claude-mythos-5-1',
+    ],
+    toolChoice: 'asked',
+  },
+]
 
 export const PRESETS = {
   openai: {
@@ -60,6 +88,7 @@ export const PRESETS = {
     name: 'Anthropic',
     baseUrl: 'https://api.anthropic.com',
     apis: ['anthropic'],
+    quirks: { models: CLAUDE },
     prices: 'anthropic',
     fixes: {
       key: 'Make a key at platform.claude.com.',
@@ -96,7 +125,11 @@ export const PRESETS = {
     name: 'OpenRouter',
     baseUrl: 'https://openrouter.ai/api/v1',
     apis: CHAT_OR_RESPONSES,
-    quirks: { ...PLAIN, reasoning: 'reasoning_details' },
+    quirks: {
+      ...PLAIN,
+      reasoning: 'reasoning_details',
+      models: [...CLAUDE, { named: ['anthropic/'], cacheParam: true }],
+    },
     prices: 'openrouter',
     reportsCost: true,
     fixes: {
@@ -164,10 +197,13 @@ export const PRESETS = {
     baseUrl: 'http://localhost:11434/v1',
     apis: ALL,
     quirks: { ...PLAIN, reasoning: 'reasoning', toolChoice: 'unsupported' },
+    allowsFewHeaders: true,
     fixes: {
       down: 'Start it with: ollama serve',
       cors: "Add this page's origin to OLLAMA_ORIGINS, and restart Ollama.",
       model: 'Fetch it with: ollama pull NAME',
+      truncation:
+        "Restart Ollama with a larger one, as in OLLAMA_CONTEXT_LENGTH=32768 ollama serve. Give that number as the model's context window too, so that compaction keeps within it.",
     },
   },
   lmstudio: {
@@ -196,7 +232,7 @@ export const PRESETS = {
     baseUrl: 'http://localhost:8000/v1',
     sharesPort: true,
     apis: ALL,
-    quirks: { reasoning: 'as-sent', extraContent: true },
+    quirks: { reasoning: 'same-field', extraContent: true },
     fixes: {
       down: 'Start it with: vllm serve MODEL --enable-auto-tool-choice --tool-call-parser PARSER',
       cors: "Add this page's origin to --allowed-origins.",
@@ -207,7 +243,7 @@ export const PRESETS = {
     name: 'Custom',
     baseUrl: '',
     apis: ALL,
-    quirks: { reasoning: 'as-sent', extraContent: true },
+    quirks: { reasoning: 'same-field', extraContent: true, models: CLAUDE },
   },
 } satisfies Record<string, Preset>
 

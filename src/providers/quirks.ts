@@ -2,16 +2,30 @@ import * as z from 'zod'
 import { memoize } from '../lib/memoize'
 import { jsonObjectSchema, type Model } from '../log/request'
 
+/** `unnamed` cannot name a tool. `asked` cannot force a call, so the system prompt asks for it. */
+const toolChoiceSchema = z.enum(['unnamed', 'asked', 'unsupported'])
+
+/** What holds for the models whose id has one of the names in it. A dot there counts as a dash. */
+const modelRuleSchema = z.strictObject({
+  named: z.array(z.string()),
+  /** A higher output limit is sent as this. */
+  maxOutput: z.int().positive().optional(),
+  toolChoice: toolChoiceSchema.optional(),
+  /** The prompt is cached only if a `cache_control` parameter asks for it. */
+  cacheParam: z.boolean().optional(),
+})
+
 /**
  * How a provider departs from its wire format. An agent holds these as resolved, so a later change
  * to a preset changes no old request. With none, a body is the plain format.
  */
 export const quirksSchema = z
   .strictObject({
-    /** Where the model's own reasoning goes back. `as-sent` echoes the two fields that need it. */
+    /** Where the model's own reasoning goes back. `same-field` is the field that it came in, and `as-sent` is that too, but never `reasoning`. */
     reasoning: z.enum([
       'none',
       'as-sent',
+      'same-field',
       'reasoning',
       'reasoning_content',
       'reasoning_details',
@@ -31,7 +45,7 @@ export const quirksSchema = z
     images: z.boolean(),
     /** The name under which the output limit is sent. */
     limitField: z.string(),
-    toolChoice: z.enum(['unnamed', 'unsupported']),
+    toolChoice: toolChoiceSchema,
     /** Parameters of a request that forces a call, which some models refuse while they reason. */
     whenForced: jsonObjectSchema,
     /** Takes no JSON Schema, so the schema goes in the system prompt. */
@@ -42,9 +56,24 @@ export const quirksSchema = z
     priced: z.boolean(),
     /** Anthropic's prompt caching. */
     cache: z.boolean(),
+    /** Schemas are kept within what OpenAI and Anthropic take. */
+    fitSchemas: z.boolean(),
+    /** Rules for some of its models. A later one goes over an earlier one. */
+    models: z.array(modelRuleSchema),
   })
   .partial()
 
 export type Quirks = z.infer<typeof quirksSchema>
+export type ModelRule = z.infer<typeof modelRuleSchema>
+export type ModelQuirks = Quirks & Omit<ModelRule, 'named'>
 
-export const quirksOf = memoize((config: Model): Quirks => quirksSchema.parse(config.quirks ?? {}))
+/** The provider's quirks, with the rules for this model. */
+export const quirksOf = memoize((config: Model): ModelQuirks => {
+  const quirks = quirksSchema.parse(config.quirks ?? {})
+  const dashed = (name: string): string => name.toLowerCase().replaceAll('.', '-')
+  const rules = quirks.models?.filter(({ named }) =>
+    named.some((name) => dashed(config.id).includes(dashed(name))),
+  )
+
+  return Object.assign(quirks, ...(rules ?? []))
+})

@@ -42,11 +42,37 @@ test.each([
   },
 )
 
-test('a retry delay is read from the header or the body', async () => {
-  const header = await ask((response) => refuse(response, 429, {}, { 'retry-after': '2' }))
-  const body = await ask((response) => refuse(response, 429, { details: [{ retryDelay: '1.5s' }] }))
+test.each([
+  [{ 'retry-after': '2' }, 'Please try again in 9s.', 2000],
+  [{ 'retry-after-ms': '1250', 'retry-after': '2' }, '', 1250],
+  [{ 'retry-after': 'Thu, 01 Jan 1970 00:00:00 GMT' }, '', 0],
+  [{ 'retry-after': 'soon' }, 'Please retry in 9.5s', 9500],
+  [{}, { details: [{ retryDelay: '1.5s' }] }, 1500],
+  [{}, 'Limit 30000, Used 29000. Please try again in 1m26.4s. Visit', 86_400],
+  [{}, 'Please try again in 950ms.', 950],
+  [{}, 'Please try again in 2h3m', 7_380_000],
+  [{}, 'Please retry after 6 seconds.', 6000],
+  [{}, 'Try again in 1 minute 5 seconds', 65_000],
+  [{}, 'Please try again in 3 months', undefined],
+])('with the headers %j and the words %j, the wait is %s ms', async (headers, error, ms) => {
+  const { failure } = await ask((response) => refuse(response, 429, { error }, headers))
+  expect([failure.kind, failure.retryAfterMs]).toEqual(['rate-limit', ms])
+})
 
-  expect([header.failure.retryAfterMs, body.failure.retryAfterMs]).toEqual([2000, 1500])
+test.each([
+  ['top_p is not supported with this model', 'remove top_p'],
+  ["Unsupported value: 'temperature' does not support 0.2 with this model.", 'remove temperature'],
+  ['`temperature` is deprecated for this model.', 'remove temperature'],
+  ['llama3.2-vision does not support tools', undefined],
+  ['Streaming is not supported with this model', undefined],
+  ['image_url is only supported by certain models.', 'Send images'],
+  ['image input is not supported - hint: you may need to provide the mmproj', 'Send images'],
+  ['This model does not support image input', 'Send images'],
+  ['No endpoints found that support image input', 'Send images'],
+  ['m is not a multimodal model', 'Send images'],
+])('the advice on "%s" is: %s', async (message, advice) => {
+  const { failure } = await ask((response) => refuse(response, 400, { error: { message } }))
+  expect(failure.message.split('\n')[1]).toEqual(advice && expect.stringContaining(advice))
 })
 
 test.each([

@@ -1,5 +1,11 @@
 import type { Access } from '../agent/access'
-import { bytesOf, type Exchange, type Provider, type StreamEnd } from '../agent/provider'
+import {
+  bytesOf,
+  type Exchange,
+  type Provider,
+  ProviderError,
+  type StreamEnd,
+} from '../agent/provider'
 import type { Chunk } from '../log/chunks'
 import { readWhole } from './bounded'
 import { callServer } from './call'
@@ -10,6 +16,7 @@ import { readEvents } from './event-stream'
 import type { RemoteApi } from './presets'
 import { pricerFor } from './prices'
 import { watchForSilence } from './silence'
+import { assertReadWhole } from './truncation'
 import { wireFormats } from './wire-formats'
 
 /** Long enough for a local model to read a long prompt on a CPU. */
@@ -33,13 +40,15 @@ export function remoteProvider(api: RemoteApi, access: Access): Provider {
         { path, body: bytesOf(body), signal },
         (response) => readReply(response, decoder, emit, watch.reset),
       )
+      assertReadWhole(request, end.usage)
       return { ...end, usage: end.usage && (await pricing)(end.usage) }
     } catch (error) {
       const wasSilent = watch.signal.aborted
       watch.abort()
-      throw wasSilent
-        ? fail('timeout', `The server sent nothing for ${silenceMs / 1000} s.`)
-        : error
+
+      if (wasSilent) throw fail('timeout', `The server sent nothing for ${silenceMs / 1000} s.`)
+      if (!(error instanceof ProviderError && error.usage)) throw error
+      throw new ProviderError(error.failure, (await pricing)(error.usage))
     } finally {
       watch.stop()
     }

@@ -1,71 +1,17 @@
 import fc from 'fast-check'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { addInput } from '../agent/inbox'
-import { editEvent } from '../debugger/edits'
-import { controls, debugSlice, setBreakpoints } from '../debugger/state'
-import { configure, parseAgent } from '../formats/agent-file'
+import { controls } from '../debugger/state'
+import { configure } from '../formats/agent-file'
 import { textContent } from '../log/message'
-import { replay } from '../rerun/replay'
-import { newLog, openAgent, replayOptions } from '../runtime/open-agent'
-import { testEnvironment } from '../testing/environment'
 import { STRICT_PROVIDERS, strictServer } from '../testing/strict'
+import { IMAGE, provider, session } from '../testing/strict/session'
 
-const IMAGE = { mediaType: 'image/png', data: 'AAAA' }
-const TOOL = {
-  kind: 'mock',
-  name: 't',
-  parallel: true,
-  result: 'Fine',
-  cases: [
-    { once: true, images: [IMAGE] },
-    { once: true, isError: true },
-  ],
-}
 const SCHEMA = {
   type: 'object',
   properties: { a: { type: 'string' } },
   required: ['a'],
   additionalProperties: false,
-}
-
-async function provider(name) {
-  const server = await strictServer(name)
-  onTestFinished(server.close)
-  return server
-}
-
-function session(model, file) {
-  const environment = testEnvironment()
-  const agent = openAgent(
-    newLog(parseAgent({ system: 'Help.', tools: [TOOL], model, ...file }), 0),
-    { environment },
-  )
-  const items = (role) =>
-    agent.state.surface.items.filter(({ message }) => !role || message.role === role)
-
-  async function input(...drafts) {
-    agent.input(...drafts)
-    await agent.settled()
-  }
-
-  return {
-    agent,
-    items,
-    input,
-    async finish() {
-      while (debugSlice.of(agent.state).pausedAt) await input(controls.continue)
-    },
-    go: (images) => input(addInput('followup', 'Go', undefined, images)),
-    edit: (edit) => input(editEvent(agent.state, edit)),
-    breakAt: (...names) =>
-      input(setBreakpoints(names.map((value) => ({ kind: 'stop', value, enabled: true })))),
-    switchTo: (next) => input(configure({ model: parseAgent({ model: next }).model })),
-    ends: () =>
-      agent.log.events
-        .filter(({ type }) => type === 'turn/end')
-        .map(({ data }) => data.reason.message ?? data.reason.kind),
-    replay: () => replay(agent.log, replayOptions(environment)),
-  }
 }
 
 const pairs = STRICT_PROVIDERS.flatMap((from) => STRICT_PROVIDERS.map((to) => [from, to]))
@@ -106,6 +52,7 @@ test.each([
   ['openrouter', '"text":"Thought 1","signature":"signed"'],
   ['mistral', '"thinking":[{"type":"text","text":"Thought 1"}]'],
   ['ollama', '"reasoning":"Thought 1"'],
+  ['vllm', '"reasoning":"Thought 1"'],
 ])('%s gets its own reasoning back: %s', async (name, part) => {
   const { model, requests } = await provider(name)
   const s = session(model)
@@ -116,7 +63,7 @@ test.each([
   expect(requests.at(-1).body).toContain(part)
 })
 
-test.each(['gemini', 'deepseek', 'openrouter', 'groq'])(
+test.each(['gemini', 'deepseek', 'openrouter', 'groq', 'vllm'])(
   'the custom preset gives %s what it needs of its own replies',
   async (name) => {
     const s = session(
@@ -231,7 +178,7 @@ test('no run of edits, deletions and switches makes a request that is refused', 
     fc.shuffledSubarray(STRICT_PROVIDERS, { minLength: 3, maxLength: 3 }),
     script,
     async (names, steps) => {
-      const servers = await Promise.all(names.map(strictServer))
+      const servers = await Promise.all(names.map((name) => strictServer(name)))
       const s = session(servers[0].model)
       await s.breakAt('before request')
 

@@ -13,11 +13,11 @@ interface Endpoint extends WireFormat {
   headers(key: string | undefined): Record<string, string>
 }
 
-const OPENAI = {
-  root: (baseUrl: string) => baseUrl,
-  headers: (key: string | undefined): Record<string, string> =>
-    key ? { authorization: `Bearer ${key}` } : {},
+export function bearerHeaders(key: string | undefined): Record<string, string> {
+  return key ? { authorization: `Bearer ${key}` } : {}
 }
+
+const OPENAI = { root: (baseUrl: string) => baseUrl, headers: bearerHeaders }
 
 const chat: Endpoint = {
   ...openAiChatFormat,

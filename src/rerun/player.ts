@@ -122,14 +122,13 @@ export class Player {
     }
 
     if (outcome?.type === 'request/error') {
-      if (outcome.data.error.kind !== 'empty') throw new ProviderError(outcome.data.error)
-      return { finish: 'stop', usage: outcome.data.usage }
+      const { error, usage } = outcome.data
+      if (error.kind !== 'empty') throw new ProviderError(error, usage)
+      return { finish: 'stop', usage }
     }
     if (outcome?.type === 'assistant/message' || outcome?.type === 'request/reply') {
-      return {
-        finish: outcome.data.finish === 'length' ? 'length' : 'stop',
-        usage: outcome.data.usage,
-      }
+      const { finish = 'stop', usage } = outcome.data
+      return { finish: finish === 'interrupted' ? 'stop' : finish, usage }
     }
     throw new Error(OFFLINE)
   }

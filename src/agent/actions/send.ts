@@ -34,7 +34,9 @@ export const send: Action<'send'> = {
     } catch (error) {
       const thrown = thrownBy(error)
       if (signal.aborted || !(thrown instanceof ProviderError)) throw error
-      return [{ type: 'request/error', data: { error: thrown.failure } }]
+
+      const { failure, usage } = thrown
+      return [{ type: 'request/error', data: { error: failure, ...(usage && { usage }) } }]
     }
   },
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { addInput } from '../../agent/inbox'
 import { bodyText } from '../../agent/provider'
 import { configure } from '../../formats/agent-file'
-import { isStrict } from '../../providers/options'
+import { isStrict } from '../../providers/schemas/strict'
 import { wireFormats } from '../../providers/wire-formats'
 import { dag, error, MODEL, node, rig, SIMPLE } from '../../testing/rig'
 
@@ -29,7 +29,10 @@ test.each([
 
   expect(plan.properties.dag.items.required).toEqual(['id', 'description', 'depends_on'])
   expect([summary.required, main]).toEqual([['verb', 'object'], { type: 'string' }])
-  expect([plan, summary].map(isStrict)).toEqual([true, true])
+  expect([plan, summary].map((schema) => isStrict(schema, r.agent.state.config.model))).toEqual([
+    true,
+    true,
+  ])
 })
 
 test('P1: a model that refuses a schema is asked without one from then on, but another is not', async () => {

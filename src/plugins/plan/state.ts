@@ -119,7 +119,7 @@ function foldPlanning(slice: PlanState, { type, data }: LogEvent, state: State):
 
 /** A refusal may be of the schema, so it is no reply yet. If the request is refused without one too, it was not. */
 function foldReply(slice: PlanState, reply: EventData['request/reply']): void {
-  const isRefusal = reply.error?.kind === 'bad-request'
+  const isRefusal = reply.error?.kind === 'bad-request' || reply.error?.kind === 'bad-reply'
 
   if (isRefusal) slice.schemaRefusedBy = slice.schemaSentTo
   if (!isRefusal || slice.schemaSentTo === undefined) slice.reply = reply

@@ -12,7 +12,7 @@ const optionsSchema = z.object({ buffer: z.boolean().optional() }).catch({})
 
 const replySchema = z.object({
   content: textOrContentSchema.optional(),
-  finish: z.enum(['stop', 'length']).default('stop'),
+  finish: z.enum(['stop', 'length', 'paused']).default('stop'),
   usage: usageSchema.optional(),
   error: failureSchema.optional(),
 })

@@ -1,14 +1,15 @@
 import * as z from 'zod'
-import type { ModelRequest, StreamEnd } from '../../agent/provider'
-import { stringifyJson } from '../../lib/json'
+import { type ModelRequest, ProviderError, type StreamEnd } from '../../agent/provider'
+import { stringifyJson, tryJson } from '../../lib/json'
 import type { Chunk } from '../../log/chunks'
 import type { Usage } from '../../log/request'
 import { sign } from '../body'
-import { count, type Decoder, finishOf, place, readEvent, text } from '../decoder'
+import { count, type Decoder, place, readEvent, text } from '../decoder'
 import { refusal } from '../errors'
+import { endOf } from '../finish'
 import { encodeHistory, type Kept } from './history'
 
-const blockSchema = z.object({
+const blockSchema = z.looseObject({
   type: text,
   id: text,
   name: text,
@@ -26,6 +27,7 @@ export const usageSchema = z.object({
   output_tokens: count,
   cache_read_input_tokens: count,
   cache_creation_input_tokens: count,
+  output_tokens_details: z.object({ thinking_tokens: count }).nullish(),
 })
 
 const eventSchema = z.object({
@@ -41,6 +43,8 @@ const eventSchema = z.object({
   stop_reason: text,
 })
 
+const STREAMED_FIELDS = ['text', 'thinking', 'signature', 'partial_json'] as const
+
 type WireBlock = z.infer<typeof blockSchema>
 type Counts = z.infer<typeof usageSchema>
 
@@ -48,6 +52,8 @@ export class AnthropicDecoder implements Decoder {
   done = false
   /** The blocks that have started and not stopped, by index. */
   readonly #open = new Map<number, WireBlock>()
+  /** The blocks that have stopped, each put together as the server would give it. */
+  readonly #whole = new Map<number, WireBlock>()
   #counts: Counts | undefined
   #reason: string | undefined
 
@@ -75,10 +81,28 @@ export class AnthropicDecoder implements Decoder {
     }
   }
 
-  close(): StreamEnd | undefined {
-    return this.done
-      ? { finish: finishOf(this.#reason), usage: this.#counts && toUsage(this.#counts) }
-      : undefined
+  close(chunks: Chunk[]): StreamEnd | undefined {
+    if (!this.done) return undefined
+
+    const end = endOf(this.#reason, this.#counts && toUsage(this.#counts))
+    if (end.finish === 'paused') chunks.push(this.#pause(end))
+    return end
+  }
+
+  /** The server goes on with a paused reply only if it gets all its blocks back. */
+  #pause({ usage }: StreamEnd): Chunk {
+    const [index] = [...this.#whole].findLast(([, block]) => block.text?.trim()) ?? []
+    if (index === undefined) {
+      const message = 'The provider paused the reply before it had any text. (pause_turn)'
+      throw new ProviderError({ kind: 'bad-request', message }, usage)
+    }
+
+    // The server refuses a blank text block.
+    const paused = [...this.#whole.values()].filter(
+      (block) => block.type !== 'text' || block.text?.trim(),
+    )
+    const kept: Kept = { paused, prefix: encodeHistory(this.request).prefix }
+    return { kind: 'text', index, text: '', opaque: sign(this.request.config, kept) }
   }
 
   /** Counts are cumulative, and a later event may leave some out. */
@@ -88,7 +112,8 @@ export class AnthropicDecoder implements Decoder {
   }
 
   #start(block: WireBlock, index: number, chunks: Chunk[]): void {
-    this.#open.set(index, { ...block, signature: '' })
+    const { text: _text, thinking: _thinking, signature: _signature, ...rest } = block
+    this.#open.set(index, rest)
 
     if (block.type === 'tool_use')
       chunks.push({
@@ -102,27 +127,28 @@ export class AnthropicDecoder implements Decoder {
   }
 
   /** A tool that the server runs itself streams arguments too, but is no call of ours. */
-  #add(
-    { text: words, thinking, signature, partial_json }: WireBlock,
-    index: number,
-    chunks: Chunk[],
-  ): void {
+  #add(delta: WireBlock, index: number, chunks: Chunk[]): void {
+    const { text: words, thinking, partial_json } = delta
     const block = this.#open.get(index)
 
     if (words) chunks.push({ kind: 'text', index, text: words })
     if (thinking) chunks.push({ kind: 'reasoning', index, text: thinking })
-    if (block && signature) block.signature += signature
-    if (block?.type === 'tool_use' && partial_json) {
-      block.input = undefined
+    if (block?.type === 'tool_use' && partial_json)
       chunks.push({ kind: 'tool-call', index, text: partial_json })
+
+    for (const field of STREAMED_FIELDS) {
+      const more = delta[field]
+      if (block && typeof more === 'string') block[field] = (block[field] ?? '') + more
     }
   }
 
   #stop(index: number, chunks: Chunk[]): void {
-    const { type, input, signature, data } = this.#open.get(index) ?? {}
+    const { partial_json, ...block } = this.#open.get(index) ?? {}
+    const { type, input, signature, data } = block
     this.#open.delete(index)
+    this.#whole.set(index, partial_json ? { ...block, input: tryJson(partial_json) } : block)
 
-    if (type === 'tool_use' && Object.keys(input ?? {}).length > 0) {
+    if (type === 'tool_use' && !partial_json && Object.keys(input ?? {}).length > 0) {
       chunks.push({ kind: 'tool-call', index, text: stringifyJson(input) })
     }
     if (type === 'thinking' || type === 'redacted_thinking') {
@@ -142,5 +168,11 @@ export function toUsage(counts: Counts): Usage {
   const cacheWriteTokens = counts.cache_creation_input_tokens ?? undefined
   const inputTokens = (counts.input_tokens ?? 0) + (cachedTokens ?? 0) + (cacheWriteTokens ?? 0)
 
-  return { inputTokens, outputTokens: counts.output_tokens ?? 0, cachedTokens, cacheWriteTokens }
+  return {
+    inputTokens,
+    outputTokens: counts.output_tokens ?? 0,
+    cachedTokens,
+    cacheWriteTokens,
+    reasoningTokens: counts.output_tokens_details?.thinking_tokens ?? undefined,
+  }
 }

@@ -2,13 +2,12 @@ import * as z from 'zod'
 import type { WireFormat } from '../../agent/provider'
 import { jsonObjectSchema } from '../../log/request'
 import { encodeBody, encodeItems, encodeList, utf8 } from '../body'
-import { type Choice, LIMIT_FIELDS, optionsOf } from '../options'
+import { CACHED, type Choice, LIMIT_FIELDS, optionsOf } from '../options'
 import { quirksOf } from '../quirks'
 import { type Encoded, encodeHistory, filler } from './history'
 
 /** The format requires a limit. This is for the answer, on top of any budget for thinking. */
 const DEFAULT_MAX_TOKENS = 16_384
-const CACHED = { cache_control: { type: 'ephemeral' } }
 
 const budgetSchema = z.object({ budget_tokens: z.number() })
 
@@ -22,11 +21,11 @@ export const anthropicFormat: WireFormat = {
   },
 
   encode(request) {
-    const { config, system, purpose } = request
-    const { tools, choice, schema, params } = optionsOf(request, {
+    const { config, purpose } = request
+    const { system, tools, choice, schema, params } = optionsOf(request, {
       limitField: 'max_tokens',
       whenForced: { thinking: null },
-      toolChoice: undefined,
+      toolChoice: quirksOf(config).toolChoice === 'asked' ? 'asked' : undefined,
     })
     const { messages } = encodeHistory(request)
     // Writing to the cache costs extra, and a side request is never sent again.
@@ -66,15 +65,16 @@ const TURN = {
   end: utf8.encode(']}'),
 }
 
-/** Roles alternate, and the user's come first and last. The last block ends the cached prefix. */
+/** Roles alternate, and the user's come first, and last unless a reply is paused. Their last block ends the cached prefix. */
 function encodeTurns(messages: readonly Encoded[], mark: object | undefined): Uint8Array[] {
   const all = [...messages]
   if (all[0]?.role !== 'user') all.unshift(filler())
-  if (all.at(-1)?.role !== 'user') all.push(filler())
+  if (all.at(-1)?.role !== 'user' && !all.at(-1)?.isPaused) all.push(filler())
+  const lastInput = all.findLastIndex(({ role }) => role === 'user')
 
   const turns: { role: string; items: Uint8Array[] }[] = []
   for (const [index, { role, blocks, bytes }] of all.entries()) {
-    const isLast = index === all.length - 1
+    const isLast = index === lastInput
     const item =
       isLast && mark ? encodeItems(...blocks.slice(0, -1), { ...blocks.at(-1), ...mark }) : bytes
 
@@ -94,7 +94,7 @@ function isInUnthoughtLoop(messages: readonly Encoded[]): boolean {
       replies.findLastIndex(({ blocks }) => !blocks.some(({ type }) => type === 'tool_use')) + 1
     ]
 
-  return opening !== undefined && !opening.blocks[0]?.type.includes('thinking')
+  return opening !== undefined && !opening.blocks[0]?.type?.includes('thinking')
 }
 
 function toChoice(choice: Choice): object {

@@ -15,13 +15,16 @@ import {
   signedBy,
   variantOf,
 } from '../body'
+import { systemOf } from '../options'
 
 const CALL_ID = /^[\w-]{1,64}$/
 
-/** What the decoder keeps on a reasoning block. */
+/** What the decoder keeps on a reasoning block, or on the last text of a paused reply. */
 const keptSchema = z.object({
   signature: z.string().optional(),
   redacted: z.string().optional(),
+  /** The blocks of a reply that the server paused, its own tools' calls and results among them. */
+  paused: z.array(z.looseObject({ type: z.string().nullish() })).optional(),
   /** The digest of all that the model had been sent. */
   prefix: z.string(),
 })
@@ -30,8 +33,10 @@ export type Kept = z.infer<typeof keptSchema>
 
 export interface Encoded {
   readonly role: 'user' | 'assistant'
-  readonly blocks: readonly { readonly type: string }[]
+  readonly blocks: readonly { readonly type?: string | null }[]
   readonly bytes: Uint8Array
+  /** It is the reply that the server is to go on with. */
+  readonly isPaused?: boolean
 }
 
 const cached = messageCache<Encoded & { readonly after: string }>()
@@ -45,19 +50,27 @@ export function filler(): Encoded {
  * A signature binds thinking to the system prompt, tools and messages before it, and the server
  * refuses it after any of them changes. So thinking goes back only behind the same `prefix`.
  */
-export function encodeHistory({ system, tools, config, messages }: ModelRequest): {
+export function encodeHistory(request: ModelRequest): {
   messages: Encoded[]
   prefix: string
 } {
+  const { tools, config, messages } = request
+  const system = systemOf(request)
   const hasTools = tools.length > 0
   let prefix = digest(variantOf(config), stringifyJson([system, tools]))
 
-  const encoded = messages.map((message) => {
-    const made = cached(message, prefix, () => {
-      const blocks = toBlocks(message, { config, prefix, hasTools })
+  const lastWhole = messages.findLastIndex((message) => !pauseOf(message, config))
+
+  const encoded = messages.map((message, index) => {
+    const pause = index > lastWhole ? pauseOf(message, config) : undefined
+    const paused = pause?.prefix === prefix ? pause.paused : undefined
+    const isPaused = paused !== undefined
+
+    const made = cached(message, `${prefix} ${isPaused}`, () => {
+      const blocks = paused ?? toBlocks(message, { config, prefix, hasTools })
       const bytes = encodeItems(...blocks)
       const role = message.role === 'assistant' ? 'assistant' : 'user'
-      return { role, blocks, bytes, after: digest(prefix, role, bytes) }
+      return { role, blocks, bytes, isPaused, after: digest(prefix, role, bytes) }
     })
 
     prefix = made.after
@@ -65,6 +78,12 @@ export function encodeHistory({ system, tools, config, messages }: ModelRequest)
   })
 
   return { messages: encoded.filter(({ blocks }) => blocks.length > 0), prefix }
+}
+
+function pauseOf({ content }: Message, config: Model): Kept | undefined {
+  if (content.some(({ opaque }) => opaque?.edited)) return undefined
+
+  return content.map((block) => signedBy(config, block, keptSchema)).find((kept) => kept?.paused)
 }
 
 interface Place {

@@ -4,8 +4,9 @@ import { stringifyJson } from '../../lib/json'
 import type { Chunk } from '../../log/chunks'
 import type { Model, Usage } from '../../log/request'
 import { sign } from '../body'
-import { count, type Decoder, finishOf, place, readEvent, text } from '../decoder'
+import { count, type Decoder, place, readEvent, text } from '../decoder'
 import { refusal } from '../errors'
+import { endOf } from '../finish'
 import { presetOf } from '../presets'
 import type { Kept } from './encode'
 import { ThinkTags, thought } from './think-tags'
@@ -102,7 +103,7 @@ export class ChatDecoder implements Decoder {
     const kept: Kept = { field: this.#reasoningField, reasoning_details: details }
     if (kept.field || details) chunks.push({ ...thought(''), opaque: sign(this.#config, kept) })
 
-    return { finish: finishOf(this.#finish), usage: this.#usage }
+    return endOf(this.#finish, this.#usage)
   }
 
   #readWords(delta: Delta, chunks: Chunk[]): void {
@@ -110,6 +111,7 @@ export class ChatDecoder implements Decoder {
     const think = (field: string, words: string | null | undefined): void => {
       if (!words) return
       this.#reasoningField = field
+      this.#tags.expectOpening()
       chunks.push(thought(words))
     }
 

@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import type { ModelRequest, WireFormat } from '../../agent/provider'
-import { stringifyJson } from '../../lib/json'
 import { type Content, callsOf, dataUrl, type Image, type Message, textOf } from '../../log/message'
 import type { Model, ToolSchema } from '../../log/request'
 import {
@@ -15,8 +14,9 @@ import {
   signedBy,
   variantOf,
 } from '../body'
-import { type Choice, isStrict, optionsOf } from '../options'
+import { askForSchema, type Choice, optionsOf } from '../options'
 import { quirksOf } from '../quirks'
+import { isStrict } from '../schemas/strict'
 
 const DEFAULT_PARAMS = { stream_options: { include_usage: true } }
 const IDS = { short: /^.{1,40}$/, nine: /^[a-z\d]{9}$/i }
@@ -35,15 +35,17 @@ export const openAiChatFormat: WireFormat = {
 
   encode(request) {
     const { config } = request
-    const { tools, choice, schema, params } = optionsOf(request)
+    const { system: prompt, tools, choice, schema, params } = optionsOf(request)
     const { jsonMode } = quirksOf(config)
 
-    const shape =
-      schema && jsonMode ? `Reply with JSON that fits this schema: ${stringifyJson(schema)}` : ''
-    const system = [request.system, shape].filter(Boolean).join('\n\n')
+    const shape = schema && jsonMode ? askForSchema(schema) : ''
+    const system = [prompt, shape].filter(Boolean).join('\n\n')
     const format = jsonMode
       ? { type: 'json_object' }
-      : { type: 'json_schema', json_schema: { name: 'reply', schema, strict: isStrict(schema) } }
+      : {
+          type: 'json_schema',
+          json_schema: { name: 'reply', schema, strict: isStrict(schema, config) },
+        }
 
     return encodeBody({
       model: config.id,
@@ -177,6 +179,10 @@ function toReasoning(content: Content, config: Model): object | undefined {
         reasoning_details,
         reasoning_content: field === 'reasoning_content' ? text : undefined,
       }
+    case 'same-field':
+      return reasoning_details || !field?.startsWith('reasoning')
+        ? { reasoning_details }
+        : { [field]: text }
     case 'reasoning_details':
       return { reasoning_details }
     case 'thinking':

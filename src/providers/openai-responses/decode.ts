@@ -4,8 +4,9 @@ import { stringifyJson } from '../../lib/json'
 import type { Chunk } from '../../log/chunks'
 import type { Model, Usage } from '../../log/request'
 import { sign } from '../body'
-import { count, type Decoder, finishOf, place, readEvent, text } from '../decoder'
+import { count, type Decoder, place, readEvent, text } from '../decoder'
 import { refusal } from '../errors'
+import { endOf } from '../finish'
 
 const partsSchema = z.array(z.looseObject({ text, refusal: text })).nullish()
 
@@ -158,8 +159,8 @@ export class ResponsesDecoder implements Decoder {
     for (const [index, item] of this.#hasItems ? [] : (output ?? []).entries())
       this.#finish(item, index, chunks)
 
-    const reason = status === 'incomplete' ? (incomplete_details?.reason ?? 'length') : undefined
-    this.#end = { finish: finishOf(reason), usage: usage ? toUsage(usage) : undefined }
+    const reason = status === 'incomplete' ? (incomplete_details?.reason ?? 'length') : status
+    this.#end = endOf(reason ?? undefined, usage ? toUsage(usage) : undefined)
     this.done = true
   }
 }

@@ -14,7 +14,8 @@ import {
   signedBy,
   variantOf,
 } from '../body'
-import { isStrict, optionsOf } from '../options'
+import { optionsOf } from '../options'
+import { isStrict } from '../schemas/strict'
 
 const CALL_ID = /^.{1,64}$/
 /** Models that refuse to be asked for encrypted reasoning. */
@@ -35,8 +36,8 @@ export const openAiResponsesFormat: WireFormat = {
   },
 
   encode(request) {
-    const { config, system, messages } = request
-    const { tools, choice, schema, params } = optionsOf(request, {
+    const { config, messages } = request
+    const { system, tools, choice, schema, params } = optionsOf(request, {
       limitField: 'max_output_tokens',
       whenForced: {},
     })
@@ -44,7 +45,7 @@ export const openAiResponsesFormat: WireFormat = {
     const items = messages.map((message) =>
       cached(message, variant, () => encodeItems(...toItems(message, config))),
     )
-    const format = { type: 'json_schema', name: 'reply', schema, strict: isStrict(schema) }
+    const format = { type: 'json_schema', name: 'reply', schema, strict: isStrict(schema, config) }
 
     return encodeBody({
       model: config.id,

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
 import { event } from '../server'
+import { checkClaude } from './claude'
+import { Refusal } from './refusal'
 
 const FIELDS = [
   'model',
@@ -13,6 +15,8 @@ const FIELDS = [
   'thinking',
   'output_config',
 ]
+const SEARCH = { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search' }
+
 const ofType = (message, wanted) => message?.content.filter(({ type }) => type === wanted) ?? []
 
 /** Binds thinking to all that came before it, but for cache marks. */
@@ -28,11 +32,29 @@ export function anthropicRules() {
 
   return {
     path: '/v1/messages',
+    tooLarge: () =>
+      new Refusal(413, { type: 'request_too_large', message: 'Request exceeds the maximum size' }),
     mayCall: (body) => body.tools && body.tool_choice?.type !== 'none',
 
     check(body, headers) {
       const { messages, thinking, tool_choice } = body
       const text = JSON.stringify(body)
+      const isPaused = messages.at(-1).content.at(-1)?.type === SEARCH.type
+
+      checkClaude({
+        model: body.model,
+        maxTokens: body.max_tokens,
+        isForced: ['any', 'tool'].includes(tool_choice?.type),
+        schema: body.output_config?.format?.schema,
+        tools: body.tools?.map(({ input_schema, strict }) => ({
+          parameters: input_schema,
+          strict,
+        })),
+      })
+      assert(
+        isPaused || !text.includes(SEARCH.type),
+        'server_tool_use was found without its result',
+      )
 
       assert(
         headers['anthropic-version'] && headers['anthropic-dangerous-direct-browser-access'],
@@ -53,7 +75,10 @@ export function anthropicRules() {
         /"type":"text","text":"\s*"/,
         'text content blocks must be non-empty',
       )
-      assert.match(messages.map(({ role }) => role).join(), /^user(,assistant,user)*$/)
+      assert.match(
+        messages.map(({ role }) => role).join(),
+        isPaused ? /^user,assistant(,user,assistant)*$/ : /^user(,assistant,user)*$/,
+      )
       for (const field of Object.keys(body))
         assert(FIELDS.includes(field), `${field}: Extra inputs are not permitted`)
 
@@ -89,6 +114,22 @@ export function anthropicRules() {
       )
     },
 
+    /** "Search" starts one of the server's own tools, and pauses twice before the answer. */
+    special(says, body, nth) {
+      const searches = ofType(body.messages.at(-1), SEARCH.type).length
+      if (!says('Search') && searches !== 1) return undefined
+
+      const said = [
+        { type: 'text', text: '' },
+        { type: 'text_delta', text: `Looking ${nth}` },
+      ]
+      const search = [
+        { ...SEARCH, input: {} },
+        { type: 'input_json_delta', partial_json: `{"q":${nth}}` },
+      ]
+      return eventsOf([said, search], 'pause_turn')
+    },
+
     reply(body, nth, inputs) {
       const thinking = `Thought ${nth}`
       const signature = signatureOf(body, body.messages, thinking)
@@ -103,20 +144,28 @@ export function anthropicRules() {
         { type: 'input_json_delta', partial_json: JSON.stringify(input) },
       ])
 
-      const blocks = [...(body.thinking ? [thought] : []), ...(uses[0] ? uses : [said])]
-      return [
-        {
-          type: 'message_start',
-          message: { usage: { input_tokens: 40, cache_read_input_tokens: 60 } },
-        },
-        ...blocks.flatMap(([content_block, ...deltas], index) => [
-          { type: 'content_block_start', index, content_block },
-          ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
-          { type: 'content_block_stop', index },
-        ]),
-        { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage: { output_tokens: 10 } },
-        { type: 'message_stop' },
-      ].map(event)
+      return eventsOf(
+        [...(body.thinking ? [thought] : []), ...(uses[0] ? uses : [said])],
+        'end_turn',
+      )
     },
   }
+}
+
+function eventsOf(blocks, stop_reason) {
+  const usage = { output_tokens: 10, output_tokens_details: { thinking_tokens: 4 } }
+
+  return [
+    {
+      type: 'message_start',
+      message: { usage: { input_tokens: 40, cache_read_input_tokens: 60 } },
+    },
+    ...blocks.flatMap(([content_block, ...deltas], index) => [
+      { type: 'content_block_start', index, content_block },
+      ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+      { type: 'content_block_stop', index },
+    ]),
+    { type: 'message_delta', delta: { stop_reason }, usage },
+    { type: 'message_stop' },
+  ].map(event)
 }

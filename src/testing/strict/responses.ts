@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { event } from '../server'
+import { checkOpenAiSchemas, overTokensAMinute } from './openai'
 
 const FIELDS = [
   'model',
@@ -20,10 +21,13 @@ export function responsesRules() {
 
   return {
     path: '/v1/responses',
+    tooLarge: overTokensAMinute(429),
     mayCall: (body) => body.tools && body.tool_choice !== 'none',
 
     check(body) {
       const open = new Set()
+      checkOpenAiSchemas(body.text?.format, body.tools)
+      assert(!('top_p' in body), "Unsupported parameter: 'top_p' is not supported with this model.")
       for (const field of Object.keys(body))
         assert(FIELDS.includes(field), `Unknown parameter: '${field}'`)
 
