@@ -173,6 +173,49 @@ test('a fork family is masked and exported, and a backup restores in another bro
   await other.page.close()
 })
 
+test('each mask is counted, and one that is found nowhere can be corrected', async ({
+  app,
+  page,
+}) => {
+  await app.visit('#example=weather')
+  await app.finished('69.8')
+
+  const text = await downloadWith(app, { scope: 'session', format: 'openai', masks: 'GRAZ\nGrz' })
+  const notice = page.getByRole('dialog').getByRole('alert')
+
+  await expect(notice).toContainText(/“GRAZ”: masked \d times\.\s“Grz”: 0 found/)
+  expect(text).not.toMatch(/graz/i)
+  await expectAccessible(page)
+
+  await app.field('Strings to mask').fill('GRAZ')
+  await app.button('Download').click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(page.getByRole('alert')).toHaveText(/^Downloaded\.\s“GRAZ”: masked \d times\.$/)
+})
+
+test('a file is not named after words that were edited out', async ({ app, page, agentOn }) => {
+  await agentOn((response) => say(response, 'Noted'))
+  await app.send('Alice owes money')
+  await app.finished('Noted')
+
+  await page.getByLabel('Search events').fill('Alice')
+  await app.region('Events').locator('.event', { hasText: 'user/message' }).click()
+  await app.button('Edit text').click()
+  await app.field('Text').fill('A client owes money')
+  await app.button('Save', app.inspector).click()
+  await app.finished('A client')
+
+  for (const [item, name] of [
+    ['Session log', 'a-client-owes-money.jsonl'],
+    ['Markdown', 'a-client-owes-money.md'],
+    ['Agent file', 'agent.json'],
+  ]) {
+    const started = page.waitForEvent('download')
+    await app.choose('Export', item)
+    expect((await started).suggestedFilename()).toBe(name)
+  }
+})
+
 test('stepwell FILE opens that log', async ({ app, page }, info) => {
   const path = info.outputPath('log.jsonl')
   await writeFile(path, CLAUDE)

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { dependencies } from '../../package.json'
-import { agentFile, stepwell } from '../testing/cli'
+import { agentFile, KEY, stepwell } from '../testing/cli'
 import { jsonl, read, SAMPLES, STORY, storyOf } from '../testing/foreign-logs'
 
 const LOG = jsonl(SAMPLES.Codex.records)
@@ -12,7 +12,7 @@ test('convert writes only the converted file to a pipe', async () => {
   expect([code, stderr, storyOf(read(stdout).sessions[0])]).toEqual([0, '', STORY])
 })
 
-test('convert masks, and warns of a torn line on standard error', async () => {
+test('convert masks, and counts each mask and warns of a torn line on standard error', async () => {
   const { stdout, stderr } = await stepwell(
     'convert',
     agentFile(`${LOG}{"ty`),
@@ -20,10 +20,23 @@ test('convert masks, and warns of a torn line on standard error', async () => {
     'markdown',
     '--mask',
     '東京',
+    '--mask',
+    'Osaka',
   )
 
   expect(stdout).toContain('Weather in MASKED?')
   expect(stderr).toContain('cut short')
+  expect(stderr).toContain(
+    `“東京”: masked ${stdout.match(/masked/gi).length} times.\n“Osaka”: 0 found`,
+  )
+})
+
+test('convert masks the key, and does not show it', async () => {
+  const file = agentFile(LOG.replaceAll('東京', KEY))
+  const { stdout, stderr } = await stepwell('convert', file, '--to', 'jsonl')
+
+  expect(stdout + stderr).not.toContain('planted')
+  expect(stderr).toContain('Your keys and secrets: masked')
 })
 
 test('the built command imports only packages that an install brings', () => {

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { stripVTControlCharacters } from 'node:util'
 import { exportSessions } from '../formats/export'
+import { Masks } from '../formats/export/mask'
 import type { ExportFormat } from '../formats/export/names'
 import { FileError } from '../formats/file-error'
 import { sessionsOf } from '../formats/file-parts'
@@ -8,6 +9,7 @@ import type { LogFile } from '../formats/log-file'
 import { readFile } from '../formats/read-file'
 import { inBatches } from '../lib/batches'
 import { messageOf } from '../lib/errors'
+import { knownKeys } from './admit'
 import { fileSource } from './files'
 import { print, showProgress } from './report'
 
@@ -16,14 +18,14 @@ export async function convert(
   { to, mask = [] }: { to: ExportFormat; mask?: string[] },
 ): Promise<void> {
   const { stdout } = process
+  const masks = new Masks(mask, knownKeys().list)
 
-  for await (const text of inBatches(
-    exportSessions(readSessions(path), to, mask.filter(Boolean)),
-  )) {
+  for await (const text of inBatches(exportSessions(readSessions(path), to, masks))) {
     showProgress('')
     if (!stdout.write(stdout.isTTY ? stripVTControlCharacters(text) : text))
       await once(stdout, 'drain')
   }
+  for (const line of masks.report().lines) print(process.stderr, line)
 }
 
 async function* readSessions(path: string): AsyncGenerator<LogFile> {

@@ -5,22 +5,28 @@ import {
   writeRecord,
 } from '../formats/backup-file'
 import { MASKED_NAME, type Masks, maskedMark } from '../formats/export/mask'
+import { maskRecord } from '../formats/export/mask-record'
 import { type Prefix, writeHeader } from '../formats/log-file'
 import { type Entry, endOf, Log } from '../log/log'
-import type { Database, SessionRecord } from './database'
+import type { Database, SavedExperiment, SessionRecord } from './database'
+import { separateStart } from './experiments'
 import { DamagedLogError } from './read-log'
 import { resultsOf } from './results'
 import { listSessions } from './sessions'
 import { prefixOf, stretchesOf } from './stretches'
-
-const CANNOT_MASK =
-  'A saved agent or an experiment holds a key or a masked string, and those cannot be masked. Remove it there first.'
 
 /** A session's entries from a seq on, in parts. They come from memory where storage is behind. */
 export type ReadEntries = (id: string, from: number) => AsyncIterable<readonly Entry[]>
 
 /** For each key of pages: the session in the backup that has most of them, and up to where. */
 type Written = Map<string, Prefix>
+
+/** Every result stands for the start as it is, so masking the start would lose them all. */
+function unmaskableStart({ name = 'Untitled' }: SavedExperiment): Error {
+  return new Error(
+    `The experiment “${name}” starts from a session that holds a key or a masked string, and its start cannot be masked. Delete the experiment, or export sessions only.`,
+  )
+}
 
 export function damagedName({ name }: SessionRecord): string {
   return `${name ?? 'Untitled'} (up to its damage)`
@@ -60,8 +66,10 @@ export class BackupWriter {
     const sessions = await db.sessions.where('experiment').equals(id).toArray()
     const start = sessions.find((session) => session.id === saved.start?.session)
 
+    if (this.#isInUnstoredStart(saved)) throw unmaskableStart(saved)
+
     yield this.#record({ type: 'backup/experiment', ...saved })
-    if (start) yield* this.#session(start, { isMaskable: false })
+    if (start) yield* this.#session(start, saved)
     for (const result of results) yield this.#record({ type: 'backup/result', ...result })
 
     for (const run of sessions.filter(
@@ -72,15 +80,19 @@ export class BackupWriter {
     }
   }
 
-  #record(record: BackupRecord): string {
-    const line = writeRecord(record)
-    if (this.masks.areIn(line)) throw new Error(CANNOT_MASK)
-    return line
+  /** An experiment that database 2 stored has its start only in its file. */
+  #isInUnstoredStart(saved: SavedExperiment): boolean {
+    const log = this.masks.areIn(saved.file) && separateStart(saved).log
+    return log ? this.masks.finder()(log.entries()) : false
   }
 
-  async *#session(record: SessionRecord, { isMaskable = true } = {}): AsyncGenerator<string> {
+  #record(record: BackupRecord): string {
+    return writeRecord(maskRecord(record, this.masks))
+  }
+
+  async *#session(record: SessionRecord, startOf?: SavedExperiment): AsyncGenerator<string> {
     const { length, isDamaged, holdsMask } = await this.#survey(record)
-    if (holdsMask && !isMaskable) throw new Error(CANNOT_MASK)
+    if (holdsMask && startOf) throw unmaskableStart(startOf)
     if (length === 0) return
 
     const written = this.#written[holdsMask ? 'masked' : 'plain']
@@ -88,11 +100,13 @@ export class BackupWriter {
     const name = holdsMask ? MASKED_NAME : isDamaged ? damagedName(record) : record.name
     let [next, time] = [base?.length ?? 0, 0]
 
+    this.masks.countIn(record.name ?? '')
     yield writeHeader({ ...record, name }, base)
 
     // Only what was surveyed is written, though the session may have grown since, or be damaged further on.
     for await (const part of next < length ? this.read(record.id, next) : []) {
       const entries = new Log(part, next).entries(next, length)
+      if (holdsMask) this.masks.countInEntries(entries)
       yield* writeEntries(holdsMask ? this.masks.apply(entries) : entries, this.#values)
 
       next = endOf(entries) ?? next

@@ -1,5 +1,6 @@
 import { blobSource } from '../formats/byte-source'
 import { exportSessions } from '../formats/export'
+import { Masks } from '../formats/export/mask'
 import { readFile } from '../formats/read-file'
 
 export async function joined(pieces) {
@@ -8,6 +9,7 @@ export async function joined(pieces) {
   return text
 }
 
-export const exportedText = (...args) => joined(exportSessions(...args))
+export const exportedText = (sessions, format, masks) =>
+  joined(exportSessions(sessions, format, new Masks(masks)))
 
 export const partsIn = (content) => readFile(blobSource(new Blob([content])))

@@ -18,7 +18,7 @@ import { Database, type SessionRecord } from '../storage/database'
 import { addSession, listSessions, mended } from '../storage/sessions'
 import { EditorChecks } from './editor-checks'
 import type { ExperimentService } from './experiment-service'
-import type { ExportOptions } from './exporter'
+import type { ExportedFile, ExportOptions } from './exporter'
 import type { Watcher } from './feed'
 import { GrantedEnvironment } from './granted-environment'
 import { Library } from './library'
@@ -182,8 +182,7 @@ export class WorkerApi {
     await this.#db.sessions.update(id, { deletedAt: undefined })
   }
 
-  /** A key that the user pasted into a message is masked too. */
-  async exportFile(id: string, options: ExportOptions): Promise<Blob> {
+  async exportFile(id: string, options: ExportOptions): Promise<ExportedFile> {
     const { exportFile } = await import('./exporter')
 
     const record = await this.#record(id).catch((error: unknown) => {
@@ -193,7 +192,7 @@ export class WorkerApi {
 
     return exportFile(this.#db, this.#open, record, {
       ...options,
-      masks: [...options.masks, ...this.#environment.keys],
+      keys: this.#environment.keys.list,
     })
   }
 

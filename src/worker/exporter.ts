@@ -1,5 +1,6 @@
 import { exportSessions } from '../formats/export'
-import { Masks } from '../formats/export/mask'
+import { dialogueOf } from '../formats/export/dialogue'
+import { MASKED_NAME, type MaskReport, Masks } from '../formats/export/mask'
 import type { ExportFormat } from '../formats/export/names'
 import type { LogFile } from '../formats/log-file'
 import { Log } from '../log/log'
@@ -18,20 +19,42 @@ export interface ExportOptions {
   readonly masks: readonly string[]
 }
 
+export interface ExportedFile {
+  readonly file: Blob
+  /** What to name the file after. */
+  readonly title: string
+  readonly report: MaskReport
+}
+
+/** `keys` are masked in sessions that were stored before those keys were known. */
 export async function exportFile(
   db: Database,
   open: OpenSessions,
   record: SessionRecord,
-  { format, scope, masks }: ExportOptions,
-): Promise<Blob> {
+  { format, scope, masks: strings, keys }: ExportOptions & { readonly keys: readonly string[] },
+): Promise<ExportedFile> {
+  const masks = new Masks(strings, keys)
+  let title = 'Stepwell backup'
+
   if (scope === 'everything' && format === 'jsonl') {
-    const writer = new BackupWriter(db, (id, from) => open.entries(id, from), new Masks(masks))
-    return withStorageLock(() => toBlob(writer.lines()))
+    const writer = new BackupWriter(db, (id, from) => open.entries(id, from), masks)
+    const file = await withStorageLock(() => toBlob(writer.lines()))
+    return { file, title, report: masks.report() }
   }
 
   const listed = scope === 'session' ? [record] : await listSessions(db)
   const records = scope === 'family' ? familyOf(record, listed) : listed
-  return toBlob(exportSessions(readEach(open, records), format, masks))
+
+  async function* sessions(): AsyncGenerator<LogFile> {
+    for await (const session of readEach(open, records)) {
+      if (session.info.id === record.id && scope !== 'everything')
+        title = masks.areInSession(session) ? MASKED_NAME : dialogueOf(session).name
+      yield session
+    }
+  }
+
+  const file = await toBlob(exportSessions(sessions(), format, masks))
+  return { file, title, report: masks.report() }
 }
 
 /** A damaged session goes out as far as it can be read, under a name that says so. */

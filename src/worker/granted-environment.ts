@@ -13,13 +13,13 @@ export class GrantedEnvironment implements Environment {
   grants: Grants = { secrets: new Map(), enabled: new Set() }
 
   /** The keys and secrets that no export may hold. */
-  get keys(): readonly string[] {
-    return new KnownKeys(this.grants.secrets.values()).list
+  get keys(): KnownKeys {
+    return new KnownKeys(this.grants.secrets.values())
   }
 
   /** For the files that are not masked, since an agent or an experiment would then do something else. */
   assertKeyless(text: string): void {
-    if (!this.keys.some((key) => text.includes(key))) return
+    if (this.keys.removeFrom(text) === text) return
 
     throw new Error(
       'Not exported: one of your keys or secrets was typed into a prompt, a message, a case or a tool. Remove it there first.',

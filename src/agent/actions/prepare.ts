@@ -33,7 +33,7 @@ async function assembleHeader({ state, plugins, hooks, host }: ActionContext): P
   return { system, tools, config: host.provider(config.api).complete(config) }
 }
 
-function definitionOf({ name, description, parameters, strict }: ToolSchema): ToolSchema {
+export function definitionOf({ name, description, parameters, strict }: ToolSchema): ToolSchema {
   return { name, description, parameters, ...(strict !== undefined && { strict }) }
 }
 

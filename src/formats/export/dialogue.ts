@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../lib/json'
 import { type Content, imagesOf, type Source, type ToolCall, textOf } from '../../log/message'
 import type { Header, Model, Usage } from '../../log/request'
 import type { Plan } from '../../plugins/plan/state'
@@ -7,6 +8,8 @@ import { contentAt, lastOf, type Span, type TurnSpan } from '../../trace/span'
 import { sumOf, wholeCost } from '../../trace/spend'
 import { Trace } from '../../trace/trace'
 import type { LogFile, SessionInfo } from '../log-file'
+import { setupOf } from './setup'
+import { titleOf } from './title'
 
 /** When something began and ended, in epoch milliseconds. */
 interface Timed {
@@ -57,7 +60,6 @@ export interface Dialogue extends Pick<Header, 'system' | 'tools' | 'config'> {
 
 export function dialogueOf({ info, log }: LogFile): Dialogue {
   const trace = new Trace(log)
-  const { header, config, usage } = trace.head
   const turns: DialogueTurn[] = []
 
   for (const span of trace.spans) {
@@ -65,17 +67,40 @@ export function dialogueOf({ info, log }: LogFile): Dialogue {
     else turns.at(-1)?.messages.push(...messageIn(span, trace))
   }
 
-  const name = info.name || 'Untitled'
-  return {
-    system: config.system,
-    tools: [],
-    config: config.model,
-    ...header,
-    info,
+  const messages = turns.flatMap((turn) => turn.messages)
+  const name = titleOf(
+    { info, log },
+    messages.filter((message) => message.role === 'user'),
+  )
+
+  return { ...setupOf(trace), info, name, turns, usage: trace.head.usage }
+}
+
+/** All that the user, the model and the tools say in a dialogue, each text once. */
+export function textsOf({ system, tools, config, turns }: Dialogue): string[] {
+  const inTurn = ({ messages, plan, ending = '' }: DialogueTurn): string[] => [
+    ...messages.flatMap(textsOfMessage),
+    ...(plan?.nodes.flatMap(({ id, description }) => [id, description]) ?? []),
+    ...Array.from(plan?.runs.values() ?? [], ({ summary }) => summary ?? ''),
+    ending,
+  ]
+  const inTools = tools.flatMap(({ name, description, parameters }) => [
     name,
-    turns,
-    usage,
-  }
+    description,
+    stringifyJson(parameters),
+  ])
+
+  return [system, config.id, config.baseUrl ?? '', ...inTools, ...turns.flatMap(inTurn)]
+}
+
+function textsOfMessage(message: DialogueMessage | DialogueReply): string[] {
+  const calls = message.role === 'assistant' ? message.calls : []
+
+  return [
+    textOf(message.content),
+    textOf(message.content, 'reasoning'),
+    ...calls.flatMap((call) => [call.name, call.arguments, textOf(call.result?.content ?? [])]),
+  ]
 }
 
 export function withImageNotes(content: Content): string {

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest'
 import { editEvent } from '../../debugger/edits'
 import { textContent } from '../../log/message'
-import { replay } from '../../rerun/replay'
-import { replayOptions } from '../../runtime/open-agent'
-import { testEnvironment } from '../../testing/environment'
 import { read, storyOf } from '../../testing/foreign-logs'
 import { calls, dag, node, rig, tool } from '../../testing/rig'
 import { exportedText } from '../../testing/streams'
+import { configure, parseAgent } from '../agent-file'
+import { nameFrom } from '../session-name'
+import { dialogueOf } from './dialogue'
 import { EXPORT_NAMES } from './names'
 
 const sessionOf = (r, name = 'Run') => ({ info: { id: 'one', name }, log: r.agent.log })
@@ -97,23 +97,59 @@ test.each(EXPORT_NAMES)(
   },
 )
 
-test.each(EXPORT_NAMES)(
-  '%s holds no masked string, in any case, escaped, or split over chunks',
-  async (format) => {
-    const secret = 'Zoë "Q" Acme'
-    const r = await conversation(`I am ${secret}`, [
-      { text: `Hello ${secret.toUpperCase()}`, ...calls(['t', { who: secret }]) },
-    ])
-    const text = await exported(r, format, [secret], 'I am Zoë')
+const CONVERSATIONS = EXPORT_NAMES.filter((format) => format !== 'jsonl')
 
-    expect(text).toContain('Hello MASKED')
-    expect(text).not.toMatch(/zoë|acme/i)
-  },
-)
+test.each(CONVERSATIONS)('%s has no title from words that were edited out', async (format) => {
+  const asked = `Alice   Smith\nowes ${'money '.repeat(20)}`
+  const r = await conversation(asked)
+  const [{ id }] = r.agent.state.surface.items
+  await r.input(editEvent(r.agent.state, { kind: 'message', id, content: textContent('A client') }))
 
-test('a masked log opens, and says that it cannot be replayed', async () => {
-  const [{ log }] = read(await exported(await conversation('A user'), 'jsonl', ['user'])).sessions
-  await expect(replay(log, replayOptions(testEnvironment()))).rejects.toThrow('This log was masked')
+  expect(await exported(r, format, [], nameFrom(asked))).not.toContain('Alice')
+})
+
+test('a title follows the first message that is left, and one that the user chose stays', async () => {
+  const r = await conversation('First', ['One', 'Two'])
+  const titled = (name) => dialogueOf(sessionOf(r, name)).name
+  await r.send('Second')
+  expect(titled('First')).toBe('First')
+
+  await r.input(editEvent(r.agent.state, { kind: 'delete', id: r.agent.state.surface.items[0].id }))
+  expect([titled('First'), titled('My own')]).toEqual(['Second', 'My own'])
+})
+
+test.each(CONVERSATIONS)('%s has the prompt and the tools as they are now', async (format) => {
+  const mock = (description) => [{ kind: 'mock', name: 'm', description }]
+  const file = {
+    system: 'Old-prompt {{who}}',
+    variables: { who: 'Old-name' },
+    tools: mock('Old-tool'),
+  }
+  const r = rig({ file })
+  await r.send()
+
+  await r.input(configure({ variables: { who: 'New-name' } }))
+  expect(await exported(r, format)).toContain('Old-prompt New-name')
+
+  await r.input(
+    configure({ system: 'New-prompt', tools: parseAgent({ tools: mock('New-tool') }).tools }),
+  )
+  const text = await exported(r, format)
+
+  expect(text).not.toContain('Old-')
+  expect(text).toContain('New-prompt')
+  expect(text.includes('New-tool')).toBe(format !== 'html' && format !== 'markdown')
+})
+
+test("an export has a hook's sections for as long as the prompt is the one that was sent", async () => {
+  const hooks = [{ name: 'h', code: `export default { sections: ['More.'] }` }]
+  const r = rig({ file: { system: 'Help.', hooks } })
+  await r.send()
+  await r.input(configure({ variables: { unused: 'x' } }))
+  await r.send()
+  await r.input(configure({ name: 'Renamed' }))
+
+  expect(dialogueOf(sessionOf(r)).system).toBe('Help.\n\nMore.')
 })
 
 test('the page and the Markdown show markup as text', async () => {

@@ -5,6 +5,7 @@ import { textsIn } from '../archive'
 import { FileError } from '../file-error'
 import { fileKindOf, type LogFile, readLogs } from '../log-file'
 import { type Records, readRecords } from '../records'
+import { nameFrom } from '../session-name'
 import { atif } from './atif'
 import { claudeCode } from './claude-code'
 import { codex } from './codex'
@@ -29,7 +30,6 @@ const FORMATS: readonly ImportFormat[] = [
 /** Enough to get past the bookkeeping that some logs open with. */
 const SNIFFED_RECORDS = 200
 const MAX_SESSIONS = 5000
-const NAME_CHARS = 60
 const PROGRESS_STEP = 0.01
 
 interface Imported {
@@ -130,10 +130,7 @@ function toSessions(
 ): LogFile[] {
   const log = toLog(transcript, format)
   const opening = transcript.items.find((item) => item.kind === 'user' && !item.label)
-  const firstWords =
-    opening?.kind === 'user'
-      ? textOf(opening.content).trim().slice(0, NAME_CHARS).replace(/\s+/g, ' ').toWellFormed()
-      : ''
+  const firstWords = opening?.kind === 'user' ? nameFrom(textOf(opening.content)) : ''
   const info = {
     id,
     name: transcript.name || firstWords || format,

@@ -2,13 +2,13 @@ import { ImagePlus } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from 'react'
 import { addInput } from '../../../agent/inbox'
 import type { Permission } from '../../../formats/permissions'
+import { nameFrom } from '../../../formats/session-name'
 import type { Draft } from '../../../log/events'
 import { IMAGE_TYPES, type Image, type InputKind } from '../../../log/message'
 import { beginRounds } from '../../../plugins/rounds/state'
 import { Button } from '../../base/controls/button'
 import { FileButton } from '../../base/controls/file-button'
 import { MenuButton } from '../../base/controls/menu'
-import { oneLine } from '../../base/format'
 import { showReview } from '../../base/review/review-banner'
 import { unreviewedAt } from '../../base/review/unreviewed'
 import { inputAtCursor } from '../../base/stores/debugging'
@@ -19,8 +19,6 @@ import { currentRecord } from '../../base/stores/sessions'
 import { assertSaved } from '../../base/stores/unsaved'
 import { worker } from '../../base/stores/worker'
 import { Attachments, attach, setAttachments, useAttachments } from './attachments'
-
-const NAME_CHARS = 60
 
 /** Safari reports the Enter that ends an IME composition only by this key code. */
 const IME_KEY_CODE = 229
@@ -107,7 +105,7 @@ export function Composer(): ReactNode {
     setAttachments(id, [])
     choose(undefined)
 
-    if (!currentRecord()?.name) attempt(worker.rename(id, oneLine(text, NAME_CHARS)))
+    if (!currentRecord()?.name) attempt(worker.rename(id, nameFrom(text)))
     await inputAtCursor(mode.toDraft(text, images)).catch((error: unknown) => {
       setDraft(id, text)
       setAttachments(id, images)

@@ -6,10 +6,10 @@ import { Dialog, DialogFoot } from '../../base/controls/dialog'
 import { EditorField, SelectField } from '../../base/controls/fields'
 import { MenuButton, type MenuItem } from '../../base/controls/menu'
 import { download, downloadKeyless } from '../../base/stores/download'
-import { attempt } from '../../base/stores/notices'
+import { attempt, notify } from '../../base/stores/notices'
 import { closeDialog, showDialog } from '../../base/stores/screen'
-import { useSession } from '../../base/stores/session'
-import { agentOf, currentRecord, nameOf } from '../../base/stores/sessions'
+import { inOrder, useSession } from '../../base/stores/session'
+import { agentOf } from '../../base/stores/sessions'
 import { worker } from '../../base/stores/worker'
 
 const SCOPES: Record<ExportOptions['scope'], string> = {
@@ -18,27 +18,25 @@ const SCOPES: Record<ExportOptions['scope'], string> = {
   everything: 'Everything',
 }
 
-async function save(options: ExportOptions): Promise<void> {
-  const { format, scope, masks } = options
-  const file = await worker.exportFile(useSession.getState().id, options)
-  const name =
-    scope === 'everything'
-      ? 'Stepwell backup'
-      : masks.length > 0
-        ? 'Masked session'
-        : nameOf(currentRecord())
+/** Gives false if one of the strings to mask was not found. */
+async function save(options: ExportOptions): Promise<boolean> {
+  // The click that starts an export may be the one that saves a field.
+  const id = await inOrder(() => useSession.getState().id)
+  const { file, title, report } = await worker.exportFile(id, options)
 
-  download(file, name, EXPORT_FORMATS[format].extension)
+  download(file, title, EXPORT_FORMATS[options.format].extension)
+  if (report.lines.length > 0)
+    notify({
+      text: ['Downloaded.', ...report.lines].join('\n'),
+      tone: report.hasMiss ? 'error' : undefined,
+    })
+  return !report.hasMiss
 }
 
 /** Earlier prompts stay behind, since whoever gets the file may not be meant to see them. */
 function saveAgent(): void {
   const agent = agentOf(useSession.getState().view.state)
-  downloadKeyless(
-    writeAgentFile({ ...agent, history: undefined }),
-    agent.name ?? nameOf(currentRecord()),
-    'json',
-  )
+  downloadKeyless(writeAgentFile({ ...agent, history: undefined }), agent.name ?? 'Agent', 'json')
 }
 
 export function backUp(): void {
@@ -69,7 +67,7 @@ function ExportDialog(): ReactNode {
   const [masks, setMasks] = useState('')
 
   const start = async (): Promise<void> => {
-    await save({
+    const areAllFound = await save({
       format,
       scope,
       masks: masks
@@ -77,11 +75,12 @@ function ExportDialog(): ReactNode {
         .map((line) => line.trim())
         .filter(Boolean),
     })
-    closeDialog()
+    // It stays open, so that a misspelt string can be corrected.
+    if (areAllFound) closeDialog()
   }
 
   return (
-    <Dialog title="Export" description="No export holds a key or a tool's secret.">
+    <Dialog title="Export" description="Your keys and secrets are always masked.">
       <SelectField<ExportOptions['scope']>
         label="Sessions"
         options={['session', 'family', 'everything']}
