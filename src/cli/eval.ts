@@ -25,7 +25,8 @@ import { mcpClientsOf } from '../tools/mcp/clients'
 import { confirm } from './ask-user'
 import { withFlags } from './connection'
 import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
-import { naming, openOutput, readInput } from './files'
+import { naming, readInput } from './files'
+import { Outputs, stopOnSignals } from './outputs'
 import { print, showProgress, warnOfEdits } from './report'
 import { describeResults } from './results-table'
 import { UsageError } from './usage-error'
@@ -57,18 +58,17 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
       `Every run may call ${approvals.join(', ')}, which can change things outside. Pass --yes to allow that.`,
     )
 
-  // Opened now, so that a path that cannot be written is found before anything is spent.
-  const [writeOut, writeTable, writeReport] = [options.out, options.csv, options.junit].map(
-    (output) => (output === undefined ? undefined : openOutput(output, inputs)),
-  )
+  const outputs = new Outputs(inputs, stopping)
+  const writeOut = outputs.open('--out', options.out)
+  const writeTable = outputs.open('--csv', options.csv)
+  const writeReport = outputs.open('--junit', options.junit)
   const cells = inShard(grid, options.shard)
   const writer = new ResultsWriter(grid.experiment)
   const store = memoryStore(cells.length, (cell, result, log) =>
     writeOut?.(writer.run(recordOf(cell, result, log.entries(grid.start?.length ?? 0)))),
   )
 
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => stopping.abort(new Error(`Stopped by ${signal}.`)))
+  stopOnSignals(stopping)
   if (models.some(({ api }) => api === 'demo'))
     print(process.stderr, 'Model: Demo model (scripted)')
   warnOfEdits(countEdits(grid))
@@ -97,6 +97,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   if (stopped) print(process.stderr, stopped)
   print(process.stdout, describeResults(summaries))
   process.exitCode = !stopped && binding.every(({ scores }) => scores.every(isMet)) ? 0 : 1
+  outputs.assertWritten()
 }
 
 /** The flags go over the experiment's agent, and its variants over that. */

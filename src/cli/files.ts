@@ -1,18 +1,14 @@
-import { closeSync, openSync, readFileSync, readSync, statSync, writeFileSync } from 'node:fs'
-import { resolve } from 'node:path'
-import type { Agent } from '../agent/agent'
+import { openSync, readFileSync, readSync, statSync } from 'node:fs'
 import { type ByteSource, blobSource } from '../formats/byte-source'
+import { decode } from '../formats/decode'
 import { checkFileSize, FileError } from '../formats/file-error'
-import { type SessionInfo, writeEntry, writeHeader } from '../formats/log-file'
 import { messageOf } from '../lib/errors'
 
-const WRITE_EVERY_MS = 50
-
 /** Reads and parses a file, and puts its name on whatever goes wrong. */
-export function readInput<T>(path: string, parse: (text: string) => T): T {
+export function readInput<T>(path: string, parse: (text: string) => T, toText = decode): T {
   return naming(path, () => {
     checkFileSize(statSync(path).size)
-    return parse(new TextDecoder().decode(readFileSync(path)))
+    return parse(toText(readFileSync(path)))
   })
 }
 
@@ -28,42 +24,6 @@ export function fileSource(path: string): ByteSource {
       const bytes = Buffer.allocUnsafe(end - start)
       return bytes.subarray(0, readSync(file, bytes, { position: start }))
     },
-  }
-}
-
-/** Writes the agent's log as it grows. The function returned writes the rest and closes the file. */
-export function recordTo(path: string, info: SessionInfo, { log }: Agent): () => void {
-  const file = naming(path, () => openSync(path, 'w'))
-  let written = 0
-
-  const write = (): void => {
-    writeFileSync(file, log.entries(written).map(writeEntry).join(''))
-    written = log.length
-  }
-
-  writeFileSync(file, writeHeader(info))
-  const timer = setInterval(write, WRITE_EVERY_MS)
-
-  return () => {
-    clearInterval(timer)
-    write()
-    closeSync(file)
-  }
-}
-
-/** Checks that a file can be written. The function returned adds to it, and its first call empties it. */
-export function openOutput(
-  path: string,
-  inputs: readonly string[],
-): (pieces: Iterable<string>) => void {
-  if (inputs.some((input) => resolve(input) === resolve(path)))
-    throw new FileError(`${path} is an input, and would be overwritten.`)
-  naming(path, () => closeSync(openSync(path, 'a')))
-
-  let file: number | undefined
-  return (pieces) => {
-    file ??= openSync(path, 'w')
-    for (const piece of pieces) writeFileSync(file, piece)
   }
 }
 

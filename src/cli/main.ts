@@ -4,6 +4,7 @@ import { version } from '../../package.json'
 import { EXPORT_NAMES } from '../formats/export/names'
 import { FileError } from '../formats/file-error'
 import { messageOf } from '../lib/errors'
+import { isReaderGone, watchStandardStreams } from './outputs'
 import { run } from './run'
 import { UsageError } from './usage-error'
 
@@ -55,12 +56,6 @@ program
   .option('--mask <text>', 'replace this text wherever it stands; repeat it for more', collect)
   .action(async (path, options) => (await import('./convert')).convert(path, options))
 
-// A reader such as `head` may close the pipe early, which is no failure.
-process.stdout.on('error', (error) => {
-  if (error.code !== 'EPIPE') throw error
-  process.exit()
-})
-
 function withConnection(command: Command): Command {
   return command
     .option('--base-url <url>', 'endpoint of the model; its key is read from STEPWELL_API_KEY')
@@ -89,12 +84,14 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('Expected a number from 0 to 65535.')
 }
 
+watchStandardStreams()
+
 try {
   await program.parseAsync()
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2
-  } else {
+  } else if (!isReaderGone(error)) {
     console.error(`stepwell: ${messageOf(error)}`)
     process.exitCode = error instanceof UsageError || error instanceof FileError ? 2 : 1
   }

@@ -2,6 +2,7 @@ import { createTwoFilesPatch } from 'diff'
 import { fold } from '../agent/fold'
 import { whyNoReplay } from '../debugger/imported'
 import { agentIn, readAgentFile } from '../formats/agent-file'
+import { decodeCut } from '../formats/decode'
 import { FileError } from '../formats/file-error'
 import { readLogFile } from '../formats/log-file'
 import { sameJson } from '../lib/json'
@@ -15,7 +16,7 @@ import { readInput } from './files'
 import { print, warnOfEdits } from './report'
 
 export async function replayFile(path: string, options: { agent?: string }): Promise<void> {
-  const { log, warning } = readInput(path, readLogFile)
+  const { log, warning } = readInput(path, readLogFile, decodeCut)
   const problem = whyNoReplay(log)
   if (problem) throw new FileError(`${path}: ${problem}`)
   if (warning) print(process.stderr, warning)

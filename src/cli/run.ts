@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import { resolve } from 'node:path'
 import type { Agent } from '../agent/agent'
 import { addInput, cancel } from '../agent/inbox'
 import { heldCalls } from '../agent/state'
 import { readAgentFile, starterAgent } from '../formats/agent-file'
+import { type SessionInfo, writeEntry, writeHeader } from '../formats/log-file'
 import { secretsOfAgent } from '../formats/permissions'
+import { messageOf } from '../lib/errors'
 import type { Draft, LogEvent } from '../log/events'
 import { beginRounds } from '../plugins/rounds/state'
 import { describeModel } from '../providers/wire-formats'
@@ -15,9 +16,12 @@ import { admit } from './admit'
 import { answerWaitingCall } from './ask-user'
 import { assertComplete, withFlags } from './connection'
 import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
-import { readInput, recordTo } from './files'
+import { readInput } from './files'
+import { Outputs, stopOnSignals, type Write } from './outputs'
 import { report } from './report'
 import { UsageError } from './usage-error'
+
+const WRITE_EVERY_MS = 50
 
 interface RunOptions extends AccessFlags {
   readonly yes?: boolean
@@ -29,10 +33,6 @@ interface RunOptions extends AccessFlags {
 
 export async function run(path: string | undefined, options: RunOptions): Promise<void> {
   const inputs = inputsFrom(options)
-  if (path && options.out && resolve(path) === resolve(options.out)) {
-    throw new UsageError('--out would overwrite the agent file.')
-  }
-
   const file = path === undefined ? starterAgent : readInput(path, readAgentFile)
   const model = withFlags(file.model, options)
 
@@ -41,21 +41,45 @@ export async function run(path: string | undefined, options: RunOptions): Promis
 
   assertComplete(model)
   assertSecrets(secretsOfAgent({ ...file, model }), environment)
+
+  const stopping = new AbortController()
+  const outputs = new Outputs(path === undefined ? [] : [path], stopping)
+  const writeLog = outputs.open('--out', options.out)
+
   try {
     const tools = await withMcpSchemas(file.tools, environment)
     const settings = admit({ ...file, model, tools }, options)
     const info = { id: randomUUID(), name: settings.name, createdAt: Date.now() }
     const agent = openAgent(newLog(settings, info.createdAt), { environment })
 
-    if (options.out !== undefined) finishLog = recordTo(options.out, info, agent)
+    if (writeLog) finishLog = record(writeLog, info, agent)
     if (model.api === 'demo') console.error(`Model: ${describeModel(model)}`)
     report(agent)
 
-    await work(agent, inputs, options)
+    await work(agent, inputs, options, stopping)
     process.exitCode = agent.log.events.some(isFailure) ? 1 : 0
   } finally {
     finishLog?.()
     await mcpClientsOf(environment).close()
+  }
+  outputs.assertWritten()
+}
+
+/** Writes the agent's log as it grows. The function returned writes the rest. */
+function record(write: Write, info: SessionInfo, { log }: Agent): () => void {
+  let written = 0
+
+  const writeNew = (): void => {
+    write([log.entries(written).map(writeEntry).join('')])
+    written = log.length
+  }
+
+  write([writeHeader(info)])
+  const timer = setInterval(writeNew, WRITE_EVERY_MS)
+
+  return () => {
+    clearInterval(timer)
+    writeNew()
   }
 }
 
@@ -71,15 +95,16 @@ function inputsFrom({ prompt = [], goal, ralph }: RunOptions): Draft[] {
   ]
 }
 
-async function work(agent: Agent, inputs: Draft[], options: RunOptions): Promise<void> {
-  const stopping = new AbortController()
-
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.once(signal, () => {
-      stopping.abort()
-      agent.input(cancel(`Stopped by ${signal}.`))
-    })
-  }
+async function work(
+  agent: Agent,
+  inputs: Draft[],
+  options: RunOptions,
+  stopping: AbortController,
+): Promise<void> {
+  stopOnSignals(stopping)
+  stopping.signal.addEventListener('abort', () =>
+    agent.input(cancel(messageOf(stopping.signal.reason))),
+  )
 
   for (const input of inputs) {
     let draft: Draft | undefined = input

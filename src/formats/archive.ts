@@ -1,6 +1,8 @@
 import { unzipSync } from 'fflate'
 import { Decompress } from 'fzstd'
+import { bytesOf } from '../agent/provider'
 import { messageOf } from '../lib/errors'
+import { decodeCut } from './decode'
 import { checkFileSize, FileError } from './file-error'
 
 const ZIP = [0x50, 0x4b, 0x03, 0x04]
@@ -14,7 +16,7 @@ export function textsIn(bytes: Uint8Array): string[] {
 
   try {
     if (startsWith(ZIP)) return unzip(bytes)
-    return [startsWith(ZSTD) ? unzstd(bytes) : new TextDecoder().decode(bytes)]
+    return [startsWith(ZSTD) ? unzstd(bytes) : decodeCut(bytes)]
   } catch (error) {
     throw error instanceof FileError
       ? error
@@ -33,7 +35,7 @@ function unzip(bytes: Uint8Array): string[] {
   })
 
   const texts = Object.entries(files).map(([name, file]) =>
-    /zstd?$/i.test(name) ? unzstd(file) : new TextDecoder().decode(file),
+    /zstd?$/i.test(name) ? unzstd(file) : decodeCut(file),
   )
   if (texts.length === 0) throw new FileError('The archive holds no JSON or JSONL file.')
   return texts
@@ -41,16 +43,15 @@ function unzip(bytes: Uint8Array): string[] {
 
 /** A log on disk is many frames, one after another, so this goes by stream. */
 function unzstd(bytes: Uint8Array): string {
-  const utf8 = new TextDecoder()
-  const pieces: string[] = []
+  const pieces: Uint8Array[] = []
   let size = 0
 
   const stream = new Decompress((piece) => {
     size += piece.length
     checkFileSize(size, 'Unpacked, the file')
-    pieces.push(utf8.decode(piece, { stream: true }))
+    pieces.push(piece.slice())
   })
 
   stream.push(bytes, true)
-  return pieces.join('')
+  return decodeCut(bytesOf(pieces))
 }

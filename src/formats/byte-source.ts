@@ -1,3 +1,5 @@
+import { bytesOf } from '../agent/provider'
+import { decode, decodeCut } from './decode'
 import { checkFileSize } from './file-error'
 
 const BLOCK_BYTES = 1 << 20
@@ -41,8 +43,9 @@ export function withProgress(source: ByteSource, onProgress?: (share: number) =>
   }
 }
 
+/** The range may end inside a character. */
 export async function textIn(source: ByteSource, { start, end }: Range): Promise<string> {
-  return new TextDecoder().decode(await source.read(start, Math.min(end, source.size)))
+  return decodeCut(await source.read(start, Math.min(end, source.size)))
 }
 
 export async function* blocksIn(
@@ -59,8 +62,9 @@ export async function* linesIn(
   source: ByteSource,
   { start, end }: Range = { start: 0, end: source.size },
 ): AsyncGenerator<FileLine[]> {
-  const utf8 = new TextDecoder()
-  let line = { text: '', number: 1, start }
+  let line = { number: 1, start }
+  /** The line's bytes in earlier blocks. */
+  let begun: Uint8Array[] = []
   let offset = start
 
   for await (const block of blocksIn(source, { start, end })) {
@@ -68,19 +72,23 @@ export async function* linesIn(
     let from = 0
 
     for (let feed = block.indexOf(LINE_FEED); feed >= 0; feed = block.indexOf(LINE_FEED, from)) {
-      const text = line.text + utf8.decode(block.subarray(from, feed))
+      const rest = block.subarray(from, feed)
+      const text = decode(begun.length > 0 ? bytesOf([...begun, rest]) : rest)
       if (/\S/.test(text))
         lines.push({ text, number: line.number, start: line.start, end: offset + feed })
 
       from = feed + 1
-      line = { text: '', number: line.number + 1, start: offset + from }
+      begun = []
+      line = { number: line.number + 1, start: offset + from }
     }
     offset += block.length
     checkFileSize(offset - line.start, `Line ${line.number}`)
-    line.text += utf8.decode(block.subarray(from), { stream: true })
+    begun.push(block.subarray(from))
     if (lines.length > 0) yield lines
   }
-  if (/\S/.test(line.text)) yield [{ ...line, end }]
+
+  const text = decodeCut(bytesOf(begun))
+  if (/\S/.test(text)) yield [{ ...line, text, end }]
 }
 
 export async function* eachLineIn(source: ByteSource): AsyncGenerator<FileLine> {

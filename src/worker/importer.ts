@@ -1,5 +1,6 @@
 import { expose } from 'comlink'
 import { blobSource, withProgress } from '../formats/byte-source'
+import { textOfFile } from '../formats/decode'
 import { UnknownFormatError } from '../formats/import'
 import { readFile } from '../formats/read-file'
 import { looksLikeResults, parseResults, streamResults } from '../formats/results-file'
@@ -26,7 +27,7 @@ async function importFile(file: File, onProgress: (share: number) => void): Prom
     if (!(error instanceof UnknownFormatError)) throw error
 
     // Results that another program has laid out anew cannot be read a run at a time.
-    const json = tryJson(await file.text())
+    const json = tryJson(await textOfFile(file))
     if (!looksLikeResults(json)) return { unknown: error.message }
     return storeImported(db, partsOfResults(await parseResults(json)))
   }

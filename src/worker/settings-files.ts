@@ -1,4 +1,5 @@
 import { type AgentFile, looksLikeAgent, parseAgent } from '../formats/agent-file'
+import { textOfFile } from '../formats/decode'
 import { looksLikeExperiment, parseExperiment } from '../formats/experiment-file'
 import { tryJson } from '../lib/json'
 import type { ExperimentService } from './experiment-service'
@@ -12,7 +13,7 @@ export async function importSettings(
   file: File,
   experimentService: () => Promise<ExperimentService>,
 ): Promise<Settings | undefined> {
-  const json = tryJson(await file.text())
+  const json = tryJson(await textOfFile(file))
 
   if (looksLikeExperiment(json))
     return { kind: 'experiment', id: await (await experimentService()).add(parseExperiment(json)) }

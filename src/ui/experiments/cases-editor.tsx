@@ -5,6 +5,7 @@ import { wantedColumns } from '../../experiments/grid'
 import { requiredIn } from '../../experiments/variables'
 import { type Case, plainName, textsOf } from '../../formats/case'
 import { type CaseFile, readCases, writeCases } from '../../formats/case-file'
+import { textOfFile } from '../../formats/decode'
 import type { Experiment } from '../../formats/experiment-file'
 import { checkFileSize } from '../../formats/file-error'
 import { messageOf } from '../../lib/errors'
@@ -67,7 +68,7 @@ export function CasesEditor({ id, experiment, change }: Editing): ReactNode {
   const load = async (file: File): Promise<void> => {
     try {
       checkFileSize(file.size)
-      const loaded = casesIn(await file.text(), experiment)
+      const loaded = casesIn(await textOfFile(file), experiment)
 
       await changeLater(id, (now) => {
         const replaced = listOf(now)

@@ -1,6 +1,7 @@
 import { proxy } from 'comlink'
 import { create } from 'zustand'
 import { type AgentFile, readAgentFile, writeAgentFile } from '../../../formats/agent-file'
+import { textOfFile } from '../../../formats/decode'
 import { checkFileSize } from '../../../formats/file-error'
 import { joinHistories } from '../../../formats/prompt-history'
 import { messageOf } from '../../../lib/errors'
@@ -59,7 +60,7 @@ export async function addAgent(agent: AgentFile, wanted: string): Promise<void> 
 export async function importAgent(file: File): Promise<void> {
   try {
     checkFileSize(file.size)
-    const agent = readAgentFile(await file.text())
+    const agent = readAgentFile(await textOfFile(file))
     await addAgent(agent, agent.name ?? file.name.replace(/\.json$/i, ''))
   } catch (error) {
     throw new Error(`Could not import ${file.name}. ${messageOf(error)}`)
