@@ -1,4 +1,5 @@
-import { callTool, DONE, delta, stream } from '../src/testing/server'
+import { randomBytes } from 'node:crypto'
+import { callTool, DONE, delta, say, serve, stream } from '../src/testing/server'
 import { appOn, expect, expectAccessible, lookupModel, test } from './app'
 import { killRuns } from './killing'
 
@@ -155,4 +156,53 @@ test('a panel that throws leaves the others working', async ({ app, page }) => {
 
   await expect(page.getByRole('alert')).toContainText('This panel failed')
   await app.finished('69.8')
+})
+
+test('a quota that is used up just before an HTTP call pauses the turn, and the call is made once', async ({
+  app,
+  agentOn,
+  page,
+  baseURL,
+}) => {
+  const tool = await serve((response) => response.end('Ordered'))
+  const browser = await page.context().newCDPSession(page)
+  const setQuota = (quotaSize) =>
+    browser.send('Storage.overrideQuotaForOrigin', { origin: baseURL, quotaSize })
+
+  // The browser asks for more room only once the room that it knows of is used, so the call is large.
+  await setQuota(1_000_000)
+  await agentOn(
+    (response, { messages }) =>
+      messages.at(-1).role === 'tool'
+        ? say(response, 'Done')
+        : callTool(response, 'order', { note: randomBytes(2_000_000).toString('base64') }),
+    { tools: [{ kind: 'http', name: 'order', method: 'POST', url: tool.origin, ask: false }] },
+  )
+  await app.send('Go')
+
+  await expect(page.getByRole('alert').first()).toContainText('could not store this session')
+  await expect(app.status).toHaveText(/^Paused/)
+  expect(tool.requests).toHaveLength(0)
+
+  await setQuota(undefined)
+  await app.button('Continue').click()
+  await app.finished('Done')
+  await expect(page.getByRole('contentinfo')).toContainText('Saved')
+  expect(tool.requests).toHaveLength(1)
+  await tool.close()
+})
+
+test('over plain HTTP on another host, the page says what it needs', async ({ page, baseURL }) => {
+  await page.route('http://desk.test/**', async (route) => {
+    const url = route.request().url().replace('http://desk.test', baseURL)
+    await route.fulfill({ response: await page.request.get(url) })
+  })
+  await page.goto('http://desk.test/')
+
+  await expect(page.locator('body')).toContainText('Stepwell needs HTTPS or localhost')
+})
+
+test('the first screen says that Safari may erase what is stored', async ({ app }) => {
+  await app.visit()
+  await expect(app.conversation).toContainText('Safari may erase it after seven days')
 })

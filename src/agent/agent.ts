@@ -4,7 +4,7 @@ import type { Log } from '../log/log'
 import { apply, fold } from './fold'
 import { errorReason, HookRunner } from './hook-runner'
 import { next } from './next'
-import { type Action, type Host, type Plugin, withChildren } from './plugin'
+import { type Action, ActionPutOff, type Host, type Plugin, withChildren } from './plugin'
 import { Publisher } from './publisher'
 import type { State } from './state'
 
@@ -153,7 +153,7 @@ export class Agent {
         emit: (chunks) => signal.aborted || this.#appendChunks(chunks),
       })
     } catch (error) {
-      if (signal.aborted) return
+      if (signal.aborted || error instanceof ActionPutOff) return
       // An error normally ends the turn. With no turn to end, the same action would be chosen and fail for ever.
       if (!this.state.turn || action.name === 'close') throw error
       drafts = [{ type: 'turn/halt', data: { reason: errorReason(error) } }]

@@ -10,11 +10,14 @@ import type { InboxItem, Scope, State } from './state'
 import type { Tool } from './tool'
 
 /** What the loop needs from the world around it. */
+/** Ends an action with no effect. The driver chooses it again once the gate lets the agent go on. */
+export class ActionPutOff extends Error {}
+
 export interface Host {
   provider(api: string): Provider
   now(): number
   sleep(ms: number, signal: AbortSignal): Promise<void>
-  /** Resolves once everything logged so far is stored. */
+  /** Resolves once everything logged so far is stored. A host that pauses the agent instead throws `ActionPutOff`. */
   commit(): Promise<void>
 }
 

@@ -48,10 +48,7 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
     }
 
     const cell = byKey.get(run.key)
-    if (!cell) {
-      strays++
-      continue
-    }
+    if (!cell) strays++
 
     const session = crypto.randomUUID()
     const entries = readRunLog(run.log, start?.length ?? 0).entries()
@@ -60,7 +57,7 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
     yield { type: 'backup/run', session, experiment: saved.id }
     yield {
       type: 'session',
-      info: { id: session, name: describeRun(cell), createdAt: Date.now() },
+      info: { id: session, name: cell ? describeRun(cell) : 'Run', createdAt: Date.now() },
       base,
     }
     yield { type: 'entries', entries }
@@ -69,10 +66,10 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
       ...resultSchema.parse(run),
       experiment: saved.id,
       session,
-      replacesUnlessGradedBy: cell.pairing.gradedBy,
+      replacesUnlessGradedBy: cell?.pairing.gradedBy,
     }
   }
 
-  const text = `Left out ${count(strays, 'run')}, because the experiment in the file was changed afterwards.`
+  const text = `Kept but not shown: ${count(strays, 'run')} that the experiment, as it reads now, would not make.`
   if (strays > 0) yield { type: 'warning', text }
 }

@@ -41,7 +41,7 @@ export class DatabaseResultStore implements ResultStore {
     const session = crypto.randomUUID()
     const writer = new LogWriter(this.db, session, log)
 
-    await this.#addRun(session, cell, log)
+    await this.#write(() => this.#addRun(session, cell, log))
     this.#begun.set(log, { session, writer })
   }
 
@@ -54,7 +54,7 @@ export class DatabaseResultStore implements ResultStore {
     const stored = { ...result, experiment: options.experiment, session }
 
     await begun?.writer.flush()
-    await db.transaction('rw', db.results, db.sessions, db.pages, db.shared, async () => {
+    await this.#write(async () => {
       if (log && !begun) await this.#addRun(session, cell, log)
       await db.results.put(stored)
     })
@@ -65,6 +65,18 @@ export class DatabaseResultStore implements ResultStore {
 
   logOf(key: string): Promise<Log> {
     return readLog(this.db, this.results.get(key)?.session ?? '')
+  }
+
+  /** Another tab may have deleted the experiment. What was written for it then would never be freed. */
+  #write(work: () => Promise<void>): Promise<void> {
+    const { db, options } = this
+    const tables = [db.experiments, db.results, db.sessions, db.pages, db.shared]
+
+    return db.transaction('rw', tables, async () => {
+      const found = await db.experiments.where(':id').equals(options.experiment).count()
+      if (found === 0) throw new Error('The experiment has been deleted.')
+      await work()
+    })
   }
 
   #addRun(id: string, cell: Cell, log: Log): Promise<void> {

@@ -34,6 +34,11 @@ export async function listSessions(db: Database): Promise<SessionRecord[]> {
   return records.filter(({ deletedAt }) => deletedAt === undefined).map(mended)
 }
 
+export async function isDeleted(db: Database, id: string): Promise<boolean> {
+  const record = await db.sessions.get(id)
+  return !record || record.deletedAt !== undefined
+}
+
 /** A record that is damaged still names its log. */
 export function mended(record: SessionRecord): SessionRecord {
   const { id, addedAt, stretches } = record

@@ -1,7 +1,6 @@
 import { type ProxyMarked, proxy } from 'comlink'
 import { liveQuery } from 'dexie'
 import type { Agent } from '../agent/agent'
-import { cancel } from '../agent/inbox'
 import { searchStops } from '../debugger/condition'
 import { type Edit, editEvents } from '../debugger/edits'
 import type { PastStop } from '../debugger/history'
@@ -31,9 +30,10 @@ export type { Diagnosis } from '../providers/connection-test'
 export type { SavedAgent, SessionRecord, StoredResult } from '../storage/database'
 export type { ImportReport } from '../storage/import'
 export type { CodeProblem } from './editor-checks'
-export type { ExperimentService, ExperimentUpdate, ListedExperiment } from './experiment-service'
+export type { ExperimentService, ListedExperiment } from './experiment-service'
 export type { ExportOptions } from './exporter'
 export type { Saving, Update } from './feed'
+export type { ExperimentUpdate } from './live-experiment'
 
 interface ForkOptions extends ForkChanges {
   readonly length: number
@@ -75,8 +75,8 @@ export class WorkerApi {
     return record
   }
 
-  takeOver(id: string): void {
-    this.#open.takeOver(id)
+  takeOver(id: string): Promise<void> {
+    return this.#open.takeOver(id)
   }
 
   /** The name of a lock that this worker holds for as long as it lives. */
@@ -115,10 +115,10 @@ export class WorkerApi {
     const { undoing } = await import('../formats/agent-changes')
     await this.#record(id)
 
-    const isDone = await this.#open.withAgent(id, (agent) =>
+    const refusal = 'Nothing was undone, since that session is open in another tab.'
+    await this.#open.borrow(id, refusal, ({ agent }) =>
       agent.input(configure(undoing(change, agentIn(agent.state.config)))),
     )
-    if (!isDone) throw new Error('Nothing was undone, since that session is open in another tab.')
   }
 
   /** A fork with an edit is made whole or not at all. */
@@ -166,10 +166,8 @@ export class WorkerApi {
     await this.#db.sessions.update(id, { name })
   }
 
+  /** The tab that runs the session sees this in the database, and stops it. */
   async remove(id: string): Promise<void> {
-    const agent = this.#open.agent(id)
-    if (agent?.running) agent.input(cancel('Stopped by deleting the session.', { keepInbox: true }))
-
     await this.#db.sessions.update(id, { deletedAt: Date.now() })
     setTimeout(() => this.purge(), PURGE_AFTER_MS + 1000)
   }
@@ -205,8 +203,9 @@ export class WorkerApi {
   }
 
   #agent(id: string): Agent {
-    const agent = this.#open.agent(id)
-    if (agent) return agent
+    const session = this.#open.get(id)
+    if (session?.isDeleted) throw new Error('This session has been deleted. Fork it to go on.')
+    if (session) return session.agent
     throw new Error('This session is open in another tab. Choose Take over, or fork it.')
   }
 

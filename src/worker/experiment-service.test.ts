@@ -24,8 +24,9 @@ async function service() {
     enabled: new Set([fingerprint(server.baseUrl)]),
   }
 
-  const experiments = new ExperimentService(db, environment, new OpenSessions(db, environment))
-  return { db, experiments, model: { baseUrl: server.baseUrl, id: 'm' } }
+  const newTab = () => new ExperimentService(db, environment, new OpenSessions(db, environment))
+  const model = { baseUrl: server.baseUrl, id: 'm' }
+  return { db, experiments: newTab(), model, newTab, requests: server.requests }
 }
 
 test('40 reruns add under 10% to storage and to a backup, outlive their session, and go with their experiment', async () => {
@@ -85,4 +86,56 @@ test('results that hold a key are not exported', async () => {
   await experiments.run(id, false)
 
   await expect(experiments.exportResults(id)).rejects.toThrow('Not exported')
+})
+
+/** Two tabs that show one experiment. The first owns it. */
+async function twoTabs(settings) {
+  const { db, experiments, model, requests, newTab } = await service()
+  const id = await experiments.add(parseExperiment({ prompt: 'Go', agent: { model }, ...settings }))
+  const tabs = [{ experiments }, { experiments: newTab() }]
+
+  for (const tab of tabs) await tab.experiments.watch(id, (update) => Object.assign(tab, update))
+  const accesses = () => expect.poll(() => tabs.map(({ access }) => access), { timeout: 30_000 })
+
+  await accesses().toEqual(['own', 'elsewhere'])
+  return { db, id, requests, tabs, accesses }
+}
+
+const LONG = { repeats: 1000, concurrency: 1 }
+const hasResults = (tab) =>
+  expect.poll(() => tab.results.length, { timeout: 30_000 }).toBeGreaterThan(0)
+
+test('only the owner changes an experiment, and taking over stops its runs and keeps the finished', async () => {
+  const { db, id, tabs, accesses } = await twoTabs(LONG)
+  const [first, second] = tabs.map(({ experiments }) => experiments)
+  const changed = parseExperiment({ prompt: 'Changed' })
+  await expect(second.save(id, changed)).rejects.toThrow('open in another tab')
+
+  const run = first.run(id, false)
+  await hasResults(tabs[1])
+  await second.takeOver(id)
+
+  expect(await run).toContain('another tab took over')
+  await accesses().toEqual(['elsewhere', 'own'])
+  expect(tabs[1]).toMatchObject({ isChanged: true, results: await resultsOf(db, id) })
+
+  await second.save(id, changed)
+  await expect(first.clear(id)).rejects.toThrow('open in another tab')
+  expect((await first.read(id)).settings.prompt).toBe('Changed')
+})
+
+test('deleting from another tab stops the runs, and leaves nothing of them', async () => {
+  const { db, id, requests, tabs, accesses } = await twoTabs(LONG)
+  const run = Promise.allSettled([tabs[0].experiments.run(id, false)])
+  await hasResults(tabs[1])
+
+  await tabs[1].experiments.remove(id)
+  const sent = requests.length
+  await run
+
+  await accesses().toEqual(['deleted', 'deleted'])
+  expect(requests.length).toBeLessThanOrEqual(sent + 1)
+  expect([await db.results.count(), await db.sessions.count(), await db.pages.count()]).toEqual([
+    0, 0, 0,
+  ])
 })

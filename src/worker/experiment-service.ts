@@ -22,21 +22,15 @@ import {
 } from '../storage/experiments'
 import { DatabaseResultStore, resultsOf } from '../storage/results'
 import { writeResults } from '../storage/results-transfer'
+import { followExperiment } from './follow-experiment'
 import type { GrantedEnvironment } from './granted-environment'
-import { acquire } from './lock'
+import { type ExperimentWatcher, LiveExperiment } from './live-experiment'
 import type { OpenSessions } from './open-sessions'
+import { Ownership } from './ownership'
 import { purge } from './purge'
-import { throttle } from './throttle'
 import { toBlob } from './to-blob'
 
-const UPDATE_MS = 250
-const HANDOVER_MS = 500
-
-export interface ExperimentUpdate {
-  /** New since the last update, or all of them in the first. */
-  readonly results: StoredResult[]
-  readonly isRunning: boolean
-}
+const ELSEWHERE = 'This experiment is open in another tab. Choose Take over to change or run it.'
 
 /** An experiment as plain data, which can be sent to the page. */
 export interface OpenedExperiment {
@@ -48,17 +42,18 @@ export type ListedExperiment = Omit<SavedExperiment, 'file'>
 
 /** The user's experiments: storing them, running them, and their results. */
 export class ExperimentService {
-  readonly #running = new Map<string, { stopping: AbortController; over: Promise<unknown> }>()
-  #watched:
-    | { id: string; fresh: StoredResult[]; watcher: (update: ExperimentUpdate) => void }
-    | undefined
-  readonly #sendSoon = throttle(() => this.#send(), UPDATE_MS)
+  readonly #ownership: Ownership<ExperimentWatcher, LiveExperiment>
 
   constructor(
     private readonly db: Database,
     private readonly environment: GrantedEnvironment,
     private readonly sessions: OpenSessions,
-  ) {}
+  ) {
+    this.#ownership = new Ownership({
+      open: async (id, onUnused) => new LiveExperiment(db, id, onUnused),
+      follow: (id, watcher, signal) => followExperiment(db, id, watcher, signal),
+    })
+  }
 
   watchList(watcher: (experiments: ListedExperiment[]) => void): void {
     const list = () => this.db.experiments.orderBy('addedAt').reverse().toArray()
@@ -89,7 +84,7 @@ export class ExperimentService {
   }
 
   save(id: string, experiment: Omit<Experiment, 'start'>): Promise<void> {
-    return updateExperiment(this.db, id, experiment)
+    return this.#ownership.borrow(id, ELSEWHERE, () => updateExperiment(this.db, id, experiment))
   }
 
   /** As with an agent, an experiment that names no model gets the one that the user is working with. */
@@ -102,16 +97,16 @@ export class ExperimentService {
   }
 
   /** Replaces the last watch. */
-  async watch(id: string, watcher: (update: ExperimentUpdate) => void): Promise<void> {
-    const watched: { id: string; fresh: StoredResult[]; watcher: typeof watcher } = {
-      id,
-      fresh: [],
-      watcher,
-    }
-    this.#watched = watched
+  watch(id: string, watcher: ExperimentWatcher): Promise<void> {
+    return this.#ownership.watch(id, watcher)
+  }
 
-    watched.fresh = (await resultsOf(this.db, id)).concat(watched.fresh)
-    this.#send()
+  unwatch(): void {
+    this.#ownership.unwatch()
+  }
+
+  takeOver(id: string): Promise<void> {
+    return this.#ownership.takeOver(id)
   }
 
   async estimate(id: string): Promise<string> {
@@ -120,36 +115,31 @@ export class ExperimentService {
   }
 
   /** Gives why it stopped early, if it did. */
-  async run(id: string, isApproved: boolean): Promise<string | undefined> {
-    const release = await acquire(id, AbortSignal.timeout(HANDOVER_MS))
-    if (!release) throw new Error('This experiment is running already, perhaps in another tab.')
+  run(id: string, isApproved: boolean): Promise<string | undefined> {
+    const { environment } = this
 
-    const stopping = new AbortController()
-    const over = this.#open(id).then(({ grid, store }) =>
-      runExperiment(grid, { environment: this.environment, store, stopping, isApproved }),
+    return this.#ownership.borrow(id, ELSEWHERE, (live) =>
+      live.run(async (stopping) => {
+        const { grid, store } = await this.#open(id, (result) => live.addResult(result))
+        return runExperiment(grid, { environment, store, stopping, isApproved })
+      }),
     )
-    this.#running.set(id, { stopping, over })
-    this.#send()
-
-    return over.finally(() => {
-      this.#running.delete(id)
-      this.#send()
-      release()
-    })
   }
 
   async cancel(id: string): Promise<void> {
-    const running = this.#running.get(id)
-    running?.stopping.abort(new Error('Cancelled. The finished runs are kept.'))
-    await Promise.allSettled([running?.over])
+    await this.#ownership.get(id)?.cancel()
   }
 
   async clear(id: string): Promise<void> {
-    await this.cancel(id)
-    await clearResults(this.db, id)
+    await this.#ownership.borrow(id, ELSEWHERE, async (live) => {
+      await live.cancel()
+      await clearResults(this.db, id)
+      live.sendAll()
+    })
     await purge(this.db)
   }
 
+  /** If another tab runs the experiment, it sees this in the database, and stops. */
   async remove(id: string): Promise<void> {
     await this.cancel(id)
     await removeExperiment(this.db, id)
@@ -173,22 +163,16 @@ export class ExperimentService {
     }
   }
 
-  async #open(id: string): Promise<{ grid: Grid; store: DatabaseResultStore }> {
+  async #open(
+    id: string,
+    onPut: (result: StoredResult) => void = () => {},
+  ): Promise<{ grid: Grid; store: DatabaseResultStore }> {
     const { db } = this
     const saved = await withStartStored(db, id)
     const grid = layOutGrid(await readExperiment(db, saved))
     const start = prefixOfStart(saved)
 
-    const onPut = (result: StoredResult): void => {
-      if (this.#watched?.id === id) this.#watched.fresh.push(result)
-      this.#sendSoon()
-    }
     const stored = await resultsOf(db, id)
     return { grid, store: new DatabaseResultStore(db, { experiment: id, start, stored, onPut }) }
-  }
-
-  #send(): void {
-    const { id = '', fresh = [], watcher } = this.#watched ?? {}
-    watcher?.({ results: fresh.splice(0), isRunning: this.#running.has(id) })
   }
 }

@@ -1,4 +1,7 @@
+import { liveQuery } from 'dexie'
 import type { Agent } from '../agent/agent'
+import { cancel } from '../agent/inbox'
+import { ActionPutOff } from '../agent/plugin'
 import { controls, debugSlice } from '../debugger/state'
 import { messageOf } from '../lib/errors'
 import type { Log } from '../log/log'
@@ -7,7 +10,9 @@ import { createHost, openAgent, openingEvents } from '../runtime/open-agent'
 import type { Environment } from '../sandbox/environment'
 import type { Database } from '../storage/database'
 import { LogWriter } from '../storage/log-writer'
+import { isDeleted } from '../storage/sessions'
 import { Feed, type Saving, type Watcher } from './feed'
+import type { Owned } from './ownership'
 import { throttle } from './throttle'
 
 const FLUSH_MS = 50
@@ -22,22 +27,32 @@ interface LiveOptions {
 }
 
 /** A session that this tab runs: its agent, storage behind it, and the page in front of it. */
-export class LiveSession {
+export class LiveSession implements Owned<Watcher> {
   readonly agent: Agent
   readonly #writer: LogWriter
   readonly #onUnused: () => void
   #feed: Feed | undefined
   #failure: string | undefined
+  #isDeleted = false
 
   readonly #sendSoon = (): void => this.#feed?.whenRested(() => this.agent.running && this.#send())
   readonly #flushSoon = throttle(() => this.#flush(), FLUSH_MS)
 
   constructor({ db, id, log, environment, onUnused }: LiveOptions) {
-    this.#onUnused = onUnused
+    const deletion = liveQuery(() => isDeleted(db, id)).subscribe(
+      (isGone) => this.#noteDeletion(isGone),
+      // Storage that cannot be read cannot be written either, which the next write reports.
+      () => {},
+    )
+
+    this.#onUnused = () => {
+      deletion.unsubscribe()
+      onUnused()
+    }
     this.#writer = new LogWriter(db, id, log)
     this.agent = openAgent(log, {
       environment,
-      host: createHost(environment, () => this.#writer.flush()),
+      host: createHost(environment, () => this.#commit()),
     })
 
     if (this.agent.state.config.model.baseUrl) loadSdk().catch(() => {})
@@ -47,6 +62,11 @@ export class LiveSession {
       this.#sendSoon()
       this.#flushSoon()
     })
+  }
+
+  /** Deleted in this tab or another. It takes no input then, unless the deletion is undone. */
+  get isDeleted(): boolean {
+    return this.#isDeleted
   }
 
   /** How many of its events are stored. */
@@ -73,6 +93,26 @@ export class LiveSession {
     this.#feed = undefined
     this.#onUnused()
     return true
+  }
+
+  #noteDeletion(isGone: boolean): void {
+    if (isGone === this.#isDeleted) return
+    this.#isDeleted = isGone
+
+    if (isGone && this.agent.running)
+      this.agent.input(cancel('Stopped by deleting the session.', { keepInbox: true }))
+    else this.#send()
+  }
+
+  /** A call that cannot be stored is not made. The agent pauses, and makes it when it goes on. */
+  async #commit(): Promise<void> {
+    await this.#flush()
+    if (this.#failure === undefined) return
+
+    const because = 'The call was not made, since it could not be stored first.'
+    if (!this.agent.state.turn?.closing)
+      this.agent.input({ type: 'debug/pause', data: { name: 'before tool', because } })
+    throw new ActionPutOff()
   }
 
   #pause(): void {
@@ -107,6 +147,7 @@ export class LiveSession {
   }
 
   #saving(): Saving {
+    if (this.#isDeleted) return { kind: 'deleted' }
     if (this.#failure !== undefined) return { kind: 'failed', message: this.#failure }
     return { kind: this.#writer.saved && !this.agent.running ? 'saved' : 'saving' }
   }

@@ -4,7 +4,8 @@ import { controls, debugSlice } from '../debugger/state'
 import { parseAgent } from '../formats/agent-file'
 import { Log } from '../log/log'
 import { beginRounds } from '../plugins/rounds/state'
-import { newLog } from '../runtime/open-agent'
+import { replay } from '../rerun/replay'
+import { newLog, replayOptions } from '../runtime/open-agent'
 import { readLog } from '../storage/read-log'
 import { database, store, storeFork, textOfLog } from '../testing/database'
 import { testEnvironment } from '../testing/environment'
@@ -15,15 +16,16 @@ import { OpenSessions } from './open-sessions'
 
 beforeEach(useLocks)
 
+const MOCK = { kind: 'mock', name: 't' }
 const endless = (response, _, nth) => callTool(response, 't', { nth })
 const until = (read) => expect.poll(read, { timeout: 30_000 })
 
 /** A fork, so that its pages are not all its own, and a way to open it in tabs. */
-async function session(model = (response) => say(response, 'Hello')) {
+async function session(model = (response) => say(response, 'Hello'), toolAt = () => MOCK) {
   const [db, server, id] = [database(), await serve(model), crypto.randomUUID()]
   const agent = parseAgent({
     model: { baseUrl: server.baseUrl, id: 'm' },
-    tools: [{ kind: 'mock', name: 't' }],
+    tools: [toolAt(server.origin)],
     limits: { maxSteps: 1e6 },
   })
   onTestFinished(server.close)
@@ -45,7 +47,7 @@ async function session(model = (response) => say(response, 'Hello')) {
     await until(() => tab.saving).toBeDefined()
     return tab
   }
-  return { db, id, openTab }
+  return { db, id, openTab, server }
 }
 
 const send = ({ sessions }, id) => sessions.agent(id).input(addInput('followup', 'Hi'))
@@ -120,4 +122,67 @@ test('a session that cannot be stored pauses, stays in its tab, and shares only 
 
   expect([first.saving, second.saving]).toEqual(['failed', 'elsewhere'])
   expect(first.sessions.storedPrefix(id, first.log.length)).toEqual({ id, length: 1 })
+})
+
+test('of three tabs, the one that takes over gets the session, and the next in line gets it after', async () => {
+  const { id, openTab } = await session()
+  const tabs = [await openTab(), await openTab(), await openTab()]
+  const savings = () => tabs.map(({ saving }) => saving)
+
+  await tabs[2].sessions.takeOver(id)
+  await until(savings).toEqual(['elsewhere', 'elsewhere', 'saved'])
+  await tabs[0].sessions.takeOver(id)
+  await until(savings).toEqual(['saved', 'elsewhere', 'elsewhere'])
+
+  tabs[2].sessions.unwatch()
+  tabs[0].sessions.unwatch()
+  await until(() => tabs[1].saving).toBe('saved')
+})
+
+test('a deletion in any tab stops the run and shows in every tab, and an undo keeps all of the run', async () => {
+  const { db, id, openTab } = await session(endless)
+  const tabs = [await openTab(), await openTab()]
+  const savings = () => tabs.map(({ saving }) => saving)
+  send(tabs[0], id)
+  await until(() => tabs[1].log.length).toBeGreaterThan(30)
+
+  await db.sessions.update(id, { deletedAt: 1 })
+  await until(() => [...savings(), lastType(tabs[0])]).toEqual(['deleted', 'deleted', 'turn/end'])
+
+  await db.sessions.update(id, { deletedAt: undefined })
+  await until(savings).toEqual(['saved', 'elsewhere'])
+  expect(textOfLog(await readLog(db, id))).toBe(textOfLog(tabs[0].log))
+})
+
+test('storage that fills up just before an HTTP call pauses the turn, which then makes the call once', async () => {
+  const model = (response, { messages }) => {
+    if (!messages) return response.end('Ordered')
+    return messages.at(-1).role === 'tool' ? say(response, 'Done') : callTool(response, 't', {})
+  }
+  const http = (url) => ({ kind: 'http', name: 't', method: 'POST', url, ask: false })
+  const { db, id, openTab, server } = await session(model, http)
+  const tab = await openTab()
+  const agent = tab.sessions.agent(id)
+  const calls = () => server.requests.filter(({ url }) => url === '/').length
+
+  const transaction = db.transaction.bind(db)
+  const full = vi
+    .spyOn(db, 'transaction')
+    .mockImplementation((...args) =>
+      agent.log.events.some(({ type }) => type === 'tool/start')
+        ? Promise.reject(new Error('Quota'))
+        : transaction(...args),
+    )
+
+  for (const input of [addInput('followup', 'Hi'), controls.continue]) {
+    agent.input(input)
+    await agent.settled()
+    expect([debugSlice.of(agent.state).pausedAt.name, calls()]).toEqual(['before tool', 0])
+  }
+  await until(() => tab.saving).toBe('failed')
+
+  full.mockRestore()
+  agent.input(controls.continue)
+  await until(() => [tab.saving, lastType(tab), calls()]).toEqual(['saved', 'turn/end', 1])
+  expect(await replay(agent.log, replayOptions(testEnvironment()))).toEqual({ requests: 2 })
 })

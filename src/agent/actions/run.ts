@@ -18,7 +18,9 @@ export const run: Action<'run'> = {
     const batch = batchOf(state)
     const allowed = batch.filter(({ decision }) => decision?.kind === 'allow')
 
-    progress(...allowed.map(({ id }): Draft => ({ type: 'tool/start', data: { callId: id } })))
+    // A batch that was put off has logged its start already.
+    const starting = allowed.filter(({ phase }) => phase !== 'started')
+    progress(...starting.map(({ id }): Draft => ({ type: 'tool/start', data: { callId: id } })))
     if (allowed.some(({ name }) => tools.get(name)?.external)) await host.commit()
     signal.throwIfAborted()
 

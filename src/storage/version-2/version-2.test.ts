@@ -154,7 +154,10 @@ test('runs that the experiment in a results file did not make are left out, and 
     RESULTS.replace('"mode":"run"', '"mode":"reply"'),
   )
 
-  expect([counts.result, warning]).toEqual([0, expect.stringContaining('Left out 4 runs')])
+  expect([counts.result, warning]).toEqual([
+    4,
+    expect.stringContaining('Kept but not shown: 4 runs'),
+  ])
 })
 
 test('an experiment that has been edited since is restored beside itself, with results of its own, once', async () => {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { writeExperimentFile } from '../../formats/experiment-file'
 import { IconButton } from '../base/controls/button'
 import { Dialog, DialogFoot } from '../base/controls/dialog'
+import { ElsewhereBanner } from '../base/controls/elsewhere-banner'
 import { MenuButton, MoreMenu } from '../base/controls/menu'
 import { download, downloadKeyless } from '../base/stores/download'
 import { experimentService, openExperiment } from '../base/stores/experiments'
@@ -13,7 +14,7 @@ import { ModelLine } from './model-line'
 import { Results } from './results'
 import { RunBar } from './run-bar'
 import { Setup } from './setup'
-import { type Editing, useGrid, useProgress } from './use-experiment'
+import { type Editing, type Progress, useGrid } from './use-experiment'
 
 export const UNNAMED = 'Untitled experiment'
 
@@ -28,10 +29,15 @@ function confirmErasing(title: string, erase: () => Promise<void>): void {
   )
 }
 
-export function ExperimentView(editing: Editing): ReactNode {
+interface ViewProps {
+  readonly editing: Editing
+  readonly progress: Progress
+}
+
+export function ExperimentView({ editing, progress }: ViewProps): ReactNode {
   const { id, experiment } = editing
   const planned = useGrid(experiment)
-  const progress = useProgress(id)
+  const isFixed = progress.isRunning || progress.access !== 'own'
   const grid = typeof planned === 'string' ? undefined : planned
   const name = experiment.name || UNNAMED
 
@@ -43,7 +49,7 @@ export function ExperimentView(editing: Editing): ReactNode {
     )
   const erase = (method: 'clear' | 'remove') => async (): Promise<void> => {
     await (await experimentService())[method](id)
-    openExperiment(method === 'clear' ? id : '')
+    if (method === 'remove') openExperiment()
   }
 
   const exports = [
@@ -76,23 +82,40 @@ export function ExperimentView(editing: Editing): ReactNode {
           ),
         ),
     },
-    { label: 'Clear results', run: () => confirmErasing('Clear results', erase('clear')) },
+    {
+      label: 'Clear results',
+      disabled: progress.access !== 'own',
+      run: () => confirmErasing('Clear results', erase('clear')),
+    },
     { label: 'Delete', run: () => confirmErasing('Delete experiment', erase('remove')) },
   ]
 
   return (
     <>
-      <header className="toolbar">
-        <IconButton icon={ArrowLeft} label="All experiments" onClick={() => openExperiment()} />
-        <h1 className="clip grow">{name}</h1>
-        <MenuButton items={exports}>Export</MenuButton>
-        <MoreMenu items={more} label="More" />
+      <header>
+        <div className="toolbar">
+          <IconButton icon={ArrowLeft} label="All experiments" onClick={() => openExperiment()} />
+          <h1 className="clip grow">{name}</h1>
+          <MenuButton items={exports}>Export</MenuButton>
+          <MoreMenu items={more} label="More" />
+        </div>
+        {progress.access === 'elsewhere' && (
+          <ElsewhereBanner onTakeOver={async () => (await experimentService()).takeOver(id)}>
+            Another tab has this experiment open, and this one follows it. Taking over stops any
+            runs there, and keeps the finished ones.
+          </ElsewhereBanner>
+        )}
+        {progress.access === 'deleted' && (
+          <p className="banner" role="alert" data-tone="error">
+            This experiment has been deleted. To keep its setup, export the experiment file.
+          </p>
+        )}
       </header>
       <div className="experiment">
-        <Setup {...editing} grid={grid} isRunning={progress.isRunning} />
+        <Setup {...editing} grid={grid} isFixed={isFixed} />
         <section className="panel" aria-label="Results">
           <RunBar id={id} grid={planned} {...progress} />
-          <ModelLine {...editing} grid={grid} isRunning={progress.isRunning} />
+          <ModelLine {...editing} grid={grid} isFixed={isFixed} />
           {grid && <Results grid={grid} results={progress.results} />}
         </section>
       </div>

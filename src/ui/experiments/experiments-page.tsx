@@ -16,7 +16,7 @@ import { hrefOf } from '../base/stores/route'
 import { useSession } from '../base/stores/session'
 import { agentOf, openSession } from '../base/stores/sessions'
 import { ExperimentView, UNNAMED } from './experiment-view'
-import { useEditing } from './use-experiment'
+import { useExperiment } from './use-experiment'
 
 const useList = create<{ experiments: readonly ListedExperiment[] }>(() => ({ experiments: [] }))
 
@@ -78,10 +78,10 @@ export function ExperimentsPage({ id }: { readonly id: string }): ReactNode {
 }
 
 function Loaded({ id }: { readonly id: string }): ReactNode {
-  const editing = useEditing(id)
+  const opened = useExperiment(id)
 
-  if (typeof editing === 'string') return <Empty>{editing}</Empty>
-  return editing && <ExperimentView {...editing} />
+  if (typeof opened === 'string') return <Empty>{opened}</Empty>
+  return opened && <ExperimentView {...opened} />
 }
 
 function List(): ReactNode {

@@ -10,14 +10,15 @@ import type { Editing } from './use-experiment'
 
 interface ModelLineProps extends Editing {
   readonly grid: Grid | undefined
-  readonly isRunning: boolean
+  /** It is running, or is not this tab's to change. */
+  readonly isFixed: boolean
 }
 
 /** Says which models the runs ask. An experiment with no server takes a connection that is added while it is open. */
-export function ModelLine({ experiment, change, grid, isRunning }: ModelLineProps): ReactNode {
+export function ModelLine({ experiment, change, grid, isFixed }: ModelLineProps): ReactNode {
   const connections = useConnections((store) => store.connections)
   const models = grid ? needsOf(grid).models : []
-  const canConnect = !isRunning && lacksServer(experiment)
+  const canConnect = !isFixed && lacksServer(experiment)
 
   const connect = (connection: Connection): void =>
     change({ agent: agentOn(connection, experiment) })

@@ -29,7 +29,7 @@ interface Remark {
 }
 
 /** Says what a run would take before it starts, and shows its progress once it has started. */
-export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
+export function RunBar({ id, grid, results, isRunning, access }: RunProps): ReactNode {
   // Each is said of one grid, and goes when the experiment changes.
   const [estimate, setEstimate] = useState<Remark>()
   const [stopped, setStopped] = useState<Remark>()
@@ -45,13 +45,13 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
   ).length
 
   useEffect(() => {
-    if (typeof grid === 'string' || isRunning) return
+    if (typeof grid === 'string' || isRunning || access !== 'own') return
 
     const ask = async (): Promise<void> =>
       setEstimate({ grid, text: await (await experimentService()).estimate(id) })
     const timer = setTimeout(() => attempt(inOrder(ask)), ESTIMATE_MS)
     return () => clearTimeout(timer)
-  }, [id, grid, isRunning])
+  }, [id, grid, isRunning, access])
 
   const run = async (isApproved: boolean): Promise<void> => {
     setStopped(undefined)
@@ -86,7 +86,7 @@ export function RunBar({ id, grid, results, isRunning }: RunProps): ReactNode {
         <Button
           look="primary"
           icon={Play}
-          disabled={Boolean(problem) || done === cells.length}
+          disabled={access !== 'own' || Boolean(problem) || done === cells.length}
           onClick={() => typeof grid !== 'string' && attempt(begin(grid))}
         >
           {done === cells.length || unrun === cells.length

@@ -24,10 +24,11 @@ const SECTIONS_AT_STOP = ['Assertions', 'Variants', 'Agent', 'Cases', 'Running']
 
 interface SetupProps extends Editing {
   readonly grid: Grid | undefined
-  readonly isRunning: boolean
+  /** It is running, or is not this tab's to change. */
+  readonly isFixed: boolean
 }
 
-export function Setup({ grid, isRunning, ...editing }: SetupProps): ReactNode {
+export function Setup({ grid, isFixed, ...editing }: SetupProps): ReactNode {
   const { experiment, change } = editing
   const { name = '', description, start } = experiment
 
@@ -41,7 +42,7 @@ export function Setup({ grid, isRunning, ...editing }: SetupProps): ReactNode {
 
   return (
     <section className="scroller agent setup" aria-label="Setup">
-      <div inert={isRunning}>
+      <div inert={isFixed}>
         <div className="stack padded">
           <LiveText label="Name" value={name} onChange={(typed) => change({ name: typed })} />
           {description && <p className="muted">{description}</p>}

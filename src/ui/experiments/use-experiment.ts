@@ -1,4 +1,5 @@
 import { proxy } from 'comlink'
+import pLimit from 'p-limit'
 import { useEffect, useMemo, useState } from 'react'
 import { create } from 'zustand'
 import { type Grid, layOutGrid } from '../../experiments/grid'
@@ -20,6 +21,7 @@ export interface Editing {
 }
 
 export interface Progress {
+  readonly access: ExperimentUpdate['access']
   readonly results: ReadonlyMap<string, StoredResult>
   readonly isRunning: boolean
 }
@@ -56,26 +58,49 @@ export function changeLater(id: string, changesTo: (now: Experiment) => Changes)
   })
 }
 
+function withUpdate(old: Progress | undefined, update: ExperimentUpdate): Progress {
+  const { access, isRunning, isWhole, results } = update
+  const kept = isWhole ? [] : (old?.results ?? [])
+  const added = results.map((result) => [result.key, result] as const)
+
+  return { access, isRunning, results: new Map([...kept, ...added]) }
+}
+
 /** Opens an experiment. Gives nothing while it loads, and the reason if it cannot be opened. */
-export function useEditing(id: string): Editing | string | undefined {
+export function useExperiment(
+  id: string,
+): { editing: Editing; progress: Progress } | string | undefined {
   const { editing } = useOpened()
+  const [progress, setProgress] = useState<Progress>()
   const [failure, setFailure] = useState<string>()
 
   useEffect(() => {
     let isWanted = true
-    const open = async (): Promise<void> => {
+    const inTurn = pLimit(1)
+    const fail = (error: unknown): void => setFailure(messageOf(error))
+
+    const read = async (): Promise<void> => {
       const { settings, start } = await (await experimentService()).read(id)
       if (isWanted) show(id, start ? { ...settings, start: Start.fromSent(start) } : settings)
     }
-    inOrder(open).catch((error: unknown) => setFailure(messageOf(error)))
+
+    // The experiment is read before its new access shows, so that no edit is made to an outdated one.
+    const apply = async (update: ExperimentUpdate): Promise<void> => {
+      if (update.isChanged) await inOrder(read)
+      setProgress((old) => withUpdate(old, update))
+    }
+    const receive = (update: ExperimentUpdate): void => void inTurn(apply, update).catch(fail)
+
+    inOrder(async () => (await experimentService()).watch(id, proxy(receive))).catch(fail)
 
     return () => {
       isWanted = false
       useOpened.setState({ editing: undefined })
+      void inOrder(async () => (await experimentService()).unwatch())
     }
   }, [id])
 
-  return failure ?? (editing?.id === id ? editing : undefined)
+  return failure ?? (editing?.id === id && progress ? { editing, progress } : undefined)
 }
 
 /** The experiment's runs, or why they cannot be worked out. */
@@ -87,23 +112,4 @@ export function useGrid(experiment: Experiment): Grid | string {
       return messageOf(error)
     }
   }, [experiment])
-}
-
-export function useProgress(id: string): Progress {
-  const [progress, setProgress] = useState<Progress>({ results: new Map(), isRunning: false })
-
-  useEffect(() => {
-    const receive = ({ results, isRunning }: ExperimentUpdate): void =>
-      setProgress((old) => ({
-        isRunning,
-        results: new Map([
-          ...old.results,
-          ...results.map((result) => [result.key, result] as const),
-        ]),
-      }))
-
-    attempt(experimentService().then((remote) => remote.watch(id, proxy(receive))))
-  }, [id])
-
-  return progress
 }

@@ -14,6 +14,7 @@ const SAVING: Record<Saving['kind'], string> = {
   saved: 'Saved',
   saving: 'Saving…',
   elsewhere: 'Read-only',
+  deleted: 'Deleted',
   failed: 'Not saved',
 }
 

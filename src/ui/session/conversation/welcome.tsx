@@ -9,6 +9,7 @@ import { attempt } from '../../base/stores/notices'
 import { hrefOf } from '../../base/stores/route'
 import { useView } from '../../base/stores/session'
 import { agentOf } from '../../base/stores/sessions'
+import { KEPT_HERE_ONLY } from '../transfer/storage-warning'
 
 /** What an empty conversation shows: the agent's own example if it has one, or else the built-in examples. */
 export function Welcome(): ReactNode {
@@ -55,6 +56,7 @@ export function Welcome(): ReactNode {
           </li>
         ))}
       </ul>
+      <small className="muted">{KEPT_HERE_ONLY}</small>
     </div>
   )
 }

@@ -2,9 +2,9 @@ import { FlaskConical, History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { describeStop } from '../../../debugger/stops'
 import { Button } from '../../base/controls/button'
+import { ElsewhereBanner } from '../../base/controls/elsewhere-banner'
 import { isPast, moveCursor, stopBy } from '../../base/stores/cursor'
 import { openExperiment } from '../../base/stores/experiments'
-import { attempt } from '../../base/stores/notices'
 import { useSession, useView } from '../../base/stores/session'
 import { useCurrentRecord } from '../../base/stores/sessions'
 import { worker } from '../../base/stores/worker'
@@ -24,17 +24,20 @@ export function Banner(): ReactNode {
     )
   }
 
+  if (saving.kind === 'deleted') {
+    return (
+      <p className="banner" role="alert" data-tone="error">
+        This session has been deleted. To keep what you see here, fork it.
+      </p>
+    )
+  }
+
   if (saving.kind === 'elsewhere') {
     return (
-      <div className="banner wordy" role="alert">
-        <span>
-          Another tab has this session open, and this one follows it. Taking over pauses it at its
-          next stop.
-        </span>
-        <Button look="quiet" onClick={() => attempt(worker.takeOver(useSession.getState().id))}>
-          Take over
-        </Button>
-      </div>
+      <ElsewhereBanner onTakeOver={() => worker.takeOver(useSession.getState().id)}>
+        Another tab has this session open, and this one follows it. Taking over pauses it at its
+        next stop.
+      </ElsewhereBanner>
     )
   }
 

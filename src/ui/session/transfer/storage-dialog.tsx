@@ -5,6 +5,7 @@ import { Facts } from '../../base/controls/facts'
 import { attempt } from '../../base/stores/notices'
 import { useSessionList } from '../../base/stores/sessions'
 import { backUp } from './export-menu'
+import { KEPT_HERE_ONLY } from './storage-warning'
 
 interface Stored extends StorageEstimate {
   readonly isKept: boolean
@@ -24,7 +25,7 @@ export function StorageDialog(): ReactNode {
   useEffect(() => attempt(measure().then(setStored)), [])
 
   return (
-    <Dialog title="Storage" description="Your work is kept in this browser only.">
+    <Dialog title="Storage" description={KEPT_HERE_ONLY}>
       <Facts
         facts={{
           Sessions: sessions.toLocaleString('en'),
