@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import { devices } from '@playwright/test'
 import { callTool, DONE, delta, say, serve, stream } from '../src/testing/server'
 import { appOn, expect, expectAccessible, lookupModel, test } from './app'
 import { killRuns } from './killing'
@@ -202,7 +203,15 @@ test('over plain HTTP on another host, the page says what it needs', async ({ pa
   await expect(page.locator('body')).toContainText('Stepwell needs HTTPS or localhost')
 })
 
-test('the first screen says that Safari may erase what is stored', async ({ app }) => {
-  await app.visit()
-  await expect(app.conversation).toContainText('Safari may erase it after seven days')
+test.describe('in Safari', () => {
+  test.use({ userAgent: devices['Desktop Safari'].userAgent })
+
+  test('the status bar and the first screen say that storage may be erased', async ({
+    app,
+    page,
+  }) => {
+    await app.visit()
+    await expect(page.getByRole('contentinfo')).toContainText('until seven days pass')
+    await expect(app.conversation).toContainText('Safari may erase it after seven days')
+  })
 })

@@ -1,7 +1,7 @@
 import type { Locator, Page } from '@playwright/test'
 
 /** How long a person holds a button down. A click with no pause hides what moves or remounts meanwhile. */
-export const PRESS_MS = 100
+const PRESS_MS = 100
 
 /** Makes every click in this process last as long as a person's. Playwright has no setting for it. */
 export function pressLikeAPerson(page: Page): () => void {

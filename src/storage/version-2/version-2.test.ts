@@ -148,7 +148,7 @@ test('results join the experiment that is here, and a cut file gives the runs th
   await expectExperiment(db, EXPERIMENT)
 })
 
-test('runs that the experiment in a results file did not make are left out, and counted', async () => {
+test('runs that the experiment in a results file did not make are kept, and counted', async () => {
   const { counts, warning } = await importResults(
     database(),
     RESULTS.replace('"mode":"run"', '"mode":"reply"'),

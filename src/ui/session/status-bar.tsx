@@ -10,8 +10,11 @@ import { StorageDialog } from './transfer/lazy'
 import { describeCost, isScripted, useSpend } from './usage/figures'
 import { UsageDialog } from './usage/lazy'
 
+/** Every browser on an iPhone or iPad counts, since all have Safari's engine and its rules for storage. */
+const IS_SAFARI = navigator.userAgent.includes('Safari') && !navigator.userAgent.includes('Chrome')
+
 const SAVING: Record<Saving['kind'], string> = {
-  saved: 'Saved',
+  saved: IS_SAFARI ? 'Saved, until seven days pass with no visit' : 'Saved',
   saving: 'Saving…',
   elsewhere: 'Read-only',
   deleted: 'Deleted',
