@@ -1,6 +1,7 @@
 import { fold } from '../agent/fold'
 import type { AgentFile } from '../formats/agent-file'
 import type { Result } from '../formats/result'
+import { stringifyJson } from '../lib/json'
 import { count } from '../lib/numbers'
 import { costOf } from '../log/request'
 import { totalSize } from '../plugins/compaction/size'
@@ -74,7 +75,7 @@ async function guess(
   const promptChars =
     cells.reduce((sum, { pairing }) => sum + pairing.prompt.length, 0) / cells.length
   const chars =
-    JSON.stringify([agent.system, agent.tools.map(resolve)]).length + history + promptChars
+    stringifyJson([agent.system, agent.tools.map(resolve)]).length + history + promptChars
 
   const usage = {
     inputTokens: Math.ceil(chars / CHARS_A_TOKEN),

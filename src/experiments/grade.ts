@@ -3,7 +3,7 @@ import { factsOfRun } from '../debugger/condition'
 import { type AssertionType, type AssertionValues, sourceAndFlags } from '../formats/assertion'
 import type { Result } from '../formats/result'
 import { messageOf } from '../lib/errors'
-import { canonicalJson, tryJson } from '../lib/json'
+import { canonicalJson, stringifyJson, tryJson } from '../lib/json'
 import { textOf } from '../log/message'
 import type { Model } from '../log/request'
 import { assertPatternsEnd } from '../sandbox/patterns'
@@ -129,7 +129,7 @@ function test<T extends AssertionType>(check: Check<T>, run: Run): Finding | Pro
 
 function nameOf({ type, isNegated, value, threshold }: Check): string {
   const least = threshold === undefined ? '' : ` with a threshold of ${threshold}`
-  return short(`${isNegated ? 'not-' : ''}${type} ${JSON.stringify(value) ?? ''}`.trim()) + least
+  return short(`${isNegated ? 'not-' : ''}${type} ${stringifyJson(value) ?? ''}`.trim()) + least
 }
 
 /** A run that broke, or failed while a tool's server was down, says nothing about the agent. */

@@ -14,6 +14,7 @@ import {
 import type { Experiment } from '../formats/experiment-file'
 import { digest } from '../lib/digest'
 import { messageOf } from '../lib/errors'
+import { stringifyJson } from '../lib/json'
 import { asksJudge, assertToolsExist, type Check, toCheck } from './checks'
 import {
   assertDoubleBraces,
@@ -147,5 +148,5 @@ function checkedBy(assertions: readonly Assertion[], written: Case, setting: Set
     // A verdict from a stop counts only if its judge saw the request from before that stop.
     ...(experiment.start && checks.some(asksJudge) ? ['with the request'] : []),
   ]
-  return { checks, scriptVariables, gradedBy: digest(JSON.stringify(dependencies)) }
+  return { checks, scriptVariables, gradedBy: digest(stringifyJson(dependencies)) }
 }

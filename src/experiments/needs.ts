@@ -5,6 +5,7 @@ import {
   type SecretUse,
   secretsOfAgent,
 } from '../formats/permissions'
+import { stringifyJson } from '../lib/json'
 import type { Model } from '../log/request'
 import { defaultsOf, type ToolEntry, toolKindOf } from '../tools/entries'
 import { asksJudge } from './checks'
@@ -23,7 +24,7 @@ export interface Needs {
 }
 
 function distinct<T>(items: T[]): T[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()]
+  return [...new Map(items.map((item) => [stringifyJson(item), item])).values()]
 }
 
 /** Every agent that a run can have: each variant's, also after its edits, and the judge. */

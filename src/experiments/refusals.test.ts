@@ -49,7 +49,6 @@ test.each([
   [withCase({ vars: {}, user: { goal: 'Get cash' } }), '"user" cannot be run yet'],
   [withCase({ vars: { city: 'Linz' }, threshold: 0.5 }), 'no field "threshold"'],
   [withCase({ vars: { city: 'file://city.txt' } }), '"city" names a file'],
-  [withCase({ city: 2 ** 60 }), 'too many digits'],
   [withCase({ city: 'Linz', assert: [{ type: 'similar' }] }), '"similar" is no assertion'],
   [withCase({ city: 'Linz', assert: [{ type: 'is-json', weight: 0 }] }), '"weight"'],
   [withCase({ city: 'Linz', assert: 'contains: x' }), 'Nothing would check "assert"'],

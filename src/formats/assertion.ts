@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { messageOf } from '../lib/errors'
+import { stringifyJson } from '../lib/json'
 import { jsonObjectSchema } from '../log/request'
 import { parametersSchema } from '../tools/parameters'
 
@@ -11,7 +12,7 @@ const OTHER_CONTEXT =
   /(?<![.\w])context\??\.(test|provider|providerResponse|logProbs|config|metadata|trace)\b/
 
 const text = z
-  .union([z.string(), z.number(), z.boolean()], {
+  .union([z.string(), z.number(), z.bigint(), z.boolean()], {
     error: ({ input }) => (input === undefined ? 'It needs a value' : 'Expected text'),
   })
   .transform(String)
@@ -91,7 +92,7 @@ export const ASSERTION_VALUES = {
     .pipe(parametersSchema.optional()),
   javascript: code,
   'llm-rubric': z.preprocess(
-    (value) => (value instanceof Object ? JSON.stringify(value) : value),
+    (value) => (value instanceof Object ? stringifyJson(value) : value),
     text.refine((rubric) => rubric.trim() !== '', 'It is empty'),
   ),
   cost: amount,

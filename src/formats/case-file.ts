@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import * as z from 'zod'
 import { firstIssue } from '../lib/errors'
-import { sameJson, tryJson } from '../lib/json'
+import { sameJson, stringifyJson, tryJson } from '../lib/json'
 import { type Case, casesSchema, plainName, textsOf } from './case'
 import { readTable } from './case-table'
 import { FileError } from './file-error'
@@ -42,7 +42,7 @@ export function writeCases(cases: readonly Case[]): string {
 
   return isFlat && readsAs(table, rows)
     ? table
-    : cases.map((written) => JSON.stringify(written)).join('\n')
+    : cases.map((written) => stringifyJson(written)).join('\n')
 }
 
 function readsAs(table: string, rows: readonly Case[]): boolean {

@@ -130,8 +130,6 @@ function problemWith(column: string, value: unknown, use: Use): string | undefin
   if (isBlank || holdsAssertions(column, value) || LABEL_COLUMN.test(column)) return undefined
 
   if (OPTION_COLUMN.test(column)) return `The column "${column}" cannot be used here.`
-  if (Number.isInteger(value) && !Number.isSafeInteger(value) && use !== 'unused')
-    return `"${column}" has too many digits to be read exactly. Put it in quotes.`
 
   // One that is written as text may be meant as text, such as a chat to sum up.
   const isMisread = use === 'unused' || (use === 'sent' && typeof value !== 'string')

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { messageOf } from '../lib/errors'
+import { stringifyJson } from '../lib/json'
 import { namedListSchema } from '../lib/named-list'
 import type { Draft } from '../log/events'
 import { jsonObjectSchema } from '../log/request'
@@ -83,5 +84,5 @@ export function readExperimentFile(text: string): Experiment {
 }
 
 export function writeExperimentFile(experiment: Experiment): string {
-  return `${JSON.stringify({ version: VERSION, ...experiment }, null, 2)}\n`
+  return `${stringifyJson({ version: VERSION, ...experiment }, 2)}\n`
 }

@@ -2,7 +2,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { signatureOf } from '../agent/tool'
 import { testCondition } from '../debugger/condition'
 import { parseAgent, writeAgentFile } from '../formats/agent-file'
-import { readCases } from '../formats/case-file'
+import { readCases, writeCases } from '../formats/case-file'
+import { readExperimentFile, writeExperimentFile } from '../formats/experiment-file'
 import { EXPORT_NAMES } from '../formats/export/names'
 import { parseJson } from '../lib/json'
 import { modelEntrySchema } from '../providers/model'
@@ -12,9 +13,10 @@ import { readLog } from '../storage/read-log'
 import { ask } from '../testing/ask'
 import { backUp, database, restore, store } from '../testing/database'
 import { sandbox, testEnvironment } from '../testing/environment'
+import { answer, bench } from '../testing/experiment'
 import { read, storyOf } from '../testing/foreign-logs'
 import { calls, MODEL, rig } from '../testing/rig'
-import { DONE, serve, stream } from '../testing/server'
+import { callTool, DONE, serve, stream } from '../testing/server'
 import { exportedText } from '../testing/streams'
 import { replayOptions } from './open-agent'
 
@@ -84,14 +86,13 @@ test('a condition tells an id from its neighbour', async () => {
   expect(await testCondition(sandbox, `args.id === ${ID}n`, facts)).toEqual([true, false])
 })
 
-test('agent files and cases keep every digit', () => {
+test('an agent file keeps every digit', () => {
   const file = `{"variables": ${ARGS}, "tools": [{"kind": "mock", "name": "t", "result": ${ARGS}}]}`
 
   expect(parseJson(writeAgentFile(parseAgent(parseJson(file))))).toMatchObject({
     variables: { id: String(ID) },
     tools: [{ result: { id: ID } }],
   })
-  expect(readCases(`[${ARGS}]`)).toEqual([{ id: String(ID) }])
 })
 
 test('a session is stored, backed up, restored and replayed with every digit', async () => {
@@ -137,4 +138,31 @@ test('arguments that a server gives as an object keep every digit', async () => 
   expect((await ask((response) => stream(response).end(event + DONE))).content).toMatchObject([
     { arguments: ARGS },
   ])
+})
+
+test('cases and experiment files keep every digit', () => {
+  const experiment = readExperimentFile(`{"prompt": "{{id}}", "cases": [{"vars": ${ARGS}}]}`)
+
+  expect(writeExperimentFile(experiment)).toContain(String(ID))
+  expect(writeCases(readCases(`[{"vars": ${ARGS}}]`).cases)).toContain(String(ID))
+})
+
+test.each([
+  (id) => ({ type: 'contains', value: id }),
+  (id) => ({ type: 'equals', value: { id } }),
+  (id) => ({ type: 'is-json', value: { properties: { id: { const: id } } } }),
+  (id) => ({ type: 'trajectory:tool-args-match', value: { name: 't', args: { id } } }),
+  (id) => ({ type: 'javascript', value: `args.id === ${id}n` }),
+])("an assertion tells a case's id from its neighbour (%#)", async (assertionOf) => {
+  const b = await bench((response, { messages: [{ content }, ...rest] }) =>
+    rest.length > 0 ? answer(response, content) : callTool(response, 't', parseJson(content)),
+  )
+  const { results } = await b.run({
+    agent: { tools: [{ kind: 'mock', name: 't', parameters }] },
+    prompt: '{"id":{{id}}}',
+    cases: [{ id: ID }, { id: ID - 1n }],
+    assert: [assertionOf(ID)],
+  })
+
+  expect(results.map(({ status }) => status)).toEqual(['pass', 'fail'])
 })
