@@ -324,6 +324,32 @@ test('a large id stays exact in the editor, the call row and the request, and af
   await api.close()
 })
 
+test('a key in a body is refused in the editor, and becomes a secret when a file has it', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const api = await serve((response) => response.end('Found'))
+  const body = { api_key: SECRET }
+  const find = { kind: 'http', name: 'find', method: 'POST', url: api.origin, body, ask: false }
+  await agentOn(obedientModel, { tools: [find] })
+  await app.send('find {}')
+  await app.finished('Done.')
+
+  expect(api.requests).toMatchObject([{ body: JSON.stringify(body) }])
+  for (const what of ['Session log', 'Agent file']) {
+    const text = await app.download(what)
+    expect([text.includes(SECRET), text.includes('{{secret.FIND_API_KEY}}')]).toEqual([false, true])
+  }
+
+  await app.section('Tools')
+  await app.button('Edit find').click()
+  await app.field('Body').fill('{"api_key": "another"}')
+  await app.button('Save').click()
+  await expect(page.getByRole('alert')).toContainText('would put a secret in the log')
+  await api.close()
+})
+
 test('fifty tools are searched and switched together', async ({ app, agentOn, page }) => {
   const tools = Array.from({ length: 50 }, (_, n) => ({
     kind: 'manual',

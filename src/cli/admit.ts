@@ -1,6 +1,8 @@
 import { KEY_REMOVED, KnownKeys } from '../agent/known-keys'
+import { writtenBodySecret } from '../formats/body-secrets'
 import type { AccessFlags } from './environment'
 import { print } from './report'
+import { UsageError } from './usage-error'
 
 /** The key, also where this command sends it nowhere, and the value of each `--secret`. */
 export function knownKeys({ secret = [] }: Pick<AccessFlags, 'secret'> = {}): KnownKeys {
@@ -8,8 +10,14 @@ export function knownKeys({ secret = [] }: Pick<AccessFlags, 'secret'> = {}): Kn
   return new KnownKeys(names.map((name) => process.env[name]?.trim() ?? ''))
 }
 
+export function assertNoBodySecret(given: unknown): void {
+  const leak = writtenBodySecret(given)
+  if (leak) throw new UsageError(`${leak}, and pass its value with --secret.`)
+}
+
 /** What the user gave, without their keys and secrets. The user is told if it held one. */
 export function admit<T>(given: T, flags: AccessFlags): T {
+  assertNoBodySecret(given)
   const admitted = knownKeys(flags).removeFrom(given)
 
   if (!Object.is(admitted, given)) print(process.stderr, KEY_REMOVED)

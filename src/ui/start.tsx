@@ -10,7 +10,8 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { loadSoonNeeded } from './base/controls/lazy-part'
 import { watchPresses } from './base/presses'
-import { setKnownKeys } from './base/stores/admit'
+import { setKnownKeys, setSecretKeeper } from './base/stores/admit'
+import { keepBodySecret } from './base/stores/body-secrets'
 import { enableConnections, reloadConnections } from './base/stores/connections'
 import { shareGrants, useGrants } from './base/stores/grants'
 import { watchLibrary } from './base/stores/library'
@@ -22,6 +23,7 @@ import { watchWorker } from './base/stores/worker'
 import { App } from './shell/app'
 
 useGrants.subscribe(({ secrets }) => setKnownKeys(secrets.values()))
+setSecretKeeper(keepBodySecret)
 attempt(watchWorker())
 attempt(enableConnections())
 attempt(followRoute())

@@ -1,4 +1,5 @@
 import compactJson from 'json-stringify-pretty-compact'
+import { writtenBodySecret } from '../../../../formats/body-secrets'
 import { type SecretUse, secretsOf } from '../../../../formats/permissions'
 import { firstIssue } from '../../../../lib/errors'
 import { IntegerMarks } from '../../../../lib/integer-marks'
@@ -93,6 +94,9 @@ export function toToolEntry(form: ToolForm): ToolEntry {
   })
 
   if (error) throw new Error(inFormWords(firstIssue(error)))
+
+  const leak = writtenBodySecret(entry)
+  if (leak) throw new Error(leak)
   return entry
 }
 

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest'
+import { buildHttpRequest } from '../tools/http/request'
+import { withSecretSlots } from './body-secrets'
+
+const KEY = 'tvly-0123456789abcdefghij'
+const FORM = { 'content-type': 'application/x-www-form-urlencoded' }
+const http = (body, headers) => ({
+  kind: 'http',
+  name: 't',
+  method: 'POST',
+  url: 'https://example.com/a',
+  body,
+  headers,
+})
+
+test.each([
+  [{ api_key: KEY, q: '{{q}}' }],
+  [{ auth: [{ clientSecret: KEY }] }],
+  [{ token: KEY }],
+  [`{"apiKey": "${KEY}", "q": {{q}}}`],
+  [`q={{q}}&password=${KEY}%26`, FORM],
+  [`<q>{{q}}</q><a:Password>${KEY}</a:Password>`, { 'content-type': 'text/xml' }],
+])('the credential in %j becomes a secret, and the same request is sent', (body, headers) => {
+  const kept = []
+  const { variants } = withSecretSlots({ variants: [{ tools: [http(body, headers)] }] }, (secret) =>
+    String(kept.push(secret) - 1),
+  )
+  const sent = (tool) => buildHttpRequest(tool, { q: 1 }, { named: (n) => kept[n].value }).init.body
+
+  expect(JSON.stringify(variants)).not.toContain(KEY)
+  expect(kept).toMatchObject([{ tool: 't', origin: 'https://example.com' }])
+  expect(sent(variants[0].tools[0])).toBe(sent(http(body, headers)))
+})
+
+test('plain data and slots are left alone', () => {
+  const body = {
+    key: 'colour',
+    token: 'ETH',
+    page_token: KEY,
+    max_tokens: 5,
+    password: '',
+    api_key: '{{secret.KEY}}',
+  }
+  const given = { tools: [http(body), { kind: 'mock', result: { password: 'made-up' } }] }
+
+  expect(withSecretSlots(given, expect.unreachable)).toBe(given)
+})
