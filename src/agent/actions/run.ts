@@ -94,10 +94,8 @@ export async function execute(use: ToolUse, context: ToolContext): Promise<ToolO
 
   const timeoutMs = tool.timeoutMs ?? DEFAULT_TIMEOUT_MS
   const limit = new AbortController()
-  const timer = setTimeout(
-    () => limit.abort(new Error(`${name} timed out after ${timeoutMs} ms.`)),
-    timeoutMs,
-  )
+  const tooLate = `${name} timed out after ${timeoutMs} ms${tool.external ? ': outcome unknown' : ''}.`
+  const timer = setTimeout(() => limit.abort(new Error(tooLate)), timeoutMs)
   const signal = AbortSignal.any([context.signal, limit.signal])
 
   try {

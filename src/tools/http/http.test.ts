@@ -190,7 +190,7 @@ test('a reply with no end is cut off', async () => {
 test('a server that never answers times out, and the turn goes on', async () => {
   const { text, ends } = await call({ timeoutMs: 50 }, {}, () => {})
 
-  expect([text, ends()]).toEqual(['t timed out after 50 ms.', ['completed']])
+  expect([text, ends()]).toEqual(['t timed out after 50 ms: outcome unknown.', ['completed']])
 })
 
 test.each([

@@ -94,7 +94,7 @@ test('a cancel and a timeout both reach the server', async () => {
 
   expect([cancelled.ends(), slow.results()]).toEqual([
     ['aborted'],
-    ['files_read timed out after 50 ms.'],
+    ['files_read timed out after 50 ms: outcome unknown.'],
   ])
   for (const { server } of [cancelled, slow])
     await expect.poll(server.methods).toContain('notifications/cancelled')
