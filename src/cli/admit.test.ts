@@ -5,16 +5,21 @@ import { say } from '../testing/server'
 
 const PLANTED = /planted/
 
-test("run refuses a credential in a tool's body, before anything is sent", async () => {
+test("run and eval refuse a credential in a tool's body, before anything is sent", async () => {
   const server = await model((response) => say(response, 'Noted'))
   const body = { api_key: 'written-out' }
   const tools = [{ kind: 'http', name: 't', method: 'POST', url: server.origin, body }]
-  const { code, stderr } = await stepwell(
-    ...['run', agentFile(JSON.stringify({ tools })), '--prompt', 'Hi', ...server.flags],
-  )
 
-  expect([code, server.requests]).toEqual([2, []])
-  expect(stderr).toContain('"api_key" in the body of t would put a secret in the log')
+  for (const [command, file, ...flags] of [
+    ['run', { tools }, '--prompt', 'Hi'],
+    ['eval', { agent: { tools }, prompt: 'Hi' }, '--yes'],
+  ]) {
+    const path = agentFile(JSON.stringify(file))
+    const { code, stderr } = await stepwell(command, path, ...flags, ...server.flags)
+
+    expect([code, server.requests]).toEqual([2, []])
+    expect(stderr).toContain('"api_key" in the body of t would put a secret in the log')
+  }
 })
 
 test('run takes a key and a secret out of the agent, a prompt and a goal, and says so', async () => {

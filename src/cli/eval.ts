@@ -22,6 +22,7 @@ import { ResultsWriter } from '../formats/results-file'
 import type { Log } from '../log/log'
 import { withOwnQuirks } from '../providers/model'
 import { mcpClientsOf } from '../tools/mcp/clients'
+import { assertNoBodySecret } from './admit'
 import { confirm } from './ask-user'
 import { withFlags } from './connection'
 import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
@@ -48,6 +49,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
 
   if (problem) throw new UsageError(problem)
   assertSecrets(secrets, environment)
+  assertNoBodySecret(grid.columns.map(({ agent, variant }) => [agent, variant.edits]))
 
   const isApproved =
     options.yes ||

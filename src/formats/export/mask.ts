@@ -99,9 +99,7 @@ export class Masks {
     const keysFound = this.#masks.reduce((sum, mask) => sum + (mask.isKey ? mask.found : 0), 0)
 
     const lines = strings.map(({ text, found }) =>
-      found > 0
-        ? `“${text}”: masked ${count(found, 'time')}.`
-        : `“${text}”: 0 found.`,
+      found > 0 ? `“${text}”: masked ${count(found, 'time')}.` : `“${text}”: 0 found.`,
     )
     if (keysFound > 0) lines.push(`Your keys and secrets: masked ${count(keysFound, 'time')}.`)
 

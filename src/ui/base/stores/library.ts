@@ -7,6 +7,7 @@ import { joinHistories } from '../../../formats/prompt-history'
 import { messageOf } from '../../../lib/errors'
 import { freeName } from '../../../lib/named-list'
 import type { SavedAgent } from '../../../worker/api'
+import { admit } from './admit'
 import { attempt, notify } from './notices'
 import { worker } from './worker'
 
@@ -21,7 +22,7 @@ export function savedAs(name: string): SavedAgent | undefined {
 }
 
 async function put(agent: AgentFile, name: string): Promise<SavedAgent> {
-  const saved = { name, savedAt: Date.now(), file: writeAgentFile({ ...agent, name }) }
+  const saved = { name, savedAt: Date.now(), file: writeAgentFile(admit({ ...agent, name })) }
 
   await worker.library.put(saved)
   return saved
