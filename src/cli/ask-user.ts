@@ -2,12 +2,17 @@ import { createInterface } from 'node:readline/promises'
 import { stripVTControlCharacters } from 'node:util'
 import type { Call } from '../agent/state'
 import { failure, success } from '../agent/tool'
-import type { Draft } from '../log/events'
+import type { Draft, ToolOutput } from '../log/events'
+
+export interface AnswerOptions {
+  readonly yes?: boolean
+  readonly redact: (typed: ToolOutput) => Promise<ToolOutput>
+}
 
 /** Answers a call that waits for the user: at the terminal if there is one, and else by refusing. */
 export async function answerWaitingCall(
   call: Call,
-  { yes }: { readonly yes?: boolean },
+  { yes, redact }: AnswerOptions,
   signal: AbortSignal,
 ): Promise<Draft> {
   const { id: callId, name, decision } = call
@@ -22,7 +27,7 @@ export async function answerWaitingCall(
   const result =
     typed === undefined
       ? failure('This tool is answered by hand, and nobody is there.')
-      : success(typed)
+      : await redact(success(typed))
   return { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
 }
 

@@ -6,14 +6,15 @@ import { readAgentFile, starterAgent } from '../formats/agent-file'
 import { type SessionInfo, writeEntry, writeHeader } from '../formats/log-file'
 import { secretsOfAgent } from '../formats/permissions'
 import { messageOf } from '../lib/errors'
-import type { Draft, LogEvent } from '../log/events'
+import type { Draft, LogEvent, ToolOutput } from '../log/events'
 import { beginRounds } from '../plugins/rounds/state'
+import { redactGiven } from '../plugins/user-hooks/redact'
 import { describeModel } from '../providers/wire-formats'
 import { newLog, openAgent } from '../runtime/open-agent'
 import { mcpClientsOf } from '../tools/mcp/clients'
 import { withMcpSchemas } from '../tools/mcp/describe'
 import { admit } from './admit'
-import { answerWaitingCall } from './ask-user'
+import { type AnswerOptions, answerWaitingCall } from './ask-user'
 import { assertComplete, withFlags } from './connection'
 import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
 import { readInput } from './files'
@@ -56,7 +57,10 @@ export async function run(path: string | undefined, options: RunOptions): Promis
     if (model.api === 'demo') console.error(`Model: ${describeModel(model)}`)
     report(agent)
 
-    await work(agent, inputs, options, stopping)
+    const redact = (typed: ToolOutput): Promise<ToolOutput> =>
+      redactGiven(admit(typed, options), agent.state, environment)
+
+    await work(agent, inputs, { ...options, redact }, stopping)
     process.exitCode = agent.log.events.some(isFailure) ? 1 : 0
   } finally {
     finishLog?.()
@@ -98,7 +102,7 @@ function inputsFrom({ prompt = [], goal, ralph }: RunOptions): Draft[] {
 async function work(
   agent: Agent,
   inputs: Draft[],
-  options: RunOptions,
+  options: RunOptions & AnswerOptions,
   stopping: AbortController,
 ): Promise<void> {
   stopOnSignals(stopping)

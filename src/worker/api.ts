@@ -1,6 +1,7 @@
 import { type ProxyMarked, proxy } from 'comlink'
 import { liveQuery } from 'dexie'
 import type { Agent } from '../agent/agent'
+import { fold } from '../agent/fold'
 import { searchStops } from '../debugger/condition'
 import { type Edit, editEvents } from '../debugger/edits'
 import type { PastStop } from '../debugger/history'
@@ -13,6 +14,7 @@ import type { Entry, Log } from '../log/log'
 import type { ForkChanges } from '../rerun/fork'
 import type { ReplayResult } from '../rerun/replay'
 import { newLog, replayOptions } from '../runtime/open-agent'
+import { redactEdit } from '../runtime/redact-edit'
 import { Database, type SessionRecord } from '../storage/database'
 import { addSession, listSessions, mended } from '../storage/sessions'
 import { EditorChecks } from './editor-checks'
@@ -104,7 +106,8 @@ export class WorkerApi {
   }
 
   /** The edit is checked here, against the stop that the agent really stands at. */
-  edit(id: string, edit: Edit): void {
+  async edit(id: string, given: Edit): Promise<void> {
+    const edit = await redactEdit(given, this.#agent(id).state, this.#environment)
     const agent = this.#agent(id)
     if (agent.running) throw new Error('Pause the agent before you edit.')
     agent.input(...editEvents(agent.state, edit))
@@ -125,7 +128,10 @@ export class WorkerApi {
   async fork(id: string, { length, name, ...changes }: ForkOptions): Promise<string> {
     const { forkLog } = await import('../rerun/fork')
     const parent = await this.#open.log(id)
-    const log = forkLog(parent, length, Date.now(), changes)
+    const edit =
+      changes.edit &&
+      (await redactEdit(changes.edit, fold(parent.eventsIn(0, length), []), this.#environment))
+    const log = forkLog(parent, length, Date.now(), { ...changes, edit })
     const base = this.#open.storedPrefix(id, Math.min(length, parent.length))
     const forked = await this.#add({ name, parent: { id, length } }, log, base)
 

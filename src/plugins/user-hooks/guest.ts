@@ -20,7 +20,7 @@ export interface HookCall {
   readonly facts: AgentFacts
 }
 
-// These two run inside the sandbox, from their source text, and can use nothing outside themselves.
+// These run inside the sandbox, from their source text, and can use nothing outside themselves.
 
 export function listListeners(_: unknown, { exports }: Guest): string[] {
   const listeners = exports.default
@@ -28,6 +28,10 @@ export function listListeners(_: unknown, { exports }: Guest): string[] {
     throw new TypeError('Export an object of listeners: export default { … }')
   }
   return Object.keys(listeners)
+}
+
+export function redactTexts(texts: readonly string[], { exports }: Guest): Promise<unknown[]> {
+  return Promise.all(texts.map((text) => Object(exports.default).redact(text)))
 }
 
 export async function callListener(call: HookCall, { exports, ask }: Guest): Promise<unknown> {

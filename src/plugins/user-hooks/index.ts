@@ -13,6 +13,7 @@ import { memoize } from '../../lib/memoize'
 import type { Header } from '../../log/request'
 import type { Environment } from '../../sandbox/environment'
 import { StepAbortError } from '../plan/hooks'
+import { mayRedact, redactingPlugin } from './redact'
 import { type Conversion, SHAPES, type Wrapped } from './shapes'
 import { type HookEntry, hookEntriesOf, hooksSlice } from './state'
 import { streamListener } from './stream'
@@ -23,11 +24,15 @@ const sectionsSchema = z.array(z.string().nullable())
 
 /** Makes a plugin of each hook in the agent file. */
 export function userHooksPlugin(environment: Environment): Plugin {
-  const pluginsFor = memoize((entries: HookEntry[]) =>
-    entries
+  const hookOf = (entry: HookEntry): UserHook => new UserHook(entry, environment)
+  const pluginsFor = memoize((entries: HookEntry[]) => [
+    ...entries
       .filter(({ enabled }) => enabled !== false)
-      .map((entry) => toPlugin(new UserHook(entry, environment))),
-  )
+      .map(hookOf)
+      .map(toPlugin),
+    ...entries.filter(mayRedact).map(hookOf).map(redactingPlugin),
+  ])
+
   return {
     name: 'hooks',
     slice: hooksSlice,

@@ -1,6 +1,7 @@
 /** What a user's hook can export, and how each listener is called. */
 export const LISTENERS = {
   sections: '(agent)',
+  redact: '(text)',
   'agent/pre-step': '({ messages }, next, agent)',
   'agent/request': '({ system, tools, config }, next, agent)',
   'llm/stream': '(request, next, agent)',

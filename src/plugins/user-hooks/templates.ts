@@ -8,20 +8,14 @@ interface Template {
 export const HOOK_TEMPLATES: readonly Template[] = [
   {
     label: 'Redact a secret',
-    hint: "Keeps a pattern in tools' results out of the log and the model",
+    hint: 'Takes a pattern out of all that tools give, before the log or the model gets it',
     name: 'redact',
     code: `const SECRET = /sk-[\\w-]{8,}/g
 
 export default {
-  // This wraps the call itself, so the log never holds the raw result.
-  async 'tools/execute'(call, next) {
-    const output = await next()
-
-    for (const block of output.content) {
-      if (block.type === 'text') block.text = block.text.replace(SECRET, '[redacted]')
-    }
-    return output
-  },
+  // Gets each text before it is logged: a result, also one that you type,
+  // an error, and what a script prints or writes.
+  redact: (text) => text.replace(SECRET, '[redacted]'),
 }
 `,
   },

@@ -8,7 +8,7 @@ import { jsonObjectSchema } from '../../log/request'
 import type { Environment } from '../../sandbox/environment'
 import { CodeError } from '../../sandbox/program'
 import type { Sandbox } from '../../sandbox/sandbox'
-import { type AgentFacts, callListener, type HookCall, listListeners } from './guest'
+import { type AgentFacts, callListener, type HookCall, listListeners, redactTexts } from './guest'
 import { LISTENERS, type ListenerName } from './names'
 import { type HookEntry, hooksSlice, pluginNameOf } from './state'
 
@@ -116,6 +116,14 @@ export class UserHook {
       }
       throw error
     }
+  }
+
+  /** What the listener prints is dropped, since it has seen the texts as they were. */
+  async redact(texts: readonly string[], signal?: AbortSignal): Promise<string[]> {
+    const program = { main: String(redactTexts), module: this.entry.code, input: texts, signal }
+    const { value } = await this.environment.sandbox.run(program)
+
+    return checked(z.array(textSchema), value, 'redact gave')
   }
 
   #facts({ state, hooks }: Caller): AgentFacts {
