@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
+import { HOOK_TEMPLATES } from '../src/plugins/user-hooks/templates'
 import { callTool, refuse, say, serve } from '../src/testing/server'
-import { expect, test } from './app'
+import { expect, lookupModel, test } from './app'
 
 const [KEY, SECRET] = ['sk-planted-key-0123456789', 'planted-secret-0123456789']
 const EXPORTS = [
@@ -181,5 +182,61 @@ test('a key that was stored before it was known is masked in a log, and stops an
   await expect(page.locator('.run-bar')).toContainText('Every run is done')
   await refused('Experiment file')
   await refused('Results as JSON')
+  await model.close()
+})
+
+test('the Redact template keeps a result that is typed out of storage, also in a fork', async ({
+  app,
+  agentOn,
+  context,
+  page,
+}) => {
+  const { code } = HOOK_TEMPLATES.find(({ name }) => name === 'redact')
+  const tools = [{ kind: 'manual', name: 'lookup' }]
+  await agentOn(lookupModel, { tools, hooks: [{ name: 'redact', code }] })
+
+  await app.send('Go')
+  await app.field('Result of lookup').fill(`It is ${KEY}`)
+  await app.button('Give result').click()
+  await app.finished('Heard: It is [redacted]')
+
+  await page.getByRole('slider', { name: 'Cursor' }).fill('0')
+  await page.getByLabel('Search events').fill('redacted')
+  await app.region('Events').locator('.event', { hasText: 'tool/result' }).click()
+  await app.button('Edit result').click()
+  await app.field('Result').fill(`Or ${KEY}`)
+  await app.opening(() => app.button('Save in a fork').click())
+
+  await expect(app.conversation).toContainText('Or [redacted]')
+  expect(await stored(context)).not.toContain('planted-')
+})
+
+test('a key is taken out of an imported log, an experiment and a case', async ({
+  app,
+  context,
+  page,
+}) => {
+  const model = await serve((response) => say(response, 'Noted'))
+  await app.visit()
+  await app.connect(model.baseUrl, { key: KEY })
+
+  await app.load({ messages: [{ role: 'user', content: `Mine is ${KEY}` }] })
+  await expect(app.conversation).toContainText('Mine is [key]')
+  await expect(page.locator('.notice')).toContainText('replaced by [key]')
+
+  const agent = { model: { baseUrl: model.baseUrl, id: 'test-model' } }
+  await app.upload(JSON.stringify({ agent, prompt: '{{q}}', cases: [{ q: KEY }] }))
+  await app.field('Prompt').fill(`{{q}} and ${KEY}`)
+  await app.field('Prompt').blur()
+  await expect(app.field('Prompt')).toHaveText('{{q}} and [key]')
+  await app.button('Run').click()
+  await expect(page.locator('.run-bar')).toContainText('Every run is done')
+
+  const seen = [await stored(context), model.requests[0].body]
+  for (const item of ['Experiment file', 'Results as CSV', 'Results as JSON'])
+    seen.push(await app.download(item))
+
+  expect(seen[1]).toContain('[key] and [key]')
+  expect(seen.filter((text) => text.includes('planted-'))).toEqual([])
   await model.close()
 })

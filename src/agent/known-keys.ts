@@ -2,6 +2,9 @@ import { encodingsOf } from './secrets'
 
 const STAND_IN = '[key]'
 
+/** Less of a key's start gives nothing away, and may be the end of an ordinary word. */
+const MIN_CUT_CHARS = 6
+
 /** What the user is told when a key has been taken out. */
 export const KEY_REMOVED = `One of your keys or secrets was in that text. It was replaced by ${STAND_IN}, so that it is not logged or sent. A tool or a header gets a secret as {{secret.NAME}}.`
 
@@ -20,6 +23,17 @@ export class KnownKeys {
   constructor(keys: Iterable<string> = []) {
     this.list = [...new Set(keys)].filter((key) => !isPlaceholder(key))
     this.#encodings = this.list.flatMap(encodingsOf).sort((a, b) => b.length - a.length)
+  }
+
+  /** For the start of a longer text, which may end in the middle of a key. */
+  removeFromStart(start: string): string {
+    const text = this.removeFrom(start)
+
+    for (let cut = 0; cut <= text.length - MIN_CUT_CHARS; cut++) {
+      const rest = text.slice(cut)
+      if (this.list.some((key) => key.startsWith(rest))) return text.slice(0, cut) + STAND_IN
+    }
+    return text
   }
 
   /** Searches texts, lists and plain objects. A value that holds no key is given back itself. */

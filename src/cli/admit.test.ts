@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { agentFile, KEY, logged, model, out, SECRET, stepwell } from '../testing/cli'
+import { agentFile, folder, KEY, logged, model, out, SECRET, stepwell } from '../testing/cli'
 import { say } from '../testing/server'
 
 const PLANTED = /planted/
@@ -40,4 +41,21 @@ test('run takes a key and a secret out of the agent, a prompt and a goal, and sa
   expect(readFileSync(out, 'utf8')).not.toMatch(PLANTED)
   expect(server.requests.map(({ body }) => body).join()).not.toMatch(PLANTED)
   expect((await stepwell('replay', out)).code).toBe(0)
+})
+
+test('eval takes a key out of the experiment and its cases', async () => {
+  const server = await model((response) => say(response, 'Noted'))
+  const [csv, junit] = ['keyless.csv', 'keyless.xml'].map((name) => join(folder, name))
+  writeFileSync(join(folder, 'keys.csv'), `q\nMine is ${KEY}\n`)
+
+  const experiment = { name: KEY, agent: { system: KEY }, prompt: '{{q}}', cases: 'keys.csv' }
+  const { stdout, stderr } = await stepwell(
+    ...['eval', agentFile(JSON.stringify(experiment)), '--csv', csv, '--junit', junit],
+    ...server.flags,
+  )
+  const written = [out, csv, junit].map((path) => readFileSync(path, 'utf8'))
+
+  expect(stderr).toContain('replaced by [key]')
+  expect(server.requests[0].body).toContain('Mine is [key]')
+  expect([...written, stdout, stderr, server.requests[0].body].join()).not.toMatch(PLANTED)
 })

@@ -22,7 +22,7 @@ import { ResultsWriter } from '../formats/results-file'
 import type { Log } from '../log/log'
 import { withOwnQuirks } from '../providers/model'
 import { mcpClientsOf } from '../tools/mcp/clients'
-import { assertNoBodySecret } from './admit'
+import { admit, assertNoBodySecret } from './admit'
 import { confirm } from './ask-user'
 import { withFlags } from './connection'
 import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
@@ -104,10 +104,12 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
 
 /** The flags go over the experiment's agent, and its variants over that. */
 function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] } {
-  const file = withAgentFile(readInput(path, readExperimentFile), flags.agent)
+  // Its start is a log in one text, which is searched before it is read.
+  const written = readInput(path, (text) => readExperimentFile(admit(text, flags)))
+  const file = admit(withAgentFile(written, flags.agent), flags)
   const inputs = flags.agent === undefined ? [path] : [path, flags.agent]
   const { model } = naming(path, () => parseAgent(baseOf(file)))
-  const flagged = withFlags(model, flags)
+  const flagged = admit(withFlags(model, flags), flags)
   const experiment: Experiment =
     flagged === model ? file : { ...file, agent: { ...file.agent, model: withOwnQuirks(flagged) } }
 
@@ -116,7 +118,7 @@ function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] 
 
   const beside = resolve(dirname(path), file.cases)
   const wanted = naming(path, () => wantedColumns(experiment))
-  const { cases, notes } = readInput(beside, (text) => readCases(text, wanted))
+  const { cases, notes } = readInput(beside, (text) => readCases(admit(text, flags), wanted))
   for (const note of notes) print(process.stderr, `${file.cases}: ${note}`)
 
   return {

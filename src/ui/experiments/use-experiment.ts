@@ -7,6 +7,7 @@ import { type Experiment, experimentSchema } from '../../formats/experiment-file
 import { Start } from '../../formats/start'
 import { messageOf } from '../../lib/errors'
 import type { ExperimentUpdate, StoredResult } from '../../worker/api'
+import { admit } from '../base/stores/admit'
 import { experimentService } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { inOrder } from '../base/stores/session'
@@ -37,7 +38,10 @@ function change(changes: Changes): void {
   const { editing } = useOpened.getState()
   if (!editing) return
 
-  const { data: changed, error } = experimentSchema.safeParse({ ...editing.experiment, ...changes })
+  const { data: changed, error } = experimentSchema.safeParse({
+    ...editing.experiment,
+    ...admit(changes),
+  })
   // The complaint is shown beside its field, so it needs no path.
   if (error) throw new Error(`${error.issues[0]?.message}.`)
 

@@ -2,7 +2,7 @@ import { proxy, wrap } from 'comlink'
 import { create } from 'zustand'
 import { messageOf } from '../../../lib/errors'
 import type { Importer, ImportResult } from '../../../worker/importer'
-import { admitFile } from './admit'
+import { admitFile, useKnownKeys } from './admit'
 import { openExperiment, openImportedExperiment } from './experiments'
 import { describeImport } from './import-notice'
 import { attempt, notify } from './notices'
@@ -61,7 +61,9 @@ function readSessions(file: File): Promise<ImportResult | undefined> {
 
     show(0)
     thread.onerror = () => reject(new Error('The importer failed. Reload the page.'))
-    wrap<Importer>(thread).run(file, proxy(show)).then(resolve, reject)
+    wrap<Importer>(thread)
+      .run(file, useKnownKeys.getState().keys.list, proxy(show))
+      .then(resolve, reject)
   }).finally(() => thread.terminate())
 }
 
