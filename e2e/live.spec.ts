@@ -1,183 +1,170 @@
-import { spawnSync } from 'node:child_process'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { textOf } from '../src/log/message'
 import { expect, test } from './app'
+import {
+  assertConfigured,
+  CONTEXT_WINDOW,
+  dataOf,
+  FORMATS,
+  finishInBrowser,
+  onServer,
+  openInBrowser,
+  runOnCommandLine,
+  saved,
+  stepwell,
+} from './live-server'
 
-const { STEPWELL_BASE_URL: baseUrl, STEPWELL_MODEL: id, STEPWELL_API_KEY: key } = process.env
-
-/** These keep a weak model from running on for ever. They do not make it any better. */
-const bounded = (agent, params = {}) => ({
-  ...agent,
-  model: { baseUrl, id, params: { max_tokens: 200, temperature: 0, ...params } },
-  limits: { maxSteps: 6 },
-})
-
-const example = (name) => bounded(JSON.parse(readFileSync(`public/examples/${name}.json`, 'utf8')))
-
-const text = { type: 'string', maxLength: 60 }
+const example = (name) => JSON.parse(readFileSync(`public/examples/${name}.json`, 'utf8'))
 const object = (properties) => ({ type: 'object', properties, required: Object.keys(properties) })
-const planNode = (id, needs) =>
-  object({ id: { const: id }, description: text, depends_on: { const: needs } })
 
-const PLAN_SCHEMA = object({
-  needs_decomposition: { const: true },
-  dag: { type: 'array', prefixItems: [planNode('a', []), planNode('b', ['a'])] },
-  reason: text,
-})
-
-/** The server's grammar makes even a tiny model write a plan and a call, whatever their sense. */
-function forced(agent) {
-  const response_format = {
-    type: 'json_schema',
-    json_schema: { name: 'plan', schema: PLAN_SCHEMA },
-  }
-  const calling = bounded(agent, { tool_choice: 'required', parallel_tool_calls: false })
-  return { ...calling, sideModel: bounded(agent, { response_format }).model }
+const QUESTION = 'How warm is it in Graz?'
+const WEATHER = {
+  system: 'You answer questions about the weather.',
+  tools: [
+    {
+      kind: 'mock',
+      name: 'weather',
+      description: 'Gives the temperature in a city.',
+      parameters: object({ city: { type: 'string' } }),
+      result: '23 degrees',
+    },
+  ],
 }
 
-const AGENTS = {
-  'the weather example': () => example('weather'),
-  'the trip example': () => example('trip'),
-  'a forced plan with forced calls': () => forced(example('trip')),
-}
+/** Failures that say nothing against the request: the server's load, or the model's own weakness. */
+const EXCUSED = ['rate-limit', 'server', 'overflow', 'empty', 'bad-reply']
 
-const parse = (log) =>
-  log
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-const dataOf = (events, type) =>
-  events.filter((event) => event.type === type).map(({ data }) => data)
+const lastReplyIn = (events) => textOf(dataOf(events, 'assistant/message').at(-1).message.content)
 
-function stepwell(...args) {
-  return spawnSync('node', ['dist/cli/main.js', ...args], { encoding: 'utf8' })
-}
+/** Whatever the model did, it was reached in this format, no request was malformed, and all that began has ended. */
+function expectSensible(api, events) {
+  const failures = dataOf(events, 'request/error').map(({ error }) => error)
 
-function runOnCommandLine(agent, prompts) {
-  const [file, out] = ['agent.json', 'run.jsonl'].map((name) => test.info().outputPath(name))
-  writeFileSync(file, JSON.stringify(agent))
-
-  const flags = [
-    '--base-url',
-    baseUrl,
-    '--out',
-    out,
-    ...prompts.flatMap((prompt) => ['--prompt', prompt]),
-  ]
-  const { status, stderr } = stepwell('run', file, ...flags)
-  console.log(stderr)
-
-  expect(stepwell('replay', out).status).toBe(0)
-  return { status, events: parse(readFileSync(out, 'utf8')) }
-}
-
-/**
- * Whatever the model did, no request was malformed and everything begun was ended. A server error
- * is allowed: that is how llama.cpp reports a call that it cannot parse.
- */
-function expectSensible(events) {
-  const failures = dataOf(events, 'request/error').map(({ error }) => error.kind)
-  const told =
-    /^(plan\/(reject|decompose|leave|stall)|tool\/(call|result)|assistant\/message|turn\/end)$/
-  for (const { type, data } of events.filter((event) => told.test(event.type))) {
-    console.log(type, JSON.stringify(data).slice(0, 220))
-  }
-
-  expect(dataOf(events, 'assistant/chunk').length + failures.length).toBeGreaterThan(0)
+  expect(failures.filter(({ kind }) => !EXCUSED.includes(kind))).toEqual([])
+  expect(dataOf(events, 'request/header')[0].config.api).toBe(api)
+  expect(dataOf(events, 'assistant/chunk')).not.toEqual([])
   expect(dataOf(events, 'tool/result')).toHaveLength(dataOf(events, 'tool/call').length)
   expect(dataOf(events, 'plan/leave')).toHaveLength(dataOf(events, 'plan/intro').length)
-  expect(failures.filter((kind) => !['server', 'empty', 'overflow'].includes(kind))).toEqual([])
 }
 
-test.beforeAll(() => {
-  if (!baseUrl || !id)
-    throw new Error('Set STEPWELL_BASE_URL and STEPWELL_MODEL to the server to test against.')
-})
+function expectWeatherReport(api, events) {
+  const calls = dataOf(events, 'tool/call').map((call) => [call.name, JSON.parse(call.arguments)])
 
-for (const [name, makeAgent] of Object.entries(AGENTS)) {
-  test(`${name} ends sensibly in the browser`, async ({ app, page }) => {
-    const agent = makeAgent()
-    await app.visit()
-    await app.load(agent)
-    await app.connect(baseUrl, { key, model: id })
-    await app.send(agent.example.prompt)
-
-    await expect(app.region('Events')).toContainText('turn/end')
-    await page.screenshot({ path: test.info().outputPath('screen.png') })
-    await expect(page.getByText('This panel failed')).toHaveCount(0)
-    const events = parse(await app.download('Session log'))
-    expectSensible(events)
-    await expect(app.conversation).toContainText(dataOf(events, 'turn/end')[0].reason.message ?? '')
-  })
-
-  test(`${name} ends sensibly on the command line`, () => {
-    const agent = makeAgent()
-    const { status, events } = runOnCommandLine(agent, [agent.example.prompt])
-
-    expectSensible(events)
-    expect(status).toBe(dataOf(events, 'turn/end')[0].reason.kind === 'completed' ? 0 : 1)
-  })
+  expectSensible(api, events)
+  expect(calls).toEqual([['weather', { city: expect.stringContaining('Graz') }]])
+  expect(lastReplyIn(events)).toContain('23')
+  expect(dataOf(events, 'assistant/message').at(-1).usage.inputTokens).toBeGreaterThan(0)
 }
 
-test('the model makes the right call and gives the right answer, in the browser and on the command line', async ({
-  app,
-}) => {
-  const prompt = 'How warm is it in Graz?'
-  const weather = {
-    kind: 'mock',
-    name: 'weather',
-    description: 'Gives the temperature in a city.',
-    parameters: object({ city: { type: 'string' } }),
-    result: '23 degrees',
-  }
-  const agent = bounded({ system: 'You answer questions about the weather.', tools: [weather] })
+function expectGoalOver(api, events) {
+  expectSensible(api, events)
+  expect(dataOf(events, 'round/start')).not.toEqual([])
+  expect(dataOf(events, 'request/header')[0].tools.map(({ name }) => name)).toContain('report_goal')
+  expect(dataOf(events, 'round/end')).toHaveLength(1)
+}
 
-  await app.visit()
-  await app.load(agent)
-  await app.connect(baseUrl, { key, model: id })
-  await app.send(prompt)
-  await expect(app.region('Events')).toContainText('turn/end')
+test.beforeAll(assertConfigured)
 
-  for (const events of [
-    parse(await app.download('Session log')),
-    runOnCommandLine(agent, [prompt]).events,
-  ]) {
-    const calls = dataOf(events, 'tool/call').map((call) => [
-      call.name,
-      JSON.parse(call.arguments).city,
-    ])
+for (const api of FORMATS) {
+  test.describe(api, () => {
+    test('the model makes the right call and gives the right answer, in the browser', async ({
+      app,
+    }) => {
+      await openInBrowser(app, onServer(api, WEATHER))
+      await app.send(QUESTION)
 
-    expectSensible(events)
-    expect(calls).toEqual([['weather', expect.stringContaining('Graz')]])
-    expect(textOf(dataOf(events, 'assistant/message').at(-1).message.content)).toContain('23')
-  }
-})
+      expectWeatherReport(api, await finishInBrowser(app))
+    })
 
-test("a conversation recovers from the server's own overflow error", () => {
-  // About 700 tokens a turn, so the server's context window must be under 5,000 tokens.
-  const filler =
-    'The river ran past the old mill, and the miller counted his sacks of flour. '.repeat(40)
-  const prompts = Array.from(
-    { length: 8 },
-    (_, turn) => `${filler}Note ${turn}. Reply with the word OK.`,
-  )
-  const { events } = runOnCommandLine(bounded({}, { max_tokens: 30 }), prompts)
+    test('the model makes the right call and gives the right answer, on the command line', () => {
+      const { status, events } = runOnCommandLine(onServer(api, WEATHER), '--prompt', QUESTION)
 
-  expect(dataOf(events, 'request/error').map(({ error }) => error.kind)).toContain('overflow')
-  expect(dataOf(events, 'surface/replace').length).toBeGreaterThan(0)
-  expect(dataOf(events, 'turn/end').map(({ reason }) => reason.kind)).not.toContain('error')
-  expectSensible(events)
-})
+      expectWeatherReport(api, events)
+      expect(status).toBe(0)
+    })
+
+    test('a forced call and a reply schema with limits are accepted', () => {
+      const schema = object({ degrees: { type: 'integer', minimum: -90 } })
+      const agent = onServer(api, WEATHER, { toolChoice: { name: 'weather' }, schema })
+      const { events } = runOnCommandLine(agent, '--prompt', QUESTION)
+
+      expectSensible(api, events)
+      expect(dataOf(events, 'tool/call')[0]?.name).toBe('weather')
+    })
+
+    test('steering joins the running turn, and the model answers after it', async ({ app }) => {
+      await openInBrowser(app, onServer(api, WEATHER))
+      await app.breakAt('stop', 'after step')
+      await app.send(QUESTION)
+      await expect(app.status).toHaveText(/^Paused after step/)
+      await app.send('Give it in Fahrenheit too.')
+      await app.clearBreakpoint('after step')
+      await app.button('Continue').click()
+
+      const events = await finishInBrowser(app)
+      const steered = events.findIndex(
+        ({ type, data }) => type === 'user/message' && data.message.source.via === 'steer',
+      )
+      expectSensible(api, events)
+      expect(steered).toBeGreaterThan(0)
+      expect(dataOf(events, 'turn/start')).toHaveLength(1)
+      expect(dataOf(events.slice(steered), 'assistant/message')).not.toEqual([])
+    })
+
+    test('a goal runs in rounds to its end, in the browser', async ({ app }) => {
+      const agent = onServer(api, example('goal'))
+      await openInBrowser(app, agent)
+      await app.choose('Follow-up', 'Goal')
+      await app.send(agent.example.prompt)
+
+      expectGoalOver(api, await finishInBrowser(app))
+    })
+
+    test('a goal whose rounds start afresh runs to its end, on the command line', () => {
+      const agent = onServer(api, example('goal'))
+      expectGoalOver(api, runOnCommandLine(agent, '--ralph', agent.example.prompt).events)
+    })
+
+    test('a plan ends sensibly, in the browser', async ({ app }) => {
+      const agent = onServer(api, example('trip'))
+      await openInBrowser(app, agent)
+      await app.send(agent.example.prompt)
+
+      const events = await finishInBrowser(app)
+      expectSensible(api, events)
+      expect(dataOf(events, 'plan/intro')).not.toEqual([])
+    })
+
+    test("a conversation recovers from the server's own overflow error", () => {
+      test.skip(!CONTEXT_WINDOW, 'It needs STEPWELL_CONTEXT_WINDOW.')
+
+      // A sentence is about 17 tokens, so each prompt fills a sixth of the window.
+      const sentence =
+        'The river ran past the old mill, and the miller counted his sacks of flour. '
+      const filler = sentence.repeat(CONTEXT_WINDOW / 6 / 17)
+      const prompts = Array.from(
+        { length: 8 },
+        (_, turn) => `${filler}Note ${turn}. Reply with the word OK.`,
+      )
+      const { events } = runOnCommandLine(
+        onServer(api, {}),
+        ...prompts.flatMap((prompt) => ['--prompt', prompt]),
+      )
+
+      expectSensible(api, events)
+      expect(dataOf(events, 'request/error').map(({ error }) => error.kind)).toContain('overflow')
+      expect(dataOf(events, 'surface/replace')).not.toEqual([])
+      expect(dataOf(events, 'turn/end').map(({ reason }) => reason.kind)).not.toContain('error')
+    })
+  })
+}
 
 test('the example experiment runs to its end, and grades every run that the server answers', () => {
-  const example = JSON.parse(readFileSync('public/examples/experiments/calculator.json', 'utf8'))
-  const [file, out] = ['experiment.json', 'results.json'].map((name) =>
-    test.info().outputPath(name),
-  )
-  const agent = { ...bounded(example.agent), retry: { maxRetries: 0 } }
-
-  writeFileSync(file, JSON.stringify({ ...example, agent, repeats: 1, concurrency: 1 }))
-  console.log(stepwell('eval', file, '--base-url', baseUrl, '--out', out).stdout)
+  const experiment = example('experiments/calculator')
+  const agent = onServer(FORMATS[0], experiment.agent)
+  const file = saved('experiment.json', { ...experiment, agent, repeats: 1, concurrency: 1 })
+  const out = test.info().outputPath('results.json')
+  stepwell('eval', file, '--out', out)
 
   const { runs } = JSON.parse(readFileSync(out, 'utf8'))
   expect(runs).toHaveLength(16)

@@ -1,5 +1,7 @@
 import { DONE, delta, event, refuse, say, serve, stream } from '../src/testing/server'
 import { strictServer } from '../src/testing/strict'
+import { anthropicRules } from '../src/testing/strict/anthropic'
+import { OLLAMA_HEADERS } from '../src/testing/strict/chat-providers'
 import { expect, expectAccessible, test } from './app'
 
 const KEY = 'sk-planted-123456'
@@ -186,4 +188,42 @@ test('an unknown price shows as unknown, and once entered it prices the past', a
   await expect(page.getByRole('row', { name: /^Turn 1/ })).toContainText('$1.52')
   await page.keyboard.press('Escape')
   await expect(page.getByRole('contentinfo')).toContainText('Cost $1.52')
+})
+
+test("Ollama's preflight lets Anthropic's format through", async ({ app, page }) => {
+  const rules = anthropicRules()
+  const server = await serve(
+    (response, body, nth) => stream(response).end(rules.reply(body, nth, []).join('')),
+    { allows: OLLAMA_HEADERS },
+  )
+  await app.visit()
+  await app.button('Add connection').click()
+  await page.getByLabel('Provider').selectOption('Ollama')
+  await page.getByLabel('Base URL').fill(server.baseUrl)
+  await page.getByLabel('Format').selectOption('anthropic')
+
+  expect(await verdictOn(app, server.baseUrl)).toMatch(/It works/)
+  expect(server.requests[0].url).toBe('/v1/messages')
+  await server.close()
+})
+
+test('text that has streamed moves to the reasoning when a lone </think> follows it', async ({
+  app,
+  agentOn,
+}) => {
+  let finish
+  await agentOn((response) => {
+    stream(response).write(delta({ content: 'Let me see.' }))
+    finish = () => response.end(delta({ content: '\n</think>\n\nFour.' }) + DONE)
+  })
+  await app.send('Two and two?')
+  await expect(app.conversation.getByText('Let me see.')).toBeVisible()
+  finish()
+  await app.finished('Four.')
+
+  await app.page.reload()
+  await expect(app.conversation.getByText('Four.')).toBeVisible()
+  await expect(app.conversation.getByText('Let me see.')).toBeHidden()
+  await app.conversation.getByText('Reasoning').click()
+  await expect(app.conversation.getByText('Let me see.')).toBeVisible()
 })
