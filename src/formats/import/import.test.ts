@@ -81,6 +81,15 @@ test('the headers of a recorded request are not kept', () => {
   expect(dataOf(session, 'request/error')[0].error.message).toContain('No.')
 })
 
+test('a response that ends for an unknown reason is a failure, and is kept', () => {
+  const request = { model: 'm', messages: [user('Hi')] }
+  const response = { choices: [{ message: { content: 'Half of it' }, finish_reason: 'eclipse' }] }
+  const [{ log }] = read(jsonl([{ request, response }])).sessions
+
+  expect(dataOf({ log }, 'request/error')[0].error.message).toContain('eclipse')
+  expect(JSON.stringify(log.events)).toContain('Half of it')
+})
+
 test('pairs that share no history are separate sessions', () => {
   const other = { ...SAMPLES.pairs.records[0], request: { model: 'm', messages: [user('Title?')] } }
   const { sessions } = read(jsonl(SAMPLES.pairs.records.toSpliced(1, 0, other)))

@@ -91,6 +91,6 @@ function decode(response: unknown, api: RemoteApi): Item[] {
       },
     ]
   } catch (error) {
-    return [{ kind: 'failure', message: messageOf(error) }]
+    return [{ kind: 'failure', message: messageOf(error) }, kept('response', response)]
   }
 }
