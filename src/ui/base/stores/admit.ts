@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { KEY_REMOVED, KnownKeys } from '../../../agent/known-keys'
 import { type BodySecret, withSecretSlots } from '../../../formats/body-secrets'
+import { textOfFile } from '../../../formats/decode'
 import { stringifyJson, tryJson } from '../../../lib/json'
 import { notify } from './notices'
 
@@ -32,7 +33,7 @@ export function admit<T>(given: T): T {
 
 /** For a file that is small enough to read whole. One that holds no key keeps its bytes. */
 export async function admitFile(file: File): Promise<File> {
-  const text = await file.text()
+  const text = await textOfFile(file)
   const json = tryJson(text)
   const slotted = withSlots(json)
   const admitted = admit(slotted === json ? text : stringifyJson(slotted))
