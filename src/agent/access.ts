@@ -5,3 +5,14 @@ export interface Access {
   /** Throws unless the user has seen and enabled this code or address. */
   assertEnabled(text: string): void
 }
+
+const KEY_PREFIX = 'key '
+
+/** The name of an origin's second or later API key. With its space, no `{{secret.NAME}}` can ask for it. */
+export function keyName(slot: number | undefined): string | undefined {
+  return slot === undefined ? undefined : KEY_PREFIX + slot
+}
+
+export function isKeyName(name: string | undefined): boolean {
+  return name === undefined || name.startsWith(KEY_PREFIX)
+}

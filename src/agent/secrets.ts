@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { stringifyJson } from '../lib/json'
-import type { Access } from './access'
+import { type Access, keyName } from './access'
 
 /** A shorter secret is a placeholder, such as `x`, and would match ordinary words. */
 const MIN_SECRET_CHARS = 6
@@ -53,8 +53,8 @@ export class Secrets {
     return this.#used.size > 0
   }
 
-  key(): string | undefined {
-    const key = this.access.secret(this.origin)
+  key(slot?: number): string | undefined {
+    const key = this.access.secret(this.origin, keyName(slot))
     if (key) this.#used.set(key, '[key]')
     return key
   }

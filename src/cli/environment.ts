@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
+import { isKeyName } from '../agent/access'
 import type { SecretUse } from '../formats/permissions'
 import type { Environment } from '../sandbox/environment'
 import { type EngineWorker, Sandbox } from '../sandbox/sandbox'
@@ -19,8 +20,10 @@ export function environmentFrom(flags: AccessFlags): Environment {
 
   return {
     sandbox: new Sandbox(startEngine),
-    secret: (origin, name) =>
-      name ? secrets.get(`${name}=${origin}`) : origin === keyed ? key : undefined,
+    secret: (origin, name) => {
+      if (!isKeyName(name)) return secrets.get(`${name}=${origin}`)
+      return origin === keyed ? key : undefined
+    },
     // Naming a file on the command line is asking for it to be run.
     assertEnabled: () => {},
   }

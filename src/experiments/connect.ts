@@ -1,9 +1,10 @@
 import { agentSchema } from '../formats/agent-file'
 import type { Experiment } from '../formats/experiment-file'
 import type { Model } from '../log/request'
-import { type Connection, onConnection, withOwnQuirks } from '../providers/model'
+import { type ModelChoice, onConnection, withOwnQuirks, withSettingsOf } from '../providers/model'
+import { demoModel } from '../providers/wire-formats'
 import { baseOf } from './grid'
-import { layOver, replacing, type Settings } from './overlay'
+import { replacing, type Settings } from './overlay'
 
 type Base = Pick<Experiment, 'start' | 'agent'>
 
@@ -17,16 +18,16 @@ export function lacksServer(experiment: Base): boolean {
   return model !== undefined && !model.baseUrl
 }
 
-/** The experiment's agent, moved to a connection. */
-export function agentOn(connection: Connection, experiment: Base): Settings {
+/** The experiment's agent, moved to a model of a connection. */
+export function agentOn(choice: ModelChoice, experiment: Base): Settings {
   const { agent, start } = experiment
-  const { api, preset, baseUrl, id, headers, price } = connection
-  const current = modelOf(experiment)
+  const current = modelOf(experiment) ?? demoModel
+  // An experiment says itself which parameters it runs with.
+  const { params, toolChoice, schema, ...chosen } = choice
 
-  // Parameters that were written with no model are meant for whichever model runs.
-  if (!current || current.api === 'demo')
-    return layOver(agent, replacing({}, { model: { api, preset, baseUrl, id, headers, price } }))
-
-  const model = withOwnQuirks(onConnection(current, connection))
-  return { ...agent, ...replacing(baseOf({ start, agent: {} }), { model }) }
+  const model =
+    current.api === 'demo'
+      ? withSettingsOf(current, onConnection(demoModel, chosen))
+      : onConnection(current, chosen)
+  return { ...agent, ...replacing(baseOf({ start, agent: {} }), { model: withOwnQuirks(model) }) }
 }

@@ -52,11 +52,11 @@ test('the settings of an agent give that agent, with nothing of the base showing
 })
 
 test('an experiment that names no model keeps its parameters on a connection', () => {
-  const agent = { system: 'Hi', model: { params: { temperature: 0 } } }
+  const agent = { system: 'Hi', model: { params: { temperature: 0 }, contextWindow: 900 } }
   const connection = { api: 'openai-chat', baseUrl: 'http://a/v1', id: 'a' }
 
   expect(agentOn(connection, { agent })).toEqual({
     system: 'Hi',
-    model: { ...connection, params: { temperature: 0 } },
+    model: { ...connection, ...agent.model },
   })
 })

@@ -36,7 +36,7 @@ function layModel(base: Settings, over: Settings): Settings {
   const left = [
     ...(isMoved || changes('id') ? ['price', 'contextWindow'] : []),
     ...(isMoved && (over.baseUrl ?? over.preset ?? over.api ?? over.id)
-      ? ['api', 'preset', 'baseUrl', 'headers', 'quirks']
+      ? ['api', 'preset', 'baseUrl', 'keySlot', 'headers', 'quirks']
       : []),
     ...(over.api === 'demo' ? ['id'] : []),
   ]

@@ -11,3 +11,11 @@ test('a change keeps the fields that changed meanwhile, and those that were remo
     list: [3],
   })
 })
+
+test('two quick changes inside one nested object are both kept', () => {
+  const withParams = (params) => ({ model: { params } })
+
+  expect(mergeChanges(withParams({}), withParams({ b: 2 }), withParams({ a: 1 }))).toEqual(
+    withParams({ a: 1, b: 2 }),
+  )
+})

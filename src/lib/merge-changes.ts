@@ -11,7 +11,8 @@ export function mergeChanges<T extends Record<string, unknown>>(
 ): Partial<T> {
   const merged = Object.entries(changes).flatMap(([key, changed]) => {
     const [before, now] = [seen[key], current[key]]
-    const canMerge = before !== now && isRecord(before) && isRecord(changed) && isRecord(now)
+    const canMerge =
+      !sameJson(before, now) && isRecord(before) && isRecord(changed) && isRecord(now)
     return canMerge ? [[key, mergeFields(before, changed, now)]] : []
   })
   return { ...changes, ...Object.fromEntries(merged) }
@@ -22,9 +23,10 @@ function mergeFields(
   changed: Record<string, unknown>,
   now: Record<string, unknown>,
 ): Record<string, unknown> {
+  const merged = mergeChanges(before, changed, now)
   const fields = Object.keys({ ...now, ...changed }).map((field) => {
     const isLeftAlone = sameJson(before[field], changed[field])
-    return [field, isLeftAlone ? now[field] : changed[field]]
+    return [field, isLeftAlone ? now[field] : merged[field]]
   })
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined))
 }

@@ -4,7 +4,7 @@ import { Secrets } from '../agent/secrets'
 import { type Model, routeOf } from '../log/request'
 import { originOf } from './base-url'
 import { readWhole } from './bounded'
-import { fail, refusal, unreachable } from './errors'
+import { fail, refusal, unreachable, withoutKey } from './errors'
 import { presetOf } from './presets'
 import { bearerHeaders, wireFormatOf } from './wire-formats'
 
@@ -43,7 +43,7 @@ export async function callServer<T>(
   const format = wireFormatOf(config.api)
   const secrets = new Secrets(access, originOf(baseUrl))
   const headersFor = presetOf(config).allowsFewHeaders ? bearerHeaders : format.headers
-  const headers = { ...headersFor(secrets.key()), ...secrets.fill(config.headers) }
+  const headers = { ...headersFor(secrets.key(config.keySlot)), ...secrets.fill(config.headers) }
   // A redirect to another origin drops `authorization`, but would carry any other header along.
   const isExposed = secrets.areUsed && Object.keys(headers).some((name) => name !== 'authorization')
 
@@ -59,7 +59,8 @@ export async function callServer<T>(
 
     // Secrets go first, so that the cut cannot leave a part of one.
     const message = secrets.scrub(error.failure.message).slice(0, MAX_MESSAGE_CHARS)
-    throw new ProviderError({ ...error.failure, message }, error.usage)
+    const failure = { ...error.failure, message }
+    throw new ProviderError(secrets.areUsed ? failure : withoutKey(failure, baseUrl), error.usage)
   }
 }
 

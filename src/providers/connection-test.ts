@@ -8,7 +8,7 @@ import type { Failure, Model } from '../log/request'
 import { createProviders } from '.'
 import { originOf } from './base-url'
 import { callServer } from './call'
-import { fail, refusedParameter } from './errors'
+import { fail, NO_KEY, refusedParameter } from './errors'
 import { presetOf } from './presets'
 import { wireFormatOf } from './wire-formats'
 
@@ -53,6 +53,8 @@ const FAULTS: Record<Fault, readonly [what: string, fix: string]> = {
   model: ['The server does not have this model.', 'List its models, and pick one.'],
 }
 
+const KEYLESS = ['The server wants an API key.', 'Enter one above.']
+
 export function listModels(config: Model, access: Access): Promise<string[]> {
   const path = config.api === 'anthropic' ? '/models?limit=1000' : '/models'
 
@@ -93,7 +95,8 @@ export async function testConnection(config: Model, access: Access): Promise<Dia
       baseUrl,
     }
 
-  const [what, fix] = FAULTS[fault]
+  const isKeyless = fault === 'key' && failure.message.startsWith(NO_KEY)
+  const [what, fix] = isKeyless ? KEYLESS : FAULTS[fault]
   const own = fault === 'path' ? undefined : presetOf(config).fixes?.[fault]
   return { kind: fault, message: `${what} ${own ?? fix}`, providerMessage }
 }

@@ -3,11 +3,17 @@ import { ProviderError } from '../agent/provider'
 import { messageOf } from '../lib/errors'
 import { stringifyJson, tryJson } from '../lib/json'
 import type { Failure } from '../log/request'
+import { presetOf } from './presets'
 import { retryAfterMs } from './retry-after'
 
 type Kind = Failure['kind']
 
 const CHECK_URL = 'Check the model and the base URL, which often ends in /v1.'
+
+const KEY_REFUSED = 'The server refused the API key'
+export const NO_KEY = 'No API key was sent, and the server wants one'
+const GIVE_KEY =
+  'Give it with Edit connection or Add connection, or on the command line with STEPWELL_API_KEY and --base-url.'
 
 const TOO_LARGE = /request[_ ](entity )?too[_ ]large/i
 
@@ -61,7 +67,7 @@ const STATUSES = new Map<number, Kind>([
 ])
 
 const LEADS: Partial<Record<Kind, string>> = {
-  key: 'The server refused the API key',
+  key: KEY_REFUSED,
   quota: 'The account is out of quota',
   'rate-limit': 'The server is limiting the rate of requests',
   overflow: "The request is too long for the model's context window",
@@ -127,6 +133,16 @@ export function refusal(body: string, response?: Response): ProviderError {
     status,
     retryAfterMs: retryAfterMs(body, response?.headers),
   })
+}
+
+/** A failure of a request that had no key, which therefore cannot have been refused. */
+export function withoutKey(failure: Failure, baseUrl: string): Failure {
+  const { kind, message } = failure
+  if (kind === 'key')
+    return { ...failure, message: `${message.replace(KEY_REFUSED, NO_KEY)}\n${GIVE_KEY}` }
+
+  const isHidden = kind === 'network' && presetOf({ baseUrl }).hidesKeyErrors
+  return isHidden ? { kind: 'key', message: `${NO_KEY}.\n${GIVE_KEY}` } : failure
 }
 
 function quote({ message, metadata, failed_generation }: Detail): string {

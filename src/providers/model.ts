@@ -92,21 +92,23 @@ const toolChoiceSchema = z.union([
     .transform(({ type }) => (type === 'any' ? 'required' : type)),
 ])
 
-/** Where a model is, and how to speak to it. */
-export type Connection = Pick<Model, 'api' | 'preset' | 'baseUrl' | 'id' | 'headers' | 'price'>
+/** A model that the user picks: where it is, and whatever settings it has of its own. */
+export type ModelChoice = Pick<Model, 'api' | 'id'> & Partial<Model>
 
 /**
- * A model moved to another connection. Another provider or format may refuse its parameters, so
- * there only the output limit, the tool choice and the schema carry over.
+ * The model that takes the place of `current`. The tool choice and the schema are the agent's, and
+ * stay. A model with no parameters of its own yet starts with those that it is likely to accept.
  */
-export function onConnection(current: Model, connection: Connection): Model {
-  const isAlike = current.api === connection.api && presetIdOf(current) === presetIdOf(connection)
-  if (isAlike && isSameModel(current, connection))
-    return modelEntrySchema.parse({ ...current, headers: undefined, ...connection })
+export function onConnection(current: Model, choice: ModelChoice): Model {
+  const isAlike = current.api === choice.api && presetIdOf(current) === presetIdOf(choice)
+  if (isAlike && isSameModel(current, choice)) {
+    const { headers, keySlot, price = current.price } = choice
+    return modelEntrySchema.parse({ ...current, headers, keySlot, price })
+  }
 
   // An imported model has no address yet, and is to be reproduced as faithfully as the format allows.
   const isImported = current.api !== 'demo' && !current.baseUrl
-  const keepsAll = isAlike || (isImported && current.api === connection.api)
+  const keepsAll = isAlike || (isImported && current.api === choice.api)
   const portable = [...LIMIT_FIELDS, ...(isImported ? ['temperature', 'top_p'] : [])]
 
   const params = Object.entries(current.params).filter(
@@ -117,8 +119,8 @@ export function onConnection(current: Model, connection: Connection): Model {
     toolChoice = keepsAll ? undefined : toolChoiceSchema.safeParse(current.params.tool_choice).data,
   } = current
   return modelEntrySchema.parse({
-    ...connection,
-    params: Object.fromEntries(params),
+    ...choice,
+    params: (!isImported && choice.params) || Object.fromEntries(params),
     toolChoice,
     schema,
   })

@@ -60,10 +60,23 @@ const chatReply = (service_tier) =>
 test.each([
   ['flex', undefined, 0.5625],
   ['priority', undefined, 2.25],
+  ['priority', 'default', 1.125],
+  [undefined, 'flex', 0.5625],
   ['scale', undefined, undefined],
 ])('a request for the tier %s that is served in %s costs %s', async (asked, served, cost) => {
   const model = { preset: 'openai', id: 'gpt-5', params: { service_tier: asked }, price: price(1) }
   const reply = await ask((response) => stream(response).end(chatReply(served)), model)
 
   expect(reply.usage.cost).toBe(cost)
+})
+
+test('a Responses reply is charged in the tier that it reports', async () => {
+  const usage = { input_tokens: 1e5, output_tokens: 1e5 }
+  const response = { status: 'completed', service_tier: 'flex', output: [], usage }
+  const reply = await ask(
+    (server) => stream(server).end(event({ type: 'response.completed', response })),
+    { preset: 'openai', api: 'openai-responses', id: 'gpt-5' },
+  )
+
+  expect(reply.usage).toMatchObject({ serviceTier: 'flex', cost: 0.5625 })
 })

@@ -1,8 +1,8 @@
-import type { Access } from '../agent/access'
 import { execute } from '../agent/actions/run'
 import { initialState } from '../agent/state'
 import { checkArgumentsSafely, failure } from '../agent/tool'
 import { testCondition } from '../debugger/condition'
+import { type Grants, secretKey } from '../formats/grants'
 import type { ToolOutput } from '../log/events'
 import type { Model } from '../log/request'
 import { listenersIn } from '../plugins/user-hooks/user-hook'
@@ -20,6 +20,8 @@ export interface CodeProblem {
   readonly message: string
   readonly line?: number
 }
+
+type TypedSecrets = Grants['secrets']
 
 /** Checks and tries what the user is editing. Nothing here is logged. */
 export class EditorChecks {
@@ -42,9 +44,15 @@ export class EditorChecks {
   }
 
   /** Runs one call as the loop would, but without hooks or a real tool's mocked results. Its writes are reported, not made. */
-  async tryTool(entry: ToolEntry, text: string, files: Map<string, string>): Promise<ToolOutput> {
+  async tryTool(
+    entry: ToolEntry,
+    text: string,
+    files: Map<string, string>,
+    typed: TypedSecrets,
+  ): Promise<ToolOutput> {
+    const environment = this.#withTyped(typed)
     const isReal = entry.kind !== 'mock' && entry.kind !== 'manual'
-    const tool = toTool(isReal ? { ...entry, cases: undefined } : entry, this.environment)
+    const tool = toTool(isReal ? { ...entry, cases: undefined } : entry, environment)
     const problem = await checkArgumentsSafely(tool, text)
     if (problem) return failure(forUser(problem))
 
@@ -54,32 +62,42 @@ export class EditorChecks {
       signal: this.#trying.signal,
       note: () => {},
     }
-    return execute({ callId: '', name: tool.name, arguments: text, tool }, context)
+    try {
+      return await execute({ callId: '', name: tool.name, arguments: text, tool }, context)
+    } finally {
+      if (entry.kind === 'mcp') {
+        const { mcpClientsOf } = await import('../tools/mcp/clients')
+        await mcpClientsOf(environment).close()
+      }
+    }
   }
 
   cancelTry(): void {
     this.#trying.abort(new Error('Cancelled.'))
   }
 
-  testConnection(config: Model, key: string): Promise<Diagnosis> {
-    return testConnection(config, this.#typed(key))
+  testConnection(config: Model, typed: TypedSecrets): Promise<Diagnosis> {
+    return testConnection(config, this.#withTyped(typed))
   }
 
-  listModels(config: Model, key: string): Promise<string[]> {
-    return listModels(config, this.#typed(key))
+  listModels(config: Model, typed: TypedSecrets = new Map()): Promise<string[]> {
+    return listModels(config, this.#withTyped(typed))
   }
 
-  /** For an address that the user is typing, with a key that is not kept yet. */
-  #typed(key: string): Access {
+  async listMcpTools(server: McpServer, typed: TypedSecrets): Promise<Offer> {
+    const { mcpClientsOf } = await import('../tools/mcp/clients')
+    const clients = mcpClientsOf(this.#withTyped(typed))
+    return clients.list(server).finally(() => clients.close())
+  }
+
+  /** For code or an address that the user is typing, with keys and secrets that are not kept yet. */
+  #withTyped(typed: TypedSecrets): Environment {
     return {
-      secret: (origin, name) => (!name && key) || this.environment.secret(origin, name),
+      sandbox: this.environment.sandbox,
+      secret: (origin, name) =>
+        typed.get(secretKey(origin, name)) ?? this.environment.secret(origin, name),
       assertEnabled: () => {},
     }
-  }
-
-  async listMcpTools(server: McpServer): Promise<Offer> {
-    const { mcpClientsOf } = await import('../tools/mcp/clients')
-    return mcpClientsOf(this.environment).list(server)
   }
 
   async withMcpSchemas(entries: ToolEntry[]): Promise<ToolEntry[]> {

@@ -54,6 +54,7 @@ const choiceSchema = z.object({
 const eventSchema = z.object({
   choices: z.array(choiceSchema).nullish(),
   usage: usageSchema.nullish(),
+  service_tier: text,
   x_groq: z.object({ usage: usageSchema.nullish() }).nullish(),
   error: z.unknown().optional(),
 })
@@ -70,6 +71,7 @@ export class ChatDecoder implements Decoder {
   readonly #calls: { index?: number | null; id?: string | null; named: boolean }[] = []
   #finish: string | undefined
   #usage: Usage | undefined
+  #tier: string | undefined
   #reasoningField: string | undefined
 
   constructor({ config }: ModelRequest) {
@@ -86,7 +88,8 @@ export class ChatDecoder implements Decoder {
     const choice = event.choices?.[0]
     const delta = choice?.delta ?? choice?.message
     const usage = event.usage ?? choice?.usage ?? event.x_groq?.usage
-    if (usage) this.#usage = toUsage(usage, this.#config)
+    this.#tier = event.service_tier ?? this.#tier
+    if (usage) this.#usage = { ...toUsage(usage, this.#config), serviceTier: this.#tier }
     this.#finish = choice?.finish_reason || this.#finish
     if (!delta) return
 

@@ -34,6 +34,7 @@ const responseSchema = z.object({
   status: text,
   output: z.array(itemSchema).nullish(),
   usage: usageSchema.nullish(),
+  service_tier: text,
   error: z.unknown().optional(),
   incomplete_details: z.object({ reason: text }).nullish(),
 })
@@ -150,7 +151,14 @@ export class ResponsesDecoder implements Decoder {
   }
 
   #conclude(
-    { status, output, usage, error, incomplete_details }: z.infer<typeof responseSchema>,
+    {
+      status,
+      output,
+      usage,
+      service_tier,
+      error,
+      incomplete_details,
+    }: z.infer<typeof responseSchema>,
     chunks: Chunk[],
   ): void {
     if (error || status === 'failed')
@@ -160,12 +168,15 @@ export class ResponsesDecoder implements Decoder {
       this.#finish(item, index, chunks)
 
     const reason = status === 'incomplete' ? (incomplete_details?.reason ?? 'length') : status
-    this.#end = endOf(reason ?? undefined, usage ? toUsage(usage) : undefined)
+    this.#end = endOf(
+      reason ?? undefined,
+      usage ? toUsage(usage, service_tier ?? undefined) : undefined,
+    )
     this.done = true
   }
 }
 
-function toUsage(usage: z.infer<typeof usageSchema>): Usage {
+function toUsage(usage: z.infer<typeof usageSchema>, serviceTier: string | undefined): Usage {
   const inputTokens = usage.input_tokens ?? 0
 
   return {
@@ -174,5 +185,6 @@ function toUsage(usage: z.infer<typeof usageSchema>): Usage {
     cachedTokens: usage.input_tokens_details?.cached_tokens ?? undefined,
     cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens ?? undefined,
     reasoningTokens: usage.output_tokens_details?.reasoning_tokens ?? undefined,
+    serviceTier,
   }
 }

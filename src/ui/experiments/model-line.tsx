@@ -2,8 +2,9 @@ import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import { agentOn, lacksServer } from '../../experiments/connect'
 import type { Grid } from '../../experiments/grid'
 import { needsOf } from '../../experiments/needs'
-import type { Connection } from '../../providers/model'
+import type { ModelChoice } from '../../providers/model'
 import { describeModel } from '../../providers/wire-formats'
+import { useChoiceItems } from '../base/connections/model-menu'
 import { MenuButton } from '../base/controls/menu'
 import { useConnections } from '../base/stores/connections'
 import type { Editing } from './use-experiment'
@@ -16,13 +17,12 @@ interface ModelLineProps extends Editing {
 
 /** Says which models the runs ask. An experiment with no server takes a connection that is added while it is open. */
 export function ModelLine({ experiment, change, grid, isFixed }: ModelLineProps): ReactNode {
-  const connections = useConnections((store) => store.connections)
   const models = grid ? needsOf(grid).models : []
   const canConnect = !isFixed && lacksServer(experiment)
 
-  const connect = (connection: Connection): void =>
-    change({ agent: agentOn(connection, experiment) })
-  const onAdded = useEffectEvent((added: Connection) => canConnect && connect(added))
+  const connect = (choice: ModelChoice): void => change({ agent: agentOn(choice, experiment) })
+  const items = useChoiceItems(connect)
+  const onAdded = useEffectEvent((added: ModelChoice) => canConnect && connect(added))
 
   useEffect(
     () =>
@@ -34,11 +34,6 @@ export function ModelLine({ experiment, change, grid, isFixed }: ModelLineProps)
 
   const names = [...new Set(models.map(describeModel))]
   const isDemo = models.some(({ api }) => api === 'demo')
-  const items = connections.map((connection) => ({
-    label: connection.id,
-    hint: connection.baseUrl,
-    run: () => connect(connection),
-  }))
 
   return (
     <div className="row model-line">

@@ -1,10 +1,12 @@
 import * as z from 'zod'
-import type { Model } from '../../../log/request'
+import type { TypedConnection } from '../../../formats/connections/changes'
+import { type Connection, endpointOf } from '../../../formats/connections/saved'
+import { keyPlaceOf } from '../../../formats/grants'
 import { baseUrlSchema, hintsIn } from '../../../providers/base-url'
 import { modelEntrySchema } from '../../../providers/model'
 import { PRESETS, type PresetId, presetIdOf, type RemoteApi } from '../../../providers/presets'
 import { readHeaderLines, writeHeaderLines } from '../header-lines'
-import type { SavedConnection } from '../stores/connections'
+import { isRemembered } from '../stores/grants'
 
 export interface ConnectionForm {
   readonly preset: PresetId
@@ -14,6 +16,8 @@ export interface ConnectionForm {
   readonly baseUrl: string
   readonly key: string
   readonly id: string
+  readonly name: string
+  readonly used: readonly string[]
   readonly headers: string
   readonly remember: boolean
 }
@@ -25,6 +29,8 @@ export const BLANK: ConnectionForm = {
   baseUrl: '',
   key: '',
   id: '',
+  name: '',
+  used: [],
   headers: '',
   remember: false,
 }
@@ -72,26 +78,24 @@ export function forUrl(form: ConnectionForm, baseUrl: string): Partial<Connectio
   }
 }
 
-export function forConnection(connection: SavedConnection): Partial<ConnectionForm> {
-  const { baseUrl, id, headers } = connection
-  const api = PRESETS.custom.apis.find((name) => name === connection.api)
+export function forConnection(connection: Connection): ConnectionForm {
+  const { name, baseUrl, used, headers } = connection
 
   return {
+    ...BLANK,
     preset: presetIdOf(connection),
     isChosen: true,
-    api,
+    api: PRESETS.custom.apis.find((api) => api === connection.api) ?? BLANK.api,
+    name,
     baseUrl,
-    id,
-    key: '',
+    used,
     headers: writeHeaderLines(headers),
+    remember: isRemembered(keyPlaceOf(connection)),
   }
 }
 
 /** Throws what is wrong with the form. */
-export function readConnection(form: ConnectionForm): {
-  model: Model & { baseUrl: string }
-  key: string
-} {
+export function readConnection(form: ConnectionForm): TypedConnection & { readonly id: string } {
   const { 'Base URL': baseUrl, 'API key': key } = typedSchema.parse({
     'Base URL': form.baseUrl,
     'API key': form.key,
@@ -105,5 +109,5 @@ export function readConnection(form: ConnectionForm): {
     headers: readHeaderLines(form.headers),
   })
 
-  return { model: { ...model, baseUrl }, key }
+  return { endpoint: endpointOf({ ...model, baseUrl }), name: form.name.trim(), key, id: model.id }
 }

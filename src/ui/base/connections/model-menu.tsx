@@ -1,39 +1,107 @@
 import type { ReactNode } from 'react'
-import type { AgentFile } from '../../../formats/agent-file'
-import { onConnection } from '../../../providers/model'
-import { demoModel, describeModel, wireFormatOf } from '../../../providers/wire-formats'
+import { choiceOn } from '../../../formats/connections/choices'
+import { type Connection, serves } from '../../../formats/connections/saved'
+import { isSameModel, type Model } from '../../../log/request'
+import { type ModelChoice, onConnection } from '../../../providers/model'
+import { demoModel, describeModel } from '../../../providers/wire-formats'
 import { MenuButton, type MenuItem } from '../controls/menu'
-import { useConnections } from '../stores/connections'
+import { changeConnection, useConnectionOf, useConnections } from '../stores/connections'
 import { changeAgent } from '../stores/debugging'
 import { attempt } from '../stores/notices'
+import { showDialog } from '../stores/screen'
 import { useView } from '../stores/session'
 import { agentOf } from '../stores/sessions'
+import { earlierModels } from './earlier-models'
+import { AllModelsDialog, ConnectionDialog } from './lazy'
 
-type Model = AgentFile['model']
+/** A server's longer list is left to All models, which can search it. */
+const MAX_LISTED = 8
 
-/** A menu item for the demo model and for each connection. */
-export function useModelItems(current: Model, choose: (model: Model) => Promise<void>): MenuItem[] {
-  const connections = useConnections((store) => store.connections)
-  const models: Model[] = [
-    current.api === 'demo' ? current : demoModel,
-    ...connections.map((connection) => onConnection(current, connection)),
+/** A menu item for each model at hand, and one that finds any other. `earlier` are a session's models so far. */
+export function useChoiceItems(
+  choose: (choice: ModelChoice) => unknown,
+  earlier: readonly Model[] = [],
+): MenuItem[] {
+  const saved = useConnections()
+  const { connections } = saved
+
+  const pick = async (connection: Connection, id: string): Promise<void> => {
+    if (!connection.used.includes(id))
+      changeConnection(connection, { used: [...connection.used, id] })
+    await choose(choiceOn(connection, id, saved, earlier))
+  }
+
+  const offered = connections.flatMap((connection) => {
+    const { name, used, listed } = connection
+    const inSession = earlier.filter((model) => serves(connection, model)).map(({ id }) => id)
+    const ids = new Set([...used, ...inSession, ...(listed.length > MAX_LISTED ? [] : listed)])
+
+    return [...ids].map((id) => ({
+      label: id,
+      hint: name,
+      run: () => attempt(pick(connection, id)),
+    }))
+  })
+
+  // A model that came with a file has no connection, and must not be lost by a switch.
+  const unconnected = earlier
+    .filter((model) => model.baseUrl && !connections.some((other) => serves(other, model)))
+    .filter((model, _, all) => all.findLast((other) => isSameModel(other, model)) === model)
+    .map((model) => ({
+      label: model.id,
+      hint: `${model.baseUrl}, used earlier in this session`,
+      run: () => attempt(Promise.resolve(choose(model))),
+    }))
+
+  const all = { label: 'All models…', run: () => showDialog(<AllModelsDialog onPick={pick} />) }
+  return [...offered, ...unconnected, ...(connections.length > 0 ? [all] : [])]
+}
+
+/** As `useChoiceItems`, with the demo model, and giving the whole model that takes the place of `current`. */
+export function useModelItems(
+  current: Model,
+  choose: (model: Model) => Promise<void>,
+  earlier?: readonly Model[],
+): MenuItem[] {
+  const items = useChoiceItems((choice) => choose(onConnection(current, choice)), earlier)
+  const { schema, toolChoice } = current
+  const demo = current.api === 'demo' ? current : { ...demoModel, schema, toolChoice }
+
+  return [
+    {
+      label: describeModel(demo),
+      hint: 'Knows only the examples',
+      run: () => attempt(choose(demo)),
+    },
+    ...items,
   ]
+}
 
-  return models.map((model) => ({
-    label: describeModel(model),
-    hint: model.baseUrl
-      ? `${model.baseUrl} · ${wireFormatOf(model.api).name}`
-      : 'Knows only the examples',
-    run: () => attempt(choose(model)),
-  }))
+/** For the session on screen, whose models come back as they were left. */
+export function useSessionModelItems(
+  current: Model,
+  choose: (model: Model) => Promise<void>,
+): MenuItem[] {
+  return useModelItems(current, choose, earlierModels(useView().trace))
 }
 
 export function ModelMenu(): ReactNode {
   const { model } = agentOf(useView().state)
-  const items = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
+  const connection = useConnectionOf(model)
+  const items = useSessionModelItems(model, (chosen) => changeAgent({ model: chosen }))
+  const edit = connection && {
+    label: 'Edit connection',
+    hint: connection.name,
+    run: () => showDialog(<ConnectionDialog edited={connection} />),
+  }
 
   return (
-    <MenuButton items={items} look="quiet" className="model-menu" title={model.baseUrl}>
+    <MenuButton
+      items={edit ? [...items, edit] : items}
+      look="quiet"
+      className="model-menu"
+      title={[connection?.name, model.baseUrl].filter(Boolean).join(' · ') || undefined}
+    >
       <span className="clip">{describeModel(model)}</span>
     </MenuButton>
   )

@@ -5,60 +5,71 @@ import type { SecretUse } from '../../../formats/permissions'
 import { IconButton } from '../controls/button'
 import { Dialog, DialogFoot } from '../controls/dialog'
 import { Check, TextField } from '../controls/fields'
-import { setSecret, useGrants } from '../stores/grants'
-import { attempt } from '../stores/notices'
+import { isRemembered, setSecret, useGrants } from '../stores/grants'
 import { closeDialog } from '../stores/screen'
 
-/** A field for each secret. What is typed is kept when `save` is called. */
-export function useSecretFields(uses: readonly SecretUse[]): {
-  fields: ReactNode
+export interface SecretFields {
+  readonly fields: ReactNode
+  /** What is typed, by `secretKey`. A trial may use it without keeping it. */
+  readonly typed: ReadonlyMap<string, string>
   save(): Promise<void>
-} {
+}
+
+/** A field for each secret. Nothing is kept or forgotten until `save` is called. */
+export function useSecretFields(uses: readonly SecretUse[]): SecretFields {
   const known = useGrants((grants) => grants.secrets)
-  const [typed, setTyped] = useState(new Map<string, string>())
-  const [remember, setRemember] = useState(false)
+  // A secret that is to be forgotten is `null`.
+  const [edits, setEdits] = useState(new Map<string, string | null>())
+  const [chosen, setChosen] = useState<boolean>()
+
+  const keyOf = ({ origin, name }: SecretUse): string => secretKey(origin, name)
+  const typedFor = (use: SecretUse): string | undefined =>
+    edits.get(keyOf(use))?.trim() || undefined
+  const isKept = (use: SecretUse): boolean =>
+    known.has(keyOf(use)) && edits.get(keyOf(use)) !== null
+  const edit = (use: SecretUse, value: string | null): void =>
+    setEdits(new Map(edits).set(keyOf(use), value))
+
+  const held = uses.filter(isKept)
+  const remember = chosen ?? (held.length > 0 && held.every(isRemembered))
 
   const save = async (): Promise<void> => {
     for (const use of uses) {
-      const value = typed.get(secretKey(use.origin, use.name))?.trim()
-      if (value) await setSecret(use, value, remember)
+      const value = typedFor(use) ?? (isKept(use) ? known.get(keyOf(use)) : undefined)
+      await setSecret(use, value, chosen ?? (remember || isRemembered(use)))
     }
   }
 
   const fields = uses.length > 0 && (
     <>
-      {uses.map((use) => {
-        const key = secretKey(use.origin, use.name)
-
-        return (
-          <div key={key} className="row fields">
-            <TextField
-              type="password"
-              label={`Secret ${use.name}`}
-              hint={`Goes only to ${use.origin}`}
-              placeholder={known.has(key) ? 'Leave empty to keep the one you gave' : ''}
-              value={typed.get(key) ?? ''}
-              onChange={(value) => setTyped(new Map(typed).set(key, value))}
+      {uses.map((use) => (
+        <div key={keyOf(use)} className="row fields">
+          <TextField
+            type="password"
+            label={`Secret ${use.name}`}
+            hint={`Goes only to ${use.origin}`}
+            placeholder={isKept(use) ? 'Leave empty to keep the one you gave' : ''}
+            value={edits.get(keyOf(use)) ?? ''}
+            onChange={(value) => edit(use, value)}
+          />
+          {isKept(use) && (
+            <IconButton
+              icon={Trash2}
+              label={`Forget ${use.name}`}
+              onClick={() => edit(use, null)}
             />
-            {known.has(key) && (
-              <IconButton
-                icon={Trash2}
-                label={`Forget ${use.name}`}
-                onClick={() => attempt(setSecret(use, undefined))}
-              />
-            )}
-          </div>
-        )
-      })}
-      <Check
-        label="Remember secrets after this tab closes"
-        value={remember}
-        onChange={setRemember}
-      />
+          )}
+        </div>
+      ))}
+      <Check label="Remember secrets after this tab closes" value={remember} onChange={setChosen} />
     </>
   )
 
-  return { fields, save }
+  const typed = uses.flatMap((use) => {
+    const value = typedFor(use)
+    return value ? [[keyOf(use), value] as const] : []
+  })
+  return { fields, typed: new Map(typed), save }
 }
 
 interface SecretsProps {

@@ -1,73 +1,132 @@
-import * as z from 'zod'
 import { create } from 'zustand'
-import { tryJson } from '../../../lib/json'
-import { isSameModel, type Model, modelSchema, routeOf } from '../../../log/request'
-import { originOf } from '../../../providers/base-url'
-import { enable, setSecret } from './grants'
+import type { AgentFile } from '../../../formats/agent-file'
+import {
+  type Placed,
+  sharesKey,
+  withConnection,
+  withModel,
+  withoutConnection,
+} from '../../../formats/connections/changes'
+import { savedPriceOf, settingsOf } from '../../../formats/connections/choices'
+import {
+  type Connection,
+  type Endpoint,
+  readSaved,
+  type Saved,
+  serves,
+  writeSaved,
+} from '../../../formats/connections/saved'
+import { keyPlaceOf } from '../../../formats/grants'
+import { sameJson } from '../../../lib/json'
+import { isSameModel, type Model, type ModelName, routeOf } from '../../../log/request'
+import type { ModelChoice } from '../../../providers/model'
+import { admit } from './admit'
+import { enable, isRemembered, secretOf, setSecret } from './grants'
+import { notify } from './notices'
 
 const CONNECTIONS = 'stepwell.connections'
 
-const connectionSchema = modelSchema
-  .pick({ preset: true, id: true, headers: true, price: true })
-  .extend({ api: z.string().default('openai-chat'), baseUrl: z.url() })
-
-/** A model at an address. Its key is kept apart, by origin. */
-export type SavedConnection = z.infer<typeof connectionSchema>
-
-interface Connections {
-  readonly connections: SavedConnection[]
-  /** The last one that the user added in this tab. */
-  readonly added?: SavedConnection
+interface Connections extends Saved {
+  /** The model of the last connection that the user added in this tab. */
+  readonly added?: ModelChoice
 }
 
-export const useConnections = create<Connections>(() => ({ connections: storedConnections() }))
+export const useConnections = create<Connections>(stored)
 
-function storedConnections(): SavedConnection[] {
-  const stored = [tryJson(localStorage.getItem(CONNECTIONS) ?? '')].flat()
-  return stored.flatMap((connection) => connectionSchema.safeParse(connection).data ?? [])
+function stored(): Saved {
+  return readSaved(localStorage.getItem(CONNECTIONS))
 }
 
 export function reloadConnections(): void {
-  useConnections.setState({ connections: storedConnections() })
+  useConnections.setState(stored())
 }
 
-/** Returns the connection as saved, with any price that was entered for that model before. */
-export async function addConnection(model: Model): Promise<SavedConnection> {
-  const connection = connectionSchema.parse(model)
-  const price = storedConnections().find((old) => isSameModel(old, connection))?.price
+/** A change is made to what is stored, which another tab may just have changed. */
+function update(change: (saved: Saved) => Saved): void {
+  const text = writeSaved(admit(change(stored())), localStorage.getItem(CONNECTIONS))
 
-  const saved = price ? { ...connection, price } : connection
+  localStorage.setItem(CONNECTIONS, text)
+  reloadConnections()
+}
 
-  store([...othersThan(connection), saved])
-  await enableConnections()
-  useConnections.setState({ added: saved })
-  return saved
+export function keyOf(endpoint: Endpoint): string | undefined {
+  return secretOf(keyPlaceOf(endpoint))
+}
+
+export function useConnectionOf(model: Model): Connection | undefined {
+  return useConnections(({ connections }) => connections.find((other) => serves(other, model)))
 }
 
 /** The user typed these addresses, so they need no review. */
 export function enableConnections(): Promise<void> {
-  return enable(...storedConnections().map(routeOf))
+  return enable(...stored().connections.map(routeOf))
 }
 
-export function setPrice(model: Model, price: Model['price']): void {
-  store(storedConnections().map((old) => (isSameModel(old, model) ? { ...old, price } : old)))
+export async function saveConnection(
+  placed: Placed,
+  key: string | undefined,
+  remember: boolean,
+): Promise<void> {
+  update((saved) => withConnection(saved, placed))
+
+  await setSecret(keyPlaceOf(placed.connection), key, remember)
+  if (placed.replaced) await forgetUnusedKey(placed.replaced)
+  await enableConnections()
 }
 
-/** Removing the last connection to an origin also forgets that origin's key. */
-export async function removeConnection(connection: SavedConnection): Promise<void> {
-  const others = othersThan(connection)
-  const origin = originOf(connection.baseUrl)
-
-  store(others)
-  if (!others.some(({ baseUrl }) => originOf(baseUrl) === origin))
-    await setSecret({ origin }, undefined)
+export function changeConnection({ name }: Connection, changes: Partial<Connection>): void {
+  update((saved) => ({
+    ...saved,
+    connections: saved.connections.map((old) => (old.name === name ? { ...old, ...changes } : old)),
+  }))
 }
 
-function othersThan(connection: SavedConnection): SavedConnection[] {
-  return storedConnections().filter((other) => !isSameModel(other, connection))
+export async function removeConnection(connection: Connection): Promise<void> {
+  const { models } = stored()
+  const [key, remember] = [keyOf(connection), isRemembered(keyPlaceOf(connection))]
+
+  update((saved) => withoutConnection(saved, connection))
+  await forgetUnusedKey(connection)
+
+  const undo = async (): Promise<void> => {
+    const isTaken = (other: Connection): boolean =>
+      other.name === connection.name || (sharesKey(other, connection) && keyOf(other) !== key)
+    if (stored().connections.some(isTaken))
+      throw new Error(`Another connection has taken the place of “${connection.name}”.`)
+
+    await saveConnection({ connection, replaced: undefined }, key, remember)
+    update((saved) => {
+      const gone = models.filter((old) => !saved.models.some((other) => isSameModel(other, old)))
+      return gone.reduce(withModel, saved)
+    })
+  }
+  notify({ text: `Removed “${connection.name}”.`, undo })
 }
 
-function store(connections: SavedConnection[]): void {
-  localStorage.setItem(CONNECTIONS, JSON.stringify(connections))
-  useConnections.setState({ connections })
+async function forgetUnusedKey(gone: Connection): Promise<void> {
+  if (!stored().connections.some((other) => sharesKey(other, gone)))
+    await setSecret(keyPlaceOf(gone), undefined)
+}
+
+export function savePrice({ api, baseUrl, id }: ModelName, price: Model['price']): void {
+  update((saved) => withModel(saved, { api, baseUrl, id, price }))
+}
+
+/** Keeps what the user has changed of a model's settings, for the next time that it is picked. */
+export function saveSettings(before: Model, after: Model): void {
+  const { api, baseUrl, id } = after
+  const settings = settingsOf(after)
+
+  if (baseUrl && isSameModel(before, after) && !sameJson(settings, settingsOf(before)))
+    update((saved) => withModel(saved, { api, baseUrl, id, settings }))
+}
+
+/** The changes that give an agent's models the prices that are saved for them, if any differs. */
+export function priceChanges(agent: AgentFile): Partial<AgentFile> | undefined {
+  const changes = (['model', 'sideModel'] as const).flatMap((role) => {
+    const model = agent[role]
+    const price = model && savedPriceOf(useConnections.getState(), model)
+    return price && !sameJson(price, model.price) ? [[role, { ...model, price }]] : []
+  })
+  return changes.length > 0 ? Object.fromEntries(changes) : undefined
 }

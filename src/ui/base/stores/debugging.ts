@@ -5,6 +5,7 @@ import { mergeChanges } from '../../../lib/merge-changes'
 import type { Draft, EventType } from '../../../log/events'
 import type { ForkChanges } from '../../../rerun/fork'
 import type { Trace } from '../../../trace/trace'
+import { priceChanges, saveSettings } from './connections'
 import { isPast, stopAfter, visit } from './cursor'
 import { attempt } from './notices'
 import { inOrder, select, useSession, whenCurrent } from './session'
@@ -86,7 +87,14 @@ function askToKeepStorage(): void {
 
 export function inputAtCursor(...inputs: Draft[]): Promise<void> {
   askToKeepStorage()
-  return inOrder(() => sendAtCursor(inputs))
+  return inOrder(() => sendAtCursor([...pricesFor(inputs), ...inputs]))
+}
+
+/** A price that was corrected in another session is logged in this one before it is charged. */
+function pricesFor(inputs: readonly Draft[]): Draft[] {
+  const isMessage = inputs.some(({ type }) => type === 'inbox/add' || type === 'round/begin')
+  const changes = isMessage && priceChanges(agentOf(useSession.getState().view.state))
+  return changes ? [configure(changes)] : []
 }
 
 /** In the past the edit is made in a fork, which starts at `at` if that is given. */
@@ -103,7 +111,13 @@ export function changeAgent(changes: Partial<AgentFile>): Promise<void> {
   const seen = agentAtCursor()
 
   askToKeepStorage()
-  return whenCurrent(() => sendAtCursor([configure(mergeChanges(seen, changes, agentAtCursor()))]))
+  return whenCurrent(async () => {
+    const current = agentAtCursor()
+    const merged = mergeChanges(seen, changes, current)
+
+    await sendAtCursor([configure(merged)])
+    if (merged.model) saveSettings(current.model, merged.model)
+  })
 }
 
 /** Lets the agent go on, unless that would drop an edit. */

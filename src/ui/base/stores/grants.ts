@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { create } from 'zustand'
-import { fingerprint, type Grants, secretKey } from '../../../formats/grants'
+import { fingerprint, type Grants, type SecretPlace, secretKey } from '../../../formats/grants'
 import { tryJson } from '../../../lib/json'
 import { worker } from './worker'
 
@@ -34,9 +34,19 @@ export function hasSecret(origin: string, name?: string): boolean {
   return useGrants.getState().secrets.has(secretKey(origin, name))
 }
 
+export function secretOf({ origin, name }: SecretPlace): string | undefined {
+  return useGrants.getState().secrets.get(secretKey(origin, name))
+}
+
+/** Whether a secret will still be there after the tab has closed. */
+export function isRemembered({ origin, name }: SecretPlace): boolean {
+  const key = secretKey(origin, name)
+  return key in secretsIn(localStorage) && !(key in secretsIn(sessionStorage))
+}
+
 /** With no name, the secret is the origin's API key. With no value, the secret is forgotten. */
 export function setSecret(
-  { origin, name }: { readonly origin: string; readonly name?: string },
+  { origin, name }: SecretPlace,
   value: string | undefined,
   remember = false,
 ): Promise<void> {

@@ -7,11 +7,11 @@ import { attempt } from '../../base/stores/notices'
 import { useSession } from '../../base/stores/session'
 import { agentOf } from '../../base/stores/sessions'
 import { AgentBar } from './library/agent-bar'
-import { ModelChoices, ModelSwitches } from './model-settings'
-import { MODEL, SECTIONS, type Setting, SYSTEM, VARIABLES } from './sections'
+import { SECTIONS, type Setting, SYSTEM, VARIABLES } from './sections'
 import { SettingField } from './setting-field'
 
 const ToolList = lazyPart(async () => (await import('./tools/tool-list')).ToolList)
+const ModelSettings = lazyPart(async () => (await import('./model-settings')).ModelSettings)
 const HookList = lazyPart(async () => (await import('./hooks/hook-list')).HookList)
 
 export const AgentPanel = memo(function AgentPanel(): ReactNode {
@@ -50,9 +50,7 @@ export const AgentPanel = memo(function AgentPanel(): ReactNode {
       </Section>
       <Section title="Variables">{fields([VARIABLES])}</Section>
       <Section title="Model">
-        <ModelChoices agent={agent} />
-        <ModelSwitches agent={agent} />
-        {fields(MODEL)}
+        <ModelSettings agent={agent} />
       </Section>
       {Object.entries(SECTIONS).map(([title, settings]) => (
         <Section key={title} title={title}>

@@ -1,15 +1,21 @@
 import type { ReactNode } from 'react'
 import type { AgentFile } from '../../../formats/agent-file'
 import type { Model } from '../../../log/request'
+import { effortPath, effortsOf } from '../../../providers/parameters'
 import { quirksOf } from '../../../providers/quirks'
 import { describeModel } from '../../../providers/wire-formats'
-import { ModelRow, useModelItems } from '../../base/connections/model-menu'
+import { ModelRow, useSessionModelItems } from '../../base/connections/model-menu'
 import { Check, Select } from '../../base/controls/fields'
 import { Problem } from '../../base/controls/problem'
 import { changeAgent } from '../../base/stores/debugging'
 import { attempt } from '../../base/stores/notices'
+import { PriceForm } from '../usage/price-form'
+import { MODEL, parametersOf, type Setting } from './sections'
+import { SettingField } from './setting-field'
+import { valueIn, withSetting } from './settings'
 
 const SAME_MODEL = 'The same model'
+const DEFAULT = 'Default'
 const CALL = 'Call '
 
 const CHOICES = new Map<string, Model['toolChoice']>([
@@ -22,9 +28,52 @@ interface AgentProps {
   readonly agent: AgentFile
 }
 
-export function ModelChoices({ agent: { model, sideModel } }: AgentProps): ReactNode {
-  const main = useModelItems(model, (chosen) => changeAgent({ model: chosen }))
-  const side = useModelItems(sideModel ?? model, (chosen) => changeAgent({ sideModel: chosen }))
+export function ModelSettings({ agent }: AgentProps): ReactNode {
+  const { model } = agent
+  const fields = (settings: readonly Setting[]): ReactNode =>
+    settings.map((setting) => <SettingField key={setting.label} setting={setting} agent={agent} />)
+
+  return (
+    <>
+      <ModelChoices agent={agent} />
+      {fields(parametersOf(model))}
+      <Effort agent={agent} />
+      <ModelSwitches agent={agent} />
+      {fields(MODEL)}
+      <PriceForm key={[model.api, model.baseUrl, model.id].join(' ')} model={model} place="panel">
+        <div className="heading">
+          <span>Price</span>
+          <small className="muted">Dollars per million tokens</small>
+        </div>
+      </PriceForm>
+    </>
+  )
+}
+
+function Effort({ agent }: AgentProps): ReactNode {
+  const place = { key: 'model', field: 'params', path: effortPath(agent.model) }
+  const effort = String(valueIn(agent, place) ?? DEFAULT)
+  const set = (level: string): void =>
+    attempt(changeAgent(withSetting(agent, place, level === DEFAULT ? undefined : level)))
+
+  return (
+    <div className="heading" title={`Sent as ${place.path.join('.')}`}>
+      <span>Reasoning effort</span>
+      <Select
+        label="Reasoning effort"
+        options={[...new Set([DEFAULT, ...effortsOf(agent.model), effort])]}
+        value={effort}
+        onChange={set}
+      />
+    </div>
+  )
+}
+
+function ModelChoices({ agent: { model, sideModel } }: AgentProps): ReactNode {
+  const main = useSessionModelItems(model, (chosen) => changeAgent({ model: chosen }))
+  const side = useSessionModelItems(sideModel ?? model, (chosen) =>
+    changeAgent({ sideModel: chosen }),
+  )
   const same = { label: SAME_MODEL, run: () => attempt(changeAgent({ sideModel: null })) }
 
   return (
@@ -39,7 +88,7 @@ export function ModelChoices({ agent: { model, sideModel } }: AgentProps): React
   )
 }
 
-export function ModelSwitches({ agent: { model, tools } }: AgentProps): ReactNode {
+function ModelSwitches({ agent: { model, tools } }: AgentProps): ReactNode {
   const { images = true, cache = false } = quirksOf(model)
   const set = (changes: Partial<Model>): void =>
     attempt(changeAgent({ model: { ...model, ...changes } }))

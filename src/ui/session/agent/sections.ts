@@ -1,5 +1,8 @@
+import * as z from 'zod'
 import type { FormField } from '../../../agent/plugin'
+import type { Model } from '../../../log/request'
 import { builtInPlugins } from '../../../plugins'
+import { outputLimitPath } from '../../../providers/parameters'
 import type { Place } from './settings'
 
 /** One setting of the agent file, as its field in the panel shows it. */
@@ -22,15 +25,29 @@ export const VARIABLES: Setting = {
   hint: 'Each fills {{name}} in any prompt.',
 }
 
+/** The parameters that have a field of their own. */
+export function parametersOf(model: Model): Setting[] {
+  const place = { key: 'model', field: 'params', kind: 'number' } as const
+
+  return [
+    {
+      ...place,
+      label: 'Temperature',
+      path: ['temperature'],
+      schema: z.number().nonnegative(),
+    },
+    {
+      ...place,
+      label: 'Output limit',
+      hint: 'In tokens, reasoning included.',
+      path: outputLimitPath(model),
+      schema: z.int().positive(),
+    },
+  ]
+}
+
 export const MODEL = under(
   'model',
-  [
-    'Parameters',
-    'params',
-    'json',
-    'Added to the body, such as {"temperature": 0, "max_tokens": 500}.',
-  ],
-  ['Reply schema', 'schema', 'json', 'A JSON Schema, for structured output.'],
   [
     'Context window',
     'contextWindow',
@@ -38,11 +55,12 @@ export const MODEL = under(
     'In tokens. Lets compaction start before an overflow.',
   ],
   [
-    'Price',
-    'price',
+    'Parameters',
+    'params',
     'json',
-    '{"input", "output", "cached"} per million tokens, in place of the list price.',
+    'All that is added to the body, such as {"seed": 1} or {"service_tier": "flex"}.',
   ],
+  ['Reply schema', 'schema', 'json', 'A JSON Schema, for structured output.'],
   [
     'Longest silence, in ms',
     'silenceMs',

@@ -92,7 +92,7 @@ export function SettingField(props: SettingProps): ReactNode {
             type="number"
             step="any"
             aria-label={label}
-            placeholder="None"
+            placeholder={setting.path ? 'Default' : 'None'}
             value={text}
             onChange={(e) => onChange(e.target.value)}
             onBlur={onBlur}

@@ -4,7 +4,7 @@ import { openRequest } from '../../../agent/state'
 import { configure } from '../../../formats/agent-file'
 import { describeModel } from '../../../providers/wire-formats'
 import { isTimed, lastOf, type RequestSpan, replyIn } from '../../../trace/span'
-import { useModelItems } from '../../base/connections/model-menu'
+import { useSessionModelItems } from '../../base/connections/model-menu'
 import { Button } from '../../base/controls/button'
 import { MenuButton } from '../../base/controls/menu'
 import { TextBlock } from '../../base/controls/text-block'
@@ -57,7 +57,7 @@ function Retry({ span }: RequestProps): ReactNode {
   const key = span.purpose !== 'main' && agent.sideModel ? 'sideModel' : 'model'
   const at = stopBy(trace, span.seq)?.seq ?? 1
   const changes = useLaterChanges(at)
-  const models = useModelItems(agent[key] ?? agent.model, (model) =>
+  const models = useSessionModelItems(agent[key] ?? agent.model, (model) =>
     rerun(at, {}, configure({ [key]: model })),
   )
   if (span.start.input) return null

@@ -2,6 +2,7 @@ import './toolbar.css'
 import { GitFork } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { debugSlice } from '../../../debugger/state'
+import { KeyBanner } from '../../base/connections/key-banner'
 import { ModelMenu } from '../../base/connections/model-menu'
 import { Button, IconButton } from '../../base/controls/button'
 import { MoreMenu } from '../../base/controls/menu'
@@ -69,6 +70,7 @@ export function Toolbar({ onOpenPalette }: { readonly onOpenPalette: () => void 
       <Banner />
       <ImportBanner />
       <ReviewBanner />
+      <KeyBanner />
     </header>
   )
 }

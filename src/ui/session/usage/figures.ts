@@ -1,11 +1,10 @@
+import { savedPriceOf } from '../../../formats/connections/choices'
 import { formatCost } from '../../../lib/numbers'
-import { isSameModel } from '../../../log/request'
 import type { Span } from '../../../trace/span'
-import { type Spend, spendOf } from '../../../trace/spend'
+import { type Spend, spendOf, wholeCost } from '../../../trace/spend'
 import { formatDuration } from '../../base/format'
 import { useConnections } from '../../base/stores/connections'
 import { useView } from '../../base/stores/session'
-import { agentOf } from '../../base/stores/sessions'
 
 /** Over a shorter time, a rate says more about the clock than about the model. */
 const MIN_RATE_MS = 20
@@ -13,21 +12,14 @@ const MIN_RATE_MS = 20
 /** Gives what a span, or the session, had used at the cursor. */
 export function useSpend(): (within?: Span) => Spend {
   const { trace, at } = useView()
-  const { model, sideModel } = agentOf(trace.head)
-  const connections = useConnections((store) => store.connections)
-  const priced = [model, sideModel, ...connections].filter((known) => known?.price)
+  const saved = useConnections()
 
-  return (within) =>
-    spendOf(
-      trace,
-      at,
-      (config) => priced.find((known) => known && isSameModel(known, config))?.price,
-      within,
-    )
+  return (within) => spendOf(trace, at, (model) => savedPriceOf(saved, model), within)
 }
 
-export function describeCost({ cost, priced, unpriced }: Spend): string | undefined {
-  if (unpriced.size === 0) return priced > 0 ? formatCost(cost) : undefined
+export function describeCost(spend: Spend): string | undefined {
+  const { cost, priced } = spend
+  if (wholeCost(spend) !== undefined) return priced > 0 ? formatCost(cost) : undefined
   return priced > 0 ? `${formatCost(cost)} + unknown` : 'unknown'
 }
 
@@ -40,6 +32,6 @@ export function describeRate({ streamed: { tokens, ms } }: Spend): string | unde
 }
 
 /** Only the demo model has answered, so there is no cost to speak of. */
-export function isScripted({ priced, unpriced }: Spend): boolean {
-  return priced === 0 && [...unpriced].every(({ api }) => api === 'demo')
+export function isScripted({ priced, unpriced, uncounted }: Spend): boolean {
+  return priced + uncounted === 0 && [...unpriced].every(({ api }) => api === 'demo')
 }

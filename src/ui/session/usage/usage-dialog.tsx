@@ -1,19 +1,14 @@
 import { type ReactNode, useState } from 'react'
-import { configure } from '../../../formats/agent-file'
+import { count } from '../../../lib/numbers'
 import { isSameModel, type Model } from '../../../log/request'
-import { modelEntrySchema } from '../../../providers/model'
 import type { Spend } from '../../../trace/spend'
 import { titleOf } from '../../../trace/title'
-import { Button } from '../../base/controls/button'
+import type { Trace } from '../../../trace/trace'
 import { Dialog } from '../../base/controls/dialog'
-import { TextField } from '../../base/controls/fields'
-import { Form } from '../../base/controls/form'
-import { binder } from '../../base/controls/use-fields'
-import { readNumber } from '../../base/format'
-import { setPrice } from '../../base/stores/connections'
-import { input, useView } from '../../base/stores/session'
+import { useView } from '../../base/stores/session'
 import { agentOf } from '../../base/stores/sessions'
 import { describeCost, describeRate, describeWait, useSpend } from './figures'
+import { PriceForm } from './price-form'
 
 const MAX_ROWS = 500
 
@@ -35,9 +30,6 @@ export function UsageDialog(): ReactNode {
   const parts = trace.spans.filter(
     ({ kind, seq }) => (kind === 'turn' || kind === 'node') && seq < at,
   )
-  const unpriced = [...total.unpriced].filter(
-    (model, place, all) => all.findIndex((other) => isSameModel(other, model)) === place,
-  )
 
   return (
     <Dialog
@@ -45,10 +37,19 @@ export function UsageDialog(): ReactNode {
       description="Tokens as the provider counted them, up to the cursor. In includes cached, and out includes reasoning."
       size="medium"
     >
-      {unpriced.map(
-        (model) =>
-          model.api !== 'demo' && <PriceForm key={`${model.id} ${model.baseUrl}`} model={model} />,
+      {total.uncounted > 0 && (
+        <p>
+          The server sent no token counts for {count(total.uncounted, 'request')}, so no price can
+          give that cost.
+        </p>
       )}
+      {modelsIn(trace, at).map((model) => (
+        <Price
+          key={[model.api, model.baseUrl, model.id].join(' ')}
+          model={model}
+          isUnknown={[...total.unpriced].some((other) => isSameModel(other, model))}
+        />
+      ))}
       <table className="figures">
         <thead>
           <tr>
@@ -95,39 +96,40 @@ function Row({
   )
 }
 
-function PriceForm({ model }: { readonly model: Model }): ReactNode {
-  const agent = agentOf(useView().trace.head)
-  const [rates, setRates] = useState({ input: '', output: '', cached: '' })
-  const bind = binder(rates, (changes) => setRates({ ...rates, ...changes }))
+/** The models that have counted tokens, each as the session last had it. */
+function modelsIn({ charges, head }: Trace, at: number): Model[] {
+  const { model, sideModel } = agentOf(head)
+  const charged = charges
+    .filter(({ seq, usage }) => seq < at && usage)
+    .map((charge) => charge.model)
+  const models: Model[] = []
 
-  const save = (): void => {
-    const typed = {
-      input: readNumber(rates.input),
-      output: readNumber(rates.output),
-      cached: readNumber(rates.cached),
-    }
-    const { price } = modelEntrySchema.parse({ price: typed })
-
-    setPrice(model, price)
-    for (const key of ['model', 'sideModel'] as const) {
-      const used = agent[key]
-      if (used && isSameModel(used, model)) input(configure({ [key]: { ...used, price } }))
-    }
+  for (const used of new Set(charged.reverse())) {
+    if (used.api === 'demo' || models.some((other) => isSameModel(other, used))) continue
+    models.unshift([model, sideModel].find((now) => now && isSameModel(now, used)) ?? used)
   }
+  return models
+}
+
+interface PriceProps {
+  readonly model: Model
+  readonly isUnknown: boolean
+}
+
+/** It opens by itself for a model whose cost is unknown, and stays open while that is put right. */
+function Price({ model, isUnknown }: PriceProps): ReactNode {
+  const [wasUnknown] = useState(isUnknown)
 
   return (
-    <Form onSubmit={save}>
-      <p>
-        The cost of <b>{model.id}</b> is unknown. Enter its price, in dollars per million tokens.
-      </p>
-      <div className="row wrap options">
-        <TextField type="number" step="any" min="0" required label="Input" {...bind('input')} />
-        <TextField type="number" step="any" min="0" required label="Output" {...bind('output')} />
-        <TextField type="number" step="any" min="0" label="Cached input" {...bind('cached')} />
-        <Button type="submit" className="push">
-          Set price
-        </Button>
-      </div>
-    </Form>
+    <details open={wasUnknown}>
+      <summary>
+        Price of <b>{model.id}</b>
+      </summary>
+      <PriceForm model={model} place="dialog">
+        <p className="muted">
+          {isUnknown && 'Its cost is unknown until it has one. '}In dollars per million tokens.
+        </p>
+      </PriceForm>
+    </details>
   )
 }

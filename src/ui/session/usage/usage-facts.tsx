@@ -33,6 +33,7 @@ export function UsageFacts({ span, facts }: UsageProps): ReactNode {
         Cost: !isScripted(spend) && (
           <>
             {cost}{' '}
+            {spend.uncounted > 0 && <span className="muted">(no token counts were sent) </span>}
             {spend.unpriced.size > 0 && (
               <Button look="quiet" className="link" onClick={() => showDialog(<UsageDialog />)}>
                 Enter a price

@@ -43,12 +43,11 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
 
   const connect = async (): Promise<void> => {
     const server = serverSchema.parse({ url: values.url, headers: readHeaderLines(values.headers) })
-    await secrets.save()
 
     setListing(undefined)
     setBusy(true)
     const { tools, skipped } = await worker.checks
-      .listMcpTools(server)
+      .listMcpTools(server, secrets.typed)
       .finally(() => setBusy(false))
     const own = toolsFrom(server.url, added).map(remoteName)
 
@@ -65,6 +64,7 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
     const changes = withTools(agent, tools)
     const gone = agent.tools.filter(({ name }) => !tools.some((tool) => tool.name === name))
 
+    await secrets.save()
     await enable(...toolsFrom(url, tools).map(permissionTextOf))
     await (gone.length > 0
       ? changeWithUndo(agent, changes, `Removed ${count(gone.length, 'tool')}.`)

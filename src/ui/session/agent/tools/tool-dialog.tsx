@@ -47,15 +47,8 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
   const fault = values.kind === 'script' ? unloadable : undefined
   const KindFields = editorOf(values.kind).Fields
 
-  const prepare = async (name = values.name): Promise<ToolEntry> => {
-    const typed = toToolEntry({ ...values, name })
-    await secrets.save()
-    await enable(permissionTextOf(typed))
-    return typed
-  }
-
   const save = async (): Promise<void> => {
-    const saved = await prepare()
+    const saved = toToolEntry(values)
     const tools = toolsSchema.parse(
       entry ? agent.tools.map((tool) => (tool === entry ? saved : tool)) : [...agent.tools, saved],
     )
@@ -66,6 +59,8 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
     const others = (changes.stall ?? agent.stall).exempt.filter((name) => name !== saved.name)
     const stall = { ...agent.stall, exempt: isExempt ? [...others, saved.name] : others }
 
+    await secrets.save()
+    await enable(permissionTextOf(saved))
     await changeAgent(isExempt === wasExempt ? changes : { ...changes, stall })
     if (renaming && renaming.from !== renaming.to) followRenaming(agent, renaming)
     closeDialog()
@@ -111,7 +106,8 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
         </div>
         <TryIt
           parameters={values.parameters}
-          prepare={() => prepare(values.name || 'tool')}
+          read={() => toToolEntry({ ...values, name: values.name || 'tool' })}
+          secrets={secrets.typed}
           onOutput={markLine}
           onSave={(input, output) => guard(() => saveAsMock(input, output))}
         />

@@ -16,8 +16,10 @@ import { useArgumentsForm } from './arguments-form'
 
 interface TryProps {
   readonly parameters: string
-  /** Gives the tool as it is typed, with its secrets kept and itself enabled. */
-  readonly prepare: () => Promise<ToolEntry>
+  /** Gives the tool as it is typed. */
+  readonly read: () => ToolEntry
+  /** The secrets that are typed, which a trial uses and does not keep. */
+  readonly secrets: ReadonlyMap<string, string>
   readonly onOutput: (output: ToolOutput) => void
   readonly onSave: (input: unknown, output: ToolOutput) => void
 }
@@ -28,18 +30,18 @@ interface Tried {
   readonly ms: number
 }
 
-export function TryIt({ parameters, prepare, onOutput, onSave }: TryProps): ReactNode {
+export function TryIt({ parameters, read, secrets, onOutput, onSave }: TryProps): ReactNode {
   const [text, fields] = useArgumentsForm(parameters)
   const [tried, setTried] = useState<Tried | 'running'>()
   const [problem, guard] = useProblem()
 
   const run = async (): Promise<void> => {
-    const entry = await prepare()
+    const entry = read()
     const began = performance.now()
     setTried('running')
 
     const output = await worker.checks
-      .tryTool(entry, text, useSession.getState().view.state.files)
+      .tryTool(entry, text, useSession.getState().view.state.files, secrets)
       .finally(() => setTried(undefined))
     setTried({ input: parseArguments(text), output, ms: performance.now() - began })
     onOutput(output)
