@@ -8,21 +8,24 @@ import { IntegerMarks, type Replacer } from './integer-marks'
  */
 export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text)
-  if (!LONG_DIGITS.test(text) || !hasUnsafeNumber(value)) return value
+  if (!hasUnsafeNumber(value)) return value
 
   return parseLosslessly(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue })
 }
-
-const LONG_DIGITS = /\d{16}/
 
 function parseNumber(text: string): number | bigint {
   const number = Number(text)
   return /^-?\d{16,}$/.test(text) && String(number) !== text ? BigInt(text) : number
 }
 
+/** Cheaper than a search of the text, which is mostly strings. */
 function hasUnsafeNumber(value: unknown): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER
-  return value instanceof Object && Object.values(value).some(hasUnsafeNumber)
+  if (Array.isArray(value)) return value.some(hasUnsafeNumber)
+  if (!isRecord(value)) return false
+
+  for (const key in value) if (hasUnsafeNumber(value[key])) return true
+  return false
 }
 
 /** As `JSON.stringify`, but a bigint is written as a number. */
