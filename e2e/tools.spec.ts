@@ -329,14 +329,16 @@ test('a key in a body is refused in the editor, and becomes a secret when a file
   agentOn,
   page,
 }) => {
-  const api = await serve((response) => response.end('Found'))
+  const api = await serve((response) => response.end(`Key: ${SECRET}`))
   const body = { api_key: SECRET }
   const find = { kind: 'http', name: 'find', method: 'POST', url: api.origin, body, ask: false }
-  await agentOn(obedientModel, { tools: [find] })
+  await agentOn(obedientModel, { tools: [find, { kind: 'http', name: 'last', url: api.origin }] })
   await app.send('find {}')
   await app.finished('Done.')
+  await app.send('last {}')
 
-  expect(api.requests).toMatchObject([{ body: JSON.stringify(body) }])
+  await expect(app.call('last')).toContainText('Key: [secret FIND_API_KEY]')
+  expect(api.requests[0].body).toBe(JSON.stringify(body))
   for (const what of ['Session log', 'Agent file']) {
     const text = await app.download(what)
     expect([text.includes(SECRET), text.includes('{{secret.FIND_API_KEY}}')]).toEqual([false, true])

@@ -2,6 +2,8 @@
 export interface Access {
   /** The API key of an origin, or with `name` one of its named secrets. */
   secret(origin: string, name?: string): string | undefined
+  /** Each `name` under which an origin may have a key or a secret. */
+  secretNames(origin: string): (string | undefined)[]
   /** Throws unless the user has seen and enabled this code or address. */
   assertEnabled(text: string): void
 }

@@ -1,4 +1,4 @@
-import { encodingsOf } from './secrets'
+import { encodingsOf, isPlaceholder } from './secrets'
 
 const STAND_IN = '[key]'
 
@@ -7,12 +7,6 @@ const MIN_CUT_CHARS = 6
 
 /** What the user is told when a key has been taken out. */
 export const KEY_REMOVED = `One of your keys or secrets was in that text. It was replaced by ${STAND_IN}, so that it is not logged or sent. A tool or a header gets a secret as {{secret.NAME}}.`
-
-/** A placeholder, such as `ollama` or `not-needed`, is no secret, and would match ordinary words. */
-function isPlaceholder(key: string): boolean {
-  const isMixed = /\d/.test(key) && /[a-z]/i.test(key)
-  return key.length < (isMixed ? 8 : 12)
-}
 
 /** The user's keys and secrets, for taking them out of what the user gives before anything keeps it. */
 export class KnownKeys {

@@ -1,9 +1,13 @@
 import * as z from 'zod'
+import { anyOf } from '../lib/any-of'
 import { stringifyJson } from '../lib/json'
-import { type Access, keyName } from './access'
+import { type Access, isKeyName, keyName } from './access'
 
-/** A shorter secret is a placeholder, such as `x`, and would match ordinary words. */
-const MIN_SECRET_CHARS = 6
+/** A shorter secret would match parts of ordinary words, so it is masked only as a whole word. */
+const MIN_PART_CHARS = 6
+const MIN_WORD_CHARS = 4
+const WORD = /[\p{L}\d]/u
+const KEY_MASK = '[key]'
 const REFERENCE = /\{\{ *secret\.([\w-]+) *\}\}/g
 const CREDENTIAL =
   /^(?!.*(limit|count|idempotency))(.*[-_])?(authorization|cookie|(api)?key|token|secret|password)$/i
@@ -40,6 +44,12 @@ export function encodingsOf(secret: string): string[] {
   return [...new Set([secret, inJson, inJson.replaceAll('/', '\\/'), inForm, inUrl])]
 }
 
+/** A placeholder, such as `ollama` or `not-needed`, is no secret, and would match ordinary words. */
+export function isPlaceholder(key: string): boolean {
+  const isMixed = /\d/.test(key) && /[a-z]/i.test(key)
+  return key.length < (isMixed ? 8 : 12)
+}
+
 /** The secrets of one request, which all go to one origin. */
 export class Secrets {
   readonly #used = new Map<string, string>()
@@ -55,7 +65,7 @@ export class Secrets {
 
   key(slot?: number): string | undefined {
     const key = this.access.secret(this.origin, keyName(slot))
-    if (key) this.#used.set(key, '[key]')
+    if (key) this.#used.set(key, KEY_MASK)
     return key
   }
 
@@ -75,15 +85,29 @@ export class Secrets {
     return Object.fromEntries(filled)
   }
 
-  /** Takes the secrets that were sent out of a server's reply, in each encoding that it may echo them in. */
+  /** Takes the origin's secrets out of its reply, in each encoding. Another request may have sent them. */
   scrub(text: string): string {
-    let safe = text
+    const masks = new Map<string, string>()
 
-    for (const [secret, mask] of this.#used) {
-      if (secret.length < MIN_SECRET_CHARS) continue
-
-      for (const echo of encodingsOf(secret)) safe = safe.replaceAll(echo, mask)
+    for (const [secret, mask] of [...this.#held(), ...this.#used]) {
+      const least = mask === KEY_MASK ? MIN_PART_CHARS : MIN_WORD_CHARS
+      if (secret.length >= least) for (const echo of encodingsOf(secret)) masks.set(echo, mask)
     }
-    return safe
+    if (masks.size === 0) return text
+
+    return text.replace(new RegExp(anyOf(masks.keys()), 'g'), (echo, at: number) => {
+      const isInWord = WORD.test(text.charAt(at - 1) + text.charAt(at + echo.length))
+      return echo.length < MIN_PART_CHARS && isInWord ? echo : (masks.get(echo) ?? echo)
+    })
+  }
+
+  /** Each of the origin's secrets, with what stands in its place. */
+  *#held(): Generator<[secret: string, mask: string]> {
+    for (const name of this.access.secretNames(this.origin)) {
+      const value = this.access.secret(this.origin, name) ?? ''
+
+      if (!isKeyName(name)) yield [value, `[secret ${name}]`]
+      else if (!isPlaceholder(value)) yield [value, KEY_MASK]
+    }
   }
 }

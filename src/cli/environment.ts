@@ -24,6 +24,7 @@ export function environmentFrom(flags: AccessFlags): Environment {
       if (!isKeyName(name)) return secrets.get(`${name}=${origin}`)
       return origin === keyed ? key : undefined
     },
+    secretNames: () => [undefined, ...Array.from(secrets.keys(), (use) => use.replace(/=.*/, ''))],
     // Naming a file on the command line is asking for it to be run.
     assertEnabled: () => {},
   }

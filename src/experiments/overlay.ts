@@ -1,5 +1,5 @@
 import { type AgentFile, agentSchema, withoutPresets } from '../formats/agent-file'
-import { sameJson } from '../lib/json'
+import { parseJson, sameJson, stringifyJson } from '../lib/json'
 import { jsonObjectSchema } from '../log/request'
 
 /** Some of an agent file's settings, as written. */
@@ -52,7 +52,7 @@ function layModel(base: Settings, over: Settings): Settings {
 
 /** `over`, with a `null` for each field that would otherwise show through from `base`. */
 export function replacing(base: Settings, over: Settings): Settings {
-  const written: Settings = JSON.parse(JSON.stringify(over))
+  const written = objectIn(parseJson(stringifyJson(over))) ?? {}
   const laid = layOver(base, written)
 
   const hiding = (own: unknown, merged: unknown): unknown => {

@@ -25,6 +25,13 @@ export function secretKey(origin: string, name?: string): string {
   return name === undefined ? origin : `${origin} ${name}`
 }
 
+/** The names under which an origin may have a key or a secret. */
+export function namesUnder(origin: string, { secrets }: Grants): (string | undefined)[] {
+  const start = secretKey(origin, '')
+  const keys = [...secrets.keys()].filter((key) => key.startsWith(start))
+  return [undefined, ...keys.map((key) => key.slice(start.length))]
+}
+
 export function fingerprint(text: string): string {
   return base64.encode(sha256(new TextEncoder().encode(text)))
 }

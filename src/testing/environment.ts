@@ -1,3 +1,4 @@
+import { namesUnder } from '../formats/grants'
 import { createEngine } from '../sandbox/engine'
 import { Sandbox } from '../sandbox/sandbox'
 
@@ -11,6 +12,7 @@ export const sandbox = new Sandbox(async () => {
 export const testEnvironment = (secrets = {}, more = {}) => ({
   sandbox,
   secret: (origin, name) => secrets[name ? `${origin} ${name}` : origin],
+  secretNames: (origin) => namesUnder(origin, { secrets: new Map(Object.entries(secrets)) }),
   assertEnabled() {},
   ...more,
 })

@@ -96,6 +96,7 @@ export class EditorChecks {
       sandbox: this.environment.sandbox,
       secret: (origin, name) =>
         typed.get(secretKey(origin, name)) ?? this.environment.secret(origin, name),
+      secretNames: (origin) => this.environment.secretNames(origin),
       assertEnabled: () => {},
     }
   }

@@ -1,5 +1,5 @@
 import { KnownKeys } from '../agent/known-keys'
-import { fingerprint, type Grants, secretKey } from '../formats/grants'
+import { fingerprint, type Grants, namesUnder, secretKey } from '../formats/grants'
 import type { Environment } from '../sandbox/environment'
 import { Sandbox } from '../sandbox/sandbox'
 import { startEngine } from './start-engine'
@@ -28,6 +28,8 @@ export class GrantedEnvironment implements Environment {
 
   secret = (origin: string, name?: string): string | undefined =>
     this.grants.secrets.get(secretKey(origin, name))
+
+  secretNames = (origin: string): (string | undefined)[] => namesUnder(origin, this.grants)
 
   assertEnabled = (text: string): void => {
     if (!this.grants.enabled.has(fingerprint(text))) throw new Error(NOT_ENABLED)

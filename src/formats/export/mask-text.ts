@@ -1,3 +1,4 @@
+import { anyOf } from '../../lib/any-of'
 import { tryJson } from '../../lib/json'
 
 /** Plain letters, so that it is still valid in a tool's name or a URL. */
@@ -17,9 +18,7 @@ function sourceOf(char: string): string {
   if (/\w/.test(char)) return char
 
   const spellings = new Set([char, char.toLowerCase(), char.toUpperCase()].flatMap(spellingsOf))
-  const longestFirst = [...spellings].sort((a, b) => b.length - a.length)
-
-  return `(?:${longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')})`
+  return anyOf(spellings)
 }
 
 /** As it can stand in a URL, in a call's arguments, which are JSON text, and in JSON inside those. */

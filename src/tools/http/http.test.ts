@@ -19,6 +19,9 @@ async function call(
   const tools = [{ kind: 'http', name: 't', url: server.origin + path, ask: false, ...tool }]
   const environment = testEnvironment({
     [`${server.origin} TOKEN`]: SECRET,
+    [`${server.origin} SHORT`]: 'hunter2',
+    [`${server.origin} PIN`]: '4821',
+    [server.origin]: 'ollama',
     'http://localhost:2 OTHER': SECRET,
   })
   const r = rig({ file: { tools }, main: [calls(['t', input])], environment })
@@ -109,6 +112,14 @@ test('a secret is sent, and is taken out of a reply that echoes it', async () =>
     'HTTP 401\n[secret TOKEN] [secret TOKEN]',
   ])
   expect(JSON.stringify(agent.log.events)).not.toContain('planted')
+})
+
+test("a reply loses its origin's secrets, short ones too, whichever tool sent them", async () => {
+  const echo = `${SECRET} u:hunter2x pin=4821, order 148210 of ollama`
+
+  expect((await call({}, {}, (response) => response.end(echo))).text).toBe(
+    '[secret TOKEN] u:[secret SHORT]x pin=[secret PIN], order 148210 of ollama',
+  )
 })
 
 test('a request with a secret follows no redirect, and one without does', async () => {
