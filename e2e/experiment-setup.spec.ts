@@ -138,6 +138,29 @@ test("a variant that takes all from an agent keeps none of the baseline's parame
   expect(sent(1)).not.toHaveProperty('temperature')
 })
 
+test("a variant's fields set a parameter, and take away one of the baseline's", async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  const { baseUrl, sent } = await agentOn(echo, { tools: [] })
+  const model = { baseUrl, id: 'test-model', params: { temperature: 0.9 } }
+  const variants = [{ name: 'Warm' }, { name: 'Short' }]
+  await open(app, { ...FILE, agent: { model }, variants, concurrency: 1 })
+
+  const variant = page.getByRole('group', { name: 'Variant 2' })
+  await app.button('Change', variant).click()
+  await page.getByRole('menuitem', { name: 'Model and parameters' }).click()
+  await variant.getByLabel('Temperature').fill('')
+  await variant.getByLabel('Output limit').fill('50')
+  await variant.getByLabel('Reasoning effort').selectOption('high')
+  await runToEnd(app)
+
+  expect(sent(0).temperature).toBe(0.9)
+  expect(sent(1)).toMatchObject({ max_tokens: 50, reasoning_effort: 'high' })
+  expect(sent(1)).not.toHaveProperty('temperature')
+})
+
 test('an edit of the last reply has nothing to test until there is a prompt', async ({
   app,
   agentOn,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { agentFile, KEY, logged, model, stepwell } from '../testing/cli'
+import { agentFile, KEY, logged, model, out, stepwell } from '../testing/cli'
 import { refuse, say } from '../testing/server'
 
 const own = { contextWindow: 9000, price: { input: 1, output: 2 } }
@@ -37,4 +37,14 @@ test('a key that was never sent is not said to be refused', async () => {
 
   expect(stderr).toMatch(/No API key.*Who is it\?.*STEPWELL_API_KEY/s)
   expect(stderr).not.toContain('refused')
+})
+
+test('a replay notices a changed parameter in a file that names no model', async () => {
+  const { flags } = await model((response) => say(response, 'Hi'))
+  const fileWith = (temperature) =>
+    agentFile(JSON.stringify({ model: { params: { temperature } } }))
+  await stepwell('run', fileWith(0), '--prompt', 'A', ...flags)
+
+  expect((await stepwell('replay', out, '--agent', fileWith(0))).code).toBe(0)
+  expect((await stepwell('replay', out, '--agent', fileWith(1))).code).toBe(1)
 })

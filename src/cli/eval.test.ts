@@ -79,12 +79,12 @@ test('an __expected column is checked, and a total is left out with a word', asy
 
 test("--agent takes the place of the experiment's own agent", async () => {
   const path = join(folder, 'own.json')
-  writeFileSync(path, '{"system": "From the repository"}')
+  writeFileSync(path, '{"system": "From the repository", "model": {"params": {"seed": 7}}}')
   const agent = { system: 'A copy', tools: [{ kind: 'mock', name: 'old' }] }
   const { requests } = await evaluate({ ...FILE, agent }, '--agent', path)
 
-  const { messages, tools } = JSON.parse(requests[0].body)
-  expect([messages[0].content, tools]).toEqual(['From the repository', undefined])
+  const { messages, tools, seed } = JSON.parse(requests[0].body)
+  expect([messages[0].content, tools, seed]).toEqual(['From the repository', undefined, 7])
 })
 
 test('an experiment and a replay that rest on an edit made by hand say so', async () => {

@@ -20,7 +20,7 @@ import { type Experiment, readExperimentFile } from '../formats/experiment-file'
 import type { Result } from '../formats/result'
 import { ResultsWriter } from '../formats/results-file'
 import type { Log } from '../log/log'
-import { withOwnQuirks } from '../providers/model'
+import { withOwnQuirks, withSettingsOf } from '../providers/model'
 import { mcpClientsOf } from '../tools/mcp/clients'
 import { admit, assertNoBodySecret } from './admit'
 import { confirm } from './ask-user'
@@ -127,16 +127,16 @@ function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] 
   }
 }
 
-/** As in a replay, an agent file that names no model keeps the one that it finds. */
+/** As in a replay, an agent file that names no model gives its settings to the one that it finds. */
 function withAgentFile(experiment: Experiment, path: string | undefined): Experiment {
   if (path === undefined) return experiment
 
   const { history, model, ...settings } = withoutPresets(readInput(path, readAgentFile))
   const recorded = baseOf({ start: experiment.start, agent: {} })
-  const own = replacing(recorded, { ...settings, ...(model.api !== 'demo' && { model }) })
-  const kept = model.api === 'demo' && experiment.agent.model
+  const found = parseAgent({ model: baseOf(experiment).model }).model
+  const used = model.api === 'demo' ? withOwnQuirks(withSettingsOf(model, found)) : model
 
-  return { ...experiment, agent: kept ? { ...own, model: kept } : own }
+  return { ...experiment, agent: replacing(recorded, { ...settings, model: used }) }
 }
 
 /** A case's repeats stay together, so that each shard can say whether its cases pass. */

@@ -8,6 +8,7 @@ import { readLogFile } from '../formats/log-file'
 import { sameJson } from '../lib/json'
 import { count } from '../lib/numbers'
 import type { Log } from '../log/log'
+import { withSettingsOf } from '../providers/model'
 import { type ReplayResult, replay, replayChanged } from '../rerun/replay'
 import { replayOptions } from '../runtime/open-agent'
 import { Trace } from '../trace/trace'
@@ -37,10 +38,11 @@ export async function replayFile(path: string, options: { agent?: string }): Pro
   process.exitCode = 1
 }
 
-/** An agent file that names no model of its own is checked on the recorded one. */
+/** An agent file that names no model of its own is checked on the recorded one, with the file's settings. */
 function replayAgent(log: Log, path: string): Promise<ReplayResult> {
   const agent = readInput(path, readAgentFile)
-  const { model } = agent.model.api === 'demo' ? fold(log.events.slice(0, 1), []).config : agent
+  const recorded = fold(log.events.slice(0, 1), []).config.model
+  const model = agent.model.api === 'demo' ? withSettingsOf(agent.model, recorded) : agent.model
 
   const { tools } = agentIn(fold(log.events, []).config)
   const changed = agent.tools.filter((tool) => !tools.some((old) => sameJson(old, tool)))

@@ -74,12 +74,12 @@ export function withSettingsOf(unnamed: Model, model: Model): Model {
   const { toolChoice, schema, contextWindow, silenceMs, price, quirks } = unnamed
   const { n_ctx: _, ...params } = unnamed.params
 
-  return modelEntrySchema.parse({
+  return {
     ...model,
     ...withoutAbsent({ toolChoice, schema, contextWindow, silenceMs, price }),
     params: { ...model.params, ...params },
-    quirks: { ...model.quirks, ...quirks },
-  })
+    ...(quirks && { quirks: { ...model.quirks, ...quirks } }),
+  }
 }
 
 /** A `tool_choice` parameter in any format. */

@@ -1,3 +1,4 @@
+import * as z from 'zod'
 import type { Model } from '../log/request'
 import { LIMIT_FIELDS } from './options'
 import { presetIdOf } from './presets'
@@ -8,9 +9,27 @@ export type ParameterPath = readonly [string, ...string[]]
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']
 const ANTHROPIC_EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max']
 
-/** Under the name that it already has, if any. Each format sends it under the provider's own. */
-export function outputLimitPath({ params }: Model): ParameterPath {
-  return [LIMIT_FIELDS.find((name) => name in params) ?? 'max_tokens']
+interface NumberParameter {
+  readonly label: string
+  readonly hint?: string
+  readonly path: ParameterPath
+  readonly schema: z.ZodNumber
+}
+
+/** The numbers among a model's parameters that have a field of their own. */
+export function numberParametersOf({ params }: Model): NumberParameter[] {
+  // The limit stays under the name that it has. Each format sends it under the provider's own.
+  const limit = LIMIT_FIELDS.find((name) => name in params) ?? 'max_tokens'
+
+  return [
+    { label: 'Temperature', path: ['temperature'], schema: z.number().nonnegative() },
+    {
+      label: 'Output limit',
+      hint: 'In tokens, reasoning included.',
+      path: [limit],
+      schema: z.int().positive(),
+    },
+  ]
 }
 
 export function effortPath(model: Model): ParameterPath {

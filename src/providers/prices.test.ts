@@ -50,6 +50,7 @@ test('a price that is logged later prices the earlier requests, for every reader
   await r.send()
   const model = { ...r.agent.state.config.model, price: price(5) }
   await r.input({ type: 'session/config', data: { changes: { model } } })
+  await r.input({ type: 'session/config', data: { changes: { model: { ...model, id: 'next' } } } })
 
   expect(wholeCost(spent(r))).toBe(5)
 })

@@ -2,6 +2,7 @@ import { usageOf } from '../agent/charge'
 import { memoize } from '../lib/memoize'
 import { countBefore, type Log } from '../log/log'
 import { addUsage, costOf, isSameModel, type Model } from '../log/request'
+import { earlierModels } from './models'
 import { isOver, type RequestSpan, type Span } from './span'
 import type { Trace } from './trace'
 
@@ -45,10 +46,9 @@ function firstTokenOf(log: Log, span: RequestSpan): number | undefined {
   return known.get(span)
 }
 
-/** The price that the session's model has by now, which is also that of its earlier, unpriced requests. */
-function loggedPrice({ head }: Trace, asked: Model): Model['price'] {
-  const { model, sideModel } = head.config
-  return [model, sideModel].find((used) => used?.price && isSameModel(used, asked))?.price
+/** The price that the log last gives a model, which is also that of its earlier, unpriced requests. */
+function loggedPrice(trace: Trace, asked: Model): Model['price'] {
+  return earlierModels(trace).findLast((model) => isSameModel(model, asked))?.price
 }
 
 /** Adds up the charges from the seq `from` up to `to`. */

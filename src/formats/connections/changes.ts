@@ -37,8 +37,7 @@ export function place(typed: TypedConnection, all: readonly Connection[], keyOf:
   const replaced = typed.edited ?? twinOf(typed, all, keyOf)
   const others = all.filter(({ name }) => name !== replaced?.name)
 
-  const keepsName = replaced && !typed.edited
-  const name = typed.name || (keepsName ? replaced.name : freeName(endpoint, others))
+  const name = nameFor(typed, replaced, others)
   if (others.some((other) => other.name === name))
     throw new Error(`Name: Another connection is called “${name}”`)
 
@@ -55,6 +54,16 @@ export function place(typed: TypedConnection, all: readonly Connection[], keyOf:
     listed: replaced?.baseUrl === endpoint.baseUrl ? replaced.listed : [],
   }
   return { connection, replaced }
+}
+
+/** A name that was made up from the old address is made up anew. */
+function nameFor(
+  { endpoint, name, edited }: TypedConnection,
+  replaced: Connection | undefined,
+  others: readonly Connection[],
+): string {
+  if (!edited) return name || replaced?.name || freeName(endpoint, others)
+  return name && name !== freeName(edited, others) ? name : freeName(endpoint, others)
 }
 
 function isAtOriginOf(a: Endpoint, b: Endpoint): boolean {

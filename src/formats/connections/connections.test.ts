@@ -65,7 +65,7 @@ describe('keys', () => {
 
   test('a key does not follow a connection to another origin', () => {
     const { save, all } = browser()
-    save(ELSEWHERE, '', { edited: save(A, 'one') })
+    save(ELSEWHERE, '', { name: 'a.test', edited: save(A, 'one') })
 
     expect(all()).toEqual([['b.test', undefined]])
   })

@@ -2,16 +2,19 @@ import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { layOver, replacing, type Settings } from '../../experiments/overlay'
 import { type AgentFile, agentSchema, withoutPresets } from '../../formats/agent-file'
+import { valueAt, withValueAt } from '../../lib/json-path'
 import { jsonObjectSchema, type Model } from '../../log/request'
 import { withOwnQuirks } from '../../providers/model'
+import { numberParametersOf, type ParameterPath } from '../../providers/parameters'
 import { describeModel } from '../../providers/wire-formats'
 import { resolve, type ToolEntry } from '../../tools/entries'
+import { EffortRow } from '../base/connections/effort-row'
 import { ModelRow, useModelItems } from '../base/connections/model-menu'
 import { IconButton } from '../base/controls/button'
 import { Editor } from '../base/controls/editor'
 import { Check, EditorField, SelectField } from '../base/controls/fields'
 import { MenuButton, type MenuItem } from '../base/controls/menu'
-import { LiveJson } from './live-field'
+import { LiveJson, LiveNumber } from './live-field'
 
 interface FieldProps {
   /** The agent with these settings in force. */
@@ -123,9 +126,29 @@ export function ModelPicker({
 function ModelField({ agent: { model }, under, value, onChange }: FieldProps): ReactNode {
   const own = jsonObjectSchema.parse(value)
 
+  // One that is emptied here, but set in what lies under, is hidden with `null`.
+  const setParameter = ([name, ...path]: ParameterPath, parameter: unknown): void => {
+    const hidden = valueAt(under, ['model', 'params', name]) === undefined ? undefined : null
+    const changed = withValueAt(model.params[name], path, parameter) ?? hidden
+    onChange({ ...own, params: withValueAt(own.params, [name], changed) ?? {} })
+  }
+
   return (
     <>
       <ModelPicker label="Model" model={model} under={under} onChange={onChange} />
+      <div className="halves">
+        {numberParametersOf(model).map(({ label, path, schema }) => (
+          <div key={label}>
+            <LiveNumber
+              label={label}
+              placeholder="Default"
+              value={schema.safeParse(valueAt(model.params, path)).data}
+              onChange={(number) => setParameter(path, schema.optional().parse(number))}
+            />
+          </div>
+        ))}
+      </div>
+      <EffortRow model={model} onChange={setParameter} />
       <LiveJson
         label="Parameters"
         hint={

@@ -85,7 +85,7 @@ function ModelList({ connection, query, onPick }: ListProps): ReactNode {
         <span>{name}</span>
         <small className="muted">{asked ? count(all.length, 'model') : 'Asking…'}</small>
       </div>
-      <ul>
+      <ul className="model-list">
         {found.slice(0, MAX_SHOWN).map((id) => row(id))}
         {query && !all.includes(query) && row(query, `Use the name “${query}”`)}
       </ul>

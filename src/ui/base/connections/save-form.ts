@@ -6,13 +6,13 @@ import { keyPlaceOf } from '../../../formats/grants'
 import { baseUrlSchema, originOf } from '../../../providers/base-url'
 import { onConnection } from '../../../providers/model'
 import { presetIdOf } from '../../../providers/presets'
+import { earlierModels } from '../../../trace/models'
 import { keyOf, saveConnection, useConnections } from '../stores/connections'
 import { changeAgent } from '../stores/debugging'
 import { isRemembered } from '../stores/grants'
 import { useSession } from '../stores/session'
 import { agentOf } from '../stores/sessions'
 import { type ConnectionForm, readConnection } from './connection-form'
-import { earlierModels } from './earlier-models'
 
 export interface FilledForm extends Placed {
   readonly id: string

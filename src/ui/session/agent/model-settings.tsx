@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
 import type { AgentFile } from '../../../formats/agent-file'
 import type { Model } from '../../../log/request'
-import { effortPath, effortsOf } from '../../../providers/parameters'
+import type { ParameterPath } from '../../../providers/parameters'
 import { quirksOf } from '../../../providers/quirks'
 import { describeModel } from '../../../providers/wire-formats'
+import { EffortRow } from '../../base/connections/effort-row'
 import { ModelRow, useSessionModelItems } from '../../base/connections/model-menu'
 import { Check, Select } from '../../base/controls/fields'
 import { Problem } from '../../base/controls/problem'
@@ -12,10 +13,9 @@ import { attempt } from '../../base/stores/notices'
 import { PriceForm } from '../usage/price-form'
 import { MODEL, parametersOf, type Setting } from './sections'
 import { SettingField } from './setting-field'
-import { valueIn, withSetting } from './settings'
+import { withSetting } from './settings'
 
 const SAME_MODEL = 'The same model'
-const DEFAULT = 'Default'
 const CALL = 'Call '
 
 const CHOICES = new Map<string, Model['toolChoice']>([
@@ -30,6 +30,8 @@ interface AgentProps {
 
 export function ModelSettings({ agent }: AgentProps): ReactNode {
   const { model } = agent
+  const setParameter = (path: ParameterPath, value: unknown): void =>
+    attempt(changeAgent(withSetting(agent, { key: 'model', field: 'params', path }, value)))
   const fields = (settings: readonly Setting[]): ReactNode =>
     settings.map((setting) => <SettingField key={setting.label} setting={setting} agent={agent} />)
 
@@ -37,7 +39,7 @@ export function ModelSettings({ agent }: AgentProps): ReactNode {
     <>
       <ModelChoices agent={agent} />
       {fields(parametersOf(model))}
-      <Effort agent={agent} />
+      <EffortRow model={model} onChange={setParameter} />
       <ModelSwitches agent={agent} />
       {fields(MODEL)}
       <PriceForm key={[model.api, model.baseUrl, model.id].join(' ')} model={model} place="panel">
@@ -47,25 +49,6 @@ export function ModelSettings({ agent }: AgentProps): ReactNode {
         </div>
       </PriceForm>
     </>
-  )
-}
-
-function Effort({ agent }: AgentProps): ReactNode {
-  const place = { key: 'model', field: 'params', path: effortPath(agent.model) }
-  const effort = String(valueIn(agent, place) ?? DEFAULT)
-  const set = (level: string): void =>
-    attempt(changeAgent(withSetting(agent, place, level === DEFAULT ? undefined : level)))
-
-  return (
-    <div className="heading" title={`Sent as ${place.path.join('.')}`}>
-      <span>Reasoning effort</span>
-      <Select
-        label="Reasoning effort"
-        options={[...new Set([DEFAULT, ...effortsOf(agent.model), effort])]}
-        value={effort}
-        onChange={set}
-      />
-    </div>
   )
 }
 

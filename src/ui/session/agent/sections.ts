@@ -1,8 +1,7 @@
-import * as z from 'zod'
 import type { FormField } from '../../../agent/plugin'
 import type { Model } from '../../../log/request'
 import { builtInPlugins } from '../../../plugins'
-import { outputLimitPath } from '../../../providers/parameters'
+import { numberParametersOf } from '../../../providers/parameters'
 import type { Place } from './settings'
 
 /** One setting of the agent file, as its field in the panel shows it. */
@@ -25,25 +24,13 @@ export const VARIABLES: Setting = {
   hint: 'Each fills {{name}} in any prompt.',
 }
 
-/** The parameters that have a field of their own. */
 export function parametersOf(model: Model): Setting[] {
-  const place = { key: 'model', field: 'params', kind: 'number' } as const
-
-  return [
-    {
-      ...place,
-      label: 'Temperature',
-      path: ['temperature'],
-      schema: z.number().nonnegative(),
-    },
-    {
-      ...place,
-      label: 'Output limit',
-      hint: 'In tokens, reasoning included.',
-      path: outputLimitPath(model),
-      schema: z.int().positive(),
-    },
-  ]
+  return numberParametersOf(model).map((parameter) => ({
+    ...parameter,
+    key: 'model',
+    field: 'params',
+    kind: 'number',
+  }))
 }
 
 export const MODEL = under(

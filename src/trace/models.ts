@@ -1,6 +1,6 @@
-import type { State } from '../../../agent/state'
-import type { Model } from '../../../log/request'
-import type { Trace } from '../../../trace/trace'
+import type { State } from '../agent/state'
+import type { Model } from '../log/request'
+import type { Trace } from './trace'
 
 const known = new WeakMap<State['config'], readonly Model[]>()
 
