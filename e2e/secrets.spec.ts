@@ -173,7 +173,10 @@ test('a key that was stored before it was known is masked in a log, and stops an
   await app.send('Go')
   await app.finished('Noted')
 
-  expect(await app.download('Session log')).toContain('The key is MASKED.')
+  for (const item of EXPORTS.filter((name) => name !== 'Agent file')) {
+    expect(await app.download(item)).toContain('The key is MASKED.')
+    await expect(page.locator('.notice')).toContainText('Your keys and secrets: masked')
+  }
   await refused('Agent file')
 
   await page.getByRole('slider').press('Home')
@@ -237,6 +240,65 @@ test('a key is taken out of an imported log, an experiment and a case', async ({
     seen.push(await app.download(item))
 
   expect(seen[1]).toContain('[key] and [key]')
+  expect(seen.filter((text) => text.includes('planted-'))).toEqual([])
+  await model.close()
+})
+
+test('a key is taken out of a connection, a name, a file, a breakpoint, a hook and a goal', async ({
+  app,
+  context,
+  page,
+}) => {
+  const model = await serve((response) => say(response, 'Noted'))
+  await app.visit()
+  await app.load({ rounds: { maxRounds: 1 } })
+
+  await app.button('Add connection').click()
+  await page.getByLabel('Base URL').fill(model.baseUrl)
+  await page.getByLabel('API key').fill(KEY)
+  await page.getByLabel('Model', { exact: true }).fill('test-model')
+  await app.field('Name').fill(KEY)
+  await app.button('Save').click()
+
+  await app.choose('Rename or delete', 'Rename')
+  await page.getByLabel('Session name').fill(`Named ${KEY}`)
+  await page.getByLabel('Session name').press('Enter')
+  await expect(page.getByRole('link', { name: 'Named [key]' })).toBeVisible()
+
+  await app.tab('Files')
+  await app.button('New file').click()
+  await app.field('File name').fill('.env')
+  await app.field('File text').fill(`KEY=${KEY}`)
+  await app.button('Save').click()
+  await expect(app.region('Files')).toContainText('KEY=[key]')
+
+  await app.section('Hooks')
+  await app.choose('Add hook', 'Blank')
+  await app.field('Code').fill(`export default { sections: ['${KEY}'] }`)
+  await app.button('Save').click()
+  await app.review()
+  await app.button('Save agent').click()
+  await app.field('Name').fill(KEY)
+  await app.button('Save').click()
+
+  await app.button('Breakpoints').click()
+  await page.getByLabel('Kind').selectOption('tool')
+  await page.getByLabel('Where').fill(KEY)
+  await app.button('Add').click()
+  await expect(app.button('Remove [key]')).toBeVisible()
+  await page.keyboard.press('Escape')
+
+  await app.tab('Conversation')
+  await app.choose('Follow-up', 'Goal')
+  await app.send(`Use ${KEY}`)
+  await app.finished('Noted')
+
+  const seen = [await stored(context), page.url(), await page.content(), model.requests[0].body]
+  await page.evaluate(() => sessionStorage.clear())
+  await page.reload()
+  for (const item of EXPORTS) seen.push(await app.download(item))
+
+  expect(seen[3]).toContain('Use [key]')
   expect(seen.filter((text) => text.includes('planted-'))).toEqual([])
   await model.close()
 })

@@ -1,14 +1,8 @@
-import { KEY_REMOVED, KnownKeys } from '../agent/known-keys'
+import { KEY_REMOVED } from '../agent/known-keys'
 import { writtenBodySecret } from '../formats/body-secrets'
-import type { AccessFlags } from './environment'
+import { type AccessFlags, knownKeys } from './environment'
 import { print } from './report'
 import { UsageError } from './usage-error'
-
-/** The key, also where this command sends it nowhere, and the value of each `--secret`. */
-export function knownKeys({ secret = [] }: Pick<AccessFlags, 'secret'> = {}): KnownKeys {
-  const names = ['STEPWELL_API_KEY', ...secret.map((flag) => flag.replace(/=.*/s, ''))]
-  return new KnownKeys(names.map((name) => process.env[name]?.trim() ?? ''))
-}
 
 export function assertNoBodySecret(given: unknown): void {
   const leak = writtenBodySecret(given)

@@ -9,7 +9,7 @@ import type { LogFile } from '../formats/log-file'
 import { readFile } from '../formats/read-file'
 import { inBatches } from '../lib/batches'
 import { messageOf } from '../lib/errors'
-import { knownKeys } from './admit'
+import { knownKeys } from './environment'
 import { fileSource } from './files'
 import { print, showProgress } from './report'
 

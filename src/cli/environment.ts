@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { isKeyName } from '../agent/access'
+import { KnownKeys } from '../agent/known-keys'
 import type { SecretUse } from '../formats/permissions'
 import type { Environment } from '../sandbox/environment'
 import { type EngineWorker, Sandbox } from '../sandbox/sandbox'
@@ -20,6 +21,7 @@ export function environmentFrom(flags: AccessFlags): Environment {
 
   return {
     sandbox: new Sandbox(startEngine),
+    keys: knownKeys(flags),
     secret: (origin, name) => {
       if (!isKeyName(name)) return secrets.get(`${name}=${origin}`)
       return origin === keyed ? key : undefined
@@ -28,6 +30,12 @@ export function environmentFrom(flags: AccessFlags): Environment {
     // Naming a file on the command line is asking for it to be run.
     assertEnabled: () => {},
   }
+}
+
+/** The key, also where this command sends it nowhere, and the value of each `--secret`. */
+export function knownKeys({ secret = [] }: Pick<AccessFlags, 'secret'> = {}): KnownKeys {
+  const names = ['STEPWELL_API_KEY', ...secret.map((flag) => flag.replace(/=.*/s, ''))]
+  return new KnownKeys(names.map((name) => process.env[name]?.trim() ?? ''))
 }
 
 /** Says before anything is sent which flag is missing. */

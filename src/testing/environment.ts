@@ -1,3 +1,4 @@
+import { KnownKeys } from '../agent/known-keys'
 import { namesUnder } from '../formats/grants'
 import { createEngine } from '../sandbox/engine'
 import { Sandbox } from '../sandbox/sandbox'
@@ -11,6 +12,7 @@ export const sandbox = new Sandbox(async () => {
 /** `secrets` are by origin, or by origin and name with a space between. */
 export const testEnvironment = (secrets = {}, more = {}) => ({
   sandbox,
+  keys: new KnownKeys(Object.values(secrets)),
   secret: (origin, name) => secrets[name ? `${origin} ${name}` : origin],
   secretNames: (origin) => namesUnder(origin, { secrets: new Map(Object.entries(secrets)) }),
   assertEnabled() {},

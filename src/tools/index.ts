@@ -2,6 +2,7 @@ import type { Plugin } from '../agent/plugin'
 import { defineSettings, defineSlice } from '../agent/slice'
 import type { State } from '../agent/state'
 import type { Tool } from '../agent/tool'
+import { messageOf } from '../lib/errors'
 import { parseArguments, stringifyJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
 import type { ToolOutput } from '../log/events'
@@ -61,8 +62,21 @@ export function toTool(entry: ToolEntry, environment: Environment): Tool {
       const running = found
         ? runMock(found, context.signal)
         : runEntry(entry, input, { ...context, environment })
-      return bounded(await running, maxChars)
+      return bounded(await withoutKeys(running, environment), maxChars)
     },
+  }
+}
+
+/** A tool can come upon any of the user's keys, as when it reads a `.env` file. */
+async function withoutKeys(
+  running: Promise<ToolOutput>,
+  { keys }: Environment,
+): Promise<ToolOutput> {
+  try {
+    return keys.removeFrom(await running)
+  } catch (error) {
+    const message = keys.removeFrom(messageOf(error))
+    throw message === messageOf(error) ? error : new Error(message)
   }
 }
 

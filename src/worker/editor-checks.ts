@@ -94,6 +94,7 @@ export class EditorChecks {
   #withTyped(typed: TypedSecrets): Environment {
     return {
       sandbox: this.environment.sandbox,
+      keys: this.environment.keys,
       secret: (origin, name) =>
         typed.get(secretKey(origin, name)) ?? this.environment.secret(origin, name),
       secretNames: (origin) => this.environment.secretNames(origin),

@@ -12,7 +12,6 @@ export class GrantedEnvironment implements Environment {
   readonly sandbox = new Sandbox(startEngine)
   grants: Grants = { secrets: new Map(), enabled: new Set() }
 
-  /** The keys and secrets that no export may hold. */
   get keys(): KnownKeys {
     return new KnownKeys(this.grants.secrets.values())
   }

@@ -67,9 +67,10 @@ export async function saveConnection(
   key: string | undefined,
   remember: boolean,
 ): Promise<void> {
+  // The key comes first, so that it is taken out of any other field that it was pasted into.
+  await setSecret(keyPlaceOf(placed.connection), key, remember)
   update((saved) => withConnection(saved, placed))
 
-  await setSecret(keyPlaceOf(placed.connection), key, remember)
   if (placed.replaced) await forgetUnusedKey(placed.replaced)
   await enableConnections()
 }

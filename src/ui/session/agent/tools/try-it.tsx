@@ -9,6 +9,7 @@ import { Images } from '../../../base/controls/images'
 import { useProblem } from '../../../base/controls/problem'
 import { TextBlock } from '../../../base/controls/text-block'
 import { formatDuration } from '../../../base/format'
+import { admit } from '../../../base/stores/admit'
 import { attempt } from '../../../base/stores/notices'
 import { useSession } from '../../../base/stores/session'
 import { worker } from '../../../base/stores/worker'
@@ -41,7 +42,7 @@ export function TryIt({ parameters, read, secrets, onOutput, onSave }: TryProps)
     setTried('running')
 
     const output = await worker.checks
-      .tryTool(entry, text, useSession.getState().view.state.files, secrets)
+      .tryTool(entry, admit(text), useSession.getState().view.state.files, secrets)
       .finally(() => setTried(undefined))
     setTried({ input: parseArguments(text), output, ms: performance.now() - began })
     onOutput(output)
