@@ -8,6 +8,7 @@ import { resultsOf } from '../storage/results'
 import { backUp, database, dump, erase, longRun, store, textOfLog } from '../testing/database'
 import { answer } from '../testing/experiment'
 import { useLocks } from '../testing/locks'
+import { rig } from '../testing/rig'
 import { serve } from '../testing/server'
 import { ExperimentService } from './experiment-service'
 import { GrantedEnvironment } from './granted-environment'
@@ -138,4 +139,17 @@ test('deleting from another tab stops the runs, and leaves nothing of them', asy
   expect([await db.results.count(), await db.sessions.count(), await db.pages.count()]).toEqual([
     0, 0, 0,
   ])
+})
+
+test('an experiment from a stop is not named after words that were edited out', async () => {
+  const { db, experiments } = await service()
+  const r = rig()
+  await r.send('Alice owes money')
+  await r.input(
+    editEvent(r.agent.state, { kind: 'message', id: 1, content: textContent('A debt') }),
+  )
+  await store(db, 'a', r.agent.log)
+
+  const id = await experiments.addFromStop('a', Infinity, 'Alice owes money')
+  expect((await experiments.read(id)).settings.name).toBe('From a stop in A debt')
 })

@@ -6,6 +6,7 @@ import { experimentFromStop } from '../experiments/from-session'
 import { type Grid, layOutGrid } from '../experiments/grid'
 import { runExperiment } from '../experiments/runner'
 import type { Experiment } from '../formats/experiment-file'
+import { dialogueOf } from '../formats/export/dialogue'
 import type { SentStart } from '../formats/start'
 import type { Model } from '../log/request'
 import type { Database, SavedExperiment, StoredResult } from '../storage/database'
@@ -64,9 +65,12 @@ export class ExperimentService {
     return (await putExperiment(this.db, toSaved(experiment))).id
   }
 
-  async addFromStop(session: string, length: number, name: string): Promise<string> {
+  /** Its files are named after it, so it takes the title that the session's exports have. */
+  async addFromStop(session: string, length: number, sessionName: string): Promise<string> {
     const log = await this.sessions.log(session)
     const source = this.sessions.storedPrefix(session, log.length)
+    const title = dialogueOf({ info: { id: session, name: sessionName }, log }).name
+    const name = `From a stop in ${title}`
 
     return (await putExperiment(this.db, toSaved(experimentFromStop(log, length, name)), source)).id
   }

@@ -38,8 +38,6 @@ export function experimentFromCursor(name: string): Promise<void> {
     const { id, view } = useSession.getState()
     const length = forkPoint(view)
 
-    openExperiment(
-      await (await experimentService()).addFromStop(id, length, `From a stop in ${name}`),
-    )
+    openExperiment(await (await experimentService()).addFromStop(id, length, name))
   })
 }
