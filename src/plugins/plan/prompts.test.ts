@@ -55,9 +55,9 @@ test('P1: a request that is refused with no schema too falls back, and the next 
   expect(withSchema(r)).toEqual([true, false, true])
 })
 
-test('the default prompts hold no JSON for a model to copy', async () => {
+test('the default prompts hold no example values for a model to copy', async () => {
   const r = await run()
-  expect([r.requests[0].system, r.seen(2).at(-1)].join()).not.toMatch(/[{}]/)
+  expect([r.requests[0].system, r.seen(2).at(-1)].join()).not.toMatch(/": *("|true|false)/)
 })
 
 test("P5: the final step restates this turn's request and its steering, and no other input", async () => {

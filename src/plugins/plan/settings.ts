@@ -2,13 +2,13 @@ import * as z from 'zod'
 import type { SettingsForm } from '../../agent/plugin'
 import { defineSettings } from '../../agent/slice'
 
-// These describe each key and give no example, since a small model copies an example word for word.
-const DECOMPOSE = `You plan the work of an agent. Decide whether the user's latest request needs several distinct pieces of work. Do not answer it.
+// These give types and no example, since a small model copies an example word for word.
+const DECOMPOSE = `You plan the work of an agent. Decide whether the user's latest request needs several distinct pieces of work.
 
-Reply with one JSON object only. Its keys:
-- needs_decomposition: true for several pieces of work, and false for one.
-- dag: a list of the pieces, in order, or an empty list for one. Each has an id (a short name), a description (what to do) and depends_on (a list of the ids of the earlier pieces whose results it uses).
-- reason: one sentence on why.
+Reply with JSON only, of this type:
+{"needs_decomposition": boolean, "dag": [{"id": string, "description": string, "depends_on": string[]}], "reason": string}
+
+Give each node its own short id, and describe what to do. List in depends_on the ids of the earlier nodes whose results it needs. For a request that takes one piece of work, set needs_decomposition to false and leave dag empty.
 
 The agent's instructions:
 {{system}}
@@ -18,16 +18,14 @@ The agent's tools:
 
 const NODE = `Work on node "{{node}}" of the plan: {{description}}
 
-The plan:
+The plan (its nodes are not tools):
 {{plan}}
 
-Do only this node. When it is finished, state its result briefly and call no tool.`
+Do only this, with a tool if it needs one, and then state the result briefly: {{description}}`
 
 const SUMMARY = `Sum up in a few words what was done above for this task: {{description}}
 
-Reply with one JSON object only. Its keys:
-- verb: one verb in the past tense.
-- object: a few words that follow the verb, with the main result.`
+Reply with JSON only, of the type {"verb": string, "object": string}. The verb is one word in the past tense. The object follows it, and gives the main result.`
 
 const ANSWER = `The work on the plan:
 {{plan}}
