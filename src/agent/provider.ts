@@ -1,3 +1,4 @@
+import { joinBytes } from '../lib/bytes'
 import type { Chunk } from '../log/chunks'
 import type { Message } from '../log/message'
 import type { Failure, Header, Model, Usage } from '../log/request'
@@ -50,17 +51,6 @@ export class ProviderError extends Error {
   }
 }
 
-export function bytesOf(body: Body): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(body.reduce((size, part) => size + part.length, 0))
-  let offset = 0
-
-  for (const part of body) {
-    whole.set(part, offset)
-    offset += part.length
-  }
-  return whole
-}
-
 export function bodyText(format: WireFormat, request: ModelRequest): string {
-  return new TextDecoder().decode(bytesOf(format.encode(request)))
+  return new TextDecoder().decode(joinBytes(format.encode(request)))
 }

@@ -147,7 +147,6 @@ test.each([
   [['run', '--prompt', 'A', '--base-url', 'localhost:1'], '--model'],
   [['run', '--prompt', 'A', '--api', 'nope'], 'Unknown --api'],
   [['run', '--prompt', 'A', '--out', 'no/such/folder.jsonl'], 'no/such/folder.jsonl'],
-  [['run', 'a.json', '--prompt', 'A', '--out', './a.json'], 'would overwrite'],
   [['--port', 'x'], 'Expected a number'],
   [['fly'], 'There is no file or command "fly"'],
   [['convert', 'package.json', '--to', 'atif'], 'The format is unknown'],

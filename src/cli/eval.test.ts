@@ -184,7 +184,7 @@ test.each([
   [{ ...FILE, cases: [{ vars: { city: 'Graz' }, turns: ['Hi'] }] }, [], /Case 1: "turns"/],
   [FILE, ['--shard', '9/8'], /such as 2\/8/],
   [FILE, ['--junit', join(folder, 'no', 'such.xml')], /such\.xml/],
-  [FILE, ['--out', join(folder, 'agent.json')], /overwritten/],
+  [FILE, ['--out', join(folder, 'agent.json')], /would overwrite/],
 ])('%j with %j is refused before anything is sent', async (file, flags, message) => {
   const { code, stderr, requests } = await evaluate(file, ...flags)
 

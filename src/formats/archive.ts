@@ -1,6 +1,6 @@
 import { unzipSync } from 'fflate'
 import { Decompress } from 'fzstd'
-import { bytesOf } from '../agent/provider'
+import { joinBytes } from '../lib/bytes'
 import { messageOf } from '../lib/errors'
 import { decodeCut } from './decode'
 import { checkFileSize, FileError } from './file-error'
@@ -53,5 +53,5 @@ function unzstd(bytes: Uint8Array): string {
   })
 
   stream.push(bytes, true)
-  return decodeCut(bytesOf(pieces))
+  return decodeCut(joinBytes(pieces))
 }

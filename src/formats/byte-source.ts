@@ -1,4 +1,4 @@
-import { bytesOf } from '../agent/provider'
+import { joinBytes } from '../lib/bytes'
 import { decode, decodeCut } from './decode'
 import { checkFileSize } from './file-error'
 
@@ -43,9 +43,9 @@ export function withProgress(source: ByteSource, onProgress?: (share: number) =>
   }
 }
 
-/** The range may end inside a character. */
-export async function textIn(source: ByteSource, { start, end }: Range): Promise<string> {
-  return decodeCut(await source.read(start, Math.min(end, source.size)))
+/** The first bytes as text, to tell what kind of file it is. They may be those of an archive. */
+export async function headOf(source: ByteSource, length: number): Promise<string> {
+  return new TextDecoder().decode(await source.read(0, Math.min(length, source.size)))
 }
 
 export async function* blocksIn(
@@ -73,7 +73,7 @@ export async function* linesIn(
 
     for (let feed = block.indexOf(LINE_FEED); feed >= 0; feed = block.indexOf(LINE_FEED, from)) {
       const rest = block.subarray(from, feed)
-      const text = decode(begun.length > 0 ? bytesOf([...begun, rest]) : rest)
+      const text = decode(begun.length > 0 ? joinBytes([...begun, rest]) : rest)
       if (/\S/.test(text))
         lines.push({ text, number: line.number, start: line.start, end: offset + feed })
 
@@ -87,7 +87,7 @@ export async function* linesIn(
     if (lines.length > 0) yield lines
   }
 
-  const text = decodeCut(bytesOf(begun))
+  const text = decodeCut(joinBytes(begun))
   if (/\S/.test(text)) yield [{ ...line, text, end }]
 }
 

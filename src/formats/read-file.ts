@@ -1,5 +1,5 @@
 import { tryJson } from '../lib/json'
-import { type ByteSource, blobSource, textIn, withProgress } from './byte-source'
+import { type ByteSource, blobSource, headOf, withProgress } from './byte-source'
 import { checkFileSize } from './file-error'
 import { type FilePart, partsOf } from './file-parts'
 import { importSessions } from './import'
@@ -16,7 +16,7 @@ export async function* readFile(
   source: ByteSource,
   onProgress?: (share: number) => void,
 ): AsyncGenerator<FilePart> {
-  const head = await textIn(source, { start: 0, end: MAX_HEADER_BYTES })
+  const head = await headOf(source, MAX_HEADER_BYTES)
   const [firstLine = ''] = head.trimStart().split('\n', 1)
   if (fileKindOf(tryJson(firstLine)))
     return yield* new StepwellReader(withProgress(source, onProgress)).parts()

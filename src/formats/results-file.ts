@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { recordOf, stringifyJson, tryJson } from '../lib/json'
 import { type Entry, Log } from '../log/log'
-import { type ByteSource, eachLineIn, type FileLine, textIn } from './byte-source'
+import { type ByteSource, eachLineIn, type FileLine, headOf } from './byte-source'
 import { type Experiment, experimentSchema } from './experiment-file'
 import { damagedAt, FileError } from './file-error'
 import { parseVersioned } from './json-file'
@@ -61,7 +61,7 @@ export async function parseResults(json: unknown): Promise<ResultsFile> {
 /** Opens a results file that is laid out as Stepwell writes it, to be read a line at a time. Gives nothing for any other file. */
 export async function streamResults(source: ByteSource): Promise<ResultsFile | undefined> {
   const opening = `{"format":"${FORMAT}"`
-  if (!(await textIn(source, { start: 0, end: 100 })).startsWith(opening)) return undefined
+  if (!(await headOf(source, 100)).startsWith(opening)) return undefined
 
   const lines = eachLineIn(source)
   const head = tryJson(`${(await lines.next()).value?.text}]}`)

@@ -2,7 +2,8 @@ import * as z from 'zod'
 import { parseJson, tryJson } from '../lib/json'
 import { Log } from '../log/log'
 import { BACKUP_VERSION, backupRecordSchema } from './backup-file'
-import { type ByteSource, type FileLine, linesIn, textIn } from './byte-source'
+import { type ByteSource, type FileLine, linesIn } from './byte-source'
+import { decode } from './decode'
 import { checkVersion, damagedAt } from './file-error'
 import type { FilePart } from './file-parts'
 import { addTo, assertStartsWithAgent, isHeader, prefixSchema, readHeader } from './log-file'
@@ -89,7 +90,7 @@ export class StepwellReader {
 
   *#readRecord(value: unknown, { start, end }: FileLine): Generator<FilePart> {
     const readAgain = async (): Promise<unknown> =>
-      parseJson(await textIn(this.source, { start, end }))
+      parseJson(decode(await this.source.read(start, end)))
     if (isSharedValue(value)) return this.#values.add(value, readAgain)
 
     // Any other record ends the log before it, so that no part of that log is handed on after the record.

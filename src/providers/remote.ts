@@ -1,11 +1,6 @@
 import type { Access } from '../agent/access'
-import {
-  bytesOf,
-  type Exchange,
-  type Provider,
-  ProviderError,
-  type StreamEnd,
-} from '../agent/provider'
+import { type Exchange, type Provider, ProviderError, type StreamEnd } from '../agent/provider'
+import { joinBytes } from '../lib/bytes'
 import type { Chunk } from '../log/chunks'
 import { readWhole } from './bounded'
 import { callServer } from './call'
@@ -37,7 +32,7 @@ export function remoteProvider(api: RemoteApi, access: Access): Provider {
       const end = await callServer(
         config,
         access,
-        { path, body: bytesOf(body), signal },
+        { path, body: joinBytes(body), signal },
         (response) => readReply(response, decoder, emit, watch.reset),
       )
       assertReadWhole(request, end.usage)

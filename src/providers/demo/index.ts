@@ -1,5 +1,6 @@
 import type { Host } from '../../agent/plugin'
-import { bytesOf, type ModelRequest, type Provider, ProviderError } from '../../agent/provider'
+import { type ModelRequest, type Provider, ProviderError } from '../../agent/provider'
+import { joinBytes } from '../../lib/bytes'
 import { chunksOf } from '../../log/chunks'
 import { fail } from '../errors'
 import { wireFormats } from '../wire-formats'
@@ -25,7 +26,7 @@ export function demoProvider(sleep: Host['sleep']): Provider {
     async stream({ request, body, signal, emit }) {
       await sleep(FIRST_CHUNK_MS, signal)
 
-      const inputTokens = Math.ceil(bytesOf(body).length / BYTES_A_TOKEN)
+      const inputTokens = Math.ceil(joinBytes(body).length / BYTES_A_TOKEN)
       const window = Number(request.config.params.n_ctx ?? Infinity)
       if (inputTokens > window) {
         const counts = `${inputTokens} tokens do not fit in its context window of ${window}`

@@ -12,6 +12,6 @@ test('calls of one tool in a row are counted', () => {
 test('JSON is indented only if it then says the same', () => {
   expect(indentJson('{"a": [1]}')).toBe('{\n  "a": [\n    1\n  ]\n}')
 
-  for (const text of ['{"id":12345678901234567890}', '{"a":1,"a":2}', 'not JSON'])
+  for (const text of ['{"share":0.12345678901234567890}', '{"a":1,"a":2}', 'not JSON'])
     expect(indentJson(text)).toBe(text)
 })
