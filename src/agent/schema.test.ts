@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { parseJson } from '../lib/json'
-import { patternsIn, schemaMiss } from './schema'
+import { schemaMiss } from './schema'
+import { patternsIn } from './schema-patterns'
 
 const miss = (schema, value) => schemaMiss(parseJson(schema), parseJson(value))
 

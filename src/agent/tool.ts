@@ -1,10 +1,8 @@
 import * as z from 'zod'
-import { messageOf } from '../lib/errors'
 import { canonicalJson, parseArguments } from '../lib/json'
 import type { Draft, ToolOutput } from '../log/events'
 import { textContent } from '../log/message'
 import type { ToolSchema } from '../log/request'
-import { schemaMiss } from './schema'
 import type { State } from './state'
 
 export const DEFAULT_TIMEOUT_MS = 60_000
@@ -49,25 +47,6 @@ export function success(text: string): ToolOutput {
 
 export function failure(text: string): ToolOutput {
   return { content: textContent(text), isError: true }
-}
-
-/** What is wrong with a call's arguments, in words for the model, if anything is. */
-export function checkArguments(tool: ToolSchema, text: string): string | undefined {
-  const input = parseArguments(text)
-  if (input === undefined) return `The arguments for ${tool.name} are not valid JSON.`
-
-  try {
-    const miss = schemaMiss(tool.parameters, input)
-    return miss && `Invalid arguments for ${tool.name} ${miss}`
-  } catch (error) {
-    return `The schema of ${tool.name} cannot be used: ${messageOf(error)}`
-  }
-}
-
-/** As `checkArguments`, for a schema whose patterns might never end. */
-export async function checkArgumentsSafely(tool: Tool, text: string): Promise<string | undefined> {
-  const tooSlow = await tool.tryPatterns?.(parseArguments(text)).then(() => undefined, messageOf)
-  return tooSlow ?? checkArguments(tool, text)
 }
 
 /** What makes two calls the same: the tool's name, and its arguments as canonical JSON. */

@@ -1,9 +1,9 @@
 import { firstIssue } from '../lib/errors'
 import type { Model } from '../log/request'
+import { APIS, demoModel, isApi } from '../providers/apis'
 import { baseUrlSchema, originOf } from '../providers/base-url'
 import { modelEntrySchema, withOwnQuirks, withSettingsOf } from '../providers/model'
 import { presetOf } from '../providers/presets'
-import { demoModel, isApi, wireFormats } from '../providers/wire-formats'
 import { UsageError } from './usage-error'
 
 export interface ConnectionFlags {
@@ -18,8 +18,7 @@ export function withFlags(model: Model, flags: ConnectionFlags): Model {
   const { api, preset, baseUrl, model: id } = flags
   if (!(api ?? preset ?? baseUrl ?? id)) return model
 
-  if (api && !isApi(api))
-    throw new UsageError(`Unknown --api "${api}". Known: ${Object.keys(wireFormats).join(', ')}.`)
+  if (api && !isApi(api)) throw new UsageError(`Unknown --api "${api}". Known: ${APIS.join(', ')}.`)
   if (api === 'demo') return model.api === 'demo' ? model : demoModel
 
   // What belongs to the file's server stays behind when the flags name another.

@@ -1,8 +1,8 @@
 import { agentSchema } from '../formats/agent-file'
 import type { Experiment } from '../formats/experiment-file'
 import type { Model } from '../log/request'
+import { demoModel } from '../providers/apis'
 import { type ModelChoice, onConnection, withOwnQuirks, withSettingsOf } from '../providers/model'
-import { demoModel } from '../providers/wire-formats'
 import { baseOf } from './grid'
 import { replacing, type Settings } from './overlay'
 

@@ -1,8 +1,8 @@
 import type { Access } from '../agent/access'
 import type { Host } from '../agent/plugin'
+import { knownApi } from './apis'
 import { demoProvider } from './demo'
 import { remoteProvider } from './remote'
-import { knownApi } from './wire-formats'
 
 export function createProviders(access: Access, sleep: Host['sleep']): Host['provider'] {
   const demo = demoProvider(sleep)

@@ -2,11 +2,10 @@ import * as z from 'zod'
 import { headersSchema } from '../agent/secrets'
 import { sameJson } from '../lib/json'
 import { isSameModel, jsonObjectSchema, type Model, modelSchema } from '../log/request'
+import { APIS, demoModel, LIMIT_FIELDS } from './apis'
 import { baseUrlSchema, hintsIn } from './base-url'
-import { LIMIT_FIELDS } from './options'
 import { PRESET_IDS, presetIdOf, presetOf, USUAL } from './presets'
 import { type Quirks, quirksSchema } from './quirks'
-import { demoModel, wireFormats } from './wire-formats'
 
 const nameSchema = z.string().trim().toLowerCase()
 
@@ -21,7 +20,7 @@ export const modelEntrySchema = z
     },
     z.strictObject({
       ...modelSchema.shape,
-      api: nameSchema.pipe(z.enum(Object.keys(wireFormats))).optional(),
+      api: nameSchema.pipe(z.enum(APIS)).optional(),
       preset: nameSchema.pipe(z.enum(PRESET_IDS)).optional(),
       baseUrl: baseUrlSchema.optional(),
       id: z.string().trim().optional(),

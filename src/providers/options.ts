@@ -1,13 +1,11 @@
 import type { ModelRequest } from '../agent/provider'
 import { stringifyJson } from '../lib/json'
 import type { Model, ToolSchema } from '../log/request'
+import { LIMIT_FIELDS } from './apis'
 import { type ModelQuirks, type Quirks, quirksOf } from './quirks'
 import { forClaude } from './schemas/claude'
 import type { JsonSchema } from './schemas/subschemas'
 import { withPlainRoot } from './schemas/tool-root'
-
-/** The names that formats and providers give the output limit. */
-export const LIMIT_FIELDS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens']
 
 /** Parameters that servers refuse in a request with no tools. */
 const TOOL_FIELDS = ['tool_choice', 'parallel_tool_calls']

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Model } from '../log/request'
-import { LIMIT_FIELDS } from './options'
+import { LIMIT_FIELDS } from './apis'
 import { presetIdOf } from './presets'
 
 /** The names that lead to a value in a model's `params`. */

@@ -1,6 +1,6 @@
 import type { WireFormat } from '../agent/provider'
-import type { Model } from '../log/request'
 import { anthropicFormat } from './anthropic/encode'
+import { type Api, knownApi } from './apis'
 import { openAiChatFormat } from './openai-chat/encode'
 import { openAiResponsesFormat } from './openai-responses/encode'
 
@@ -48,25 +48,8 @@ export const wireFormats = {
     }),
   },
   demo: chat,
-} satisfies Record<string, Endpoint>
-
-export type Api = keyof typeof wireFormats
-
-export const demoModel: Model & { api: Api } = { api: 'demo', id: 'scripted', params: {} }
-
-export function isApi(api: string): api is Api {
-  return Object.hasOwn(wireFormats, api)
-}
-
-export function knownApi(api: string): Api {
-  if (isApi(api)) return api
-  throw new Error(`This version of Stepwell does not speak the API "${api}".`)
-}
+} satisfies Record<Api, Endpoint>
 
 export function wireFormatOf(api: string): Endpoint {
   return wireFormats[knownApi(api)]
-}
-
-export function describeModel({ api, id }: Pick<Model, 'api' | 'id'>): string {
-  return api === 'demo' ? 'Demo model (scripted)' : id
 }

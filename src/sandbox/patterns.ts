@@ -1,4 +1,4 @@
-import { patternsIn } from '../agent/schema'
+import { patternsIn } from '../agent/schema-patterns'
 import { CodeError } from './program'
 import type { Sandbox } from './sandbox'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { checkArguments } from '../agent/tool'
+import { checkArguments } from '../agent/check-arguments'
 import { forUser } from './wrong-arguments'
 
 const parameters = {

@@ -3,7 +3,7 @@ import { stringifyJson } from '../lib/json'
 import { count } from '../lib/numbers'
 import type { coreEvents, Draft, EndReason, EventData } from '../log/events'
 import { type Content, callsOf, type Message, type Source, textOf } from '../log/message'
-import { describeModel } from '../providers/wire-formats'
+import { describeModel } from '../providers/apis'
 
 const ENDINGS: Record<EndReason['kind'], string> = {
   completed: 'Completed.',

@@ -1,12 +1,12 @@
 import { execute } from '../agent/actions/run'
 import { initialState } from '../agent/state'
-import { checkArgumentsSafely, failure } from '../agent/tool'
+import { failure } from '../agent/tool'
 import { testCondition } from '../debugger/condition'
 import { type Grants, secretKey } from '../formats/grants'
 import type { ToolOutput } from '../log/events'
 import type { Model } from '../log/request'
 import { listenersIn } from '../plugins/user-hooks/user-hook'
-import { type Diagnosis, listModels, testConnection } from '../providers/connection-test'
+import type { Diagnosis } from '../providers/connection-test'
 import type { Environment } from '../sandbox/environment'
 import { CodeError } from '../sandbox/program'
 import { toTool } from '../tools'
@@ -53,6 +53,7 @@ export class EditorChecks {
     const environment = this.#withTyped(typed)
     const isReal = entry.kind !== 'mock' && entry.kind !== 'manual'
     const tool = toTool(isReal ? { ...entry, cases: undefined } : entry, environment)
+    const { checkArgumentsSafely } = await import('../agent/check-arguments')
     const problem = await checkArgumentsSafely(tool, text)
     if (problem) return failure(forUser(problem))
 
@@ -76,11 +77,13 @@ export class EditorChecks {
     this.#trying.abort(new Error('Cancelled.'))
   }
 
-  testConnection(config: Model, typed: TypedSecrets): Promise<Diagnosis> {
+  async testConnection(config: Model, typed: TypedSecrets): Promise<Diagnosis> {
+    const { testConnection } = await import('../providers/connection-test')
     return testConnection(config, this.#withTyped(typed))
   }
 
-  listModels(config: Model, typed: TypedSecrets = new Map()): Promise<string[]> {
+  async listModels(config: Model, typed: TypedSecrets = new Map()): Promise<string[]> {
+    const { listModels } = await import('../providers/connection-test')
     return listModels(config, this.#withTyped(typed))
   }
 

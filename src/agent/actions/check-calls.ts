@@ -5,9 +5,12 @@ import type { Decision, Draft } from '../../log/events'
 import type { ToolUse } from '../hooks'
 import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { batchOf, type Call } from '../state'
-import { checkArgumentsSafely, type Tool } from '../tool'
+import type { Tool } from '../tool'
 
 const MAX_BATCH = 10
+
+/** The schema validator is large, so it loads with the first call. */
+let checks: typeof import('../check-arguments') | undefined
 
 /** Logs the next batch: a run of parallel-safe calls, or any other call by itself. */
 export const announce: Action<'announce'> = {
@@ -69,7 +72,12 @@ async function decide(
     const known = [...tools.keys()].join(', ') || 'none'
     return deny(`There is no tool named "${use.name}". Tools: ${known}.`)
   }
-  const problem = await unlessAborted(checkArgumentsSafely(use.tool, decision.arguments), signal)
+
+  checks ??= await import('../check-arguments')
+  const problem = await unlessAborted(
+    checks.checkArgumentsSafely(use.tool, decision.arguments),
+    signal,
+  )
   return problem ? deny(problem) : decision
 }
 

@@ -1,6 +1,6 @@
 import { escapeXml } from '../../lib/xml'
 import { type Content, dataUrl, IMAGE_TYPES, imagesOf, textOf } from '../../log/message'
-import { describeModel } from '../../providers/wire-formats'
+import { describeModel } from '../../providers/apis'
 import { describeSource } from '../../trace/describe'
 import type { Dialogue, DialogueMessage, DialogueReply, DialogueTurn } from './dialogue'
 import { planFigure, timelineFigure } from './html-figures'

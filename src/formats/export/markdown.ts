@@ -1,6 +1,6 @@
 import { textOf } from '../../log/message'
 import { nodeState } from '../../plugins/plan/state'
-import { describeModel } from '../../providers/wire-formats'
+import { describeModel } from '../../providers/apis'
 import { describeSource } from '../../trace/describe'
 import {
   type Dialogue,

@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import type { WireFormat } from '../../agent/provider'
 import { jsonObjectSchema } from '../../log/request'
+import { LIMIT_FIELDS } from '../apis'
 import { encodeBody, encodeItems, encodeList, utf8 } from '../body'
-import { CACHED, type Choice, LIMIT_FIELDS, optionsOf } from '../options'
+import { CACHED, type Choice, optionsOf } from '../options'
 import { quirksOf } from '../quirks'
 import { type Encoded, encodeHistory, filler } from './history'
 

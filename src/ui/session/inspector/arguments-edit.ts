@@ -1,6 +1,6 @@
-import { patternsIn } from '../../../agent/schema'
+import { checkArguments } from '../../../agent/check-arguments'
+import { patternsIn } from '../../../agent/schema-patterns'
 import type { State } from '../../../agent/state'
-import { checkArguments } from '../../../agent/tool'
 import type { Edit } from '../../../debugger/edits'
 import { parseJson, stringifyJson } from '../../../lib/json'
 import { forUser } from '../../../tools/wrong-arguments'

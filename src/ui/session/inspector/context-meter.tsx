@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { replyIn } from '../../../trace/span'
 import { formatTokens } from '../../base/format'
 import { GROUPS, type Part } from './parts'
-import type { Rebuilt } from './subject'
+import type { Rebuilt } from './rebuilt'
 
 const CHARS_A_TOKEN = 4
 

@@ -3,7 +3,7 @@ import { count } from '../../../lib/numbers'
 import { callsOf, type Message, textOf } from '../../../log/message'
 import { describeSource } from '../../../trace/describe'
 import type { Trace } from '../../../trace/trace'
-import type { Rebuilt } from './subject'
+import type { Rebuilt } from './rebuilt'
 
 export const GROUPS = ['Tools', 'System', 'User', 'Plugins', 'Model', 'Results'] as const
 

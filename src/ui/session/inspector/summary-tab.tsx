@@ -18,8 +18,9 @@ import { ContentView } from './content-view'
 import { ContextMeter } from './context-meter'
 import { MarkSummary } from './mark-summary'
 import { partsOf } from './parts'
+import { requestOf } from './rebuilt'
 import { AnswerForModel, RequestFacts, RequestSummary } from './request-summary'
-import { requestOf, type Subject } from './subject'
+import type { Subject } from './subject'
 
 /** In a session this short, a request is rebuilt within a frame. */
 const QUICK_SPANS = 1000
