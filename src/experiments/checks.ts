@@ -38,8 +38,8 @@ const ESCAPES: Partial<Record<AssertionType, (text: string) => string>> = {
   javascript: (text) => JSON.stringify(text).slice(1, -1).replace(/['`$]/g, '\\$&'),
 }
 
-/** JSON would round such a number, and two that differ would then be equal. */
-const LONG_NUMBER = /[:,[]\s*-?\d{16}/
+/** JSON would round such a decimal, and two that differ would then be equal. */
+const LONG_DECIMAL = /[:,[]\s*-?(?=[\d.]{19})\d+\./
 
 export function asksJudge({ type }: Check): boolean {
   return type === 'llm-rubric'
@@ -82,7 +82,7 @@ export function toCheck(assertion: Assertion, variables: ReadonlyMap<string, str
 
 /** A text field or a table's cell gives an object or a list as its JSON. */
 function jsonIn(type: AssertionType, value: unknown): unknown {
-  if (type === 'equals') return LONG_NUMBER.test(String(value)) ? value : structureIn(value)
+  if (type === 'equals') return LONG_DECIMAL.test(String(value)) ? value : structureIn(value)
   return type === 'is-json' || type.startsWith('trajectory:') ? structureIn(value) : value
 }
 

@@ -108,6 +108,13 @@ test.each([
 test('long numbers that differ are not equal', async () => {
   const assertion = { type: 'equals', value: '{"id":1234567890123456789}' }
   expect(await verdicts(assertion, { cases: [{ q: '{"id":1234567890123456788}' }] })).toEqual(FAILS)
+  expect(await verdicts(assertion, { cases: [{ q: '{ "id": 1234567890123456789 }' }] })).toEqual([
+    'pass',
+    'fail',
+  ])
+
+  const decimal = { type: 'equals', value: '[0.12345678901234567891]' }
+  expect(await verdicts(decimal, { cases: [{ q: '[0.12345678901234567892]' }] })).toEqual(FAILS)
 })
 
 test.each([
