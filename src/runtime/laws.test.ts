@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { expect } from 'vitest'
 import { apply, fold } from '../agent/fold'
-import { addInput } from '../agent/inbox'
+import { addInput, cancel } from '../agent/inbox'
 import { bodyText } from '../agent/provider'
 import { buildRequest } from '../agent/request'
 import { initialState } from '../agent/state'
@@ -152,9 +152,16 @@ function standingInput({ log, plugins }) {
 
 law(
   'T1: all input reaches a request, still waits, or was removed by the user',
-  async (run, script) => {
-    // An edit may reword a message, delete it or answer it.
-    if (run.edited.length > 0) return
+  async (_, script) => {
+    // A Stop soon after a steer leaves it on its way to the model, which chance alone seldom does.
+    const at = script.picks[0] % 20
+    const hurried = [
+      [at, addInput('steer', 'A late steer')],
+      [at + 1 + (script.picks[1] % 3), cancel('Stop', { keepInbox: true })],
+    ]
+    // An edit may reword a message, delete it or answer it, so there are none.
+    const run = playScript({ ...script, edits: [], inputs: [...script.inputs, ...hurried] })
+    await run.input(script.opening)
 
     // What still waits shows that it does by arriving, once the agent is set going and nothing fails.
     const calm = {
@@ -166,7 +173,10 @@ law(
       compaction: [],
     }
     const later = playScript(calm, { log: new Log(run.agent.log.entries()), fed: Infinity })
-    await later.input(configure({ hooks: [] }), { type: 'round/resume', data: {} })
+    await later.input(configure({ hooks: [] }))
+    for (const _ of [...roundsSlice.of(later.agent.state).policies]) {
+      await later.input({ type: 'round/resume', data: {} })
+    }
     await later.input(addInput('followup', 'Anything else?'))
 
     const sent = [...run.requests, ...later.requests]
