@@ -45,6 +45,8 @@ export const strategySchema = z
 export const planSchema = z
   .strictObject({
     maxNodes: z.int().positive().max(1000).default(200),
+    /** Whether the plan and the summaries are asked for with a JSON Schema. */
+    withSchema: z.boolean().default(true),
     decomposePrompt: z.string().default(DECOMPOSE),
     nodePrompt: z.string().default(NODE),
     summaryPrompt: z.string().default(SUMMARY),
@@ -57,6 +59,7 @@ export const planForm: SettingsForm = {
   place: 2,
   fields: [
     ['Nodes in a plan', 'maxNodes', 'number'],
+    ['Hold plans and summaries to a schema', 'withSchema', 'switch'],
     ['Decompose prompt', 'decomposePrompt', 'prompt', 'Knows {{system}} and {{tools}}.'],
     ['Node prompt', 'nodePrompt', 'prompt', 'Knows {{node}}, {{description}} and {{plan}}.'],
     ['Summary prompt', 'summaryPrompt', 'prompt', 'Knows {{node}} and {{description}}.'],
@@ -65,4 +68,12 @@ export const planForm: SettingsForm = {
 }
 
 export const strategyOf = defineSettings('strategy', strategySchema)
-export const planSettingsOf = defineSettings('plan', planSchema)
+
+/** A log holds its settings as resolved, so in one without `withSchema` no schema was sent. */
+export const planSettingsOf = defineSettings(
+  'plan',
+  planSchema
+    .unwrap()
+    .extend({ withSchema: z.boolean().default(false) })
+    .prefault({}),
+)
