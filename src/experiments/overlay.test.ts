@@ -20,6 +20,12 @@ test("a variant's model keeps the base's address and parameters, but not another
   })
 })
 
+test('a parameter that the base and a variant both remove stays removed', () => {
+  const params = { stream_options: null }
+
+  expect(layOver({ model: { params } }, { model: { params } }).model).toEqual({ params })
+})
+
 test('the settings of an agent give that agent, with nothing of the base showing through', () => {
   const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true })
   const address = fc.constantFrom(

@@ -21,10 +21,11 @@ export function layOver(base: Settings, over: Settings = {}): Settings {
   return { ...base, ...Object.fromEntries(laid) }
 }
 
+/** A `null` with no value under it stays, since as a parameter it removes a field from the body. */
 function merge(base: Settings, over: Settings): Settings {
   const merged = Object.entries({ ...base, ...over })
   return Object.fromEntries(
-    merged.filter(([key]) => over[key] !== null || !Object.hasOwn(base, key)),
+    merged.filter(([key]) => over[key] !== null || (base[key] ?? null) === null),
   )
 }
 
