@@ -69,7 +69,7 @@ export function toCheck(assertion: Assertion, variables: ReadonlyMap<string, str
 
   // JSON is read before it is filled, so that a quote in a value cannot break it, and also after.
   const value = jsonIn(type, fill(jsonIn(type, given), variables, encode))
-  const least = MIN_SCORES[type]?.optional()
+  const least = MIN_SCORES[type]
 
   return {
     ...withValue(type, isNegated, value),

@@ -52,84 +52,108 @@ interface Setting {
   readonly asksUnprompted: boolean
 }
 
-export function gradingOf(written: Case, prompt: string, setting: Setting): Grading {
-  try {
-    const assertions = [...setting.experiment.assert, ...assertionsOf(written)]
+/** Some assertions, with the names that they and the prompts read. Cases with none of their own share one. */
+interface Reading {
+  readonly assertions: readonly Assertion[]
+  /** The names that the assertions take a value for, and those of them that must have one. */
+  readonly filled: readonly string[]
+  readonly required: readonly string[]
+  readonly contextVars: readonly string[]
+  readonly useOf: (column: string) => Use
+}
 
-    assertRunnable(written, usesIn(assertions, setting))
-    assertSendable(written, prompt, setting)
-    return checkedBy(assertions, written, setting)
-  } catch (error) {
-    const refusal = messageOf(error)
-    return {
-      refusal,
-      checks: [],
-      scriptVariables: { texts: {}, typed: {} },
-      gradedBy: digest(refusal),
+/** Gives a function that says how a case is graded. What all cases share is worked out once. */
+export function graderFor(setting: Setting): (written: Case, prompt: string) => Grading {
+  const common = readingOf(setting.experiment.assert, setting)
+  const assertSendable = sendableTestFor(setting)
+
+  return (written, prompt) => {
+    try {
+      const own = assertionsOf(written)
+      const reading = own.length > 0 ? readingOf([...common.assertions, ...own], setting) : common
+
+      assertRunnable(written, reading.useOf)
+      assertSendable(written, prompt)
+      return checkedBy(reading, written, setting)
+    } catch (error) {
+      return refused(messageOf(error))
     }
   }
 }
 
-function usesIn(
-  assertions: readonly Assertion[],
-  { experiment, agent, agentNames }: Setting,
-): (column: string) => Use {
-  const sent = [...placeholdersOf(experiment.prompt), ...agentNames].map(plainName)
-  const checked = [
-    ...placeholdersOf(assertions),
-    ...varsInCode(assertions),
-    ...contextVarsInCode(assertions),
-  ].map(plainName)
-
-  return (column) => {
-    if (sent.includes(plainName(column))) return 'sent'
-
-    const isInHook = agent.hooks.some(({ code }) => code.includes(`.${plainName(column)}`))
-    return isInHook || checked.includes(plainName(column)) ? 'checked' : 'unused'
+function refused(refusal: string): Grading {
+  return {
+    refusal,
+    checks: [],
+    scriptVariables: { texts: {}, typed: {} },
+    gradedBy: digest(refusal),
   }
 }
 
-function assertSendable(written: Case, prompt: string, setting: Setting): void {
+function readingOf(
+  assertions: readonly Assertion[],
+  { experiment, agent, agentNames }: Setting,
+): Reading {
+  const inCode = varsInCode(assertions)
+  const filled = [...placeholdersOf(assertions), ...inCode]
+  const contextVars = contextVarsInCode(assertions)
+  const sent = [...placeholdersOf(experiment.prompt), ...agentNames].map(plainName)
+  const checked = [...filled, ...contextVars].map(plainName)
+
+  const useOf = (column: string): Use => {
+    const name = plainName(column)
+    if (sent.includes(name)) return 'sent'
+
+    const isInHook = agent.hooks.some(({ code }) => code.includes(`.${name}`))
+    return isInHook || checked.includes(name) ? 'checked' : 'unused'
+  }
+  const required = [...requiredIn(assertions), ...inCode]
+  return { assertions, filled, required, contextVars, useOf }
+}
+
+/** Gives a function that throws if a case's prompt cannot be sent as written. */
+function sendableTestFor(setting: Setting): (written: Case, prompt: string) => void {
   const { experiment, agent, asksUnprompted } = setting
-  const values = textsOf(written)
   const names = requiredIn(experiment.prompt)
   const sent = [...names, ...variablesIn(agent.system)]
 
-  assertPlain('The prompt', experiment.prompt, Object.keys(values))
-  assertDoubleBraces(experiment.prompt, Object.keys(values))
-  assertKnown(sent, variablesFor(sent, agent.variables, values))
-  if (agent.system.trimStart().startsWith('file://'))
-    assertPlain('The system prompt', agent.system, [])
+  return (written, prompt) => {
+    const values = textsOf(written)
 
-  if (isMessageList(prompt) || isMessageList(experiment.prompt))
-    throw new Error('The prompt is a message list, which cannot be run yet. A case is one message.')
-  if (prompt.trim() !== '' || asksUnprompted) return
+    assertPlain('The prompt', experiment.prompt, Object.keys(values))
+    assertDoubleBraces(experiment.prompt, Object.keys(values))
+    assertKnown(sent, variablesFor(sent, agent.variables, values))
+    if (agent.system.trimStart().startsWith('file://'))
+      assertPlain('The system prompt', agent.system, [])
 
-  if (names.length > 0)
-    throw new Error(`{{${names[0]}}} is blank, so the model would be asked nothing.`)
-  throw new Error(
-    experiment.start
-      ? 'After this stop the model is asked nothing, so there would be no reply to grade. Give a prompt under Cases, or start from an earlier stop.'
-      : 'It needs a prompt.',
-  )
+    if (isMessageList(prompt) || isMessageList(experiment.prompt))
+      throw new Error(
+        'The prompt is a message list, which cannot be run yet. A case is one message.',
+      )
+    if (prompt.trim() !== '' || asksUnprompted) return
+
+    if (names.length > 0)
+      throw new Error(`{{${names[0]}}} is blank, so the model would be asked nothing.`)
+    throw new Error(
+      experiment.start
+        ? 'After this stop the model is asked nothing, so there would be no reply to grade. Give a prompt under Cases, or start from an earlier stop.'
+        : 'It needs a prompt.',
+    )
+  }
 }
 
-function checkedBy(assertions: readonly Assertion[], written: Case, setting: Setting): Grading {
+function checkedBy(reading: Reading, written: Case, setting: Setting): Grading {
+  const { assertions, filled, required, contextVars } = reading
   const { experiment, agent, tools, caseColumns } = setting
   const values = textsOf(written)
-  const inCode = varsInCode(assertions)
-  const variables = variablesFor(
-    [...placeholdersOf(assertions), ...inCode],
-    agent.variables,
-    values,
-  )
+  const variables = variablesFor(filled, agent.variables, values)
 
   for (const { type, value } of assertions)
     for (const text of textsIn(value)) assertPlain(type, text, Object.keys(values))
-  assertKnown([...requiredIn(assertions), ...inCode], variables)
+  assertKnown(required, variables)
 
   // As in promptfoo, a case may lack what others have.
-  const unknown = contextVarsInCode(assertions).find(
+  const unknown = contextVars.find(
     (name) => !caseColumns.has(name) && !Object.hasOwn(agent.variables, name),
   )
   if (unknown) throw new Error(`context.vars.${unknown} is used, but there is no such column.`)

@@ -10,7 +10,7 @@ import { canonicalJson } from '../lib/json'
 import type { Log } from '../log/log'
 import type { Model } from '../log/request'
 import { ablations } from './ablation'
-import { type Grading, gradingOf } from './grading'
+import { type Grading, graderFor } from './grading'
 import { layOver, type Settings } from './overlay'
 import { asksModel } from './stop'
 import { namesUsed, placeholdersOf, variablesFor, wantedIn } from './variables'
@@ -161,11 +161,11 @@ function pairersFor(
     const used = namesUsed(experiment, agent)
     // A name with no column gets its case refused.
     const blanks = variablesIn(experiment.prompt).map((name) => [name, ''] as const)
-    const setting = {
+    const gradingOf = graderFor({
       ...{ experiment, agent, tools, caseColumns },
       agentNames: [...named],
       asksUnprompted: start !== undefined && asksModel(start.log, column),
-    }
+    })
 
     return (written, row) => {
       const values = textsOf(written)
@@ -174,7 +174,7 @@ function pairersFor(
 
       // A hook can read any variable.
       const given = [...variables].filter(([name]) => agent.hooks.length > 0 || named.has(name))
-      const print = digest(own, prompt, JSON.stringify(given.sort()))
+      const print = digest(own + prompt + JSON.stringify(given.sort()))
 
       // Two variants or cases that are alike still get separate runs, so their keys are numbered.
       const twin = seen.get(print) ?? 0
@@ -182,7 +182,7 @@ function pairersFor(
 
       return {
         ...{ column, row, values, prompt },
-        ...gradingOf(written, prompt, setting),
+        ...gradingOf(written, prompt),
         variables: Object.fromEntries(variables),
         keys: Array.from({ length: repeats }, (_, repeat) => `${print}.${twin}.${repeat}`),
       }

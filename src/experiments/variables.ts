@@ -64,15 +64,14 @@ export function variablesFor(
   own: Readonly<Record<string, string>>,
   values: Readonly<Record<string, string>>,
 ): Map<string, string> {
-  const given = Object.entries(values)
-  const variables = new Map([
-    ...Object.entries(own),
-    ...given.map(([name, value]) => [plainName(name), value] as const),
-  ])
+  const given = Object.entries(values).map(([name, value]) => [plainName(name), value] as const)
+  const variables = new Map([...Object.entries(own), ...given])
 
   for (const name of [...names, ...Object.keys(own)]) {
-    const alike = given.filter(([column]) => plainName(column) === plainName(name))
-    const [, value] = alike.find(([column]) => column === name) ?? alike[0] ?? []
+    const plain = plainName(name)
+    const value = Object.hasOwn(values, name)
+      ? values[name]
+      : given.find(([column]) => column === plain)?.[1]
     if (value !== undefined) variables.set(name, value)
   }
   return variables
@@ -92,13 +91,11 @@ export function assertKnown(
 
 /** Throws if a template relies on more than `{{name}}`: on a filter, a statement or a file. */
 export function assertPlain(place: string, template: string, columns: readonly string[]): void {
-  const names = columns.map(plainName)
-  const filter = placeholdersOf(template).find(
-    (inner) => FILTER.test(inner) && !names.includes(plainName(inner)),
-  )
-  const statement = template
-    .match(STATEMENT)
-    ?.find((text) => text.split(/\W+/).some((word) => names.includes(plainName(word))))
+  const isColumn = (name: string): boolean => columns.map(plainName).includes(plainName(name))
+  const filter =
+    template.includes('|') &&
+    placeholdersOf(template).find((inner) => FILTER.test(inner) && !isColumn(inner))
+  const statement = template.match(STATEMENT)?.find((text) => text.split(/\W+/).some(isColumn))
 
   const code = filter ? `{{${filter}}}` : statement
   if (code) throw new Error(`${place} has ${code}. Only a plain {{name}} is filled in.`)

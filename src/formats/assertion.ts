@@ -128,9 +128,11 @@ const score = z
   .pipe(z.coerce.number<string | number>('Expected a number'))
 
 /** The types that give a score, and what each takes as its least passing one. */
-export const MIN_SCORES: Partial<Record<AssertionType, z.ZodType<number>>> = {
-  javascript: score,
-  'llm-rubric': score.refine((least) => least >= 0 && least <= 1, 'The judge scores from 0 to 1'),
+export const MIN_SCORES: Partial<Record<AssertionType, z.ZodType<number | undefined>>> = {
+  javascript: score.optional(),
+  'llm-rubric': score
+    .refine((least) => least >= 0 && least <= 1, 'The judge scores from 0 to 1')
+    .optional(),
 }
 
 export type AssertionType = keyof typeof ASSERTION_VALUES
