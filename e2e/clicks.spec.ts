@@ -52,6 +52,19 @@ test('a double click runs an example once, opens a dialog, and steps twice', asy
   await expect(page.getByLabel('Base URL')).toBeVisible()
 })
 
+test('Enter that is held on Fork makes one fork', async ({ app, page }) => {
+  await app.visit('#example=weather')
+  await app.finished('69.8')
+
+  await app.button('Fork').focus()
+  await app.opening(() => page.keyboard.down('Enter'))
+  await page.keyboard.down('Enter')
+  await page.keyboard.up('Enter')
+
+  await app.button('New session').click()
+  await expect(links(page)).toHaveText(['Untitled', 'Weather in Graz', 'Fork at the end'])
+})
+
 test('a breakpoint from the first screen holds the example', async ({ app, page }) => {
   await app.visit()
   await app.breakAt('stop', 'before tool')

@@ -18,6 +18,7 @@ export function afterPress(): Promise<void> {
 export function watchPresses(): void {
   addEventListener('pointerdown', beginPress, { capture: true })
   addEventListener('click', dropSecondClick, { capture: true })
+  addEventListener('keydown', dropHeldEnter, { capture: true })
 }
 
 function controlAt({ target }: Event, selector: string): Element | null {
@@ -41,6 +42,15 @@ function dropSecondClick(event: MouseEvent): void {
   const repeatable = controlAt(event, REPEATABLE)
   if (event.detail === 1) firstClicked = repeatable
   if (event.detail <= 1 || (repeatable && firstClicked?.contains(repeatable))) return
+
+  event.preventDefault()
+  event.stopPropagation()
+}
+
+/** Enter that is held on a control acts once. The browser would click it at each repeat of the key. */
+function dropHeldEnter(event: KeyboardEvent): void {
+  const isHeld = event.key === 'Enter' && event.repeat
+  if (!isHeld || !controlAt(event, PRESSABLE) || controlAt(event, REPEATABLE)) return
 
   event.preventDefault()
   event.stopPropagation()
