@@ -112,6 +112,8 @@ test('at phone width the panels become tabs, and nothing overflows', async ({ ap
   await app.tab('Plan')
   await expect(app.region('Plan')).toContainText('3 of 3 done')
   await expect(app.button('Export')).toBeInViewport({ ratio: 1 })
+  await expect(app.button('Saved')).toBeInViewport({ ratio: 1 })
+  await expect(page.getByTitle('Usage by turn and node')).toHaveCSS('overflow-x', 'hidden')
 })
 
 for (const colorScheme of ['light', 'dark']) {
