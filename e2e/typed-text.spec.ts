@@ -127,3 +127,33 @@ test('a dialog with typed text survives a stray click, and Escape asks', async (
   await answering(page, 'accept', () => app.button('Close').click())
   await expect(page.getByRole('dialog')).toBeHidden()
 })
+
+test('the layout waits for an open edit when the window becomes narrow', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await finishedRun({ app, agentOn })
+  await app.button('Edit reply').click()
+  await app.field('Reply').fill('Typed')
+
+  await page.setViewportSize({ width: 800, height: 720 })
+  await app.field('Reply').press('!')
+  await app.button('Save').click()
+
+  await expect(page.getByRole('tab', { name: 'Inspector' })).toBeVisible()
+  await expect(app.conversation).toContainText('Typed!')
+})
+
+test('a half-typed condition outlives a click elsewhere', async ({ app, page }) => {
+  await app.visit()
+  await app.button('Breakpoints').click()
+  await page.getByLabel('Kind').selectOption('condition')
+  await page.getByLabel('Where').fill('step > 2')
+  await app.field('Message').click()
+
+  await app.button('Breakpoints').click()
+  await app.button('Add').click()
+  await expect(app.button('Remove step > 2')).toBeVisible()
+  await expect(page.getByLabel('Where')).toHaveValue('')
+})

@@ -5,7 +5,7 @@ import type { Saving } from '../../worker/api'
 import { formatDuration, formatTokens } from '../base/format'
 import { showDialog } from '../base/stores/screen'
 import { useSession, useView } from '../base/stores/session'
-import { useUnsaved } from '../base/stores/unsaved'
+import { useHasTypedText } from '../base/stores/unsaved'
 import { StorageDialog } from './transfer/lazy'
 import { describeCost, isScripted, useSpend } from './usage/figures'
 import { UsageDialog } from './usage/lazy'
@@ -24,7 +24,7 @@ const SAVING: Record<Saving['kind'], string> = {
 export function StatusBar(): ReactNode {
   const { trace, state, at } = useView()
   const saving = useSession((store) => store.saving.kind)
-  const isEditing = useUnsaved(({ edits }) => edits.some(({ isTyped }) => isTyped))
+  const isEditing = useHasTypedText()
   const spend = useSpend()()
   const cost = isScripted(spend) ? undefined : describeCost(spend)
   const { steps, modelMs, toolMs } = totalsOf(trace, at)

@@ -29,6 +29,10 @@ const CLOSED_BY = {
 /** The editors that hold something which is not in the log. */
 export const useUnsaved = create<{ edits: readonly OpenEdit[] }>(() => ({ edits: [] }))
 
+export function useHasTypedText(): boolean {
+  return useUnsaved(({ edits }) => edits.some(({ isTyped }) => isTyped))
+}
+
 function forget(gone: readonly OpenEdit[]): void {
   useUnsaved.setState(({ edits }) => ({ edits: edits.filter((edit) => !gone.includes(edit)) }))
 }

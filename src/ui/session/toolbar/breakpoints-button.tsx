@@ -52,7 +52,15 @@ const KINDS: Record<Kind, KindInfo> = {
   },
 }
 
+/** A breakpoint that is not added yet. */
+interface Typed {
+  readonly kind: Kind
+  readonly text: string
+}
+
 export function BreakpointsButton(): ReactNode {
+  // It is kept here, since any click elsewhere closes the list.
+  const [typed, setTyped] = useState<Typed>({ kind: 'stop', text: '' })
   const { head } = useView().trace
   const { breakpoints } = debugSlice.of(head)
   const enabled = breakpoints.filter((breakpoint) => breakpoint.enabled).length
@@ -83,7 +91,7 @@ export function BreakpointsButton(): ReactNode {
           {breakpoints.map((breakpoint) => (
             <BreakpointRow key={`${breakpoint.kind} ${breakpoint.value}`} breakpoint={breakpoint} />
           ))}
-          <NewBreakpoint state={head} />
+          <NewBreakpoint state={head} typed={typed} onChange={setTyped} />
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>
@@ -115,8 +123,14 @@ function BreakpointRow({ breakpoint }: { readonly breakpoint: Breakpoint }): Rea
   )
 }
 
-function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
-  const [kind, setKind] = useState<Kind>('stop')
+interface NewBreakpointProps {
+  readonly state: State
+  readonly typed: Typed
+  readonly onChange: (typed: Typed) => void
+}
+
+function NewBreakpoint({ state, typed, onChange }: NewBreakpointProps): ReactNode {
+  const { kind, text } = typed
   const { wanted, example, suggest } = KINDS[kind]
   const listId = useId()
   const options = suggest(state).map((name) => <option key={name}>{name}</option>)
@@ -128,6 +142,7 @@ function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
       await Promise.all([worker.checks.checkCondition(value), enable(value)])
 
     addBreakpoint(kind, value)
+    onChange({ kind, text: '' })
   }
 
   return (
@@ -138,7 +153,7 @@ function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
           options={['stop', 'tool', 'node', 'condition']}
           nameOf={(option) => KINDS[option].label}
           value={kind}
-          onChange={setKind}
+          onChange={(chosen) => onChange({ kind: chosen, text })}
         />
         {kind === 'stop' ? (
           <select className="grow" name="value" aria-label="Where">
@@ -146,13 +161,14 @@ function NewBreakpoint({ state }: { readonly state: State }): ReactNode {
           </select>
         ) : (
           <input
-            key={kind}
             className="grow mono"
             name="value"
             aria-label="Where"
             autoComplete="off"
             list={listId}
             placeholder={example}
+            value={text}
+            onChange={(event) => onChange({ kind, text: event.target.value })}
           />
         )}
         <datalist id={listId}>{options}</datalist>
