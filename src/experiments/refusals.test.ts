@@ -28,6 +28,7 @@ test.each([
   [asserting('javascript', 'true', 'high'), 'threshold: Expected a number'],
   [asserting('llm-rubric', undefined, 0.8), 'llm-rubric: It needs a value'],
   [asserting('llm-rubric', 'Is polite', 8), 'scores from 0 to 1'],
+  [asserting('not-regex', '//i'), 'regex: It is empty'],
   [asserting('not-regex', '/a/ii'), 'Invalid flags'],
   [asserting('not-is-json', 'type: object'), 'Expected a JSON Schema'],
   [asserting('not-contains', '{{Expected Answer}}'), '{{Expected Answer}} is used'],

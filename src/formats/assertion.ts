@@ -56,6 +56,7 @@ const code = text
 
 /** `/pattern/` is the pattern alone, as it is in JavaScript. */
 const pattern = text
+  .refine((given) => !/^\/\/[gimsu]*$/.test(given), 'It is empty')
   .transform((given) => given.replace(/^\/(.+)\/$/s, '$1'))
   .superRefine((given, context) => {
     try {

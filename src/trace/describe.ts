@@ -32,10 +32,13 @@ type CoreType = keyof typeof coreEvents
 
 /** One line for each of the core's events. A type without one fails to compile. */
 const LINES: { [T in CoreType]: (data: EventData[T]) => string } = {
-  'session/config': ({ changes }) =>
-    changes.system !== undefined && changes.model
-      ? `Agent set, on ${describeModel(changes.model)}`
-      : `Agent changed: ${Object.keys(changes).join(', ') || 'nothing'}`,
+  'session/config'({ changes }) {
+    const names = Object.keys(changes).join(', ')
+
+    if (changes.system !== undefined && changes.model)
+      return `Agent set, on ${describeModel(changes.model)}`
+    return names ? `Agent changed: ${names}` : 'Prepare the request again, as in the recording'
+  },
   'agent/cancel': ({ cause }) => `Cancelled: ${cause}`,
   'file/write': ({ path }) => `You wrote ${path}`,
   'hook/change': ({ plugin, hook, fields }) => `${plugin} set ${fields.join(', ')} in ${hook}`,
