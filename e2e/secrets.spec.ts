@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { HOOK_TEMPLATES } from '../src/plugins/user-hooks/templates'
 import { callTool, refuse, say, serve } from '../src/testing/server'
 import { expect, lookupModel, test } from './app'
+import { runToEnd, statusOf } from './experiment-screen'
 
 const [KEY, SECRET] = ['sk-planted-key-0123456789', 'planted-secret-0123456789']
 const EXPORTS = [
@@ -300,5 +301,29 @@ test('a key is taken out of a connection, a name, a file, a breakpoint, a hook a
 
   expect(seen[3]).toContain('Use [key]')
   expect(seen.filter((text) => text.includes('planted-'))).toEqual([])
+  await model.close()
+})
+
+test('an experiment that holds a key from before it was known keeps its results when it is renamed', async ({
+  app,
+  page,
+}) => {
+  const model = await serve((response) => say(response, 'Noted'))
+  const agent = {
+    system: `The key is ${KEY}.`,
+    model: { baseUrl: model.baseUrl, id: 'test-model' },
+  }
+  await app.visit()
+  await app.upload(JSON.stringify({ agent, prompt: 'Hi' }))
+  await expect(app.field('Prompt')).toHaveText('Hi')
+  await app.connect(model.baseUrl, { key: KEY })
+  await runToEnd(app)
+
+  await app.field('Name').fill('Renamed')
+  await app.button('All experiments').click()
+  await page.getByText('Renamed').click()
+
+  await expect(app.field('Name')).toHaveValue('Renamed')
+  await expect(statusOf(page)).toHaveText('Every run is done.')
   await model.close()
 })

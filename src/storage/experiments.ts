@@ -116,18 +116,21 @@ export async function readExperiment(db: Database, saved: SavedExperiment): Prom
   })
 }
 
-/** Changes all of an experiment but its start. */
+/** New values for some of an experiment's fields. Its start never changes. */
+export type ExperimentChanges = Partial<Omit<Experiment, 'start'>>
+
 export async function updateExperiment(
   db: Database,
   id: string,
-  changed: Omit<Experiment, 'start'>,
+  changes: ExperimentChanges,
 ): Promise<void> {
   await db.experiments
     .where(':id')
     .equals(id)
     .modify((saved) => {
-      const { start } = readExperimentFile(saved.file)
-      Object.assign(saved, { name: changed.name, file: writeExperimentFile({ ...changed, start }) })
+      const old = readExperimentFile(saved.file)
+      const changed = { ...old, ...changes, start: old.start }
+      Object.assign(saved, { name: changed.name, file: writeExperimentFile(changed) })
     })
 }
 

@@ -30,6 +30,7 @@ import type { Settings } from './settings-files'
 
 export type { Diagnosis } from '../providers/connection-test'
 export type { SavedAgent, SessionRecord, StoredResult } from '../storage/database'
+export type { ExperimentChanges } from '../storage/experiments'
 export type { ImportReport } from '../storage/import'
 export type { CodeProblem } from './editor-checks'
 export type { ExperimentService, ListedExperiment } from './experiment-service'

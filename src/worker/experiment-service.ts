@@ -12,6 +12,7 @@ import type { Model } from '../log/request'
 import type { Database, SavedExperiment, StoredResult } from '../storage/database'
 import {
   clearResults,
+  type ExperimentChanges,
   prefixOfStart,
   putExperiment,
   readExperiment,
@@ -87,8 +88,8 @@ export class ExperimentService {
     return { settings, start: start?.toSent() }
   }
 
-  save(id: string, experiment: Omit<Experiment, 'start'>): Promise<void> {
-    return this.#ownership.borrow(id, ELSEWHERE, () => updateExperiment(this.db, id, experiment))
+  save(id: string, changes: ExperimentChanges): Promise<void> {
+    return this.#ownership.borrow(id, ELSEWHERE, () => updateExperiment(this.db, id, changes))
   }
 
   /** As with an agent, an experiment that names no model gets the one that the user is working with. */
@@ -97,7 +98,7 @@ export class ExperimentService {
     const namesModel = experiment.start || Object(experiment.agent.model).api
     if (namesModel || !model.baseUrl || !lacksServer(experiment)) return
 
-    await this.save(id, { ...experiment, agent: agentOn(model, experiment) })
+    await this.save(id, { agent: agentOn(model, experiment) })
   }
 
   /** Replaces the last watch. */

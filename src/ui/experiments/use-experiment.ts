@@ -6,19 +6,17 @@ import { type Grid, layOutGrid } from '../../experiments/grid'
 import { type Experiment, experimentSchema } from '../../formats/experiment-file'
 import { Start } from '../../formats/start'
 import { messageOf } from '../../lib/errors'
-import type { ExperimentUpdate, StoredResult } from '../../worker/api'
+import type { ExperimentChanges, ExperimentUpdate, StoredResult } from '../../worker/api'
 import { admit } from '../base/stores/admit'
 import { experimentService } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { inOrder } from '../base/stores/session'
 
-type Changes = Partial<Omit<Experiment, 'start'>>
-
 export interface Editing {
   readonly id: string
   readonly experiment: Experiment
   /** Saves at once. Throws if the change leaves no valid experiment file. */
-  change(changes: Changes): void
+  change(changes: ExperimentChanges): void
 }
 
 export interface Progress {
@@ -34,31 +32,35 @@ function show(id: string, experiment: Experiment): void {
   useOpened.setState({ editing: { id, experiment, change } })
 }
 
-function change(changes: Changes): void {
+function change(changes: ExperimentChanges): void {
   const { editing } = useOpened.getState()
   if (!editing) return
 
+  const admitted = admit(changes)
   const { data: changed, error } = experimentSchema.safeParse({
     ...editing.experiment,
-    ...admit(changes),
+    ...admitted,
   })
   // The complaint is shown beside its field, so it needs no path.
   if (error) throw new Error(`${error.issues[0]?.message}.`)
 
-  const { start, ...settings } = changed
   show(editing.id, changed)
-  attempt(inOrder(async () => (await experimentService()).save(editing.id, settings)))
+  // Only the changes are sent. A secret would be taken out of the other fields too, and their results would no longer fit.
+  attempt(inOrder(async () => (await experimentService()).save(editing.id, admitted)))
 }
 
 /** Changes an experiment as it is by now, on screen or not. For work that ends later than it began. */
-export function changeLater(id: string, changesTo: (now: Experiment) => Changes): Promise<void> {
+export function changeLater(
+  id: string,
+  changesTo: (now: Experiment) => ExperimentChanges,
+): Promise<void> {
   return inOrder(async () => {
     const { editing } = useOpened.getState()
     if (editing?.id === id) return change(changesTo(editing.experiment))
 
     const remote = await experimentService()
     const { settings } = await remote.read(id)
-    await remote.save(id, { ...settings, ...changesTo(settings) })
+    await remote.save(id, changesTo(settings))
   })
 }
 
