@@ -45,3 +45,23 @@ test('plain data and slots are left alone', () => {
 
   expect(withSecretSlots(given, expect.unreachable)).toBe(given)
 })
+
+test.each([
+  { key: 'reports/2024/first-quarter' },
+  { key: 'uploads/9f86d081884c7d65.png' },
+  { key: 'user-profile-settings-v2' },
+  { token: '0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48' },
+  { is_secret: 'false' },
+  { authorization: 'none' },
+  'reset_password=1&user={{user}}',
+])('%j holds no credential', (body) => {
+  const tool = http(body)
+  expect(withSecretSlots(tool, expect.unreachable)).toBe(tool)
+})
+
+test.each(['53e9a788-80ef-47ca-8f31-74dd6420cb6f', `0x${'4c0883a6'.repeat(8)}`])(
+  'the key %s is a credential',
+  (key) => {
+    expect(withSecretSlots(http({ key }), () => 'KEY').body).toEqual({ key: '{{secret.KEY}}' })
+  },
+)
