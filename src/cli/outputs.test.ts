@@ -98,9 +98,12 @@ test.skipIf(!existsSync('/dev/full'))(
   },
 )
 
-test.each(['latin1', 'utf16le'])('a file in %s is refused with the cause', async (encoding) => {
-  const saved = (name, content) =>
-    file(name, Buffer.from((encoding === 'utf16le' ? '\uFEFF' : '') + content, encoding))
+test.each([
+  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
+  ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+  ['unmarked UTF-16', (text) => Buffer.from(text.replace(/[^\n -~]/g, 'e'), 'utf16le')],
+])('a file in %s is refused with the cause', async (_, encode) => {
+  const saved = (name, content) => file(name, encode(content))
   const log = readFileSync('src/formats/version-1/replan.jsonl', 'utf8').replace('invoice', 'café')
   saved('cases.csv', 'word\ncafé')
 
