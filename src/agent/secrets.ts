@@ -8,6 +8,8 @@ const MIN_PART_CHARS = 6
 const MIN_WORD_CHARS = 4
 const WORD = /[\p{L}\d]/u
 const KEY_MASK = '[key]'
+/** What local servers' manuals give as the key. Masking one would garble the server's name in its errors. */
+const PUBLISHED_KEYS = ['ollama', 'lm-studio']
 const REFERENCE = /\{\{ *secret\.([\w-]+) *\}\}/g
 const CREDENTIAL =
   /^(?!.*(limit|count|idempotency))(.*[-_])?(authorization|cookie|(api)?key|token|secret|password)$/i
@@ -91,7 +93,9 @@ export class Secrets {
 
     for (const [secret, mask] of [...this.#held(), ...this.#used]) {
       const least = mask === KEY_MASK ? MIN_PART_CHARS : MIN_WORD_CHARS
-      if (secret.length >= least) for (const echo of encodingsOf(secret)) masks.set(echo, mask)
+      if (secret.length < least || PUBLISHED_KEYS.includes(secret)) continue
+
+      for (const echo of encodingsOf(secret)) masks.set(echo, mask)
     }
     if (masks.size === 0) return text
 

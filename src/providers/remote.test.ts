@@ -178,6 +178,16 @@ test('Anthropic gets its key in its own header, and an extra header gets its sec
   expect(failure.message).toContain('[key] [secret GATE]')
 })
 
+test.each([
+  ['ollama', 'Run ollama pull'],
+  ['letmein', 'Run [key] pull'],
+])('with the short key %s, an error that holds it reads "%s"', async (key, words) => {
+  const echo = (response) => refuse(response, 404, { error: { message: `Run ${key} pull` } })
+  const { failure } = await ask(echo, { key })
+
+  expect(failure.message).toContain(words)
+})
+
 test.each(['anthropic', 'openai-chat'])(
   'in %s, no key follows a redirect to another origin',
   async (api) => {

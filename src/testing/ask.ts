@@ -8,7 +8,7 @@ import { serve } from './server'
 export const KEY = 'sk-planted-123456'
 
 /** Sends one request to a server that answers with `handle`, and gives the reply or the failure. */
-export async function ask(handle, { closed, ...model } = {}) {
+export async function ask(handle, { closed, key = KEY, ...model } = {}) {
   const server = await serve(handle)
   if (closed) await server.close()
   else onTestFinished(server.close)
@@ -16,7 +16,7 @@ export async function ask(handle, { closed, ...model } = {}) {
   const chunks = []
   const config = modelEntrySchema.parse({ id: 'm', baseUrl: server.baseUrl, ...model })
   const access = testEnvironment({
-    [server.origin]: KEY,
+    [server.origin]: key,
     [`${server.origin} GATE`]: 'planted-gate',
   })
 
