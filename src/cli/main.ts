@@ -4,7 +4,7 @@ import { version } from '../../package.json'
 import { EXPORT_NAMES } from '../formats/export/names'
 import { FileError } from '../formats/file-error'
 import { messageOf } from '../lib/errors'
-import { isReaderGone, watchStandardStreams } from './outputs'
+import { isOfStandardOutput, watchStandardStreams } from './outputs'
 import { run } from './run'
 import { UsageError } from './usage-error'
 
@@ -91,7 +91,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2
-  } else if (!isReaderGone(error)) {
+  } else if (!isOfStandardOutput(error)) {
     console.error(`stepwell: ${messageOf(error)}`)
     process.exitCode = error instanceof UsageError || error instanceof FileError ? 2 : 1
   }

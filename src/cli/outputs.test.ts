@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, linkSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, linkSync, openSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
@@ -45,6 +45,21 @@ test('convert ends quietly when its reader has left', async () => {
 
   expect(await Promise.all([text(child.stderr), once(child, 'exit')])).toEqual(['', [0, null]])
 })
+
+test.skipIf(!existsSync('/dev/full'))(
+  'standard output that cannot be written is a failure, told once',
+  () => {
+    const args = [BIN, 'convert', 'src/formats/version-1/replan.jsonl', '--to', 'jsonl']
+    const { status, stderr } = spawnSync('node', args, {
+      stdio: [null, openSync('/dev/full', 'w'), 'pipe'],
+    })
+
+    expect([status, String(stderr)]).toEqual([
+      1,
+      expect.stringMatching(/^stepwell: Could not write to standard output: ENOSPC.*\n$/),
+    ])
+  },
+)
 
 test('two outputs cannot be one file', async () => {
   const { code, stderr } = await stepwell('eval', experiment(), '--out', out, '--csv', out)

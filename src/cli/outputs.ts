@@ -67,8 +67,13 @@ export function stopOnSignals(stopping: AbortController): void {
 }
 
 /** A reader such as `head` has closed the pipe, or the terminal has gone. */
-export function isReaderGone(error: unknown): boolean {
-  return error instanceof Error && 'code' in error && ['EPIPE', 'EIO'].includes(String(error.code))
+const READER_GONE = ['EPIPE', 'EIO']
+
+const outputErrors = new WeakSet<object>()
+
+/** Such an error is reported as the process exits, if it is a failure at all. */
+export function isOfStandardOutput(error: unknown): boolean {
+  return error instanceof Error && outputErrors.has(error)
 }
 
 /** The work goes on when nobody reads its output. Output that is lost for another reason is a failure. */
@@ -77,7 +82,8 @@ export function watchStandardStreams(): void {
 
   process.stderr.on('error', () => {})
   process.stdout.on('error', (error) => {
-    if (!isReaderGone(error)) failure ??= error
+    outputErrors.add(error)
+    if (!READER_GONE.includes(error.code)) failure ??= error
   })
 
   process.once('exit', () => {
