@@ -41,6 +41,22 @@ test('sessions are named, renamed, searched, and deleted with undo', async ({ ap
   await app.finished('First things')
 })
 
+test('deleting the open session shows the newest other, also while that one runs', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn((response) => stream(response).write(delta({ content: 'Still going' })))
+  await app.send('Go')
+  await expect(app.conversation).toContainText('Still going')
+  await app.opening(() => app.button('New session').click())
+
+  await app.button('Rename or delete').first().click()
+  await page.getByRole('menuitem', { name: 'Delete' }).click()
+  await expect(app.conversation).toContainText('Still going')
+  await expect(page.getByRole('navigation').getByRole('link')).toHaveText(['Go'])
+})
+
 test('a link to a session that is not here says so', async ({ app, page }) => {
   await page.goto('/#session=gone')
   await expect(page.getByRole('alert')).toContainText('not in this browser')

@@ -90,7 +90,10 @@ export class WorkerApi {
   /** The newest session, unless another tab has it open. */
   async latest(): Promise<string | undefined> {
     const [newest] = await listSessions(this.#db)
-    return newest && !(await isLocked(newest.id)) ? newest.id : undefined
+    if (!newest) return undefined
+
+    const isElsewhere = !this.#open.get(newest.id) && (await isLocked(newest.id))
+    return isElsewhere ? undefined : newest.id
   }
 
   create(agent: AgentFile): Promise<string> {
