@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { stripVTControlCharacters } from 'node:util'
+import { setFlagsFromString } from 'node:v8'
 import { exportSessions } from '../formats/export'
 import { Masks } from '../formats/export/mask'
 import type { ExportFormat } from '../formats/export/names'
@@ -17,6 +18,9 @@ export async function convert(
   path: string,
   { to, mask = [] }: { to: ExportFormat; mask?: string[] },
 ): Promise<void> {
+  // V8 would let finished sessions pile up to several times the one in hand before it collected them.
+  setFlagsFromString('--heap-growing-percent=50')
+
   const { stdout } = process
   const masks = new Masks(mask, knownKeys().list)
 
