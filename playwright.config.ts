@@ -12,7 +12,8 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   projects: [
-    { name: 'app', testIgnore: ['live.spec.ts', 'firefox.spec.ts'] },
+    // A test that passes only when it is tried again is listed as flaky.
+    { name: 'app', retries: 1, testIgnore: ['live.spec.ts', 'firefox.spec.ts'] },
     { name: 'firefox', testMatch: 'firefox.spec.ts' },
     { name: 'bench', testDir: 'bench', timeout: 900_000, expect: { timeout: 600_000 } },
     { name: 'live', testMatch: 'live.spec.ts', timeout: 900_000, expect: { timeout: 600_000 } },

@@ -12,6 +12,9 @@ export function appOn(page) {
   const status = page.getByRole('status', { name: 'Agent status' })
   const [conversation, inspector] = [region('Conversation'), region('Inspector')]
 
+  // Playwright catches file choosers only while one is listened for, and switching that on can lose a race with the click.
+  page.on('filechooser', () => {})
+
   /** Does something that opens another session, and waits until it is on screen. */
   async function opening(action) {
     const session = () => new URLSearchParams(new URL(page.url()).hash.slice(1)).get('session')
