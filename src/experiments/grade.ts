@@ -4,6 +4,7 @@ import { type AssertionType, type AssertionValues, sourceAndFlags } from '../for
 import type { Result } from '../formats/result'
 import { messageOf } from '../lib/errors'
 import { canonicalJson, stringifyJson, tryJson } from '../lib/json'
+import { head } from '../lib/shorten'
 import { textOf } from '../log/message'
 import type { Model } from '../log/request'
 import { assertPatternsEnd } from '../sandbox/patterns'
@@ -36,8 +37,7 @@ type Test<T extends AssertionType> = (
   check: Pick<Check, 'isNegated' | 'threshold'>,
 ) => Finding | Promise<Finding>
 
-const short = (text: string): string =>
-  text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS).toWellFormed()}…` : text
+const short = (text: string): string => head(text, SHOWN_CHARS)
 const quoteOutput = ({ output }: Run): string => `the output is ${JSON.stringify(short(output))}`
 
 const TESTS: { [T in AssertionType]: Test<T> } = {

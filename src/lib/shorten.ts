@@ -5,3 +5,8 @@ export function headAndTail(text: string, keep: number): string {
   const gap = `\n[${text.length - 2 * keep} characters pruned]\n`
   return `${text.slice(0, keep)}${gap}${text.slice(-keep)}`.toWellFormed()
 }
+
+/** The first `length` characters of a longer text, and an ellipsis. */
+export function head(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text
+}

@@ -1,3 +1,5 @@
+import { head } from '../../../lib/shorten'
+
 /** How much of what two texts share is shown on each side of where they differ. */
 const CONTEXT_CHARS = 200
 const MOST_CHARS = 1200
@@ -32,11 +34,7 @@ export function shorten(whole: Excerpt): Excerpt {
 
   return {
     before: before.length > CONTEXT_CHARS ? `…${before.slice(-CONTEXT_CHARS)}` : before,
-    differing: cut(differing, MOST_CHARS),
-    after: differing.length > MOST_CHARS ? '' : cut(after, CONTEXT_CHARS),
+    differing: head(differing, MOST_CHARS),
+    after: differing.length > MOST_CHARS ? '' : head(after, CONTEXT_CHARS),
   }
-}
-
-function cut(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text
 }
