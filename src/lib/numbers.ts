@@ -13,3 +13,16 @@ export function formatBytes(bytes: number): string {
   const [amount, unit] = bytes < 999_500 ? [bytes / 1e3, 'kB'] : [bytes / 1e6, 'MB']
   return `${amount.toLocaleString('en', { maximumSignificantDigits: 3 })} ${unit}`
 }
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
+
+/** Such as `950`, `34k` or `11.4M`. */
+export function formatTokens(tokens: number): string {
+  return compact.format(tokens).replace('K', 'k')
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`
+  if (ms < 120_000) return `${(ms / 1000).toFixed(1)} s`
+  return ms < 7_200_000 ? `${(ms / 60_000).toFixed(1)} min` : `${(ms / 3_600_000).toFixed(1)} h`
+}

@@ -10,3 +10,8 @@ export function headAndTail(text: string, keep: number): string {
 export function head(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text
 }
+
+/** The start of a text, on one line, for places that cut it off anyway. */
+export function oneLine(text: string, length = 300): string {
+  return text.slice(0, length).replace(/\s+/g, ' ').trim()
+}

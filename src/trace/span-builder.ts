@@ -12,12 +12,14 @@ import {
   type RequestSpan,
   type Span,
   type SpanFields,
+  type StepSpan,
 } from './span'
 
 /** Groups a log's events into spans, as the events come. */
 export class SpanBuilder {
   /** In the order in which they began. */
   readonly spans: Span[] = []
+  readonly steps: StepSpan[] = []
   /** The span that each event belongs to, by its seq. */
   readonly owners = new Map<number, Span>()
   /** Milliseconds of running, and columns of the timeline, so far. */
@@ -78,7 +80,7 @@ export class SpanBuilder {
         this.#enter({ kind: 'node', start: event, ...this.#fields(event) })
         break
       case 'step/start':
-        this.#enter({ kind: 'step', start: event, ...this.#fields(event) })
+        this.#beginStep(event)
         break
       case 'request/start':
         this.#beginRequest(event, event.data.purpose)
@@ -139,6 +141,14 @@ export class SpanBuilder {
       default:
         if ('callId' in event.data) this.#attach(this.#open.get(`call ${event.data.callId}`), event)
     }
+  }
+
+  #beginStep(start: LogEvent): void {
+    const step = this.steps.length + 1
+    const span: StepSpan = { kind: 'step', start, ...this.#fields(start), step }
+
+    this.steps.push(span)
+    this.#enter(span)
   }
 
   #beginRequest(start: LogEvent, purpose: string): void {
@@ -220,7 +230,7 @@ export class SpanBuilder {
       ended: undefined,
       left: this.width,
       right: undefined,
-      step: this.head.turn?.step?.number,
+      step: this.head.turn?.step && this.steps.length,
       node: this.head.turn?.scope.label,
     }
   }

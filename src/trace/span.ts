@@ -18,7 +18,7 @@ interface Base<Kind extends string, Start extends LogEvent = LogEvent> {
   /** Where it starts and ends when the timeline is laid out by order. */
   readonly left: number
   right: number | undefined
-  /** The step and node that it happened in. */
+  /** The step and node that it happened in. Steps are counted from 1 through the session. */
   readonly step: number | undefined
   readonly node: string | undefined
   /** The surface id of the message that it left. */
@@ -44,6 +44,7 @@ export type TurnSpan = Base<'turn', LogEvent<'turn/start'>> & {
   plan?: Plan
 }
 export type StepSpan = Base<'step'> & {
+  readonly step: number
   /** The latest attempt at its main request. */
   request?: RequestSpan
 }

@@ -10,5 +10,5 @@ test('a turn that has begun no step is not at the last step of the turn before',
   const trace = new Trace(r.agent.log)
   const { seq } = trace.lastBefore(Infinity, 'turn')
 
-  expect([seq, seq + 1, Infinity].map((at) => trace.stepBefore(at))).toEqual([2, undefined, 1])
+  expect([seq, seq + 1, Infinity].map((at) => trace.stepBefore(at))).toEqual([2, undefined, 3])
 })

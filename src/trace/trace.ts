@@ -4,7 +4,7 @@ import { History, type PastStop } from '../debugger/history'
 import type { LogEvent } from '../log/events'
 import { countBefore, Log } from '../log/log'
 import { Checkpoints } from './checkpoints'
-import type { Span } from './span'
+import type { Span, StepSpan } from './span'
 import { SpanBuilder } from './span-builder'
 import { type UserAction, userActionOf } from './user-actions'
 
@@ -43,6 +43,11 @@ export class Trace {
     return this.#builder.spans
   }
 
+  /** Step 1 comes first. */
+  get steps(): readonly StepSpan[] {
+    return this.#builder.steps
+  }
+
   /** Milliseconds of running so far, with pauses left out. */
   get elapsed(): number {
     return this.#builder.elapsed
@@ -78,7 +83,7 @@ export class Trace {
     return isChunk ? this.lastBefore(seq, 'request') : this.#builder.owners.get(seq)
   }
 
-  /** The number of the step that the turn had reached before `seq`, if it had begun one. */
+  /** The number of the last step before `seq`, unless a turn has begun since. */
   stepBefore(seq: number): number | undefined {
     return this.lastBefore(seq, 'step', 'turn')?.step
   }

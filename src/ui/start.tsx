@@ -21,6 +21,7 @@ import { followRoute } from './base/stores/navigation'
 import { attempt } from './base/stores/notices'
 import { usePreferences } from './base/stores/screen'
 import { watchSessionList } from './base/stores/sessions'
+import { watchSubAgents } from './base/stores/sub-agents'
 import { watchWorker } from './base/stores/worker'
 import { App } from './shell/app'
 
@@ -44,6 +45,7 @@ attempt(watchWorker())
 attempt(enableConnections())
 attempt(followRoute())
 watchSessionList()
+watchSubAgents()
 connectAttachments()
 watchLibrary()
 watchPresses()

@@ -25,6 +25,7 @@ import { EditorChecks } from './editor-checks'
 import type { ExperimentService } from './experiment-service'
 import type { ExportedFile, ExportOptions } from './exporter'
 import type { Watcher } from './feed'
+import { followSession } from './follow-session'
 import { GrantedEnvironment } from './granted-environment'
 import { Library } from './library'
 import { holdForLife, isLocked } from './lock'
@@ -92,6 +93,14 @@ export class WorkerApi {
     if (record.attachment) (await this.attachService()).connect(record.attachment)
     this.#shown = record
     return record
+  }
+
+  /** Sends a session's log, and then what is stored of it later, without opening it. Gives a way to stop. */
+  async follow(id: string, watcher: Watcher): Promise<() => void> {
+    const following = new AbortController()
+
+    await followSession(this.#db, id, watcher, following.signal)
+    return proxy(() => following.abort())
   }
 
   takeOver(id: string): Promise<void> {

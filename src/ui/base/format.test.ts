@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { formatCalls, indentJson } from './format'
+import { formatCalls } from '../../trace/call-text'
+import { indentJson } from './format'
 
 test('calls of one tool in a row are counted', () => {
   expect([[], ['a'], ['a', 'a', 'b', 'a']].map(formatCalls)).toEqual([

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { type Path, pathsOf } from '../../experiments/report'
 import type { Result } from '../../formats/result'
-import { formatCalls } from '../base/format'
+import { formatCalls } from '../../trace/call-text'
 import { showDialog } from '../base/stores/screen'
 import { type DetailProps, VariantHeads } from './case-table'
 import { RunsDialog, withSessions } from './runs-dialog'

@@ -8,8 +8,7 @@ import {
   describeUnrated,
   describeVerdict,
 } from '../../experiments/wording'
-import { count, formatCost } from '../../lib/numbers'
-import { formatDuration, formatTokens } from '../base/format'
+import { count, formatCost, formatDuration, formatTokens } from '../../lib/numbers'
 
 export function VariantTable({ summaries }: { readonly summaries: readonly Summary[] }): ReactNode {
   const comparisons = summaries.length - 1

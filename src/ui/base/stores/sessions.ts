@@ -12,7 +12,7 @@ import type { SessionRecord } from '../../../worker/api'
 import { attempt, notify } from './notices'
 import { writeRoute } from './route'
 import { usePreferences, useScreen } from './screen'
-import { showSession, useSession, whenCurrent } from './session'
+import { selectEvent, showSession, useSession, whenCurrent } from './session'
 import { mayDiscard } from './unsaved'
 import { worker } from './worker'
 
@@ -50,6 +50,14 @@ export async function openSession(id: string, how: 'push' | 'replace' = 'push'):
 
   useScreen.setState({ page: undefined })
   writeRoute({ session: id }, how)
+}
+
+/** Selects an event of any session, which is opened if another is on screen. */
+export async function showEvent(id: string, seq: number): Promise<void> {
+  const isShown = useSession.getState().id === id && !useScreen.getState().page
+
+  if (!isShown) await openSession(id)
+  if (useSession.getState().id === id) selectEvent(seq)
 }
 
 /** Starts a session, and gives it `inputs`. A blank session on screen is removed, so that blank sessions do not pile up. */

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react'
 import { heldCalls } from '../../../agent/state'
-import { tryJson } from '../../../lib/json'
+import { oneLine } from '../../../lib/shorten'
 import { textOf } from '../../../log/message'
-import { asText } from '../../../tools/output'
+import { glance } from '../../../trace/call-text'
 import { argumentsOf } from '../../../trace/calls'
 import { type CallSpan, contentAt } from '../../../trace/span'
 import { Images } from '../../base/controls/images'
-import { oneLine } from '../../base/format'
 import { selectSpan } from '../../base/stores/session'
 import { HeldCall } from './held-call'
 import { type RowProps, Tags } from './row-parts'
@@ -43,12 +42,4 @@ export function CallRow({ span, view }: RowProps<CallSpan>): ReactNode {
       {held && <HeldCall call={held} />}
     </>
   )
-}
-
-/** The values alone read faster than JSON. */
-function glance(text: string): string {
-  const input = text.length < 2000 ? tryJson(text) : undefined
-  if (!(input instanceof Object)) return oneLine(text)
-
-  return oneLine(Object.values(input).map(asText).join(' · '))
 }

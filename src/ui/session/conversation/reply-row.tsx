@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
+import { oneLine } from '../../../lib/shorten'
 import { assemble } from '../../../log/chunks'
 import { type Content, callsOf, isEmpty, textOf } from '../../../log/message'
 import { contentAt, isOver, lastOf, type RequestSpan, replyIn } from '../../../trace/span'
 import { lazyPart } from '../../base/controls/lazy-part'
 import { LongText } from '../../base/controls/long-text'
-import { oneLine } from '../../base/format'
 import { selectSpan, useSession } from '../../base/stores/session'
 import { RowActions, type RowProps, Tags } from './row-parts'
 

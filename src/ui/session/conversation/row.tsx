@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { openRequest } from '../../../agent/state'
 import { debugSlice } from '../../../debugger/state'
+import { oneLine } from '../../../lib/shorten'
 import { textOf } from '../../../log/message'
 import { describeEvent, describeSource } from '../../../trace/describe'
 import {
@@ -13,7 +14,6 @@ import {
 } from '../../../trace/span'
 import { Images } from '../../base/controls/images'
 import { StateIcon } from '../../base/controls/state-icon'
-import { oneLine } from '../../base/format'
 import { isPast } from '../../base/stores/cursor'
 import { selectSpan, useSession } from '../../base/stores/session'
 import { MarkIcon } from '../marks/mark-icon'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
+import { formatTokens } from '../../../lib/numbers'
 import { replyIn } from '../../../trace/span'
-import { formatTokens } from '../../base/format'
 import { GROUPS, type Part } from './parts'
 import type { Rebuilt } from './rebuilt'
 

@@ -1,8 +1,7 @@
 import { savedPriceOf } from '../../../formats/connections/choices'
-import { formatCost } from '../../../lib/numbers'
+import { formatCost, formatDuration } from '../../../lib/numbers'
 import type { Span } from '../../../trace/span'
 import { type Spend, spendOf, wholeCost } from '../../../trace/spend'
-import { formatDuration } from '../../base/format'
 import { useConnections } from '../../base/stores/connections'
 import { useView } from '../../base/stores/session'
 
