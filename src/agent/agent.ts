@@ -1,5 +1,5 @@
 import type { Chunk } from '../log/chunks'
-import type { Draft, LogEvent } from '../log/events'
+import { type Draft, isNote, type LogEvent } from '../log/events'
 import type { Log } from '../log/log'
 import { apply, fold } from './fold'
 import { errorReason, HookRunner } from './hook-runner'
@@ -78,9 +78,10 @@ export class Agent {
     return () => this.#subscribers.delete(subscriber)
   }
 
-  /** Logs events from outside and wakes the driver. */
+  /** Logs events from outside and wakes the driver, unless they are only notes. */
   input(...drafts: Draft[]): void {
     this.#append(drafts, () => ({ input: true }))
+    if (drafts.length > 0 && drafts.every(isNote)) return
     if (drafts.some(({ type }) => type === 'agent/cancel')) this.#abort.abort()
 
     this.#waiting?.abort()

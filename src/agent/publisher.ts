@@ -1,4 +1,4 @@
-import type { Draft } from '../log/events'
+import { type Draft, isNote } from '../log/events'
 import { eventsOf, type Log } from '../log/log'
 import { blame, errorReason, handleFor } from './hook-runner'
 import type { AgentHandle, Observers } from './hooks'
@@ -40,7 +40,9 @@ export class Publisher {
       this.#told = log.length
       if (!plugins.some(({ observers }) => observers)) return
 
-      const entries = log.entries(from).filter(({ seq }) => !this.#own.delete(seq))
+      const entries = log
+        .entries(from)
+        .filter((entry) => !this.#own.delete(entry.seq) && !isNote(entry))
       const tell = (hook: keyof Observers, how: Tell): Promise<void> =>
         this.#tell(hook, how, signal)
 

@@ -1,5 +1,5 @@
 import type { State } from '../agent/state'
-import type { Draft, EventType } from '../log/events'
+import { type Draft, type EventType, isNote } from '../log/events'
 import type { Client } from './client'
 
 /** The input that has a meaning for an agent whose loop is not ours. */
@@ -25,6 +25,7 @@ export function assertPossible(draft: Draft, state: State, client: Client): void
   const { type, data } = draft
   const { current, latest, isEnded } = client.arrivals
 
+  if (isNote(draft)) return
   if (!POSSIBLE.includes(type))
     throw new Error('An attached agent runs its own loop, so that cannot be done to it.')
   if (isEnded && type !== 'debug/breakpoints')

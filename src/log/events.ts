@@ -70,6 +70,8 @@ export const coreEvents = {
   'agent/cancel': z.object({ cause: z.string(), keepInbox: z.boolean() }),
   'file/write': writeSchema,
   'hook/change': z.object({ plugin: z.string(), hook: z.string(), fields: z.array(z.string()) }),
+  /** The user's note on the `index`th span that begins at the seq `on`. An empty text removes it. */
+  'note/set': z.object({ on: z.int(), index: z.int(), text: z.string() }),
 
   'inbox/add': z.object({ kind: inputKindSchema, message: userMessageSchema }),
   'inbox/remove': z.object({ id: z.int() }),
@@ -129,6 +131,11 @@ export type EventType = keyof EventData
 export type Draft<T extends EventType = EventType> = {
   [K in T]: { readonly type: K; readonly data: EventData[K] }
 }[T]
+
+/** A note is for the log's readers. It is no part of the run, and no plugin is told of it. */
+export function isNote({ type }: { readonly type: string }): boolean {
+  return type === 'note/set'
+}
 
 export const envelopeSchema = z.object({
   type: z.string(),

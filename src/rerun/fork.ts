@@ -6,9 +6,11 @@ import { standardPlugins } from '../debugger/standard-plugins'
 import { controls, debugSlice, setBreakpoints } from '../debugger/state'
 import { stopAt } from '../debugger/stops'
 import { sameJson } from '../lib/json'
-import type { Config, Draft, LogEvent } from '../log/events'
+import { type Config, type Draft, isNote, type LogEvent } from '../log/events'
 import { Log } from '../log/log'
 import { recordedCalls } from '../trace/calls'
+import { setNote } from '../trace/notes'
+import { isOver } from '../trace/span'
 import { Trace } from '../trace/trace'
 
 export interface ForkChanges {
@@ -31,6 +33,7 @@ export function forkLog(
     ...carriedFromImport(parent, length),
     openingEvent(state),
     laterBreakpoints(parent, length),
+    ...laterNotes(parent, length),
     ...(withLatestAgent ? configured(laterChanges(parent, length)) : []),
     ...(edit ? editEvents(state, edit) : []),
   ]) {
@@ -51,6 +54,19 @@ function openingEvent(state: State): Draft | undefined {
 function laterBreakpoints(parent: Log, length: number): Draft | undefined {
   const latest = parent.events.findLast((event) => event.type === 'debug/breakpoints')
   return latest && latest.seq >= length ? setBreakpoints(latest.data.list) : undefined
+}
+
+/** A fork has its parent's latest notes on all that was over when it began. What it runs again gets no new note. */
+function laterNotes(parent: Log, length: number): Draft[] {
+  const later = parent.eventsIn(length, Infinity).filter(isNote)
+  if (later.length === 0) return []
+
+  const trace = new Trace(parent)
+  const changed = new Set(later.flatMap(({ seq }) => trace.ownerOf(seq) ?? []))
+
+  return [...changed]
+    .filter((span) => isOver(span, length))
+    .map((span) => setNote(trace, span, span.note?.data.text ?? ''))
 }
 
 /** The settings that were changed after `length`, and that a fork from there would lack. */

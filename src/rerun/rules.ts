@@ -1,6 +1,6 @@
 import { openRequest } from '../agent/state'
 import { canonicalJson, sameJson } from '../lib/json'
-import type { EventType, LogEvent } from '../log/events'
+import { type EventType, isNote, type LogEvent } from '../log/events'
 import type { Rules } from './player'
 import { draftOf } from './tape'
 
@@ -14,7 +14,8 @@ const REMARKS: readonly EventType[] = [
 
 /** The recorded agent must log the same events. */
 export const SAME_AGENT: Rules = {
-  inputFor: (input) => (input.type.startsWith('debug/') ? undefined : draftOf(input)),
+  inputFor: (input) =>
+    input.type.startsWith('debug/') || isNote(input) ? undefined : draftOf(input),
   agrees: isSameEvent,
   isOptional: () => false,
 }

@@ -44,6 +44,7 @@ const LINES: { [T in CoreType]: (data: EventData[T]) => string } = {
   'agent/cancel': ({ cause }) => `Cancelled: ${cause}`,
   'file/write': ({ path }) => `You wrote ${path}`,
   'hook/change': ({ plugin, hook, fields }) => `${plugin} set ${fields.join(', ')} in ${hook}`,
+  'note/set': ({ text }) => (text ? `Note: ${text}` : 'Removed a note'),
   'inbox/add': ({ kind, message }) => `${INPUT_NAMES[kind]}: ${textOf(message.content)}`,
   'inbox/remove': ({ id }) => `Removed item ${id}`,
   'inbox/wake': () => 'Woke the parked items',

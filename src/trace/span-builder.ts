@@ -1,6 +1,7 @@
 import { heldCalls, type State } from '../agent/state'
 import { debugSlice } from '../debugger/state'
 import type { LogEvent } from '../log/events'
+import { countBefore } from '../log/log'
 import { isEmpty, type UserMessage } from '../log/message'
 import { planOf, planSlice } from '../plugins/plan/state'
 import { roundsSlice } from '../plugins/rounds/state'
@@ -22,6 +23,8 @@ export class SpanBuilder {
   readonly steps: StepSpan[] = []
   /** The span that each event belongs to, by its seq. */
   readonly owners = new Map<number, Span>()
+  /** The spans that have a note. */
+  readonly noted = new Set<Span>()
   /** Milliseconds of running, and columns of the timeline, so far. */
   elapsed = 0
   width = 0
@@ -55,6 +58,8 @@ export class SpanBuilder {
 
   /** Counts the time since the event before, unless the run was idle or held meanwhile. */
   tick({ type, data, time }: LogEvent): void {
+    if (type === 'note/set') return
+
     const { head } = this
     const isHeld = !head.turn || debugSlice.of(head).pausedAt || heldCalls(head).length > 0
     // In a fork, in a replay or after a crash, these events can come long after the one before.
@@ -123,6 +128,9 @@ export class SpanBuilder {
         break
       case 'surface/replace':
         if (event.input) this.#editMessages(event)
+        break
+      case 'note/set':
+        this.#setNote(event)
         break
       case 'step/end':
         this.#leave('request', event)
@@ -212,6 +220,17 @@ export class SpanBuilder {
     const description = planSlice.of(this.head).current?.description
     if (span?.kind === 'node' && description !== descriptionAt(span, Infinity))
       span.events.push(event)
+  }
+
+  #setNote(event: LogEvent<'note/set'>): void {
+    const { on, index, text } = event.data
+    const span = this.spans[countBefore(this.spans, on) + index]
+    if (span?.seq !== on) return
+
+    this.#attach(span, event)
+    span.note = text ? event : undefined
+    if (text) this.noted.add(span)
+    else this.noted.delete(span)
   }
 
   #placeOnSurface(span: Span | undefined): void {

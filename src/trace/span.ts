@@ -23,6 +23,8 @@ interface Base<Kind extends string, Start extends LogEvent = LogEvent> {
   readonly node: string | undefined
   /** The surface id of the message that it left. */
   messageId?: number
+  /** The user's note on it as the log ends, wherever the cursor is. Each change gives a new object. */
+  note?: LogEvent<'note/set'>
 }
 
 export type MessageSpan = Base<'message'> & {

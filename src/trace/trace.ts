@@ -48,6 +48,11 @@ export class Trace {
     return this.#builder.steps
   }
 
+  /** The spans that have a note. */
+  get noted(): ReadonlySet<Span> {
+    return this.#builder.noted
+  }
+
   /** Milliseconds of running so far, with pauses left out. */
   get elapsed(): number {
     return this.#builder.elapsed
