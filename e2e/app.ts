@@ -4,6 +4,16 @@ import { test as base, expect } from '@playwright/test'
 import { callTool, say, serve } from '../src/testing/server'
 import { pressLikeAPerson } from './press'
 
+/** Most tests read the list of sessions, so they begin as a user who has left its drawer open. */
+function leaveDrawerOpen() {
+  const preferences = JSON.stringify({ state: { isDrawerOpen: true }, version: 0 })
+  try {
+    localStorage['stepwell.preferences'] ??= preferences
+  } catch {
+    // A blank page has no storage.
+  }
+}
+
 /** The app as a user reaches it: by roles and names. */
 export function appOn(page) {
   const button = (name, within = page) => within.getByRole('button', { name, exact: true })
@@ -14,6 +24,7 @@ export function appOn(page) {
 
   // Playwright catches file choosers only while one is listened for, and switching that on can lose a race with the click.
   page.on('filechooser', () => {})
+  void page.addInitScript(leaveDrawerOpen)
 
   /** Does something that opens another session, and waits until it is on screen. */
   async function opening(action) {

@@ -2,19 +2,22 @@ import { type ReactNode, useSyncExternalStore } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { Boundary } from '../base/controls/boundary'
 import { lazyPart } from '../base/controls/lazy-part'
-import { type Pane, Split } from '../base/controls/split'
 import { hrefOf } from '../base/stores/route'
-import { useScreen } from '../base/stores/screen'
+import { usePreferences, useScreen } from '../base/stores/screen'
 import { useUnlessTyping } from '../base/stores/unsaved'
 import { SessionScreen } from '../session/session-screen'
+import { Rail } from './rail/rail'
 import { openPalette } from './shortcuts'
-import { Sidebar } from './sidebar/sidebar'
 
 const ExperimentsPage = lazyPart(
   async () => (await import('../experiments/experiments-page')).ExperimentsPage,
 )
 
 const AttachPage = lazyPart(async () => (await import('../attach/attach-page')).AttachPage)
+
+const Drawer = lazyPart(async () => (await import('./drawer/drawer')).Drawer, {
+  isSoonNeeded: true,
+})
 
 const narrow = matchMedia('(width < 900px)')
 
@@ -23,27 +26,30 @@ function onResize(listener: () => void): () => void {
   return () => narrow.removeEventListener('change', listener)
 }
 
-const sidebar = (
+const drawer = (
   <Boundary>
-    <Sidebar />
+    <Drawer />
   </Boundary>
 )
 
 export function Layout(): ReactNode {
   const isNarrow = useUnlessTyping(useSyncExternalStore(onResize, () => narrow.matches))
   const { page, visits } = useScreen(useShallow(({ page, visits }) => ({ page, visits })))
+  const isDrawerOpen = usePreferences((preferences) => preferences.isDrawerOpen)
 
   const screen = page ? (
     <Boundary key={`${hrefOf(page)} ${visits}`}>
       {'attach' in page ? <AttachPage /> : <ExperimentsPage id={page.experiment} />}
     </Boundary>
   ) : (
-    <SessionScreen sessionList={isNarrow && sidebar} onOpenPalette={openPalette} />
+    <SessionScreen sessionList={isNarrow && drawer} onOpenPalette={openPalette} />
   )
-  const panes: Pane[] = [
-    ['sidebar', '176px', sidebar],
-    ['main', undefined, screen],
-  ]
 
-  return isNarrow ? screen : <Split id="page" panes={panes} />
+  return (
+    <div className="layout" data-narrow={isNarrow || undefined}>
+      <Rail hasDrawer={!isNarrow} />
+      {isDrawerOpen && !isNarrow && <div className="drawer-place">{drawer}</div>}
+      <div className="screen-place">{screen}</div>
+    </div>
+  )
 }

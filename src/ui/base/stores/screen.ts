@@ -34,6 +34,7 @@ export function closeDialog(): void {
 interface Preferences {
   /** Absent until the user chooses, so that the system's theme is used. */
   readonly theme?: 'light' | 'dark'
+  readonly isDrawerOpen?: boolean
   /** Unsent messages by session, and unsent results by session and call. */
   readonly drafts: Readonly<Record<string, string | undefined>>
 }
@@ -57,4 +58,8 @@ useKnownKeys.subscribe(() => {
 export function switchTheme(): void {
   const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'
   usePreferences.setState(({ theme = system }) => ({ theme: theme === 'dark' ? 'light' : 'dark' }))
+}
+
+export function switchDrawer(): void {
+  usePreferences.setState(({ isDrawerOpen }) => ({ isDrawerOpen: !isDrawerOpen }))
 }
