@@ -7,6 +7,12 @@ test('only the words that changed are marked', () => {
   )
 })
 
+test('changed words that stand side by side are one change', () => {
+  expect(wordDiffText('Pay in whole euros now', 'Pay in exact cents now')).toBe(
+    'Pay in [-whole euros-]{+exact cents+} now',
+  )
+})
+
 test('texts with too little in common are given whole', () => {
   const long = 'word '.repeat(1000)
   expect(wordDiffText('', long)).toBe(`{+${long}+}`)
@@ -19,9 +25,9 @@ test('a long text is cut down to the words near its changes', () => {
   )
 
   expect(changes.map(({ text }) => text)).toEqual([
-    expect.stringMatching(/^…\n.{100,120}$/),
+    expect.stringMatching(/^… .{60,80}$/),
     'euros',
     'cents',
-    expect.stringMatching(/^ now\. .{100,120}\n…$/),
+    expect.stringMatching(/^ now\. .{60,80} …$/),
   ])
 })

@@ -1,40 +1,48 @@
-import { diffWordsWithSpace } from 'diff'
-
-/** Past this, two texts have too little in common for a diff to help. */
-const MAX_EDITS = 500
+import { align } from './align'
 
 export interface WordChange {
   readonly kind: 'same' | 'removed' | 'added'
   readonly text: string
 }
 
-/** Two texts that differ too much are given as one removal and one addition. */
-export function wordDiff(before: string, after: string): WordChange[] {
-  const changes = diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS })
-  if (!changes)
-    return [
-      { kind: 'removed', text: before },
-      { kind: 'added', text: after },
-    ]
+/** A word, a run of spaces, or any one character. Scripts without spaces go by character. */
+const TOKEN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}_]+| +|./gsu
 
-  return changes.map(({ added, removed, value }) => ({
-    kind: added ? 'added' : removed ? 'removed' : 'same',
-    text: value,
-  }))
+/** Changed words with only spaces between them are one change. */
+export function wordDiff(before: string, after: string): WordChange[] {
+  const stretches = align(before.match(TOKEN) ?? [], after.match(TOKEN) ?? [])
+  const changes: WordChange[] = []
+  let [removed, added] = ['', '']
+
+  for (const [place, stretch] of stretches.entries()) {
+    const text = stretch.before.join('')
+    const isBetweenChanges = place > 0 && place < stretches.length - 1
+
+    if (stretch.isSame && !(isBetweenChanges && /^ +$/.test(text))) {
+      changes.push({ kind: 'removed', text: removed }, { kind: 'added', text: added })
+      changes.push({ kind: 'same', text })
+      removed = ''
+      added = ''
+    } else {
+      removed += text
+      added += stretch.after.join('')
+    }
+  }
+  changes.push({ kind: 'removed', text: removed }, { kind: 'added', text: added })
+  return changes.filter(({ text }) => text !== '')
 }
 
-/** Up to 120 characters of whole words, at the start of a text and at its end. */
-const CONTEXT = { start: /^.{0,120}(?=\s)/s, end: /(?<=\s).{0,120}$/s }
-const MIN_CUT_CHARS = 400
+const CONTEXT_CHARS = 80
+const MIN_CUT_CHARS = 300
 
 /** Cuts each long stretch that is the same down to the words beside a change. */
 export function nearChanges(changes: readonly WordChange[]): WordChange[] {
   return changes.map(({ kind, text }, place) => {
     if (kind !== 'same' || text.length < MIN_CUT_CHARS) return { kind, text }
 
-    const start = place > 0 && CONTEXT.start.exec(text)?.[0]
-    const end = place < changes.length - 1 && CONTEXT.end.exec(text.slice(-MIN_CUT_CHARS))?.[0]
-    return { kind, text: [start, '…', end].filter(Boolean).join('\n') }
+    const start = place > 0 && text.slice(0, CONTEXT_CHARS).replace(/\s+\S{0,20}$/, '')
+    const end = place < changes.length - 1 && text.slice(-CONTEXT_CHARS).replace(/^\S{0,20}\s+/, '')
+    return { kind, text: [start, '…', end].filter(Boolean).join(' ').toWellFormed() }
   })
 }
 
@@ -43,7 +51,6 @@ const MARKS = { same: ['', ''], removed: ['[-', '-]'], added: ['{+', '+}'] }
 /** In the marks of `git diff --word-diff`. */
 export function wordDiffText(before: string, after: string): string {
   return wordDiff(before, after)
-    .filter(({ text }) => text !== '')
     .map(({ kind, text }) => MARKS[kind].join(text))
     .join('')
 }

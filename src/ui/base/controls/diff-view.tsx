@@ -1,36 +1,79 @@
-import { structuredPatch } from 'diff'
-import { type ReactNode, useMemo } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
+import { type DiffLine, type DiffRow, diffRows, lineDiff } from '../../../lib/line-diff'
+import { count } from '../../../lib/numbers'
+import { LongText } from './long-text'
+import { MarkedWords } from './word-diff'
 
-/** Past this, two texts have too little in common for a diff to be worth the wait. */
-const MAX_CHANGED_LINES = 3000
+const FIRST_ROWS = 200
+const SIGNS = { same: ' ', removed: '-', added: '+' }
 
-const CHANGES = new Map([
-  ['+', 'added'],
-  ['-', 'removed'],
-])
-
-export function DiffView({
-  before,
-  after,
-}: {
+export interface DiffProps {
   readonly before: string
   readonly after: string
-}): ReactNode {
-  const hunks = useMemo(() => {
-    const options = { context: 3, maxEditLength: MAX_CHANGED_LINES }
-    return structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', options)?.hunks
-  }, [before, after])
+}
 
-  if (!hunks) return <p className="muted">More than {MAX_CHANGED_LINES} lines differ.</p>
-  if (hunks.length === 0) return <p className="muted">They are the same.</p>
+/** Two texts by line, with the changed words marked. What is far from a change shows on request. */
+export function DiffView({ before, after }: DiffProps): ReactNode {
+  const [isWhole, setIsWhole] = useState(false)
+  const [limit, setLimit] = useState(FIRST_ROWS)
+  const stretches = useMemo(() => lineDiff(before, after), [before, after])
+  const { rows, hasMore } = useMemo(
+    () => firstRows(diffRows(stretches, isWhole), limit),
+    [stretches, isWhole, limit],
+  )
+  if (before === after) return <p className="muted">They are the same.</p>
 
-  return hunks.map(({ newStart, lines }) => (
-    <pre key={newStart} className="diff">
-      {Array.from(lines.entries(), ([number, line]) => (
-        <span key={number} data-change={CHANGES.get(line.charAt(0))}>
-          {line}
-        </span>
-      ))}
+  const hasGap = rows.some(({ kind }) => kind === 'gap')
+  const hasCutLine = rows.some((row) => row.kind !== 'gap' && row.isCut)
+
+  return (
+    <pre className="diff">
+      {Array.from(rows.entries(), ([place, row]) =>
+        row.kind === 'gap' ? (
+          <span key={place} className="diff-gap">
+            {count(row.lines, 'unchanged line')}
+          </span>
+        ) : (
+          <Line key={place} line={row} />
+        ),
+      )}
+      {hasMore && (
+        <button type="button" onClick={() => setLimit(limit * 4)}>
+          Show more lines
+        </button>
+      )}
+      {(isWhole || hasGap || hasCutLine) && (
+        <button type="button" onClick={() => setIsWhole(!isWhole)}>
+          {isWhole ? 'Show only the changes' : 'Show the whole text'}
+        </button>
+      )}
     </pre>
-  ))
+  )
+}
+
+function firstRows(all: Iterable<DiffRow>, limit: number): { rows: DiffRow[]; hasMore: boolean } {
+  const rows: DiffRow[] = []
+
+  for (const row of all) {
+    if (rows.length === limit) return { rows, hasMore: true }
+    rows.push(row)
+  }
+  return { rows, hasMore: false }
+}
+
+function Line({ line: { kind, words } }: { readonly line: DiffLine }): ReactNode {
+  const [first] = words
+
+  return (
+    <span className="diff-line" data-change={kind === 'same' ? undefined : kind}>
+      <span className="diff-sign">{SIGNS[kind]}</span>
+      <span>
+        {words.length === 1 && first?.kind === 'same' ? (
+          <LongText text={first.text} />
+        ) : (
+          <MarkedWords words={words} />
+        )}
+      </span>
+    </span>
+  )
 }

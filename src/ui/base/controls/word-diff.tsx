@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react'
-import { nearChanges, wordDiff } from '../../../lib/word-diff'
+import { nearChanges, type WordChange, wordDiff } from '../../../lib/word-diff'
 
 interface WordDiffProps {
   readonly before: string
@@ -14,10 +14,17 @@ interface WordDiffProps {
 export function WordDiff({ before, after, side, isCut }: WordDiffProps): ReactNode {
   const all = useMemo(() => wordDiff(before, after), [before, after])
   const changes = isCut ? nearChanges(all) : all
+  const otherSide = side && (side === 'before' ? 'added' : 'removed')
 
-  return Array.from(changes.entries(), ([place, { kind, text }]) => {
-    if (kind === 'removed') return side !== 'after' && <del key={place}>{text}</del>
-    if (kind === 'added') return side !== 'before' && <ins key={place}>{text}</ins>
-    return text
+  return <MarkedWords words={changes.filter(({ kind }) => kind !== otherSide)} />
+}
+
+export function MarkedWords({ words }: { readonly words: readonly WordChange[] }): ReactNode {
+  return Array.from(words.entries(), ([place, { kind, text }]) => {
+    if (kind === 'same' || text === '') return text
+
+    const Mark = kind === 'removed' ? 'del' : 'ins'
+    // A carriage return takes no room, so its mark could not be seen.
+    return <Mark key={place}>{text.replaceAll('\r', '␍')}</Mark>
   })
 }
