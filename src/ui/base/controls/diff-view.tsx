@@ -10,15 +10,17 @@ const SIGNS = { same: ' ', removed: '-', added: '+' }
 export interface DiffProps {
   readonly before: string
   readonly after: string
+  /** How many rows show before the user asks for more. */
+  readonly firstRows?: number
 }
 
 /** Two texts by line, with the changed words marked. What is far from a change shows on request. */
-export function DiffView({ before, after }: DiffProps): ReactNode {
+export function DiffView({ before, after, firstRows = FIRST_ROWS }: DiffProps): ReactNode {
   const [isWhole, setIsWhole] = useState(false)
-  const [limit, setLimit] = useState(FIRST_ROWS)
+  const [limit, setLimit] = useState(firstRows)
   const stretches = useMemo(() => lineDiff(before, after), [before, after])
   const { rows, hasMore } = useMemo(
-    () => firstRows(diffRows(stretches, isWhole), limit),
+    () => rowsUpTo(diffRows(stretches, isWhole), limit),
     [stretches, isWhole, limit],
   )
   if (before === after) return <p className="muted">They are the same.</p>
@@ -38,7 +40,7 @@ export function DiffView({ before, after }: DiffProps): ReactNode {
         ),
       )}
       {hasMore && (
-        <button type="button" onClick={() => setLimit(limit * 4)}>
+        <button type="button" onClick={() => setLimit(Math.max(FIRST_ROWS, limit * 4))}>
           Show more lines
         </button>
       )}
@@ -51,7 +53,7 @@ export function DiffView({ before, after }: DiffProps): ReactNode {
   )
 }
 
-function firstRows(all: Iterable<DiffRow>, limit: number): { rows: DiffRow[]; hasMore: boolean } {
+function rowsUpTo(all: Iterable<DiffRow>, limit: number): { rows: DiffRow[]; hasMore: boolean } {
   const rows: DiffRow[] = []
 
   for (const row of all) {
