@@ -1,7 +1,7 @@
 import { KEY_REMOVED } from '../agent/known-keys'
 import { writtenBodySecret } from '../formats/body-secrets'
 import { type AccessFlags, knownKeys } from './environment'
-import { print } from './report'
+import { print } from './printing'
 import { UsageError } from './usage-error'
 
 export function assertNoBodySecret(given: unknown): void {

@@ -7,8 +7,8 @@ import type { ExportFormat } from '../formats/export/names'
 import { NO_LINE } from '../formats/export/openai'
 import { inBatches } from '../lib/batches'
 import { knownKeys } from './environment'
+import { print, showProgress } from './printing'
 import { readSessions } from './read-sessions'
-import { print, showProgress } from './report'
 
 export async function convert(
   path: string,

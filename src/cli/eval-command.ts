@@ -14,7 +14,7 @@ import { Upstreams } from './attach/upstreams'
 import { type ConnectionFlags, namesConnection, withFlags } from './connection'
 import { naming } from './files'
 import { STOP_SIGNALS } from './outputs'
-import { print } from './report'
+import { print } from './printing'
 import { UsageError } from './usage-error'
 
 /** What a terminal would not show as it is, so that a file could hide a part of its command there. */

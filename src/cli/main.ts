@@ -78,6 +78,13 @@ program
   .option('--mask <text>', 'replace this text wherever it stands; repeat it for more', collect)
   .action(async (path, options) => (await import('./convert')).convert(path, options))
 
+program
+  .command('report')
+  .description('print where the tokens and the time of a run went, and what to look at first')
+  .argument('<log>', 'a log in any format that the app imports, or a folder of them')
+  .option('--json', 'print JSON, with an entry for each session')
+  .action(async (path, options) => (await import('./report')).report(path, options))
+
 function withConnection(command: Command): Command {
   return command
     .option('--base-url <url>', 'endpoint of the model; its key is read from STEPWELL_API_KEY')

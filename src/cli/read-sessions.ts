@@ -13,7 +13,7 @@ import { count, formatBytes } from '../lib/numbers'
 import { knownKeys } from './environment'
 import { fileSource } from './files'
 import { filesAround, filesIn } from './folders'
-import { print, showProgress } from './report'
+import { print, showProgress } from './printing'
 
 /**
  * The sessions of a file or a folder, parents before their sub-agents. A file gets those beside it that

@@ -15,7 +15,8 @@ import { replayOptions } from '../runtime/open-agent'
 import { Trace } from '../trace/trace'
 import { environmentFrom } from './environment'
 import { readInput } from './files'
-import { print, warnOfEdits } from './report'
+import { print } from './printing'
+import { warnOfEdits } from './progress'
 
 export async function replayFile(path: string, options: { agent?: string }): Promise<void> {
   const { log, warning } = readInput(path, readReplayable, decodeCut)

@@ -1,75 +1,59 @@
-import { stripVTControlCharacters } from 'node:util'
-import type { Agent } from '../agent/agent'
-import { count } from '../lib/numbers'
-import type { EventType, LogEvent } from '../log/events'
-import { describeEvent } from '../trace/describe'
-import { answerSince } from '../trace/steps'
+import { isSubAgent } from '../formats/sub-agents'
+import { stringifyJson } from '../lib/json'
+import { Log } from '../log/log'
+import { overviewOf } from '../trace/overview'
+import { describeFinding, stepsOf } from '../trace/overview/wording'
+import { wholeCost } from '../trace/spend'
 import { Trace } from '../trace/trace'
+import { knownKeys } from './environment'
+import { print } from './printing'
+import { readSessions } from './read-sessions'
+import { type ReportedSession, reportText } from './report-text'
 
-/** Shown as progress on a terminal. */
-const PROGRESS: readonly EventType[] = ['plan/intro', 'plan/revise', 'tool/call', 'round/start']
+export async function report(path: string, { json }: { json?: boolean }): Promise<void> {
+  const keys = knownKeys()
+  const sessions: ReportedSession[] = []
 
-/** Shown wherever standard error goes. */
-const NOTICES: readonly EventType[] = [
-  'request/retry',
-  'approval/answer',
-  'hook/console',
-  'plan/stall',
-  'plan/compress',
-  'round/pause',
-  'round/end',
-]
+  for await (const { info, log } of readSessions(path)) {
+    // A finding quotes the start of a text, and could cut a key in two.
+    const trace = new Trace(new Log(keys.removeFrom(log.entries())))
 
-/** A check can pass thanks to an edit, with the agent still at fault. */
-export function warnOfEdits(edits: number): void {
-  if (edits > 0)
-    print(
-      process.stderr,
-      `This uses ${count(edits, 'edit')} made by hand, so it does not show what the agent does alone.`,
-    )
+    sessions.push({
+      id: info.id,
+      parent: isSubAgent(info) ? info.parent?.id : undefined,
+      title: keys.removeFromStart(info.name || 'Untitled'),
+      // A copy holds no slice of a long text, which would keep all of that text in memory.
+      overview: structuredClone(overviewOf(trace)),
+    })
+  }
+
+  const text = json ? stringifyJson({ sessions: sessions.map(asJson) }, 2) : reportText(sessions)
+  print(process.stdout, text)
 }
 
-/** Prints each turn's answer to standard output, and what happens on the way to standard error. */
-export function report(agent: Agent): void {
-  let seen = agent.log.events.length
-  const trace = new Trace(agent.log)
+function asJson({ id, parent, title, overview }: ReportedSession): object {
+  const { steps, spent, elapsedMs, modelMs, toolMs, tools, filesChanged, findings } = overview
 
-  agent.subscribe(() => {
-    const { events } = agent.log
-
-    for (const event of events.slice(seen)) {
-      if (event.type === 'turn/end') printAnswer(trace)
-      if (event.type === 'tool/output' && event.data.console)
-        print(process.stderr, event.data.console.join('\n'))
-      if (isWorthTelling(event)) print(process.stderr, describeEvent(event))
-    }
-    seen = events.length
-  })
-}
-
-function printAnswer(trace: Trace): void {
-  trace.update()
-
-  const answer = answerSince(trace, trace.lastBefore(Infinity, 'turn')?.seq ?? 0)
-  if (answer) print(process.stdout, answer)
-}
-
-function isWorthTelling({ type, data }: LogEvent): boolean {
-  if (type === 'turn/end') return data.reason.kind !== 'completed'
-  if (type === 'hook/error')
-    return (
-      data.hook === 'agent/status' || data.hook === 'agent/inbox' || data.hook === 'session/event'
-    )
-  if (type === 'plan/decompose') return data.decision === 'fallback' || process.stderr.isTTY
-  return NOTICES.includes(type) || (process.stderr.isTTY && PROGRESS.includes(type))
-}
-
-/** A model's text must not drive the user's terminal. */
-export function print(stream: NodeJS.WriteStream, text: string): void {
-  stream.write(`${stream.isTTY ? stripVTControlCharacters(text) : text}\n`)
-}
-
-/** Rewrites one line of a terminal. In a pipe it says nothing. */
-export function showProgress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`)
+  return {
+    id,
+    parent: parent ?? null,
+    title,
+    steps,
+    inputTokens: spent.inputTokens,
+    cachedTokens: spent.cachedTokens,
+    outputTokens: spent.outputTokens,
+    uncountedRequests: spent.uncounted,
+    cost: (spent.priced > 0 ? wholeCost(spent) : undefined) ?? null,
+    time: elapsedMs > 0 ? { totalMs: elapsedMs, modelMs, toolMs } : null,
+    tools: Object.fromEntries(tools.map(({ name, calls, errors }) => [name, { calls, errors }])),
+    toolCosts: Object.fromEntries(
+      tools.map(({ name, ms, tokens }) => [name, { ms, estimatedTokens: tokens }]),
+    ),
+    filesChanged,
+    findings: findings.map((finding) => ({
+      kind: finding.kind,
+      steps: stepsOf(finding),
+      message: describeFinding(finding),
+    })),
+  }
 }

@@ -8,6 +8,7 @@ import {
   describeVerdict,
 } from '../experiments/wording'
 import { count, formatCost } from '../lib/numbers'
+import { alignColumns } from './align-columns'
 
 const LISTED_CASES = 20
 
@@ -27,18 +28,8 @@ const COLUMNS: Record<string, (summary: Summary) => string> = {
 }
 
 export function describeResults(summaries: readonly Summary[]): string {
-  const columns = Object.entries(COLUMNS).map(([title, read]) => {
-    const cells = [title, ...summaries.map(read)]
-    const width = Math.max(...cells.map(({ length }) => length))
-    return cells.map((cell) => cell.padEnd(width))
-  })
-
-  const table = Array.from({ length: summaries.length + 1 }, (_, line) =>
-    columns
-      .map((cells) => cells[line])
-      .join('  ')
-      .trimEnd(),
-  )
+  const rows = summaries.map((summary) => Object.values(COLUMNS).map((read) => read(summary)))
+  const table = alignColumns([Object.keys(COLUMNS), ...rows])
   return [
     table,
     summaries.flatMap(unscoredIn),

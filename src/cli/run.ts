@@ -19,7 +19,7 @@ import { assertComplete, withFlags } from './connection'
 import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
 import { readInput } from './files'
 import { Outputs, stopOnSignals, type Write } from './outputs'
-import { report } from './report'
+import { tellProgress } from './progress'
 import { UsageError } from './usage-error'
 
 const WRITE_EVERY_MS = 50
@@ -55,7 +55,7 @@ export async function run(path: string | undefined, options: RunOptions): Promis
 
     if (writeLog) finishLog = record(writeLog, info, agent)
     if (model.api === 'demo') console.error(`Model: ${describeModel(model)}`)
-    report(agent)
+    tellProgress(agent)
 
     const redact = (typed: ToolOutput): Promise<ToolOutput> =>
       redactGiven(admit(typed, options), agent.state, environment)

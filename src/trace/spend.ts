@@ -1,5 +1,6 @@
 import { usageOf } from '../agent/charge'
 import { memoize } from '../lib/memoize'
+import { formatCost } from '../lib/numbers'
 import { countBefore, type Log } from '../log/log'
 import { addUsage, costOf, isSameModel, type Model } from '../log/request'
 import { earlierModels } from './models'
@@ -77,6 +78,17 @@ export function sumOf(trace: Trace, from: number, to = Infinity, latePrice?: Lat
 /** Absent unless the cost of every request is known. */
 export function wholeCost({ cost, unpriced, uncounted }: Sum): number | undefined {
   return unpriced.size > 0 || uncounted > 0 ? undefined : cost
+}
+
+export function describeCost(sum: Sum): string | undefined {
+  const { cost, priced } = sum
+  if (wholeCost(sum) !== undefined) return priced > 0 ? formatCost(cost) : undefined
+  return priced > 0 ? `${formatCost(cost)} + unknown` : 'unknown'
+}
+
+/** Only the demo model has answered, so there is no cost to speak of. */
+export function isScripted({ priced, unpriced, uncounted }: Sum): boolean {
+  return priced + uncounted === 0 && [...unpriced].every(({ api }) => api === 'demo')
 }
 
 /** Of the requests in a span, or with none in the session, that are over at the cursor. */

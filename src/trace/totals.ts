@@ -5,20 +5,25 @@ export interface Totals {
   steps: number
   calls: number
   modelMs: number
+  /** Calls that ran side by side count once. */
   toolMs: number
 }
 
 export function totalsOf({ spans }: Trace, at: number): Totals {
   const totals = { steps: 0, calls: 0, modelMs: 0, toolMs: 0 }
+  let lastCallEnded = 0
 
   for (const span of spans) {
     if (span.seq >= at) break
-    const ms = isOver(span, at) ? (span.ended ?? 0) - span.began : 0
+    const ended = isOver(span, at) ? (span.ended ?? 0) : span.began
 
     if (span.kind === 'step') totals.steps++
-    if (span.kind === 'request') totals.modelMs += ms
-    if (span.kind === 'call') totals.calls++
-    if (span.kind === 'call') totals.toolMs += ms
+    if (span.kind === 'request') totals.modelMs += ended - span.began
+    if (span.kind !== 'call') continue
+
+    totals.calls++
+    totals.toolMs += Math.max(0, ended - Math.max(span.began, lastCallEnded))
+    lastCallEnded = Math.max(lastCallEnded, ended)
   }
   return totals
 }

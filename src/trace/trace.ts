@@ -4,6 +4,7 @@ import { History, type PastStop } from '../debugger/history'
 import type { LogEvent } from '../log/events'
 import { countBefore, Log } from '../log/log'
 import { Checkpoints } from './checkpoints'
+import { ContextLedger } from './context-ledger'
 import type { Span, StepSpan } from './span'
 import { SpanBuilder } from './span-builder'
 import { type UserAction, userActionOf } from './user-actions'
@@ -20,6 +21,7 @@ export class Trace {
   /** Each event, and with no event the start of each stretch of chunks. */
   readonly lines: Line[] = []
   readonly charges: Charge[] = []
+  readonly ledger = new ContextLedger()
   /** The events by which the user did something, in their order. */
   readonly userActions = new Map<LogEvent, UserAction>()
 
@@ -123,6 +125,7 @@ export class Trace {
     if (action) this.userActions.set(event, action)
 
     this.#builder.add(event, action === 'edit')
+    this.ledger.add(event, this.head, this.steps.at(-1)?.request)
   }
 
   #noteChunksBefore(seq: number): void {

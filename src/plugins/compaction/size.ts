@@ -9,7 +9,7 @@ import type { SurfaceItem } from '../../log/surface'
 const TARGET_SHARE = 1 / 2
 
 /** An image costs about as many tokens as this much text, however many bytes it has. */
-const IMAGE_CHARS = 4000
+export const IMAGE_CHARS = 4000
 
 /** More than real text has, so that a guess at tokens errs on the low side. */
 const MOST_CHARS_A_TOKEN = 5

@@ -1,14 +1,11 @@
 import { type ReactNode, useState } from 'react'
-import { strategyOf } from '../../plugins/plan/settings'
-import { planOf } from '../../plugins/plan/state'
+import { hasPlan } from '../../trace/other-plans'
 import { Boundary } from '../base/controls/boundary'
 import { lazyPart } from '../base/controls/lazy-part'
-import { Tabbed } from '../base/controls/panel'
+import { type Tab, Tabbed } from '../base/controls/panel'
 import { type Pane, Split } from '../base/controls/split'
-import { useIsAttached } from '../base/stores/attachments'
 import { useSession } from '../base/stores/session'
 import { Conversation } from './conversation/conversation'
-import { EventsPanel } from './events/events-panel'
 import { Inspector } from './inspector/inspector'
 import { PlanPanel } from './plan/plan-panel'
 import { Timeline } from './timeline/timeline'
@@ -20,7 +17,11 @@ const AgentPanel = lazyPart(async () => (await import('./agent/agent-panel')).Ag
   isSoonNeeded: true,
 })
 
-type Tab = readonly [name: string, content: ReactNode]
+const EventsPanel = lazyPart(async () => (await import('./events/events-panel')).EventsPanel)
+
+const OverviewPanel = lazyPart(
+  async () => (await import('./overview/overview-panel')).OverviewPanel,
+)
 
 /** A panel that starts afresh with each session, so that no scroll position or search carries over. */
 function PerSession({ children }: { readonly children: ReactNode }): ReactNode {
@@ -36,16 +37,19 @@ const WORK: readonly Tab[] = [
   ['Files', perSession(<FilesPanel />)],
 ]
 
-const plan = perSession(<PlanPanel />)
+const VIEWS: readonly Tab[] = [
+  ['Plan', perSession(<PlanPanel />)],
+  ['Overview', perSession(<OverviewPanel />)],
+  ['Events', perSession(<EventsPanel />)],
+]
+
 const timeline = perSession(<Timeline />)
-const events = perSession(<EventsPanel />)
 const inspector = perSession(<Inspector />)
 
 const EVERY_TAB: readonly Tab[] = [
   ...WORK,
-  ['Plan', plan],
+  ...VIEWS,
   ['Timeline', timeline],
-  ['Events', events],
   ['Inspector', inspector],
 ]
 
@@ -67,43 +71,29 @@ export function SessionScreen({ sessionList, onOpenPalette }: ScreenProps): Reac
 }
 
 function Columns(): ReactNode {
-  const isPlanned = useSession(
-    ({ view: { trace } }) => strategyOf(trace.head) === 'plan' || planOf(trace.head) !== undefined,
-  )
-
-  const isAttached = useIsAttached()
-
-  // An agent with no plan leaves that room to its events.
-  const views = isAttached ? 'attached-views' : isPlanned ? 'views' : 'unplanned-views'
-  const planPanes: Pane[] = isAttached ? [] : [['plan', isPlanned ? '42%' : '18%', plan]]
   const middle: Pane[] = [
-    ...planPanes,
-    ['timeline', isPlanned ? '31%' : '34%', timeline],
-    ['events', isPlanned ? '27%' : isAttached ? '66%' : '48%', events],
+    ['views', '68%', perSession(<Views />)],
+    ['timeline', '32%', timeline],
   ]
   const columns: Pane[] = [
-    ['work', '31%', <Panels key="work" tabs={WORK} />],
-    ['views', '43%', <Split key={views} id={views} vertical panes={middle} />],
-    ['inspector', '26%', inspector],
+    ['work', '35%', <Panels key="work" tabs={WORK} />],
+    ['views', '40%', <Split key="views" id="middle" vertical panes={middle} />],
+    ['inspector', '25%', inspector],
   ]
 
   return <Split id="columns" panes={columns} />
 }
 
+/** Until the user chooses, a run with a plan shows that, and any other its overview. */
+function Views(): ReactNode {
+  const [chosen, setChosen] = useState<string>()
+  const isPlanned = useSession(({ view }) => hasPlan(view.trace))
+  const shown = chosen ?? (isPlanned ? 'Plan' : 'Overview')
+
+  return <Tabbed label="Views" tabs={VIEWS} shown={shown} onShow={setChosen} />
+}
+
 function Panels({ tabs }: { readonly tabs: readonly Tab[] }): ReactNode {
   const [shown, setShown] = useState('Conversation')
-  const isAttached = useIsAttached()
-
-  // An attached agent's files and plan are its own, in its process.
-  const offered = isAttached ? tabs.filter(([name]) => name !== 'Files' && name !== 'Plan') : tabs
-  const isOffered = offered.some(([name]) => name === shown)
-
-  return (
-    <Tabbed
-      label="Panels"
-      tabs={offered}
-      shown={isOffered ? shown : 'Conversation'}
-      onShow={setShown}
-    />
-  )
+  return <Tabbed label="Panels" tabs={tabs} shown={shown} onShow={setShown} />
 }

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react'
 import { count, formatDuration, formatTokens } from '../../lib/numbers'
+import { describeCost, isScripted } from '../../trace/spend'
 import { totalsOf } from '../../trace/totals'
 import type { Saving } from '../../worker/api'
 import { showDialog } from '../base/stores/screen'
 import { useSession, useView } from '../base/stores/session'
 import { useHasTypedText } from '../base/stores/unsaved'
 import { StorageDialog } from './transfer/lazy'
-import { describeCost, isScripted, useSpend } from './usage/figures'
+import { useSpend } from './usage/figures'
 import { UsageDialog } from './usage/lazy'
 
 /** Every browser on an iPhone or iPad counts, since all have Safari's engine and its rules for storage. */

@@ -1,5 +1,5 @@
 import { Tabs } from 'radix-ui'
-import { type ReactNode, useState } from 'react'
+import { createContext, type ReactNode, use, useState } from 'react'
 import { leaveField, useUnsaved } from '../stores/unsaved'
 import { Boundary } from './boundary'
 
@@ -10,21 +10,31 @@ interface PanelProps {
   readonly children: ReactNode
 }
 
+/** The name of the tab that a panel is behind, which it need not repeat. */
+const TabName = createContext('')
+
 export function Panel({ name, tools, children }: PanelProps): ReactNode {
+  const isNamed = use(TabName) === name
+
   return (
     <section className="panel" aria-label={name}>
-      <div className="panel-header">
-        <h2>{name}</h2>
-        {tools}
-      </div>
+      {(tools || !isNamed) && (
+        <div className="panel-header">
+          {!isNamed && <h2>{name}</h2>}
+          {tools}
+        </div>
+      )}
       <div className="panel-body">{children}</div>
     </section>
   )
 }
 
+/** What follows the name is for the eye alone, so that the tab's name stays the same. */
+export type Tab<Name = string> = readonly [name: Name, content: ReactNode, afterName?: ReactNode]
+
 interface TabbedProps<Name extends string> {
   readonly label: string
-  readonly tabs: readonly (readonly [Name, ReactNode])[]
+  readonly tabs: readonly Tab<Name>[]
   readonly shown: Name
   /** A tab that keeps its state while another is shown. */
   readonly kept?: Name
@@ -49,9 +59,10 @@ export function Tabbed<Name extends string>({
   return (
     <Tabs.Root className="panel" value={shown} onValueChange={show}>
       <Tabs.List className="panel-header" aria-label={label} onPointerDown={leaveField}>
-        {tabs.map(([name]) => (
+        {tabs.map(([name, , afterName]) => (
           <Tabs.Trigger key={name} value={name}>
             {name}
+            {afterName}
           </Tabs.Trigger>
         ))}
       </Tabs.List>
@@ -63,7 +74,9 @@ export function Tabbed<Name extends string>({
           forceMount={name === kept || left.includes(name) || undefined}
           hidden={name !== shown}
         >
-          <Boundary>{content}</Boundary>
+          <TabName value={name}>
+            <Boundary>{content}</Boundary>
+          </TabName>
         </Tabs.Content>
       ))}
     </Tabs.Root>

@@ -1,7 +1,8 @@
+import { useCallback } from 'react'
 import { savedPriceOf } from '../../../formats/connections/choices'
-import { formatCost, formatDuration } from '../../../lib/numbers'
+import { formatDuration } from '../../../lib/numbers'
 import type { Span } from '../../../trace/span'
-import { type Spend, spendOf, wholeCost } from '../../../trace/spend'
+import { type LatePrice, type Spend, spendOf } from '../../../trace/spend'
 import { useConnections } from '../../base/stores/connections'
 import { useView } from '../../base/stores/session'
 
@@ -11,15 +12,15 @@ const MIN_RATE_MS = 20
 /** Gives what a span, or the session, had used at the cursor. */
 export function useSpend(): (within?: Span) => Spend {
   const { trace, at } = useView()
-  const saved = useConnections()
+  const latePrice = useLatePrice()
 
-  return (within) => spendOf(trace, at, (model) => savedPriceOf(saved, model), within)
+  return (within) => spendOf(trace, at, latePrice, within)
 }
 
-export function describeCost(spend: Spend): string | undefined {
-  const { cost, priced } = spend
-  if (wholeCost(spend) !== undefined) return priced > 0 ? formatCost(cost) : undefined
-  return priced > 0 ? `${formatCost(cost)} + unknown` : 'unknown'
+/** The prices that the user has saved. It changes only when they do. */
+export function useLatePrice(): LatePrice {
+  const saved = useConnections()
+  return useCallback((model) => savedPriceOf(saved, model), [saved])
 }
 
 export function describeWait({ streamed }: Spend): string | undefined {
@@ -28,9 +29,4 @@ export function describeWait({ streamed }: Spend): string | undefined {
 
 export function describeRate({ streamed: { tokens, ms } }: Spend): string | undefined {
   return ms >= MIN_RATE_MS ? Math.round((1000 * tokens) / ms).toLocaleString('en') : undefined
-}
-
-/** Only the demo model has answered, so there is no cost to speak of. */
-export function isScripted({ priced, unpriced, uncounted }: Spend): boolean {
-  return priced + uncounted === 0 && [...unpriced].every(({ api }) => api === 'demo')
 }

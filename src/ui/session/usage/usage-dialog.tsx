@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react'
 import { count } from '../../../lib/numbers'
 import { isSameModel, type Model } from '../../../log/request'
-import type { Spend } from '../../../trace/spend'
+import { describeCost, type Spend } from '../../../trace/spend'
 import { titleOf } from '../../../trace/title'
 import type { Trace } from '../../../trace/trace'
 import { Dialog } from '../../base/controls/dialog'
 import { useView } from '../../base/stores/session'
 import { agentOf } from '../../base/stores/sessions'
-import { describeCost, describeRate, describeWait, useSpend } from './figures'
+import { describeRate, describeWait, useSpend } from './figures'
 import { PriceForm } from './price-form'
 
 const MAX_ROWS = 500
@@ -24,12 +24,12 @@ const COLUMNS: Record<string, (spend: Spend) => number | string | undefined> = {
 }
 
 export function UsageDialog(): ReactNode {
-  const { trace, at } = useView()
+  const { trace, state, at } = useView()
   const spendIn = useSpend()
   const total = spendIn()
-  const parts = trace.spans.filter(
-    ({ kind, seq }) => (kind === 'turn' || kind === 'node') && seq < at,
-  )
+  // An only turn would repeat the session's row.
+  const kinds = state.turns > 1 ? ['turn', 'node'] : ['node']
+  const parts = trace.spans.filter(({ kind, seq }) => kinds.includes(kind) && seq < at)
 
   return (
     <Dialog

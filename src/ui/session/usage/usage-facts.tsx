@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
 import { isTimed, type Span } from '../../../trace/span'
+import { describeCost, isScripted } from '../../../trace/spend'
 import { Button } from '../../base/controls/button'
 import { Facts } from '../../base/controls/facts'
 import { showDialog } from '../../base/stores/screen'
-import { describeCost, describeRate, describeWait, isScripted, useSpend } from './figures'
+import { describeRate, describeWait, useSpend } from './figures'
 import { UsageDialog } from './lazy'
 
 interface UsageProps {
