@@ -1,66 +1,69 @@
-import { Check, Copy } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
-import { count } from '../../../lib/numbers'
-import { attempt } from '../stores/notices'
-import { Button, IconButton } from './button'
+import { Code } from 'lucide-react'
+import { type ReactNode, useMemo, useState } from 'react'
+import { readContainer } from '../../../lib/json-node'
+import { IconButton } from './button'
+import { CopyButton } from './copy-button'
+import { lazyPart } from './lazy-part'
+import { LongText } from './long-text'
 
-const COPIED_MS = 1500
+export { CopyButton }
 
-interface CopyProps {
-  readonly text: string
-  readonly label: string
-  /** It shows its label beside its icon. */
-  readonly isWorded?: boolean
-}
-
-export function CopyButton({ text, label, isWorded }: CopyProps): ReactNode {
-  const [copied, setCopied] = useState(false)
-
-  const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(text)
-    setCopied(true)
-    setTimeout(() => setCopied(false), COPIED_MS)
-  }
-  const shared = { icon: copied ? Check : Copy, onClick: () => attempt(copy()) }
-
-  return isWorded ? <Button {...shared}>{label}</Button> : <IconButton label={label} {...shared} />
-}
+const ValueView = lazyPart(async () => (await import('./value-view')).ValueView, {
+  fallback: ({ text }) => (
+    <div className="value">
+      <pre className="value-body">
+        <LongText text={text} />
+      </pre>
+    </div>
+  ),
+})
 
 interface TextBlockProps {
   readonly label: string
   readonly text: string
-  /** What Copy gives, if not the text as shown. */
-  readonly exact?: string
-  readonly foldAt?: number
+  /** A few quiet words after the label. */
+  readonly note?: string
+  /** Stands in for an empty text. */
+  readonly empty?: string
   readonly tools?: ReactNode
 }
 
-/** A labelled value that can be copied, and that folds when it is long. */
+/** A labelled value that can be copied and searched. JSON is a tree, with its exact text a click away. */
 export function TextBlock({
   label,
   text,
-  exact = text,
-  foldAt = 2000,
+  note,
+  empty = 'Empty',
   tools,
 }: TextBlockProps): ReactNode {
-  const [unfolded, setUnfolded] = useState(false)
-  const hidden = unfolded ? 0 : Math.max(0, text.length - foldAt)
+  const [isExact, setIsExact] = useState(false)
+  const json = useMemo(() => readContainer(text), [text])
+  const isTree = json !== undefined && json.entries.length > 0
+  const noun = label.toLowerCase()
 
   return (
     <figure className="text-block" aria-label={label}>
       <figcaption className="heading">
-        <span>{label}</span>
+        <span>
+          {label} {note && <span className="muted">{note}</span>}
+        </span>
         {tools}
-        <CopyButton text={exact} label={`Copy ${label.toLowerCase()}`} />
+        {isTree && (
+          <IconButton
+            icon={Code}
+            label="Exact text"
+            aria-pressed={isExact}
+            onClick={() => setIsExact(!isExact)}
+          />
+        )}
+        <CopyButton text={text} label={`Copy ${noun}`} />
       </figcaption>
-      <pre dir="auto">
-        {text.slice(0, text.length - hidden) || <span className="muted">Empty</span>}
-      </pre>
-      {hidden > 0 && (
-        <Button look="quiet" onClick={() => setUnfolded(true)}>
-          Show {count(hidden, 'more character')}
-        </Button>
-      )}
+      <ValueView
+        empty={empty}
+        noun={noun}
+        text={text}
+        json={isTree && !isExact ? json : undefined}
+      />
     </figure>
   )
 }
