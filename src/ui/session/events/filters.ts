@@ -1,9 +1,9 @@
 import { stringifyJson } from '../../../lib/json'
 import { memoize } from '../../../lib/memoize'
 import type { LogEvent } from '../../../log/events'
-import { describeEvent } from '../../../trace/describe'
 import { markOf } from '../../../trace/marks'
-import type { Line } from '../../../trace/trace'
+import type { Line, Trace } from '../../../trace/trace'
+import { wordsOf } from './event-words'
 
 type Filter = (event: LogEvent) => boolean
 
@@ -11,6 +11,8 @@ const ofType =
   (pattern: RegExp): Filter =>
   ({ type }) =>
     pattern.test(type)
+
+export const PROBLEMS = 'Problems'
 
 export const FILTERS = new Map<string, Filter | undefined>([
   ['All', undefined],
@@ -20,29 +22,34 @@ export const FILTERS = new Map<string, Filter | undefined>([
   ['Plan', ofType(/^plan|^round/)],
   ['Hooks', ofType(/^hook/)],
   ['Input', ({ input }) => input === true],
-  ['Problems', isProblem],
+  [PROBLEMS, isProblem],
 ])
 
-function isProblem(event: LogEvent): boolean {
-  if (event.type === 'tool/result') return event.data.isError
-  return event.type === 'request/error' || markOf(event)?.tone === 'error'
+/** A turn that the user stopped is no problem. */
+export function isProblem(event: LogEvent): boolean {
+  const { type, data } = event
+
+  if (type === 'tool/result') return data.isError
+  if (type === 'request/reply') return data.error !== undefined
+  if (type === 'turn/end' && !['completed', 'aborted'].includes(data.reason.kind)) return true
+  return type === 'request/error' || markOf(event)?.tone === 'error'
 }
 
-const textOf = memoize((event: LogEvent) =>
-  `${event.type} ${describeEvent(event)} ${stringifyJson(event.data)}`.toLowerCase(),
+const textsIn = memoize((trace: Trace) =>
+  memoize((event: LogEvent) => {
+    const { lead, detail } = wordsOf(event, trace.ownerOf(event.seq))
+    return `${lead} ${detail} ${event.type} ${stringifyJson(event.data)}`.toLowerCase()
+  }),
 )
 
 /** Chunks are left out of any search: the message that they add up to holds their text. */
-export function findLines(
-  lines: readonly Line[],
-  filterName: string,
-  query: string,
-): readonly Line[] {
+export function findLines(trace: Trace, filterName: string, query: string): readonly Line[] {
   const filter = FILTERS.get(filterName)
   const wanted = query.trim().toLowerCase()
-  if (!filter && !wanted) return lines
+  if (!filter && !wanted) return trace.lines
 
-  return lines.filter(
+  const textOf = textsIn(trace)
+  return trace.lines.filter(
     ({ event }) =>
       event && (filter?.(event) ?? true) && (!wanted || textOf(event).includes(wanted)),
   )

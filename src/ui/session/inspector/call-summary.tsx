@@ -12,6 +12,7 @@ import { selectSpan, useView } from '../../base/stores/session'
 import { isHeld } from '../../base/stores/status'
 import { SaveAsMock } from '../agent/tools/save-as-mock'
 import { argumentsEdit } from './arguments-edit'
+import { Change } from './change'
 import { ContentView } from './content-view'
 import { EditForm } from './edit-form'
 import { WaitingCall } from './waiting-call'
@@ -33,22 +34,21 @@ export function CallSummary({ span }: CallProps): ReactNode {
       ) : (
         <RanCall span={span} />
       )}
-      {text !== original && <TextBlock label="Original arguments" text={indentJson(original)} />}
+      {text !== original && (
+        <>
+          <Change label="Your change to the arguments" before={original} after={text} />
+          <TextBlock label="Original arguments" text={original} />
+        </>
+      )}
     </>
   )
 }
 
 function RanCall({ span }: CallProps): ReactNode {
   const { state, at } = useView()
-  const isAttached = useIsAttached()
   const [text, setText] = useState<string>()
-  const decision = lastOf(span, 'tool/decision', at)?.data.decision
   const used = argumentsUsed(span, at)
-
   const output = lastOf(span, 'tool/output', at)?.data
-  const message = contentAt(span, at)
-  // A mock stands in for the tool, so it gives what the tool gave, before any hook changed it.
-  const result = message?.original ? message : (output ?? message)
 
   if (text !== undefined) {
     return (
@@ -72,12 +72,21 @@ function RanCall({ span }: CallProps): ReactNode {
   const edit = <IconButton icon={Pencil} label="Edit arguments" onClick={open} />
   return (
     <>
-      <TextBlock label="Arguments" text={indentJson(used)} exact={used} tools={edit} />
+      <TextBlock label="Arguments" text={used} tools={edit} />
       <ContentView label="Result" span={span} />
       {output?.console && <TextBlock label="Console" text={output.console.join('\n')} />}
-      {result && decision?.kind !== 'deny' && !isAttached && (
-        <SaveAsMock name={span.start.data.name} text={used} output={result} />
-      )}
     </>
   )
+}
+
+export function CallActions({ span }: CallProps): ReactNode {
+  const { at } = useView()
+  const isAttached = useIsAttached()
+  const isDenied = lastOf(span, 'tool/decision', at)?.data.decision.kind === 'deny'
+  const message = contentAt(span, at)
+  // A mock stands in for the tool, so it gives what the tool gave, before any hook changed it.
+  const result = message?.original ? message : (lastOf(span, 'tool/output', at)?.data ?? message)
+  if (!result || isDenied || isAttached) return null
+
+  return <SaveAsMock name={span.start.data.name} text={argumentsUsed(span, at)} output={result} />
 }

@@ -1,16 +1,19 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { count, formatTokens } from '../../../lib/numbers'
 import { type Content, callsOf, textOf } from '../../../log/message'
+import { estimateTokens } from '../../../trace/overview/estimate'
 import { rewording } from '../../../trace/rewording'
 import { contentAt, type Span } from '../../../trace/span'
 import { IconButton } from '../../base/controls/button'
 import { Images } from '../../base/controls/images'
 import { useProblem } from '../../base/controls/problem'
 import { TextBlock } from '../../base/controls/text-block'
-import { indentJson } from '../../base/format'
 import { useIsAtEndOfRun, useIsAttached } from '../../base/stores/attachments'
 import { editAtCursor } from '../../base/stores/debugging'
 import { selectSpan, useView } from '../../base/stores/session'
+import { Change } from './change'
+import { comparable } from './comparable'
 import { ContentEditor } from './content-editor'
 import { editPoint } from './edit-form'
 
@@ -71,12 +74,9 @@ export function ContentView({ label, span }: ContentViewProps): ReactNode {
       )}
     </>
   )
-  const shown = (content: Content): { text: string; exact: string } => {
-    const exact = plainText(content)
-    return { exact, text: label === 'Result' ? indentJson(exact) : exact }
-  }
   const reasoning = textOf(message.content, 'reasoning')
-  const note = message.deleted ? ' (deleted)' : message.isError ? ' (error)' : ''
+  const [text, calls] = [textOf(message.content), callsOf(message.content)]
+  const state = message.deleted ? ' (deleted)' : message.isError ? ' (error)' : ''
 
   return (
     <>
@@ -84,10 +84,31 @@ export function ContentView({ label, span }: ContentViewProps): ReactNode {
       {!reasoning && message.content.some(({ type }) => type === 'reasoning') && (
         <p className="muted">The model reasoned, but its provider does not show how.</p>
       )}
-      <TextBlock label={label + note} {...shown(message.content)} tools={tools} />
+      <TextBlock
+        label={label + state}
+        text={text}
+        note={
+          label === 'Result' && text
+            ? `~${formatTokens(estimateTokens(text.length))} tokens`
+            : undefined
+        }
+        empty={calls.length > 0 ? `No text, only ${count(calls.length, 'call')}` : undefined}
+        tools={tools}
+      />
+      {Array.from(calls.entries(), ([place, call]) => (
+        <TextBlock key={place} label={`Call of ${call.name}`} text={call.arguments} />
+      ))}
       <Images content={message.content} />
       {problem}
-      {message.original && <TextBlock label={`Original ${noun}`} {...shown(message.original)} />}
+      {message.original && (
+        <>
+          <Change
+            label={`Your change to the ${noun}`}
+            {...comparable(message.original, message.content)}
+          />
+          <TextBlock label={`Original ${noun}`} text={plainText(message.original)} />
+        </>
+      )}
     </>
   )
 }

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react'
 import { formatTokens } from '../../../lib/numbers'
+import { estimateTokens } from '../../../trace/overview/estimate'
 import { replyIn } from '../../../trace/span'
 import { GROUPS, type Part } from './parts'
 import type { Rebuilt } from './rebuilt'
-
-const CHARS_A_TOKEN = 4
 
 interface MeterProps {
   readonly rebuilt: Rebuilt
@@ -16,7 +15,7 @@ export function ContextMeter({ rebuilt: { request, span }, parts }: MeterProps):
   const sizeOf = (some: readonly Part[]): number => some.reduce((sum, { size }) => sum + size, 0)
   const size = sizeOf(parts)
   const counted = span && replyIn(span, Infinity)?.data.usage?.inputTokens
-  const total = counted || Math.ceil(size / CHARS_A_TOKEN)
+  const total = counted || estimateTokens(size)
   const { contextWindow } = request.config
 
   const shares = GROUPS.map((group) => {

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from 'react'
+import { fieldsOf } from '../../../lib/json'
 import { count } from '../../../lib/numbers'
 import type { LogEvent } from '../../../log/events'
 import type { Message } from '../../../log/message'
@@ -6,6 +7,8 @@ import { describeEvent } from '../../../trace/describe'
 import { TextBlock } from '../../base/controls/text-block'
 import { toJson } from '../../base/format'
 import { useView } from '../../base/stores/session'
+import { Change } from './change'
+import { comparable } from './comparable'
 import { plainText } from './content-view'
 
 interface MarkProps {
@@ -20,12 +23,23 @@ export function MarkSummary({ event, meaning }: MarkProps): ReactNode {
       <p className="muted">{meaning}</p>
       {event.type === 'surface/replace' && <Replacement event={event} />}
       {event.type === 'plan/reject' && <TextBlock label="Reply" text={event.data.reply} />}
-      {event.type === 'session/config' && (
-        <TextBlock label="Changes" text={toJson(event.data.changes)} />
-      )}
+      {event.type === 'session/config' && <AgentChange event={event} />}
       {'dag' in event.data && <TextBlock label="Nodes" text={toJson(event.data.dag)} />}
     </>
   )
+}
+
+function AgentChange({ event }: { readonly event: LogEvent<'session/config'> }): ReactNode {
+  const { trace } = useView()
+  const { changes } = event.data
+
+  const before = useMemo(() => {
+    const config = fieldsOf(trace.past.stateAt(event.seq).config)
+    return toJson(Object.fromEntries(Object.keys(changes).map((key) => [key, config[key]])))
+  }, [trace, event.seq, changes])
+
+  if (event.seq === 0) return <TextBlock label="Agent" text={toJson(changes)} />
+  return <Change label="Changes" before={before} after={toJson(changes)} />
 }
 
 function Replacement({ event }: { readonly event: LogEvent<'surface/replace'> }): ReactNode {
@@ -42,13 +56,16 @@ function Replacement({ event }: { readonly event: LogEvent<'surface/replace'> })
     const text = items
       .map(({ message }) => `${message.role}: ${plainText(message.content)}`)
       .join('\n\n')
-    return (
-      <TextBlock label={`${label}: ${count(text.length, 'character')}`} text={text} foldAt={200} />
-    )
+    return <TextBlock label={`${label}: ${count(text.length, 'character')}`} text={text} />
   }
+
+  const [old, now] = [before, messages].map((items) => (items.length === 1 ? items[0] : undefined))
 
   return (
     <>
+      {old && now && (
+        <Change label="Change" {...comparable(old.message.content, now.message.content)} />
+      )}
       {block('Before', before)}
       {block('After', messages)}
     </>

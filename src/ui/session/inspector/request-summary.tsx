@@ -1,10 +1,10 @@
-import { RotateCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { openRequest } from '../../../agent/state'
 import { configure } from '../../../formats/agent-file'
 import { formatDuration } from '../../../lib/numbers'
 import { describeModel } from '../../../providers/apis'
 import { isTimed, lastOf, type RequestSpan, replyIn } from '../../../trace/span'
+import type { Trace } from '../../../trace/trace'
 import { useSessionModelItems } from '../../base/connections/model-menu'
 import { Button } from '../../base/controls/button'
 import { MenuButton } from '../../base/controls/menu'
@@ -21,6 +21,8 @@ import { ContentEditor } from './content-editor'
 import { ContentView } from './content-view'
 import { LaterChanges, useLaterChanges } from './later-changes'
 
+const OTHER_MODEL = 'Retry with another model'
+
 interface RequestProps {
   readonly span: RequestSpan
 }
@@ -34,32 +36,41 @@ export function RequestSummary({ span }: RequestProps): ReactNode {
 
   return (
     <>
+      <RetryChanges span={span} />
       {error && <TextBlock label={`Error: ${error.kind}`} text={error.message} />}
       <ContentView label="Reply" span={span} />
       <RequestFacts span={span} />
-      <Retry span={span} />
       {isOpen && !isAttached && <AnswerForModel />}
     </>
   )
 }
 
-export function RequestFacts({ span }: RequestProps): ReactNode {
+interface FactsProps extends RequestProps {
+  /** For a request that is not the one in the title, which gives its own. */
+  readonly withDuration?: boolean
+}
+
+export function RequestFacts({ span, withDuration }: FactsProps): ReactNode {
   const finish = replyIn(span, Infinity)?.data.finish
+  const took = isTimed(span) && span.end ? span.end.time - span.start.time : 0
   const facts = {
     Model: span.start.input ? 'You' : describeModel(span.config),
-    Duration: isTimed(span) && span.end && formatDuration(span.end.time - span.start.time),
+    Duration: withDuration && took > 0 && formatDuration(took),
     Ended: finish !== 'stop' && finish,
   }
 
   return <UsageFacts span={span} facts={facts} />
 }
 
-function Retry({ span }: RequestProps): ReactNode {
+function retryPoint(trace: Trace, span: RequestSpan): number {
+  return stopBy(trace, span.seq)?.seq ?? 1
+}
+
+export function RequestActions({ span }: RequestProps): ReactNode {
   const { trace } = useView()
   const agent = agentOf(trace.head)
   const key = span.purpose !== 'main' && agent.sideModel ? 'sideModel' : 'model'
-  const at = stopBy(trace, span.seq)?.seq ?? 1
-  const changes = useLaterChanges(at)
+  const at = retryPoint(trace, span)
   const models = useSessionModelItems(agent[key] ?? agent.model, (model) =>
     rerun(at, {}, configure({ [key]: model })),
   )
@@ -67,32 +78,37 @@ function Retry({ span }: RequestProps): ReactNode {
   if (span.start.input) return null
 
   return (
+    <span className="joined-buttons">
+      <Button
+        title={
+          isAttached ? 'Start the command again, and send this anew' : 'Send it again, in a fork'
+        }
+        onClick={() => attempt(rerun(at))}
+      >
+        Retry from here
+      </Button>
+      {!isAttached && (
+        <MenuButton items={models} className="icon" aria-label={OTHER_MODEL} title={OTHER_MODEL} />
+      )}
+    </span>
+  )
+}
+
+/** A retry has the agent as it is now. Where that has changed since, the old one is offered too. */
+function RetryChanges({ span }: RequestProps): ReactNode {
+  const at = retryPoint(useView().trace, span)
+  const changes = useLaterChanges(at)
+  if (span.start.input || changes.length === 0) return null
+
+  return (
     <>
-      <div className="row wrap">
-        <Button
-          icon={RotateCw}
-          title={
-            isAttached ? 'Start the command again, and send this anew' : 'Send it again, in a fork'
-          }
-          onClick={() => attempt(rerun(at))}
-        >
-          Retry from here
-        </Button>
-        {changes.length > 0 && (
-          <Button
-            title="With the agent as it was then"
-            onClick={() => attempt(rerun(at, { withLatestAgent: false }))}
-          >
-            Retry the original
-          </Button>
-        )}
-        {!isAttached && (
-          <MenuButton items={models} aria-label="Retry with another model">
-            Another model
-          </MenuButton>
-        )}
-      </div>
       <LaterChanges names={changes} />
+      <Button
+        title="With the agent as it was then"
+        onClick={() => attempt(rerun(at, { withLatestAgent: false }))}
+      >
+        Retry the original
+      </Button>
     </>
   )
 }

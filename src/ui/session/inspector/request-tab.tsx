@@ -1,30 +1,26 @@
 import { Fragment, type ReactNode, useMemo, useState } from 'react'
 import { BodyHasher } from '../../../agent/body-hash'
 import { openRequest } from '../../../agent/state'
-import { recordingSlice } from '../../../debugger/recording'
-import { canonicalJson, tryJson } from '../../../lib/json'
 import { count } from '../../../lib/numbers'
 import { oneLine } from '../../../lib/shorten'
 import { describeModel } from '../../../providers/apis'
 import { Button } from '../../base/controls/button'
-import { DiffView } from '../../base/controls/diff-view'
 import { Facts } from '../../base/controls/facts'
 import { MenuButton } from '../../base/controls/menu'
 import { Empty } from '../../base/controls/panel'
 import { TextBlock } from '../../base/controls/text-block'
-import { indentJson } from '../../base/format'
 import { useIsAttached } from '../../base/stores/attachments'
 import { attempt, notify } from '../../base/stores/notices'
 import { useScreen } from '../../base/stores/screen'
-import { selectEvent, useSession, useView } from '../../base/stores/session'
+import { selectEvent, useView } from '../../base/stores/session'
 import { ContextMeter } from './context-meter'
 import { partsOf, sharedPrefix } from './parts'
-import { bodyOf, originalOf, previousOf, type Rebuilt, requestOf } from './rebuilt'
+import { bodyOf, previousOf, type Rebuilt, requestOf } from './rebuilt'
 import { asCurl, asSdkCode, sdkOf } from './snippets'
 import { useSubject } from './subject'
 
-const SHOWN_PARTS = 30
-const NO_REQUEST = (
+const SHOWN_PARTS = 8
+export const NO_REQUEST = (
   <Empty>Select a request, a step or a call to see exactly what the model was sent.</Empty>
 )
 
@@ -62,60 +58,7 @@ export function RequestTab(): ReactNode {
         }}
       />
       <Parts rebuilt={rebuilt} />
-      <TextBlock
-        label="Body"
-        text={indentJson(body)}
-        exact={body}
-        foldAt={20_000}
-        tools={snippets}
-      />
-    </div>
-  )
-}
-
-export function DiffTab(): ReactNode {
-  const view = useView()
-  const rebuilt = requestOf(useSubject(), view)
-  const isAtCursor = useSession((store) => store.selection === undefined)
-  const { events } = recordingSlice.of(view.state)
-
-  if (events && isAtCursor) {
-    return (
-      <div className="scroller stack padded">
-        <h3>The next event, against the recorded one</h3>
-        <DiffView before={events.recorded} after={events.replayed} />
-      </div>
-    )
-  }
-  if (!rebuilt) return NO_REQUEST
-
-  const original = originalOf(rebuilt, view.trace)
-  if (original) {
-    return (
-      <div className="scroller stack padded">
-        <h3>Against the original request, with keys in order</h3>
-        <DiffView
-          before={canonicalJson(tryJson(original), 2) ?? ''}
-          after={canonicalJson(tryJson(bodyOf(rebuilt)), 2) ?? ''}
-        />
-      </div>
-    )
-  }
-
-  const recorded = rebuilt.span ? undefined : recordingSlice.of(view.state).recordedBody
-  const previous = recorded === undefined ? previousOf(rebuilt, view.trace) : undefined
-  const before = recorded ?? (previous && bodyOf(previous))
-  if (before === undefined)
-    return <Empty>This is the first {rebuilt.request.purpose} request.</Empty>
-
-  return (
-    <div className="scroller stack padded">
-      <h3>
-        {recorded
-          ? 'Against the recorded request'
-          : `Against the ${rebuilt.request.purpose} request before`}
-      </h3>
-      <DiffView before={indentJson(before)} after={indentJson(bodyOf(rebuilt))} />
+      <TextBlock label="Body" text={body} tools={snippets} />
     </div>
   )
 }

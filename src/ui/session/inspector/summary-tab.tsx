@@ -1,26 +1,26 @@
-import { Crosshair, GitFork } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { debugSlice } from '../../../debugger/state'
 import { formatDuration } from '../../../lib/numbers'
 import { oneLine } from '../../../lib/shorten'
 import { describeEvent } from '../../../trace/describe'
-import { descriptionAt, isTimed, type Span } from '../../../trace/span'
+import { descriptionAt, isOver, isTimed, type Span } from '../../../trace/span'
 import { titleOf } from '../../../trace/title'
-import { IconButton } from '../../base/controls/button'
 import { useSettled } from '../../base/controls/use-settled'
-import { moveCursor, stopAfter, stopBy } from '../../base/stores/cursor'
-import { fork } from '../../base/stores/debugging'
-import { attempt } from '../../base/stores/notices'
+import { stopAfter, stopBy } from '../../base/stores/cursor'
 import { useView } from '../../base/stores/session'
 import { isHeld } from '../../base/stores/status'
+import { wordsOf } from '../events/event-words'
+import { NoteButton } from '../notes/note-button'
+import { SpanNotes } from '../notes/span-notes'
 import { UsageFacts } from '../usage/usage-facts'
-import { CallSummary } from './call-summary'
+import { Actions } from './actions'
+import { CallActions, CallSummary } from './call-summary'
 import { ContentView } from './content-view'
 import { ContextMeter } from './context-meter'
 import { MarkSummary } from './mark-summary'
 import { partsOf } from './parts'
 import { requestOf } from './rebuilt'
-import { AnswerForModel, RequestFacts, RequestSummary } from './request-summary'
+import { AnswerForModel, RequestActions, RequestFacts, RequestSummary } from './request-summary'
 import type { Subject } from './subject'
 
 /** In a session this short, a request is rebuilt within a frame. */
@@ -39,10 +39,10 @@ export function SummaryTab({ subject }: { readonly subject: Subject }): ReactNod
       {subject.kind === 'event' && (
         <>
           <Title
-            title={subject.event.type}
-            place={`event ${subject.event.seq}`}
-            stop={stopBy(view.trace, subject.event.seq)?.seq}
+            title={wordsOf(subject.event).lead || 'Event'}
+            place={`event ${subject.event.seq} · ${subject.event.type}`}
           />
+          <Actions stop={stopBy(view.trace, subject.event.seq)?.seq} />
           <MarkSummary event={subject.event} />
         </>
       )}
@@ -64,16 +64,29 @@ export function SummaryTab({ subject }: { readonly subject: Subject }): ReactNod
 }
 
 function SpanSummary({ span }: { readonly span: Span }): ReactNode {
-  const { trace } = useView()
+  const { trace, at } = useView()
+  // A call that is still to end at the cursor shows no result, and so no duration.
+  const took =
+    isTimed(span) &&
+    span.ended !== undefined &&
+    (span.kind !== 'call' || isOver(span, at)) &&
+    span.ended - span.began
   const place = [
     span.kind !== 'step' && span.step && `step ${span.step}`,
     span.kind !== 'node' && span.node && `node ${oneLine(span.node, 40)}`,
+    took && span.kind !== 'message' && formatDuration(took),
   ]
   const stop = span.kind === 'request' ? stopBy(trace, span.seq) : stopAfter(trace, span.seq)
 
   return (
     <>
-      <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} stop={stop?.seq} />
+      <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} />
+      <Actions stop={stop?.seq}>
+        {span.kind === 'request' && <RequestActions span={span} />}
+        <NoteButton span={span} />
+        {span.kind === 'call' && <CallActions span={span} />}
+      </Actions>
+      <SpanNotes span={span} />
       <Details span={span} />
     </>
   )
@@ -99,8 +112,6 @@ function Details({ span }: { readonly span: Span }): ReactNode {
             Task: span.kind === 'node' && descriptionAt(span, at),
             Outcome: span.kind !== 'step' && (span.end ? describeEvent(span.end) : 'Not over yet'),
             Began: isTimed(span) && new Date(span.start.time).toLocaleString(),
-            Duration:
-              isTimed(span) && span.ended !== undefined && formatDuration(span.ended - span.began),
           }}
         />
       )
@@ -121,7 +132,7 @@ function Context({ subject }: { readonly subject: Subject }): ReactNode {
       {span?.kind === 'call' && rebuilt.span && (
         <>
           <h3>The request that asked for it</h3>
-          <RequestFacts span={rebuilt.span} />
+          <RequestFacts span={rebuilt.span} withDuration />
         </>
       )}
       <ContextMeter rebuilt={rebuilt} parts={partsOf(rebuilt, view.trace)} />
@@ -132,29 +143,12 @@ function Context({ subject }: { readonly subject: Subject }): ReactNode {
 interface TitleProps {
   readonly title: string
   readonly place: string
-  readonly stop?: number
 }
 
-function Title({ title, place, stop }: TitleProps): ReactNode {
+function Title({ title, place }: TitleProps): ReactNode {
   return (
-    <div className="heading inspector-title">
-      <span>
-        <b>{title}</b> <span className="muted">{place}</span>
-      </span>
-      {stop !== undefined && (
-        <span className="row">
-          <IconButton
-            icon={Crosshair}
-            label="Move the cursor here"
-            onClick={() => moveCursor(stop)}
-          />
-          <IconButton
-            icon={GitFork}
-            label="Fork here"
-            onClick={() => attempt(fork({ at: stop }))}
-          />
-        </span>
-      )}
-    </div>
+    <p className="inspector-title">
+      <b>{title}</b> <span className="muted">{place}</span>
+    </p>
   )
 }

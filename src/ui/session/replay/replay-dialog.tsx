@@ -3,8 +3,8 @@ import { count } from '../../../lib/numbers'
 import type { ReplayResult } from '../../../rerun/replay'
 import { Button } from '../../base/controls/button'
 import { Dialog } from '../../base/controls/dialog'
-import { DiffView } from '../../base/controls/diff-view'
 import { useProblem } from '../../base/controls/problem'
+import { ValueDiff } from '../../base/controls/value-diff'
 import { ReviewDialog } from '../../base/review/review-dialog'
 import { unreviewedHooks } from '../../base/review/unreviewed'
 import { notify } from '../../base/stores/notices'
@@ -47,6 +47,7 @@ export function ReplayDialog(): ReactNode {
   return (
     <Dialog
       title="Replay"
+      size={result?.difference && 'medium'}
       description="Runs the loop again on the recorded replies and results. Nothing is sent, and no tool runs."
     >
       <Button disabled={busy} onClick={start(async () => setResult(await worker.replay(id)))}>
@@ -90,7 +91,7 @@ function Verdict({
         </span>
         <Button onClick={show}>Show it</Button>
       </div>
-      <DiffView before={difference.recorded} after={difference.replayed} />
+      <ValueDiff before={difference.recorded} after={difference.replayed} />
     </>
   )
 }
