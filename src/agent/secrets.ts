@@ -13,6 +13,8 @@ const PUBLISHED_KEYS = ['ollama', 'lm-studio']
 const REFERENCE = /\{\{ *secret\.([\w-]+) *\}\}/g
 const CREDENTIAL =
   /^(?!.*(limit|count|idempotency))(.*[-_])?(authorization|cookie|(api)?key|token|secret|password)$/i
+/** Such as `Helicone-Auth`. An agent may still write such a field out, since `auth` often names only a method. */
+const GATEWAY_CREDENTIAL = /(^|[-_])auth$/i
 
 /** The secrets that a template refers to, as `{{secret.NAME}}`. */
 export function secretNames(template: unknown): string[] {
@@ -20,21 +22,18 @@ export function secretNames(template: unknown): string[] {
   return [...new Set(Array.from(references, ([, name = '']) => name))]
 }
 
-/** Whether a header or field of this name holds a credential. */
-export function isCredential(name: string): boolean {
-  return CREDENTIAL.test(name)
-}
-
 /** A field that holds a credential must refer to it, since the agent is logged and exported. */
 export function writtenSecret(fields: Iterable<readonly [string, string]>): string | undefined {
-  const name = [...fields].find(([key, value]) => isCredential(key) && !value.includes('{{'))?.[0]
+  const name = [...fields].find(
+    ([key, value]) => CREDENTIAL.test(key) && !value.includes('{{'),
+  )?.[0]
   return name && `"${name}" would put a secret in the log. Write {{secret.NAME}} in its place`
 }
 
 /** The secrets among some headers or URL parameters, each without its scheme, such as `Bearer`. */
 export function credentialsIn(fields: Iterable<readonly [string, string]>): string[] {
   return [...fields].flatMap(([name, value]) =>
-    CREDENTIAL.test(name) ? value.replace(/^\w+ /, '') : [],
+    CREDENTIAL.test(name) || GATEWAY_CREDENTIAL.test(name) ? value.replace(/^\w+ +/, '') : [],
   )
 }
 

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http'
-import { isCredential } from '../../agent/secrets'
+import { credentialsIn } from '../../agent/secrets'
 import type { Target } from './upstreams'
 
 export type HeaderValues = Record<string, string[]>
@@ -45,9 +45,7 @@ export function headOf(firstLine: string, headers: readonly [string, string][]):
 /** The credentials in a request's headers and URL, without a scheme such as `Bearer`. */
 export function keysIn(request: IncomingMessage, { base, path }: Target): string[] {
   const query = new URLSearchParams(/\?.*/.exec(path)?.[0])
-  const values = [...headerPairs(request), ...query]
-    .filter(([name]) => isCredential(name) || /(^|-)auth$/i.test(name))
-    .map(([, value]) => value.replace(/^(bearer|basic|token|key) +/i, ''))
+  const values = credentialsIn([...headerPairs(request), ...query])
 
   return [...new Set([...values, base.password || base.username])].filter(Boolean)
 }

@@ -192,6 +192,16 @@ test('a HAR file gives its model calls, and nothing of its headers, URLs or othe
   expect(JSON.stringify(sessions[0].log.entries())).not.toMatch(/made-up|wrens|owls|hunter2/)
 })
 
+test.each([
+  ['Helicone-Auth', `Bearer ${KEY}`],
+  ['x-auth', `Token  ${KEY}`],
+])('a key that went in the header %s is taken out of the messages', (name, value) => {
+  const { request, response } = pair([user(`Is ${KEY} valid?`)], said('Yes'))
+  const [session] = sessionsOf({ request: { headers: { [name]: value }, body: request }, response })
+
+  expect(surfaceOf(session)[0]).toBe('user: Is [key] valid?')
+})
+
 test('a model call in a HAR file that cannot be read is counted', () => {
   const chat = entry('https://example.com/v1/chat/completions', pair([user('Hi')], said('Hello')))
   const posted = (url, postData) => ({ request: { method: 'POST', url, postData } })
