@@ -49,9 +49,10 @@ export class LogBuilder {
     this.#add(draft, time, { input: true })
   }
 
-  keep({ name, record, isUnread, time }: Of<'record'>): void {
+  /** Its time does not move the clock. A record can be written before the reply that it follows from, whose request would then take no time. */
+  keep({ name, record, isUnread }: Of<'record'>): void {
     const data = isUnread ? { name, record, unread: true } : { name, record }
-    this.input({ type: 'import/record', data }, time)
+    this.input({ type: 'import/record', data })
   }
 
   /** The step stays open, for the reply or the failure. */

@@ -7,6 +7,9 @@ import { forkLog } from '../../rerun/fork'
 import { storyOf } from '../../testing/importing'
 import { describeEvent } from '../../trace/describe'
 import { markOf } from '../../trace/marks'
+import { totalsOf } from '../../trace/totals'
+import { Trace } from '../../trace/trace'
+import { toLog } from './to-log'
 import { toSessions } from './to-sessions'
 import { readTools } from './tools'
 import { kept, unread } from './transcript'
@@ -102,4 +105,15 @@ test("a sub-agent names its call as the parent's log has it", () => {
       callId,
     })),
   )
+})
+
+test('a record that was written just before a reply does not shorten its request', () => {
+  const items = [
+    { kind: 'user', content: [{ type: 'text', text: 'Hi' }], time: 1000 },
+    { kind: 'record', name: 'call-started', record: {}, time: 1490 },
+    { kind: 'reply', content: [{ type: 'text', text: 'Hello' }], time: 1500 },
+  ]
+  const { log } = toLog({ items }, 'a test')
+
+  expect(totalsOf(new Trace(log), Infinity).modelMs).toBe(500)
 })
