@@ -13,7 +13,8 @@ export interface Status {
   readonly text: string
 }
 
-export function statusOf(state: State): Status {
+/** `steps` is how many the session has begun, for the text of a run. */
+export function statusOf(state: State, steps = 0): Status {
   const { pausedAt, armed } = debugSlice.of(state)
   if (pausedAt) return { kind: 'paused', text: `Paused ${describeStop(pausedAt)}` }
 
@@ -24,7 +25,7 @@ export function statusOf(state: State): Status {
   if (!state.turn && !next(state, standardPlugins)) {
     return { kind: 'idle', text: armed ? 'Idle · the next turn will pause' : 'Idle' }
   }
-  return { kind: 'running', text: `Running · ${armed ? 'pausing' : activityOf(state)}` }
+  return { kind: 'running', text: `Running · ${armed ? 'pausing' : activityOf(state, steps)}` }
 }
 
 /** Nothing is running at the cursor, so what it shows stays put and can be edited. */
@@ -37,8 +38,8 @@ export function forkPoint(view: View): number {
   return !isPast(view) && isHeld(view) ? Infinity : (stopBy(view.trace, view.at)?.seq ?? 1)
 }
 
-function activityOf({ turn }: State): string {
-  const step = `step ${Math.max(1, turn?.steps ?? 1)}`
+function activityOf({ turn }: State, steps: number): string {
+  const step = `step ${turn?.steps ? steps : steps + 1}`
   const node = turn?.scope.label
   return turn?.sideRequest?.purpose ?? (node ? `${node}, ${step}` : step)
 }
