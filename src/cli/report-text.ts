@@ -106,5 +106,8 @@ function table<Row>(
     `  ${head(oneLine(name), NAME_CHARS)}`,
     ...filled.map(([, read]) => read(figures)),
   ])
-  return [...alignColumns([[heading, ...filled.map(([name]) => name)], ...cells]), `  ${note}`]
+  const lines = alignColumns([[heading, ...filled.map(([name]) => name)], ...cells])
+  const hasTokens = filled.some(([name]) => /tokens/i.test(name))
+
+  return hasTokens ? [...lines, `  ${note}`] : lines
 }

@@ -66,7 +66,8 @@ export function sizedContexts({ ledger, log }: Trace): SizedContext[] {
     if (usage && expected >= tokens)
       settled = { tokens: firstShare(usage, size, messages, lacksPrompt), size }
 
-    const prompt = expected < tokens ? expected : (settled?.tokens ?? tokens)
+    const share = expected < tokens ? expected : (settled?.tokens ?? tokens)
+    const prompt = messages > 0 ? share : tokens
     const rate = (tokens - prompt) / Math.max(1, messages)
     const parts = { prompt, user: user * rate, assistant: assistant * rate, tool: tool * rate }
     return { ...sent, place, usage, tokens, parts, rate }

@@ -76,8 +76,8 @@ function Columns(): ReactNode {
     ['timeline', '32%', timeline],
   ]
   const columns: Pane[] = [
-    ['work', '35%', <Panels key="work" tabs={WORK} />],
-    ['views', '40%', <Split key="views" id="middle" vertical panes={middle} />],
+    ['work', '34%', <Panels key="work" tabs={WORK} />],
+    ['views', '41%', <Split key="views" id="middle" vertical panes={middle} />],
     ['inspector', '25%', inspector],
   ]
 

@@ -18,7 +18,8 @@ interface Culprit {
 const msOf = ({ began, ended = began }: Span): number => ended - began
 
 export function findSlowSteps({ trace, calls }: Evidence): Finding[] {
-  const steps = trace.steps.filter(({ end }) => end)
+  // A step that is still running has no time, and nor has one that an import knows only from a history.
+  const steps = trace.steps.filter((step) => msOf(step) > 0)
   const times = steps.map(msOf).sort((a, b) => a - b)
   const usualMs = times[Math.floor((times.length - 1) / 2)] ?? 0
   const leastMs = Math.max(SLOW_MS, SLOW_TIMES * usualMs)

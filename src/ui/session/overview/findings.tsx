@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { FINDING_LABELS, type Finding } from '../../../trace/overview/findings/finding'
-import { describeSteps, NO_FINDINGS } from '../../../trace/overview/wording'
+import { describeFinding, describeSteps, NO_FINDINGS } from '../../../trace/overview/wording'
 import { Button } from '../../base/controls/button'
 import { selectEvent, useSession } from '../../base/stores/session'
 
@@ -43,14 +43,14 @@ function FindingRow({ finding }: { readonly finding: Finding }): ReactNode {
   return (
     <li>
       <button type="button" aria-current={place >= 0} onClick={() => selectEvent(next.seq)}>
-        <span className="tag" data-failure={isFailure}>
-          {FINDING_LABELS[kind]}
-        </span>{' '}
-        <span className="finding-text">
+        <span className="finding-text" title={describeFinding(finding)}>
+          <span className="tag" data-failure={isFailure}>
+            {FINDING_LABELS[kind]}
+          </span>{' '}
           {subject && <code>{subject}</code>} {text}
         </span>{' '}
         <span className="finding-steps">
-          {isWalking ? `${place + 1} of ${places.length} · next` : describeSteps(finding)}
+          {isWalking ? `${place + 1} of ${places.length} ›` : describeSteps(finding)}
         </span>
       </button>
     </li>

@@ -35,7 +35,7 @@ export function Toolbar({ onOpenPalette }: { readonly onOpenPalette: () => void 
   const isAttached = useIsAttached()
   const record = useCurrentRecord()
   const name = nameOf(record)
-  const status = statusOf(view.trace.head)
+  const status = statusOf(view.trace.head, view.trace.steps.length)
   const because = debugSlice.of(view.trace.head).pausedAt?.because
   const palette = { label: 'All commands', hint: 'Ctrl+K or ⌘K', run: onOpenPalette }
 
