@@ -40,10 +40,11 @@ export async function importEach(
   dismiss(lastNotice)
 
   for (const one of wanted) {
+    // It came in with the log that it belongs to, as a sub-agent's file does.
+    if (used.has(one.log)) continue
+
     try {
-      const outcome = used.has(one.log)
-        ? { line: 'It came in with the log that it belongs to.' }
-        : await importOne(files, one, how)
+      const outcome = await importOne(files, one, how)
 
       for (const path of outcome.used ?? []) used.add(path)
       lines.push(isSeveral ? `${one.name}: ${outcome.line}` : (outcome.notice ?? ''))
