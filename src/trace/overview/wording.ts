@@ -95,12 +95,13 @@ export function stepsOf({ places }: Finding): number[] {
   return [...new Set(places.flatMap(({ step }) => step ?? []))]
 }
 
-/** Such as `step 4`, `steps 3, 5, 9` or `40 steps, 3 to 90`. */
+/** Such as `step 4`, `steps 3, 5, 9`, `steps 3 to 9` or `40 steps, 3 to 90`. */
 export function describeSteps(finding: Finding): string {
   const steps = stepsOf(finding)
+  const [first, last] = [steps[0], steps.at(-1)]
+  if (first === undefined || last === undefined) return 'between steps'
 
-  if (steps.length === 0) return 'between steps'
-  if (steps.length > LISTED_STEPS)
-    return `${count(steps.length, 'step')}, ${steps[0]} to ${steps.at(-1)}`
+  if (steps.length > 2 && last - first + 1 === steps.length) return `steps ${first} to ${last}`
+  if (steps.length > LISTED_STEPS) return `${count(steps.length, 'step')}, ${first} to ${last}`
   return `step${steps.length > 1 ? 's' : ''} ${steps.join(', ')}`
 }

@@ -1,5 +1,5 @@
-import { head, oneLine } from '../../../lib/shorten'
-import { glance } from '../../call-text'
+import { head } from '../../../lib/shorten'
+import { glance, glanceAtResult } from '../../call-text'
 import { argumentsOf } from '../../calls'
 import type { Span } from '../../span'
 import type { Trace } from '../../trace'
@@ -46,22 +46,21 @@ export interface Evidence {
   readonly tokens: number
 }
 
-const SUBJECT_CHARS = 48
+const SUBJECT_CHARS = 40
 const QUOTE_CHARS = 120
-const LONG_PATH = /\S{12,}((?:[/\\][^\s/\\]+){2})(?!\S)/g
 
 export function placeOf({ step, seq }: Span): Place {
   return { step, seq }
 }
 
-/** A call in a few words. A long path is known by its end. */
+/** A call in a few words. */
 export function nameCall({ name, span }: CallOutcome): string {
-  const text = glance(argumentsOf(span, Infinity)).replace(LONG_PATH, '…$1')
-  return `${name} ${head(text, SUBJECT_CHARS)}`.trim()
+  return `${name} ${head(glance(argumentsOf(span, Infinity)), SUBJECT_CHARS)}`.trim()
 }
 
-export function quote(text: string): string {
-  return `“${head(oneLine(text.trimStart()), QUOTE_CHARS)}”`
+/** What an error says. */
+export function quote(error: string): string {
+  return `“${head(glanceAtResult(error, true), QUOTE_CHARS)}”`
 }
 
 export function sumBy<T>(items: readonly T[], amountOf: (item: T) => number): number {
