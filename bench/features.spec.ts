@@ -122,7 +122,10 @@ test('a log of DeepSeek Harness', async ({ app, page }) => {
 
   await app.opening(() => app.button('New session').click())
   const stored = page.getByRole('navigation').getByRole('link').nth(1)
-  report('its 500 steps, open', await untilShown(page, () => stored.click(), 'footer', '500 steps'))
+  report(
+    'its 500 steps, open',
+    await untilShown(page, () => stored.click(), '.overview', '500 steps'),
+  )
 })
 
 test('a fork at the end of 100,000 events', async ({ app, page }) => {
@@ -157,6 +160,8 @@ for (const megabytes of [1, 100]) {
       'stepwell convert --to atif',
       await timed(() => stepwell('convert', file, '--to', 'atif')),
     )
+
+    report('stepwell report', await timed(() => stepwell('report', file)))
 
     const converting = await timed(() => stepwell('convert', file, '--to', 'jsonl'))
     report('stepwell convert --to jsonl', converting)
@@ -213,6 +218,7 @@ for (const steps of [500, 5000]) {
     const total = `${steps.toLocaleString('en')} steps`
 
     say('stepwell replay', await timed(() => stepwell('replay', file)))
+    say('stepwell report', await timed(() => stepwell('report', file)))
     for (const format of ['html', 'otlp'])
       say(
         `stepwell convert --to ${format}`,
@@ -226,10 +232,11 @@ for (const steps of [500, 5000]) {
 
     await app.opening(() => app.button('New session').click())
     const stored = page.getByRole('navigation').getByRole('link').nth(1)
-    say('open', await untilShown(page, () => stored.click(), 'footer', total))
+    say('open, to its overview', await untilShown(page, () => stored.click(), '.overview', total))
 
     report(`${steps} steps, heap`, await heapOf(page), 'MB')
 
+    await app.tab('Events')
     const search = page.getByLabel('Search events')
     say(
       'search',

@@ -20,6 +20,7 @@ import { folder } from './testing/cli'
 import { storyOf } from './testing/importing'
 import { calls, rig } from './testing/rig'
 import { say, serve } from './testing/server'
+import { FINDING_LABELS } from './trace/overview/findings/finding'
 
 const read = (path) => readFileSync(path, 'utf8')
 const matches = (text, pattern) => Array.from(text.matchAll(pattern), ([, found]) => found)
@@ -66,6 +67,10 @@ test('the recorder that is shown writes pairs that import', async () => {
 
 test('every export format is listed', () => {
   expect(missingFrom('import-export', EXPORT_NAMES)).toEqual([])
+})
+
+test('every kind of finding is listed', () => {
+  expect(missingFrom('overview', Object.keys(FINDING_LABELS))).toEqual([])
 })
 
 test('every preset is listed', () => {
@@ -119,7 +124,7 @@ test('the commands that are shown succeed', () => {
     const command = `node dist/cli/main.js ${line.replace(/run\.\w+/g, (name) => join(folder, name))}`
     return spawnSync(command, { shell: true }).status
   })
-  expect(outcomes).toEqual([0, 0, 0, 0, 0])
+  expect(outcomes).toEqual([0, 0, 0, 0, 0, 0, 0])
 })
 
 test('every link between pages leads somewhere', () => {

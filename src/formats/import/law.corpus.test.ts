@@ -8,6 +8,9 @@ import { read } from '../../testing/importing'
 import { COUNTERS } from '../../testing/raw-counts'
 import { rawFile } from '../../testing/raw-counts/raw-file'
 import { sum, where } from '../../testing/raw-counts/tally'
+import { overviewOf } from '../../trace/overview'
+import { describeFinding } from '../../trace/overview/wording'
+import { Trace } from '../../trace/trace'
 
 const corpus = process.env.STEPWELL_CORPUS
 const NO_LOG = /^(streams|experiments)\/|licences\/|\.schema\.json$|\.md$/
@@ -54,4 +57,31 @@ test.each(files)('nothing is dropped, doubled or invented in %s', (name, path) =
     unread: 0,
     ...count(rawFile(path)),
   })
+})
+
+const overviewsOf = (path) =>
+  read(readFileSync(path)).sessions.map(({ log }) => overviewOf(new Trace(log)))
+
+test.each(files)(
+  'the overview has the tokens that %s counts, and leads to real steps',
+  (name, path) => {
+    const [, count] = COUNTERS.find(([pattern]) => pattern.test(name))
+    const { inputTokens, outputTokens } = count(rawFile(path))
+    const overviews = overviewsOf(path)
+    const strays = overviews.flatMap(({ findings, steps }) =>
+      findings.filter(({ places }) => places.some(({ step = 0 }) => step > steps)),
+    )
+
+    expect(sum(overviews, ({ spent }) => spent.inputTokens)).toBe(inputTokens)
+    expect(sum(overviews, ({ spent }) => spent.outputTokens)).toBe(outputTokens)
+    expect(strays).toEqual([])
+  },
+)
+
+test.skipIf(!corpus)('a run that reads 50 files ten times each has that as its one finding', () => {
+  const [{ findings }] = overviewsOf(`${corpus}/logs/dsh/five-hundred-steps.zip`)
+
+  expect(findings.map(describeFinding)).toEqual([
+    expect.stringMatching(/^read .* gave the same result 10 times\. With 49 other read calls/),
+  ])
 })
