@@ -19,6 +19,7 @@ export function appOn(page) {
   const button = (name, within = page) => within.getByRole('button', { name, exact: true })
   const region = (name) => page.getByRole('region', { name, exact: true })
   const field = (name) => page.getByRole('textbox', { name, exact: true })
+  const tab = (name) => page.getByRole('tab', { name, exact: true }).click()
   const status = page.getByRole('status', { name: 'Agent status' })
   const [conversation, inspector] = [region('Conversation'), region('Inspector')]
 
@@ -105,6 +106,12 @@ export function appOn(page) {
     await expect(status).toHaveText('Idle')
   }
 
+  /** Waits for the end of a turn whose reply is not known. Leaves the Events tab shown. */
+  async function turnEnded() {
+    await tab('Events')
+    await expect(region('Events')).toContainText('turn/end')
+  }
+
   return {
     ...{ page, button, region, field, status, conversation, inspector },
     ...{
@@ -119,10 +126,12 @@ export function appOn(page) {
       step,
       visit,
       finished,
+      turnEnded,
+      tab,
     },
     /** Opens a section of the Agent panel. */
     async section(title) {
-      await page.getByRole('tab', { name: 'Agent', exact: true }).click()
+      await tab('Agent')
       await region('Agent').locator('summary', { hasText: title }).click()
     },
     async review() {
@@ -130,7 +139,6 @@ export function appOn(page) {
       await button('Enable').click()
       await expect(page.getByRole('dialog')).toBeHidden()
     },
-    tab: (name) => page.getByRole('tab', { name, exact: true }).click(),
     load: (agent) => opening(() => upload(JSON.stringify(agent))),
     call: (text) => conversation.locator('button.call', { hasText: text }),
   }

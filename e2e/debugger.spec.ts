@@ -107,6 +107,7 @@ test('a condition breaks, finds the same stop in the past, and cannot hang the a
   await app.button('Continue').click()
   await app.finished('The final answer.')
 
+  await app.tab('Events')
   await page.getByLabel('Filter').selectOption('Stops where')
   await page.getByLabel('Search events').fill('step >')
   await expect(app.region('Events')).toContainText('SyntaxError')
@@ -115,6 +116,7 @@ test('a condition breaks, finds the same stop in the past, and cannot hang the a
     .region('Events')
     .getByRole('button', { name: /after tool/ })
     .click()
+  await app.tab('Plan')
   await expect(app.region('Plan').locator('.node-card[data-state=running]')).toContainText('Do b')
 })
 
@@ -303,6 +305,7 @@ test('the Agent panel shows the prompt at the cursor, not the one typed since', 
   await app.tab('Agent')
   await app.field('System prompt').fill('New')
   await app.field('System prompt').blur()
+  await app.tab('Events')
   await expect(app.region('Events')).toContainText('Agent changed: system')
 
   await page.getByRole('slider', { name: 'Cursor' }).fill('1')
@@ -316,6 +319,7 @@ test('Compare shows where two long texts differ, and Stops where keeps up with t
 }) => {
   const long = 'The same words. '.repeat(500)
   await agentOn((response, _, nth) => say(response, `${long}Ending${nth} ${long}`))
+  await app.tab('Events')
   await page.getByLabel('Filter').selectOption('Stops where')
   await page.getByLabel('Search events').fill('stop === "after response"')
 

@@ -298,6 +298,7 @@ test('a later message that is edited from an early stop is the one that changes'
   await expect(page.getByRole('contentinfo')).toContainText('4 steps')
 
   await page.getByRole('slider', { name: 'Cursor' }).fill('0')
+  await app.tab('Events')
   await page.getByLabel('Search events').fill('Second')
   await app.region('Events').locator('.event', { hasText: 'user/message' }).click()
   await app.button('Edit text').click()

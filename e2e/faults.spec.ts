@@ -123,7 +123,7 @@ test('the first message asks for lasting storage, and the status bar shows what 
   })
   await app.visit()
   await app.send('Hi')
-  await expect(app.region('Events')).toContainText('turn/end')
+  await app.turnEnded()
   await app.button('Saved').click()
 
   await expect(page.getByRole('dialog')).toContainText(/\d [kM]B of .*Until you clear it/)

@@ -94,6 +94,7 @@ test('events are searched and filtered, and selecting one selects it everywhere'
   await app.send('Go')
   await app.finished('Heard')
 
+  await app.tab('Events')
   await page.getByLabel('Search events').fill('FOUND IT')
   await page.getByLabel('Filter').selectOption('Tools')
   const rows = app.region('Events').locator('.event')

@@ -92,7 +92,7 @@ export async function openInBrowser(app, agent) {
 /** Waits for the session's work to end, and gives its events, once they have replayed here and on the command line. */
 export async function finishInBrowser(app) {
   const { page } = app
-  await expect(app.region('Events')).toContainText('turn/end')
+  await app.turnEnded()
   await expect(app.status).toHaveText('Idle')
   await page.screenshot({ path: test.info().outputPath('screen.png') })
   await expect(page.getByText('This panel failed')).toHaveCount(0)

@@ -19,7 +19,7 @@ function sidewaysScrollers(page) {
   return page.evaluate(() =>
     [
       ...document.querySelectorAll(
-        'html, .app, .toolbar, .sidebar, .scroller, .dialog, .menu, [cmdk-list]',
+        'html, .app, .toolbar, .rail, .drawer, .scroller, .dialog, .menu, [cmdk-list]',
       ),
     ]
       .filter(
@@ -59,11 +59,12 @@ for (const colorScheme of ['light', 'dark']) {
       files: { [ODD]: ODD },
     })
     await app.send(ODD)
-    await expect(app.region('Events')).toContainText('turn/end')
+    await app.turnEnded()
     await app.opening(() => app.button('Fork').click())
     await check(() => app.call(TOOL.name).first().click(), false)
 
-    for (const tab of ['Request', 'Diff', 'State', 'Files']) await check(() => app.tab(tab), false)
+    for (const tab of ['Overview', 'Events', 'Request', 'Diff', 'State', 'Files'])
+      await check(() => app.tab(tab), false)
     await check(() => app.section('Tools'), false)
     await check(() => app.button('Add tool').click(), false)
     await page.keyboard.press('Escape')

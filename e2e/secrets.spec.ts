@@ -205,6 +205,7 @@ test('the Redact template keeps a result that is typed out of storage, also in a
   await app.finished('Heard: It is [redacted]')
 
   await page.getByRole('slider', { name: 'Cursor' }).fill('0')
+  await app.tab('Events')
   await page.getByLabel('Search events').fill('redacted')
   await app.region('Events').locator('.event', { hasText: 'tool/result' }).click()
   await app.button('Edit result').click()

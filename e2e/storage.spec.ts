@@ -122,7 +122,7 @@ test('forks add no copy of a long result, and it is freed with the last session 
   const long = `Rain. ${'More rain. '.repeat(5000)}`
   await app.visit()
   await app.send(long)
-  await expect(app.region('Events')).toContainText('turn/end')
+  await app.turnEnded()
   const values = await countRows(page, 'shared')
 
   await app.opening(() => app.button('Fork').click())

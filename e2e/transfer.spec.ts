@@ -286,6 +286,7 @@ test('a file is not named after words that were edited out', async ({ app, page,
   await app.send('Alice owes money')
   await app.finished('Noted')
 
+  await app.tab('Events')
   await page.getByLabel('Search events').fill('Alice')
   await app.region('Events').locator('.event', { hasText: 'user/message' }).click()
   await app.button('Edit text').click()
