@@ -1,6 +1,7 @@
 import type { EventType, LogEvent } from '../../../log/events'
 import { glance } from '../../../trace/call-text'
 import { describeEvent } from '../../../trace/describe'
+import { isFailure } from '../../../trace/failure'
 import { markOf } from '../../../trace/marks'
 import type { Span } from '../../../trace/span'
 
@@ -70,9 +71,9 @@ export function wordsOf(event: LogEvent, span?: Span): EventWords {
     case 'tool/start':
       return said(`${tool} starts`)
     case 'tool/output':
-      return said(`${tool} ${data.isError ? 'fails' : 'returns'}`, describeEvent(event))
+      return said(`${tool} ${isFailure(data) ? 'fails' : 'returns'}`, describeEvent(event))
     case 'tool/result':
-      return said(`${data.isError ? 'Error' : 'Result'} of ${tool}`, describeEvent(event))
+      return said(`${isFailure(data) ? 'Error' : 'Result'} of ${tool}`, describeEvent(event))
   }
 
   if (Object.hasOwn(SENTENCES, type)) return said(SENTENCES[type] ?? type)

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
+import { traceOfCalls } from '../../../testing/calling'
 import { calls, error, rig, tool } from '../../../testing/rig'
+import { overviewOf } from '../../../trace/overview'
 import { Trace } from '../../../trace/trace'
 import { wordsOf } from './event-words'
 import { findLines, PROBLEMS } from './filters'
@@ -28,4 +30,23 @@ test('an event is found by its words and by its type', async () => {
 
   expect(leads(trace, 'All', 'result of read')).toEqual(['Result of read'])
   expect(leads(trace, 'All', 'inbox/claim')).toEqual(['Agent takes its input', 'No new input'])
+})
+
+test('a call that the Overview counts as an error is a problem, flagged or not', () => {
+  const trace = traceOfCalls([
+    { name: 'shell', result: 'Exit code: 1\nNo such file' },
+    { name: 'shell', result: 'Exit code: 0' },
+    { name: 'shell', result: 'Denied', isError: true },
+  ])
+
+  expect(overviewOf(trace).tools[0].errors).toBe(2)
+  expect(leads(trace, PROBLEMS)).toEqual(['Error of shell', 'Error of shell'])
+})
+
+test('steps are numbered through the session, and not afresh in each turn', async () => {
+  const r = rig({ main: ['One', 'Two'] })
+  await r.send()
+  await r.send()
+
+  expect(leads(new Trace(r.agent.log), 'All', 'step 2')).toEqual(['Step 2 begins', 'Step 2 ends'])
 })

@@ -1,6 +1,7 @@
 import { stringifyJson } from '../../../lib/json'
 import { memoize } from '../../../lib/memoize'
 import type { LogEvent } from '../../../log/events'
+import { isFailure } from '../../../trace/failure'
 import { markOf } from '../../../trace/marks'
 import type { Line, Trace } from '../../../trace/trace'
 import { wordsOf } from './event-words'
@@ -29,7 +30,7 @@ export const FILTERS = new Map<string, Filter | undefined>([
 export function isProblem(event: LogEvent): boolean {
   const { type, data } = event
 
-  if (type === 'tool/result') return data.isError
+  if (type === 'tool/result') return isFailure(data)
   if (type === 'request/reply') return data.error !== undefined
   if (type === 'turn/end' && !['completed', 'aborted'].includes(data.reason.kind)) return true
   return type === 'request/error' || markOf(event)?.tone === 'error'
