@@ -2,7 +2,7 @@ import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { count, formatTokens } from '../../../lib/numbers'
 import { type Content, callsOf, textOf } from '../../../log/message'
-import { estimateTokens } from '../../../trace/overview/estimate'
+import { isFailure } from '../../../trace/failure'
 import { rewording } from '../../../trace/rewording'
 import { contentAt, type Span } from '../../../trace/span'
 import { IconButton } from '../../base/controls/button'
@@ -12,10 +12,12 @@ import { TextBlock } from '../../base/controls/text-block'
 import { useIsAtEndOfRun, useIsAttached } from '../../base/stores/attachments'
 import { editAtCursor } from '../../base/stores/debugging'
 import { selectSpan, useView } from '../../base/stores/session'
+import { isHeld } from '../../base/stores/status'
 import { Change } from './change'
 import { comparable } from './comparable'
 import { ContentEditor } from './content-editor'
 import { editPoint } from './edit-form'
+import { resultTokens } from './shares'
 
 interface ContentViewProps {
   readonly label: 'Text' | 'Result' | 'Reply'
@@ -76,7 +78,11 @@ export function ContentView({ label, span }: ContentViewProps): ReactNode {
   )
   const reasoning = textOf(message.content, 'reasoning')
   const [text, calls] = [textOf(message.content), callsOf(message.content)]
-  const state = message.deleted ? ' (deleted)' : message.isError ? ' (error)' : ''
+  const hasFailed = span.kind === 'call' && isFailure(message)
+  const state = message.deleted ? ' (deleted)' : hasFailed ? ' (error)' : ''
+  // Sharing out the tokens reads the whole log, so it waits until the agent is held.
+  const hasTokens = span.kind === 'call' && !message.original && isHeld(view)
+  const tokens = hasTokens && resultTokens(span, view.trace)
 
   return (
     <>
@@ -87,11 +93,7 @@ export function ContentView({ label, span }: ContentViewProps): ReactNode {
       <TextBlock
         label={label + state}
         text={text}
-        note={
-          label === 'Result' && text
-            ? `~${formatTokens(estimateTokens(text.length))} tokens`
-            : undefined
-        }
+        note={tokens ? `~${formatTokens(Math.ceil(tokens))} tokens` : undefined}
         empty={calls.length > 0 ? `No text, only ${count(calls.length, 'call')}` : undefined}
         tools={tools}
       />

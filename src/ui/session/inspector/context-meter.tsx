@@ -1,50 +1,39 @@
 import type { ReactNode } from 'react'
 import { formatTokens } from '../../../lib/numbers'
-import { estimateTokens } from '../../../trace/overview/estimate'
-import { replyIn } from '../../../trace/span'
-import { GROUPS, type Part } from './parts'
+import { CONTEXT_PARTS, PART_NAMES } from '../../../trace/overview/context'
+import { useView } from '../../base/stores/session'
 import type { Rebuilt } from './rebuilt'
+import { sharesOf } from './shares'
 
-interface MeterProps {
-  readonly rebuilt: Rebuilt
-  readonly parts: readonly Part[]
-}
-
-/** Providers count only the whole, so each part gets its share of that by length. */
-export function ContextMeter({ rebuilt: { request, span }, parts }: MeterProps): ReactNode {
-  const sizeOf = (some: readonly Part[]): number => some.reduce((sum, { size }) => sum + size, 0)
-  const size = sizeOf(parts)
-  const counted = span && replyIn(span, Infinity)?.data.usage?.inputTokens
-  const total = counted || estimateTokens(size)
+/** What filled a request's context, in the parts and colours of the Overview's chart. */
+export function ContextMeter({ rebuilt }: { readonly rebuilt: Rebuilt }): ReactNode {
+  const { request, span } = rebuilt
+  const { tokens, parts, isCounted } = sharesOf(request, span, useView().trace)
   const { contextWindow } = request.config
-
-  const shares = GROUPS.map((group) => {
-    const tokens = Math.round((total * sizeOf(parts.filter((part) => part.group === group))) / size)
-    return { group, tokens }
-  }).filter(({ tokens }) => tokens > 0)
+  const filled = PART_NAMES.filter((part) => Math.round(parts[part]) > 0)
 
   return (
     <div className="field">
       <div className="heading">
         <span>Context</span>
         <small className="muted">
-          {counted ? '' : 'about '}
-          {formatTokens(total)} {contextWindow && `of ${formatTokens(contextWindow)}`} tokens
+          {isCounted ? '' : 'about '}
+          {formatTokens(tokens)} {contextWindow && `of ${formatTokens(contextWindow)}`} tokens
         </small>
       </div>
       <div className="meter" aria-hidden>
-        {shares.map(({ group, tokens }) => (
+        {filled.map((part) => (
           <i
-            key={group}
-            data-group={group}
-            style={{ width: `${(100 * tokens) / Math.max(total, contextWindow ?? 0)}%` }}
+            key={part}
+            data-part={part}
+            style={{ width: `${(100 * parts[part]) / Math.max(tokens, contextWindow ?? 0)}%` }}
           />
         ))}
       </div>
       <ul className="legend" aria-label="Estimated tokens by part">
-        {shares.map(({ group, tokens }) => (
-          <li key={group}>
-            <i data-group={group} /> {group} ~{formatTokens(tokens)}
+        {filled.map((part) => (
+          <li key={part}>
+            <i data-part={part} /> {CONTEXT_PARTS[part]} ~{formatTokens(Math.round(parts[part]))}
           </li>
         ))}
       </ul>

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode, useMemo, useState } from 'react'
 import { BodyHasher } from '../../../agent/body-hash'
 import { openRequest } from '../../../agent/state'
-import { count } from '../../../lib/numbers'
+import { count, formatTokens } from '../../../lib/numbers'
 import { oneLine } from '../../../lib/shorten'
 import { describeModel } from '../../../providers/apis'
 import { Button } from '../../base/controls/button'
@@ -112,7 +112,7 @@ function Parts({ rebuilt }: RequestProps): ReactNode {
 
   return (
     <>
-      <ContextMeter rebuilt={rebuilt} parts={parts} />
+      <ContextMeter rebuilt={rebuilt} />
       <ol className="parts" aria-label="Parts of the request">
         {hidden > 0 && (
           <li>
@@ -121,7 +121,7 @@ function Parts({ rebuilt }: RequestProps): ReactNode {
             </Button>
           </li>
         )}
-        {[...parts.entries()].slice(hidden).map(([place, { group, source, text, seq }]) => (
+        {[...parts.entries()].slice(hidden).map(([place, { group, source, text, tokens, seq }]) => (
           <Fragment key={place}>
             {place === shared && (
               <li className="prefix-end" data-broken={isBroken}>
@@ -137,10 +137,11 @@ function Parts({ rebuilt }: RequestProps): ReactNode {
                 disabled={seq === undefined}
                 onClick={() => show(seq ?? 0)}
               >
-                <i data-group={group} />
-                <span className="clip">
+                <i data-part={group} />
+                <span className="clip grow">
                   <b>{source}</b> {oneLine(text, 120)}
                 </span>
+                <small>~{formatTokens(Math.round(tokens))}</small>
               </button>
             </li>
           </Fragment>

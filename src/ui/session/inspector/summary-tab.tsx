@@ -18,7 +18,6 @@ import { CallActions, CallSummary } from './call-summary'
 import { ContentView } from './content-view'
 import { ContextMeter } from './context-meter'
 import { MarkSummary } from './mark-summary'
-import { partsOf } from './parts'
 import { requestOf } from './rebuilt'
 import { AnswerForModel, RequestActions, RequestFacts, RequestSummary } from './request-summary'
 import type { Subject } from './subject'
@@ -135,7 +134,7 @@ function Context({ subject }: { readonly subject: Subject }): ReactNode {
           <RequestFacts span={rebuilt.span} withDuration />
         </>
       )}
-      <ContextMeter rebuilt={rebuilt} parts={partsOf(rebuilt, view.trace)} />
+      <ContextMeter rebuilt={rebuilt} />
     </>
   )
 }
