@@ -16,12 +16,16 @@ import { type Grading, graderFor } from './grading'
 import { layOver, type Settings } from './overlay'
 import { asksModel } from './stop'
 import { namesUsed, placeholdersOf, variablesFor, wantedIn } from './variables'
+import { layersOf, variantsOf } from './versions'
 
 const MAX_RUNS = 50_000
 
 /** A variant, with its agent worked out. */
 export interface Column {
+  /** With what its version adds to it. */
   readonly variant: Variant
+  /** The experiment's agent as written, or as it was in that version. */
+  readonly under: Settings
   readonly agent: AgentFile
   readonly isAblation: boolean
 }
@@ -79,28 +83,34 @@ export function baseOf({ start, agent }: Pick<Experiment, 'start' | 'agent'>): S
   return layOver({ ...recorded }, agent)
 }
 
-function columnsOf({ variants, ablate, command }: Experiment, base: Settings): Column[] {
-  const toColumn = (variant: Variant, isAblation = false): Column =>
-    within(`Variant "${variant.name}"`, () => ({
-      variant,
-      isAblation,
-      agent: parseAgent(layOver(base, variant.agent)),
-    }))
+/** Throws if a variant gives no valid agent. */
+export function columnsOf(experiment: Experiment): Column[] {
+  const { start, ablate, command } = experiment
+  const recorded = baseOf({ start, agent: {} })
 
-  const [baseline = { name: 'baseline' }, ...others] = variants
-  const first = toColumn(baseline)
-  const dropped = ablate && !command ? ablations(ablate, baseline, first.agent) : []
+  const toColumn = (under: Settings, variant: Variant, isAblation: boolean): Column => ({
+    ...{ variant, under, isAblation },
+    agent: parseAgent(layOver(layOver(recorded, under), variant.agent)),
+  })
+  const columns = variantsOf(experiment).map((written) =>
+    within(`Variant "${written.name}"`, () => {
+      const { agent, variant } = layersOf(experiment, written)
+      return toColumn(agent, variant, false)
+    }),
+  )
 
-  return [
-    first,
-    ...others.map((variant) => toColumn(variant)),
-    ...dropped.map((variant) => toColumn(variant, true)),
-  ]
+  const [first] = columns
+  if (!first || !ablate || command) return columns
+
+  const dropped = ablations(ablate, first.variant, first.agent).map((variant) =>
+    within(`Variant "${variant.name}"`, () => toColumn(first.under, variant, true)),
+  )
+  return [...columns, ...dropped]
 }
 
 /** The variables that only a case can give. */
 export function wantedColumns(experiment: Experiment): string[] {
-  const wanted = columnsOf(experiment, baseOf(experiment)).flatMap(({ agent }) =>
+  const wanted = columnsOf(experiment).flatMap(({ agent }) =>
     wantedIn(experiment, agent).filter((name) => !Object.hasOwn(agent.variables, name)),
   )
   return [...new Set(wanted)]
@@ -119,7 +129,7 @@ export function layOutGrid(experiment: Experiment): Grid {
   if (typeof cases === 'string') throw new FileError(`Its cases are in ${cases}. Load that file.`)
 
   const base = baseOf(experiment)
-  const columns = columnsOf(experiment, base)
+  const columns = columnsOf(experiment)
   // What `agent` says of a command's model is a change to its requests, and names no server.
   const { model } = experiment.command ? baseOf({ ...experiment, agent: {} }) : base
   const judge = within(
@@ -151,15 +161,15 @@ function pairersFor(
   columns: readonly Column[],
 ): ((written: Case, row: number) => Pairing)[] {
   const { start, repeats, mode, fallback, command } = experiment
-  const settings = [experiment.agent, mode, fallback, ...(command ? [command] : [])]
-  const shared = start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
   const tools = [...new Set(columns.flatMap(({ agent }) => agent.tools.map(({ name }) => name)))]
   const caseColumns = columnsOfCases(experiment)
   const template = command && !start ? commandLine(command) : experiment.prompt
   const seen = new Map<string, number>()
 
   return columns.map((column) => {
-    const { agent, variant } = column
+    const { agent, variant, under } = column
+    const settings = [under, mode, fallback, ...(command ? [command] : [])]
+    const shared = start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
     const changes = [variant.agent ?? {}, variant.edits, ...(command ? [variant.replace] : [])]
     const own = digest(shared, canonicalJson(changes) ?? '')
     const named = new Set(placeholdersOf([{ ...agent, variables: {} }, variant.edits, command]))

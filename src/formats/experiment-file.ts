@@ -26,6 +26,8 @@ export const modelChangeSchema = z.strictObject({
 
 const variantSchema = z.strictObject({
   name: z.string().trim().min(1, 'Give it a name'),
+  /** The number of the version that it keeps to, whatever the experiment's agent becomes. */
+  version: z.int().positive().optional(),
   /** Laid over the experiment's agent. */
   agent: jsonObjectSchema.optional(),
   /** Changes text in the system prompts and tool descriptions that a command sends. */
@@ -34,6 +36,15 @@ const variantSchema = z.strictObject({
   mayFail: z.boolean().optional(),
   /** Edits to make at `start`, as the events that the debugger logs. */
   edits: z.array(z.custom<Draft>(isDraft, 'Not an event of a session log')).optional(),
+})
+
+/** A column's prompts as they once ran. It names no model. */
+const versionSchema = z.strictObject({
+  number: z.int().positive(),
+  agent: jsonObjectSchema.default({}),
+  /** What its variant laid over that. */
+  variantAgent: jsonObjectSchema.optional(),
+  replace: z.array(replacementSchema).optional(),
 })
 
 const startSchema = z
@@ -63,6 +74,7 @@ export const experimentSchema = z.strictObject({
   /** As written, with no default filled in, so that a variant can be laid over it. */
   agent: jsonObjectSchema.default({}),
   variants: namedListSchema(variantSchema),
+  versions: z.array(versionSchema).optional(),
   /** Adds a variant without each paragraph of the system prompt, or without each tool. */
   ablate: z.enum(['prompt', 'tools']).optional(),
   /** A session log, up to the stop from which every run goes on. */
@@ -89,6 +101,7 @@ export const experimentSchema = z.strictObject({
 
 export type Experiment = z.infer<typeof experimentSchema>
 export type Variant = z.infer<typeof variantSchema>
+export type Version = z.infer<typeof versionSchema>
 
 /** Tells an experiment from an agent, by the keys that only it has. */
 export function looksLikeExperiment(json: unknown): boolean {

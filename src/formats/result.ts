@@ -12,6 +12,12 @@ export const resultSchema = z.object({
   status: statusSchema,
   /** Why it did not pass. */
   reason: z.string().optional(),
+  /** How each of its case's assertions went, in their order. Absent if none was tried. */
+  checks: z.array(z.object({ holds: z.boolean(), reason: z.string().optional() })).optional(),
+  /** The user's own verdict, which counts in place of `status`. */
+  overruled: z.enum(['pass', 'fail']).optional(),
+  /** The call at which the run stands until it is given a result. Its status is then `error`. */
+  waitsFor: z.object({ name: z.string(), arguments: z.string() }).optional(),
   /** The run itself broke, as against its grading, so it has to be run again. */
   isBroken: z.boolean().optional(),
   output: z.string(),

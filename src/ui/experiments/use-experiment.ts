@@ -25,6 +25,9 @@ export interface Progress {
   readonly isRunning: boolean
 }
 
+/** The place of the column whose prompt and model the editor shows. */
+export const useEditedColumn = create<{ place: number }>(() => ({ place: 0 }))
+
 /** The experiment on screen. */
 const useOpened = create<{ editing?: Editing }>(() => ({}))
 
