@@ -30,12 +30,19 @@ export interface ResultStore {
   logOf(key: string, other?: string): Promise<Log>
 }
 
+/**
+ * Called whenever a running cell's log has grown, for each streamed chunk too, so it must be quick. The
+ * run's own part begins at the seq `from`. A command calls it with the log of each of its sessions.
+ */
+export type OnGrowth = (cell: Cell, log: Log, from: number) => void
+
 interface Context {
   readonly grid: Grid
   readonly store: ResultStore
   readonly shared: Shared
   readonly agent: AgentFile
   readonly runCommand: RunCommand | undefined
+  readonly onGrowth: OnGrowth | undefined
   /** Collects the tools that a command's requests offer. */
   readonly offered: Set<string>
 }
@@ -112,15 +119,22 @@ async function reopen(
 }
 
 async function runCell(cell: Cell, context: Context): Promise<Finished> {
-  const { grid, shared, runCommand } = context
+  const { grid, shared, runCommand, onGrowth } = context
   if (!grid.experiment.command) return runAgent(cell, context)
   if (!runCommand) throw new Error('Nothing here may start the command.')
 
-  const run = await runCommandCell(cell, grid, shared, runCommand)
+  const run = await runCommandCell(cell, grid, shared, (job, watch, values) => {
+    const follow = (session: LogFile): void => {
+      watch.onGrowth(session)
+      onGrowth?.(cell, session.log, 0)
+    }
+    return runCommand(job, { ...watch, onGrowth: follow }, values)
+  })
   return { ...run, trace: new Trace(run.sessions.root.log), others: run.sessions.others }
 }
 
-async function runAgent(cell: Cell, { grid, store, shared, agent }: Context): Promise<Finished> {
+async function runAgent(cell: Cell, context: Context): Promise<Finished> {
+  const { grid, store, shared, agent, onGrowth } = context
   const { variables, prompt, column } = cell.pairing
   const { start, experiment } = grid
   const whole = { ...agent, variables }
@@ -134,7 +148,11 @@ async function runAgent(cell: Cell, { grid, store, shared, agent }: Context): Pr
     : message
 
   const { trace, ms } = await runUnattended(
-    { log, inputs, onlyReply: experiment.mode === 'reply', commit: () => store.keep(cell, log) },
+    {
+      ...{ log, inputs, onlyReply: experiment.mode === 'reply' },
+      commit: () => store.keep(cell, log),
+      onGrowth: () => onGrowth?.(cell, log, from),
+    },
     shared,
   )
   return { trace, from, ms }

@@ -13,6 +13,7 @@ import type { Model } from '../log/request'
 import { ablations } from './ablation'
 import { misfitIn } from './command'
 import { type Grading, graderFor } from './grading'
+import { type SharedMocks, sharedMocks } from './mocks'
 import { layOver, type Settings } from './overlay'
 import { asksModel } from './stop'
 import { namesUsed, placeholdersOf, variablesFor, wantedIn } from './variables'
@@ -45,6 +46,9 @@ export interface Pairing extends Grading {
   readonly variables: Record<string, string>
   /** The message that a run is sent. For a command, it only names the run. */
   readonly prompt: string
+  readonly sharedMocks: SharedMocks
+  /** Nothing has been typed into its case yet. */
+  readonly isBlank: boolean
   /** One for each repeat. */
   readonly keys: readonly string[]
 }
@@ -149,10 +153,25 @@ export function layOutGrid(experiment: Experiment): Grid {
     pairings.map((pairing) => ({ pairing, repeat, key: pairing.keys[repeat] ?? '' })),
   )
 
-  const refused = pairings.find(({ refusal }) => refusal)
-  const place = refused && cases.length > 0 ? `Case ${refused.row + 1}: ` : ''
-  const refusal = misfitIn(experiment) ?? (refused && place + refused.refusal)
+  const refusal = misfitIn(experiment) ?? firstRefusal(experiment, pairings)
   return { experiment, start: experiment.start?.log, judge, columns, rows, cells, refusal }
+}
+
+/**
+ * The grid as the app runs it: blank and refused pairings keep their place in `rows`, and have no
+ * cells. It is refused only if a refusal leaves nothing to run.
+ */
+export function runnablePart(grid: Grid): Grid {
+  const { experiment, rows } = grid
+  const cells = grid.cells.filter(({ pairing }) => !pairing.isBlank && !pairing.refusal)
+  const blocking = cells.length > 0 ? [] : rows.flat().filter(({ isBlank }) => !isBlank)
+
+  return { ...grid, cells, refusal: misfitIn(experiment) ?? firstRefusal(experiment, blocking) }
+}
+
+function firstRefusal({ cases }: Experiment, pairings: readonly Pairing[]): string | undefined {
+  const refused = pairings.find(({ refusal }) => refusal)
+  return refused && (cases.length > 0 ? `Case ${refused.row + 1}: ` : '') + refused.refusal
 }
 
 /** For each column, a function that pairs it with a case. */
@@ -165,6 +184,7 @@ function pairersFor(
   const caseColumns = columnsOfCases(experiment)
   const template = command && !start ? commandLine(command) : experiment.prompt
   const seen = new Map<string, number>()
+  const mocks = sharedMocks(experiment.mocks)
 
   return columns.map((column) => {
     const { agent, variant, under } = column
@@ -198,6 +218,8 @@ function pairersFor(
       return {
         ...{ column, row, values, prompt },
         ...gradingOf(written, prompt),
+        sharedMocks: mocks,
+        isBlank: !start && prompt.trim() === '',
         variables: Object.fromEntries(variables),
         keys: Array.from({ length: repeats }, (_, repeat) => `${print}.${twin}.${repeat}`),
       }

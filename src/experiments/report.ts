@@ -1,5 +1,6 @@
 import type { Result, Status } from '../formats/result'
 import type { Cell, Column, Grid, Pairing } from './grid'
+import { isOutdated, isParked } from './mocks'
 import { type Comparison, compare, type Interval, type Tally, wilson } from './statistics'
 
 const UNGRADED = 'It has not been graded by the assertions as they are now.'
@@ -50,14 +51,19 @@ export function asItStands<T extends Result>(result: T, { gradedBy, checks }: Pa
     : result
 }
 
+/** Whether a run of the experiment has nothing to do for a cell. That holds for a parked one too. */
 export function isDone({ key, pairing }: Cell, results: Results): boolean {
   const result = results.get(key)
-  return result?.gradedBy === pairing.gradedBy && result.status !== 'error'
+  if (!result || isOutdated(result, pairing.sharedMocks)) return false
+  if (isParked(result, pairing.sharedMocks)) return true
+
+  return result.gradedBy === pairing.gradedBy && result.status !== 'error'
 }
 
 /** Any other cell that is not done needs only to be graded again. */
-export function isUnrun({ key }: Cell, results: Results): boolean {
-  return results.get(key)?.isBroken ?? !results.has(key)
+export function isUnrun({ key, pairing }: Cell, results: Results): boolean {
+  const result = results.get(key)
+  return !result || result.isBroken === true || isOutdated(result, pairing.sharedMocks)
 }
 
 /** A summary of each variant, the baseline first. */

@@ -5,7 +5,7 @@ import type { Environment } from '../sandbox/environment'
 import { withMcpSchemas } from '../tools/mcp/describe'
 import { unknownToolIn } from './checks'
 import type { RunCommand } from './command-cell'
-import { finishCell, type ResultStore } from './finish-cell'
+import { finishCell, type OnGrowth, type ResultStore } from './finish-cell'
 import type { Cell, Grid } from './grid'
 import { conditionsIn } from './needs'
 import { Budget, Pace } from './pace'
@@ -26,12 +26,13 @@ interface RunOptions {
   readonly cells?: readonly Cell[]
   /** Without it, the runs of an experiment with a `command` can only be graded again. */
   readonly runCommand?: RunCommand
+  readonly onGrowth?: OnGrowth
 }
 
 /** Runs the cells that have no result, and grades again those whose assertions changed. Gives why it stopped early. */
 export async function runExperiment(
   grid: Grid,
-  { store, cells = grid.cells, runCommand, ...options }: RunOptions,
+  { store, cells = grid.cells, runCommand, onGrowth, ...options }: RunOptions,
 ): Promise<string | undefined> {
   if (grid.refusal) throw new FileError(grid.refusal)
 
@@ -66,7 +67,7 @@ export async function runExperiment(
     if (stopping.signal.aborted) return
 
     const { status, reason, isBroken } = await finishCell(cell, {
-      ...{ grid, store, shared, runCommand, offered },
+      ...{ grid, store, shared, runCommand, onGrowth, offered },
       agent: agents.get(cell.pairing.column) ?? cell.pairing.column.agent,
     })
     if (!isBroken) sound++

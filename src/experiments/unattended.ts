@@ -32,11 +32,12 @@ interface Turn {
   /** Stop at the model's next reply. */
   readonly onlyReply?: boolean
   readonly commit?: () => Promise<void>
+  readonly onGrowth?: () => void
 }
 
 /** Runs one turn with nobody there. `ms` is the time that it took, without waits for rate limits and retries. */
 export async function runUnattended(
-  { log, inputs, onlyReply, commit }: Turn,
+  { log, inputs, onlyReply, commit, onGrowth }: Turn,
   shared: Shared,
 ): Promise<{ trace: Trace; ms: number }> {
   const { environment, stopping } = shared
@@ -90,6 +91,7 @@ export async function runUnattended(
   })
   const stop = (): void => agent.input(cancel(STOPPED))
 
+  if (onGrowth) agent.subscribe(onGrowth)
   stopping.signal.addEventListener('abort', stop)
   agent.input(...inputs)
   await agent.settled().finally(() => stopping.signal.removeEventListener('abort', stop))

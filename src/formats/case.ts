@@ -1,9 +1,11 @@
 import * as z from 'zod'
 import { firstIssue } from '../lib/errors'
 import { recordOf, tryJson } from '../lib/json'
+import { jsonObjectSchema } from '../log/request'
 import { asText } from '../tools/output'
 import { type Assertion, assertionSchema } from './assertion'
 import { assertionInCell } from './assertion-text'
+import { mocksSchema } from './mocks'
 
 /** A case as written: a row of columns, or the long form, which has its values under `vars`. */
 export type Case = Record<string, unknown>
@@ -16,6 +18,53 @@ export const casesSchema = z.array(
     .refine((value) => !isMessageList(value), 'It is a message list, which cannot be run yet')
     .pipe(objectSchema),
 )
+
+export const DEFAULT_MAX_TURNS = 10
+
+/** A chat message as OpenAI's API takes it, with any `tool_calls` or `tool_call_id`. */
+const chatMessageSchema = z.looseObject(
+  { role: z.string('Give it a role'), content: z.unknown().optional() },
+  'Expected a message, as { role, content }',
+)
+
+const simulatedUserSchema = z.strictObject(
+  {
+    goal: z.string('Say what the user wants'),
+    /** The most messages that it sends. */
+    maxTurns: z.int('Expected a whole number').min(1, 'Expected 1 or more').optional(),
+    /** Laid over the judge's model. */
+    model: jsonObjectSchema.optional(),
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'Expected { goal, maxTurns }' : undefined) },
+)
+
+/** YAML reads a turn such as `42` as a number. */
+const turnSchema = z.union([z.string(), z.number().transform(String)], 'Expected a text')
+
+/** The fields of the long form that change a case's runs. */
+const scriptSchema = z.object({
+  /** What was said before the run. */
+  history: z.array(chatMessageSchema, 'Expected a list of messages').optional(),
+  /** Sent in place of the prompt, one turn each. */
+  turns: z.array(turnSchema, 'Expected a list of texts').optional(),
+  /** A model plays the user, after any `turns`. */
+  user: simulatedUserSchema.optional(),
+  /** They answer calls before their tools run. */
+  mocks: mocksSchema.optional(),
+})
+
+export type ChatMessage = z.infer<typeof chatMessageSchema>
+export type SimulatedUser = z.infer<typeof simulatedUserSchema>
+export type CaseScript = z.infer<typeof scriptSchema>
+
+/** A case in the long form. It is a `Case`, so it can be stored as it is. */
+export type LongCase = CaseScript & {
+  vars: Record<string, unknown>
+  assert?: Assertion[]
+  description?: string
+  tags?: string[]
+  metadata?: unknown
+}
 
 /** The fields of the long form that describe a case, and change nothing about its runs. */
 const LABELS = ['description', 'tags', 'metadata']
@@ -35,6 +84,48 @@ export function plainName(column: string): string {
 
 function varsOf({ vars }: Case): Record<string, unknown> | undefined {
   return vars instanceof Object ? objectSchema.safeParse(vars).data : undefined
+}
+
+export function isLongForm(written: Case): boolean {
+  return varsOf(written) !== undefined
+}
+
+/** A case's conversation and mocks. Throws if they cannot be read. */
+export function scriptOf(written: Case): CaseScript {
+  if (!isLongForm(written)) return {}
+
+  const { data, error } = scriptSchema.safeParse(written)
+  if (error) throw new Error(`${firstIssue(error)}.`)
+  return data
+}
+
+/** A single tag need not be in a list. */
+export function tagsOf(written: Case): string[] {
+  const tags = isLongForm(written) ? [written.tags ?? []].flat() : []
+  return [...new Set(tags.map((tag) => asText(tag ?? '').trim()).filter(Boolean))]
+}
+
+export function descriptionOf(written: Case): string | undefined {
+  const description = isLongForm(written) ? written.description : undefined
+  return asText(description ?? valuesOf(written).__description ?? '') || undefined
+}
+
+/** Any case in the long form, with the same runs and checks. Throws if a part of it cannot be read. */
+export function toLongCase(written: Case): LongCase {
+  const isLong = isLongForm(written)
+  const isValue = ([column, value]: [string, unknown]): boolean =>
+    !(isLong ? isExpectedColumn(column) : holdsAssertions(column, value))
+  const { vars, assert, tags, description, ...others } = isLong ? written : {}
+  const [assertions, ownTags] = [assertionsOf(written), tagsOf(written)]
+
+  return {
+    vars: Object.fromEntries(Object.entries(valuesOf(written)).filter(isValue)),
+    ...others,
+    ...scriptOf(written),
+    ...(assertions.length > 0 && { assert: assertions }),
+    ...(ownTags.length > 0 && { tags: ownTags }),
+    ...(description !== undefined && { description: asText(description ?? '') }),
+  }
 }
 
 /** A case's values by column, each of the type that it was written in. */
@@ -105,7 +196,7 @@ export type Use = 'sent' | 'checked' | 'unused'
 
 /** Throws if a case holds something that a run would leave out, or take for something else. */
 export function assertRunnable(written: Case, useOf: (column: string) => Use): void {
-  const isLong = varsOf(written) !== undefined
+  const isLong = isLongForm(written)
   const fields = isLong ? Object.keys(written) : []
   const other = fields.find((field) => !['vars', 'assert', ...LABELS].includes(field))
 

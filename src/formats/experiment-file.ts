@@ -8,6 +8,7 @@ import { assertionSchema } from './assertion'
 import { casesSchema } from './case'
 import { isDraft } from './entry'
 import { parseVersioned, readJson } from './json-file'
+import { mocksSchema } from './mocks'
 import { Start } from './start'
 
 const VERSION = 1
@@ -91,7 +92,9 @@ export const experimentSchema = z.strictObject({
   minPassRate: z.number().min(0).max(1, 'Expected a share from 0 to 1, such as 0.8').default(1),
   /** The model for `llm-rubric`, laid over the agent's. */
   judge: jsonObjectSchema.optional(),
-  /** The result of any call that would wait for a person. */
+  /** Results for calls that would wait for a person. */
+  mocks: mocksSchema.optional(),
+  /** The result of any such call that no mock fits. */
   fallback: z.string().optional(),
   concurrency: z.int().positive().max(64).default(4),
   cap: z

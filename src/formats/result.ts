@@ -21,6 +21,14 @@ export const resultSchema = z.object({
   /** The run itself broke, as against its grading, so it has to be run again. */
   isBroken: z.boolean().optional(),
   output: z.string(),
+  /** What was said in each turn, cut short. Absent if the case sends one written message. */
+  turns: z
+    .array(z.object({ user: z.string(), reply: z.string(), isSimulated: z.boolean().optional() }))
+    .optional(),
+  /** The digests of the experiment's mocks that answered its calls. */
+  usedMocks: z.array(z.string()).optional(),
+  /** What its simulated user took, which is not in `tokens` and `cost`. */
+  userSpend: z.object({ tokens: z.number(), cost: z.number().optional() }).optional(),
   calls: z.array(z.string()),
   steps: z.number(),
   tokens: z.number(),

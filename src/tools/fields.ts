@@ -11,7 +11,7 @@ export const mockedFields = {
   delayMs: z.int32().nonnegative().optional(),
 }
 
-const caseSchema = z.strictObject({
+export const caseSchema = z.strictObject({
   /** Arguments that a call must have. With `exact`, it must have no others. */
   when: jsonObjectSchema.optional(),
   exact: z.boolean().optional(),
