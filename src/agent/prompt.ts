@@ -6,7 +6,24 @@ const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*$/u
 
 /** All that stands in double braces, whether or not it is a variable. */
 export function placeholdersIn(template: string): string[] {
-  return Array.from(template.matchAll(PLACEHOLDER)).flatMap(([, inner]) => inner?.trim() ?? [])
+  return locatePlaceholders(template).map(({ name }) => name)
+}
+
+interface Placeholder {
+  readonly name: string
+  readonly start: number
+  readonly end: number
+  /** It can only be a variable, and so must have a value. */
+  readonly isVariable: boolean
+}
+
+export function locatePlaceholders(template: string): Placeholder[] {
+  return Array.from(template.matchAll(PLACEHOLDER)).flatMap(({ 0: whole, 1: inner, index }) => {
+    if (inner === undefined) return []
+
+    const name = inner.trim()
+    return { name, start: index, end: index + whole.length, isVariable: NAME.test(name) }
+  })
 }
 
 /** The placeholders that can only be variables, and so must have a value. */

@@ -7,17 +7,21 @@ export interface MenuItem {
   readonly label: string
   readonly hint?: string
   readonly disabled?: boolean
+  /** How far it is indented, in a menu that lists a tree. */
+  readonly depth?: number
   readonly run: () => void
 }
 
 interface MenuProps extends ComponentProps<typeof Button> {
   readonly items: readonly MenuItem[]
+  /** Called as the menu closes. Unless it prevents that, the focus goes back to the button. */
+  readonly onClosed?: (event: Event) => void
 }
 
 /** A button with words and a chevron, which opens a menu. */
-export function MenuButton({ items, children, ...button }: MenuProps): ReactNode {
+export function MenuButton({ items, onClosed, children, ...button }: MenuProps): ReactNode {
   return (
-    <Menu items={items}>
+    <Menu items={items} onClosed={onClosed}>
       <Button {...button}>
         {children}
         <ChevronDown aria-hidden />
@@ -36,7 +40,11 @@ export function MoreMenu({ items, ...button }: MenuProps & { readonly label: str
 }
 
 /** The child is the button that opens the menu. */
-function Menu({ items, children }: Pick<MenuProps, 'items' | 'children'>): ReactNode {
+function Menu({
+  items,
+  onClosed,
+  children,
+}: Pick<MenuProps, 'items' | 'onClosed' | 'children'>): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
@@ -46,10 +54,12 @@ function Menu({ items, children }: Pick<MenuProps, 'items' | 'children'>): React
           sideOffset={4}
           collisionPadding={8}
           align="start"
+          onCloseAutoFocus={onClosed}
         >
-          {items.map(({ label, hint, disabled, run }) => (
+          {Array.from(items.entries(), ([place, { label, hint, disabled, depth, run }]) => (
             <DropdownMenu.Item
-              key={label + hint}
+              key={place + label}
+              style={depth ? { marginInlineStart: `${depth}em` } : undefined}
               aria-label={label}
               aria-description={hint}
               disabled={disabled}

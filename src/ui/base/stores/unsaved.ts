@@ -42,6 +42,20 @@ export function useUnlessTyping<T>(value: T): T {
   return held
 }
 
+/** The editors that save by themselves when typing pauses. */
+const savers = new Set<() => void>()
+
+/** Until `signal` aborts, `save` is called before the user runs anything or leaves. */
+export function beforeGoingOn(save: () => void, signal: AbortSignal): void {
+  savers.add(save)
+  signal.addEventListener('abort', () => savers.delete(save))
+}
+
+/** Saves what was typed too recently to have been saved. */
+export function saveTyped(): void {
+  for (const save of savers) save()
+}
+
 function forget(gone: readonly OpenEdit[]): void {
   useUnsaved.setState(({ edits }) => ({ edits: edits.filter((edit) => !gone.includes(edit)) }))
 }
@@ -83,6 +97,8 @@ export function useUnsavedEdit(
 
 /** Closes the editors that a move would close, and asks first if that loses typed text. Gives false if the user says no. */
 export function mayDiscard(move: keyof typeof CLOSED_BY = 'screen'): boolean {
+  saveTyped()
+
   const edits = editsClosedBy(move)
   const typed = edits.find(({ isTyped }) => isTyped)
   if (typed && !confirm(`Discard what you have typed in ${typed.name}?`)) return false
@@ -94,6 +110,8 @@ export function mayDiscard(move: keyof typeof CLOSED_BY = 'screen'): boolean {
 
 /** The agent must not go on while an edit is open, since it would never see what was typed. */
 export function assertSaved(): void {
+  saveTyped()
+
   const [edit] = editsClosedBy('screen')
   if (!edit) return
 
@@ -108,5 +126,6 @@ export function assertSaved(): void {
 /** A field saves as it loses the focus, which a key, a tab or Back does not cause by itself. */
 export function leaveField(): void {
   const field = document.activeElement
-  if (field instanceof HTMLElement && field.closest('.field, .code-editor')) field.blur()
+  if (field instanceof HTMLElement && field.closest('.field, .code-editor, .prompt-editor'))
+    field.blur()
 }

@@ -1,0 +1,116 @@
+import './prompt-editor.css'
+import type { Text } from '@codemirror/state'
+import {
+  type FocusEvent,
+  type ReactNode,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react'
+import { variablesIn } from '../../../agent/prompt'
+import { messageOf } from '../../../lib/errors'
+import { Problem } from '../controls/problem'
+import { useUnsavedEdit } from '../stores/unsaved'
+import { FindReplace } from './find-replace'
+import { PromptView, type ViewProps } from './prompt-view'
+import type { PromptEditorProps } from './props'
+import { Toolbar } from './toolbar'
+
+export function PromptEditor(props: PromptEditorProps): ReactNode {
+  return <OneText key={props.id} {...props} />
+}
+
+/** What came of handing a text to `onChange`. */
+interface Handed {
+  readonly problem?: string
+}
+
+function OneText(props: PromptEditorProps): ReactNode {
+  const { label, value, since, tools, look = 'full', hasValue, onChange, onFocus, onBlur } = props
+  const parent = useRef<HTMLDivElement>(null)
+  const [editor, setEditor] = useState<PromptView>()
+  const [typed, setTyped] = useState<Text>()
+  const [handed, setHanded] = useState<Handed>({})
+  const [findsAsked, setFindsAsked] = useState(0)
+  useUnsavedEdit(Boolean(handed.problem), { name: label, onDiscard: () => setHanded({}) })
+
+  const find = (): boolean => {
+    if (look !== 'bare') setFindsAsked((asked) => asked + 1)
+    return look !== 'bare'
+  }
+
+  const hand = (text: string): void => {
+    try {
+      if (text !== value || props.isImmediate) onChange(text)
+      setHanded({})
+    } catch (error) {
+      setHanded({ problem: messageOf(error) })
+    }
+  }
+
+  const forView = useEffectEvent(
+    (given: PromptEditorProps = props): ViewProps => ({
+      ...given,
+      onChange: hand,
+      onType: setTyped,
+      onFind: find,
+    }),
+  )
+
+  useLayoutEffect(() => {
+    if (!parent.current) return
+
+    const opened = new PromptView(parent.current, forView())
+    setEditor(opened)
+    return () => opened.close()
+  }, [])
+
+  useLayoutEffect(
+    () => editor?.update(forView(props), Boolean(handed.problem)),
+    [editor, props, handed],
+  )
+
+  // The toolbar and its menus are part of the field, so going there does not leave it.
+  const leave = ({ currentTarget, relatedTarget }: FocusEvent): void => {
+    editor?.save()
+    if (!currentTarget.contains(relatedTarget) && !relatedTarget?.closest('[role=menu]')) onBlur?.()
+  }
+
+  const doc = typed ?? editor?.view.state.doc
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: It only hears of the focus of the controls in it.
+    <div className="prompt-editor" data-look={look} onFocus={onFocus} onBlur={leave}>
+      {look !== 'bare' && (
+        <Toolbar {...{ editor, value, since, tools }} length={doc?.length ?? 0} onFind={find} />
+      )}
+      {editor && doc && findsAsked > 0 && (
+        <FindReplace
+          view={editor.view}
+          doc={doc}
+          asked={findsAsked}
+          onClose={() => setFindsAsked(0)}
+        />
+      )}
+      <div ref={parent} className="prompt-text" />
+      {handed.problem && <Problem>{handed.problem}</Problem>}
+      {hasValue && <Unfilled value={value} hasValue={hasValue} />}
+    </div>
+  )
+}
+
+function Unfilled({
+  value,
+  hasValue,
+}: Required<Pick<PromptEditorProps, 'value' | 'hasValue'>>): ReactNode {
+  const names = useMemo(() => [...new Set(variablesIn(value))], [value])
+  const unfilled = names.filter((name) => !hasValue(name)).map((name) => `{{${name}}}`)
+
+  return (
+    unfilled.length > 0 && (
+      <small className="prompt-unfilled clip">No value for {unfilled.join(', ')}</small>
+    )
+  )
+}

@@ -1,0 +1,38 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { fromShown, toShown } from './line-ends'
+import { textChanges } from './text-changes'
+
+const texts = fc.string({ unit: fc.constantFrom('a', 'to', ' ', '.', '\n', '\r', '\r\n', '😀') })
+const SEEDED = { seed: 1, numRuns: 300 }
+
+test('putting back what each change removed gives the earlier text', () => {
+  fc.assert(
+    fc.property(texts, texts, (before, after) => {
+      const undone = textChanges(before, after).reduceRight(
+        (text, { from, to, removed }) => text.slice(0, from) + removed + text.slice(to),
+        after,
+      )
+      expect(undone).toBe(before)
+    }),
+    SEEDED,
+  )
+})
+
+test('a word that is changed all through a long text is marked alone each time', () => {
+  const before = Array.from({ length: 2000 }, (_, rule) => `Rule ${rule} is in euros.`).join(' ')
+  const after = before.replaceAll('euros', 'cents')
+  const changes = textChanges(before, after)
+
+  expect(changes.map(({ from, to, removed }) => removed + after.slice(from, to))).toEqual(
+    Array(2000).fill('euroscents'),
+  )
+})
+
+test('a text comes out of the editor with the line ends that it went in with', () => {
+  fc.assert(
+    fc.property(texts, (text) => fromShown(toShown(text), text) === text),
+    SEEDED,
+  )
+  expect(fromShown('a\nnew\nb', 'a\r\nb')).toBe('a\r\nnew\r\nb')
+})

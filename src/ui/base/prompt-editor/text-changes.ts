@@ -1,0 +1,48 @@
+import { align, type Stretch } from '../../../lib/align'
+import { type WordChange, wordDiff } from '../../../lib/word-diff'
+
+/** A sentence or a line, with the space after it. */
+const SENTENCE = /[^\n.!?。]*[\n.!?。]+\s*|[^\n.!?。]+/g
+
+/** A rewritten passage with more characters takes too long to compare word by word between two keystrokes. */
+const MAX_PASSAGE = 8000
+
+/** The range of the later text that stands where `removed` stood. Either may be empty. */
+export interface TextChange {
+  readonly from: number
+  readonly to: number
+  readonly removed: string
+}
+
+/** The changed words of a long text. Sentences are compared first, so that few words have to be. */
+export function textChanges(before: string, after: string): TextChange[] {
+  const stretches = align(before.match(SENTENCE) ?? [], after.match(SENTENCE) ?? [])
+  const changes: TextChange[] = []
+  let from = 0
+
+  for (const { kind, text } of stretches.flatMap(wordsOf)) {
+    const to = kind === 'removed' ? from : from + text.length
+    const last = changes.at(-1)
+    const removed = kind === 'removed' ? text : ''
+
+    if (kind !== 'same' && last?.to === from)
+      changes[changes.length - 1] = { from: last.from, to, removed: last.removed + removed }
+    else if (kind !== 'same') changes.push({ from, to, removed })
+    from = to
+  }
+  return changes
+}
+
+function wordsOf({ isSame, before, after }: Stretch<string>): WordChange[] {
+  const [old, now] = [before.join(''), after.join('')]
+
+  if (isSame) return [{ kind: 'same', text: now }]
+  if (old.length + now.length <= MAX_PASSAGE) return wordDiff(old, now)
+  if (before.length === after.length)
+    return before.flatMap((sentence, place) => wordDiff(sentence, after[place] ?? ''))
+
+  return [
+    { kind: 'removed', text: old },
+    { kind: 'added', text: now },
+  ]
+}
