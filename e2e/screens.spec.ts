@@ -78,7 +78,7 @@ for (const colorScheme of ['light', 'dark']) {
     await check(() => app.choose('Export', 'With forks or masks…'))
     await check(() => page.getByTitle('Usage by turn and node').click())
 
-    await page.getByRole('slider').press('Home')
+    await page.getByRole('slider', { name: 'Cursor' }).press('Home')
     await check(() => app.choose('More', 'Run from here 20 times'), false)
     await check(() => app.button('All experiments').click(), false)
   })

@@ -86,7 +86,7 @@ test('a key and a secret reach only their own origins, whatever is done with a s
   await app.opening(() => app.button('Fork').click())
   for (const item of EXPORTS) seen.push(await app.download(item))
 
-  await page.getByRole('slider').press('Home')
+  await page.getByRole('slider', { name: 'Cursor' }).press('Home')
   await app.choose('More', 'Run from here 20 times')
   await app.button('Run').click()
   await expect(page.getByRole('status', { name: 'Experiment status' })).toContainText(
@@ -180,7 +180,7 @@ test('a key that was stored before it was known is masked in a log, and stops an
   }
   await refused('Agent file')
 
-  await page.getByRole('slider').press('Home')
+  await page.getByRole('slider', { name: 'Cursor' }).press('Home')
   await app.choose('More', 'Run from here 20 times')
   await app.button('Run').click()
   await expect(page.locator('.run-bar')).toContainText('Every run is done')
