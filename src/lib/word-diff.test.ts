@@ -31,3 +31,18 @@ test('a long text is cut down to the words near its changes', () => {
     expect.stringMatching(/^ now\. .{60,80} …$/),
   ])
 })
+
+test('in very long texts, near changes are marked by word, and far ones are one change', () => {
+  const long = 'The same words. '.repeat(20_000)
+  const changed = (before, after) =>
+    wordDiff(before, after).flatMap(({ kind, text }) => (kind === 'same' ? [] : text))
+
+  expect(changed(`${long}in euros, all 😀 ${long}`, `${long}in cents, all 😁 ${long}`)).toEqual([
+    'euros',
+    'cents',
+    '😀',
+    '😁',
+  ])
+  expect(changed(`a ${long}b`, `c ${long}d`)).toEqual([`a ${long}b`, `c ${long}d`])
+  expect(changed(long, `${long}More`)).toEqual(['More'])
+})

@@ -1,5 +1,9 @@
 import { type ReactNode, useMemo } from 'react'
 import { nearChanges, type WordChange, wordDiff } from '../../../lib/word-diff'
+import { LongText } from './long-text'
+
+/** A longer stretch is laid out in pieces, at the price of a line break beside it. */
+const MAX_FLOWING_CHARS = 30_000
 
 interface WordDiffProps {
   readonly before: string
@@ -21,10 +25,18 @@ export function WordDiff({ before, after, side, isCut }: WordDiffProps): ReactNo
 
 export function MarkedWords({ words }: { readonly words: readonly WordChange[] }): ReactNode {
   return Array.from(words.entries(), ([place, { kind, text }]) => {
-    if (kind === 'same' || text === '') return text
+    if (kind === 'same' || text === '') return <Stretch key={place} text={text} />
 
     const Mark = kind === 'removed' ? 'del' : 'ins'
     // A carriage return takes no room, so its mark could not be seen.
-    return <Mark key={place}>{text.replaceAll('\r', '␍')}</Mark>
+    return (
+      <Mark key={place}>
+        <Stretch text={text.replaceAll('\r', '␍')} />
+      </Mark>
+    )
   })
+}
+
+function Stretch({ text }: { readonly text: string }): ReactNode {
+  return text.length > MAX_FLOWING_CHARS ? <LongText text={text} /> : text
 }
