@@ -84,6 +84,21 @@ export function sharedPrefix(parts: readonly Part[], previous: readonly Part[]):
   return index < 0 ? parts.length : index
 }
 
+const SHOWN = { least: 8, most: 20 }
+
+/**
+ * The parts that are listed at first: the `prompt` at the top, and the messages from `start` to `end`.
+ * Those are the latest, unless the request stops sharing its prefix before them.
+ */
+export function firstShown(
+  parts: readonly Part[],
+  shared = Infinity,
+): { prompt: number; start: number; end: number } {
+  const prompt = parts.filter(({ group }) => group === 'prompt').length
+  const start = Math.max(prompt, Math.min(parts.length - SHOWN.least, shared))
+  return { prompt, start, end: Math.min(parts.length, start + SHOWN.most) }
+}
+
 function authorOf(message: Message): string {
   if (message.role === 'user') return describeSource(message.source)
   return message.role === 'tool' ? 'tool result' : 'model'
