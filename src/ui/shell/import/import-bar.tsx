@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect } from 'react'
 import { Button } from '../../base/controls/button'
+import { importAll, importEntries } from '../../base/import/importing'
 import { useImport } from '../../base/stores/import/progress'
 import { attempt } from '../../base/stores/notices'
-import { importAll, importEntries } from './importing'
 
 function allowDrop(event: DragEvent): void {
   if (event.dataTransfer?.types.includes('Files')) event.preventDefault()

@@ -1,5 +1,6 @@
 import { ConnectionDialog } from '../../base/connections/lazy'
 import type { MenuItem } from '../../base/controls/menu'
+import { chooseImport } from '../../base/import/importing'
 import { fork } from '../../base/stores/debugging'
 import { EXAMPLES, loadExample, runExample } from '../../base/stores/examples'
 import { openExperiment } from '../../base/stores/experiments'
@@ -14,7 +15,6 @@ import { COMMANDS } from '../../session/toolbar/commands'
 import { EXPORTS } from '../../session/transfer/export-menu'
 import { StorageDialog } from '../../session/transfer/lazy'
 import { UsageDialog } from '../../session/usage/lazy'
-import { chooseImport } from '../import/importing'
 
 const APP: readonly MenuItem[] = [
   { label: 'New session', run: () => attempt(newSession()) },

@@ -14,6 +14,7 @@ import type { ReactNode } from 'react'
 import { ConnectionDialog } from '../../base/connections/lazy'
 import { Button } from '../../base/controls/button'
 import { FileButton } from '../../base/controls/file-button'
+import { chooseImport, importAll } from '../../base/import/importing'
 import { openExperiment } from '../../base/stores/experiments'
 import { openAttachScreen } from '../../base/stores/navigation'
 import { attempt } from '../../base/stores/notices'
@@ -26,7 +27,6 @@ import {
 } from '../../base/stores/screen'
 import { newSession } from '../../base/stores/sessions'
 import { LibraryDialog } from '../../session/agent/library/lazy'
-import { chooseImport, importAll } from '../import/importing'
 
 /** The ways to every other screen. A narrow window has no drawer, since the list is a tab there. */
 export function Rail({ hasDrawer }: { readonly hasDrawer: boolean }): ReactNode {

@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react'
 import { folderOf } from '../../../formats/folder-file'
 import type { ListedLog } from '../../../formats/import/list-logs'
 import { count, formatBytes } from '../../../lib/numbers'
-import { Button } from '../../base/controls/button'
-import { Dialog, DialogFoot } from '../../base/controls/dialog'
-import { ShowOlder } from '../../base/controls/show-older'
-import { closeDialog } from '../../base/stores/screen'
+import { Button } from '../controls/button'
+import { Dialog, DialogFoot } from '../controls/dialog'
+import { ShowOlder } from '../controls/show-older'
+import { closeDialog } from '../stores/screen'
 
 const PAGE = 200
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })

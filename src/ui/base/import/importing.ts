@@ -1,4 +1,4 @@
-import { attempt } from '../../base/stores/notices'
+import { attempt } from '../stores/notices'
 
 /** Takes logs in any format, backups, agents, experiments and their results. */
 export async function importAll(files: readonly File[]): Promise<void> {
