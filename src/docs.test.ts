@@ -92,9 +92,9 @@ test('every stop and condition variable is listed', () => {
 
 test('every plugin setting is listed, and has a field in the Agent panel', async () => {
   const { SECTIONS } = await import('./ui/session/agent/sections')
-  const fields = Object.values(SECTIONS)
-    .flat()
-    .map(({ key, field }) => `${key}.${field}`)
+  const fields = SECTIONS.flatMap(({ settings }) => settings).map(
+    ({ key, field }) => `${key}.${field}`,
+  )
   const settings = Object.keys(pluginSettings)
     .filter((key) => key !== 'strategy' && key !== 'hooks')
     .flatMap((key) => Object.keys(starterAgent[key]).map((field) => `${key}.${field}`))

@@ -69,6 +69,8 @@ export interface SettingsForm {
   readonly title: string
   /** Lower places come first. */
   readonly place: number
+  /** It is shown outside Advanced. */
+  readonly isCommon?: boolean
   readonly fields: readonly FormField[]
 }
 

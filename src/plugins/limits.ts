@@ -19,6 +19,7 @@ const limitsSchema = z
 const limitsForm: SettingsForm = {
   title: 'Limits',
   place: 1,
+  isCommon: true,
   fields: [
     ['Steps in a turn or node', 'maxSteps', 'number'],
     ['Tokens in a turn', 'maxTokens', 'number'],

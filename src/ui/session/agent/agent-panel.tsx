@@ -10,9 +10,10 @@ import { useSession } from '../../base/stores/session'
 import { agentOf } from '../../base/stores/sessions'
 import { useUnlessTyping } from '../../base/stores/unsaved'
 import { AgentBar } from './library/agent-bar'
+import { PluginSettings } from './plugin-settings'
 import { Section } from './section'
-import { SECTIONS, SYSTEM, VARIABLES } from './sections'
-import { SettingField, SettingFields } from './setting-field'
+import { SYSTEM, VARIABLES } from './sections'
+import { SettingField } from './setting-field'
 
 const ToolList = lazyPart(async () => (await import('./tools/tool-list')).ToolList)
 const ModelSettings = lazyPart(async () => (await import('./model-settings')).ModelSettings)
@@ -53,10 +54,10 @@ function OwnAgent({ agent }: { readonly agent: AgentFile }): ReactNode {
         </small>
       </div>
 
-      <Section title="Tools" count={agent.tools.length}>
+      <Section title="Tools" remark={agent.tools.length}>
         <ToolList agent={agent} />
       </Section>
-      <Section title="Hooks" count={agent.hooks.length}>
+      <Section title="Hooks" remark={agent.hooks.length}>
         <HookList agent={agent} />
       </Section>
       <Section title="Variables">
@@ -65,11 +66,7 @@ function OwnAgent({ agent }: { readonly agent: AgentFile }): ReactNode {
       <Section title="Model">
         <ModelSettings agent={agent} />
       </Section>
-      {Object.entries(SECTIONS).map(([title, settings]) => (
-        <Section key={title} title={title}>
-          <SettingFields settings={settings} agent={agent} />
-        </Section>
-      ))}
+      <PluginSettings agent={agent} />
     </>
   )
 }

@@ -24,7 +24,7 @@ export function AttachedAgent({ agent }: { readonly agent: AgentFile }): ReactNo
         </small>
       </div>
 
-      <Section title="Tools" count={agent.tools.length}>
+      <Section title="Tools" remark={agent.tools.length}>
         <AttachedTools agent={agent} />
       </Section>
       <Section title="Model">

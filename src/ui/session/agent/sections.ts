@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import type { FormField } from '../../../agent/plugin'
+import type { AgentFile } from '../../../formats/agent-file'
 import type { Model } from '../../../log/request'
 import { builtInPlugins } from '../../../plugins'
 import { numberParametersOf } from '../../../providers/parameters'
-import type { Place } from './settings'
+import { isDefault, type Place, valueIn } from './settings'
 
 /** One setting of the agent file, as its field in the panel shows it. */
 export interface Setting extends Place {
@@ -71,10 +72,24 @@ export const MODEL = [
   ]),
 ]
 
+export interface PluginSection {
+  /** The plugin's key in the agent file. */
+  readonly key: string
+  readonly title: string
+  readonly isCommon?: boolean
+  readonly settings: readonly Setting[]
+}
+
 /** The plugins' settings, a section each. */
-export const SECTIONS: Record<string, readonly Setting[]> = Object.fromEntries(
-  builtInPlugins
-    .flatMap(({ name, form }) => (form ? { name, ...form } : []))
-    .sort((a, b) => a.place - b.place)
-    .map(({ name, title, fields }) => [title, under(name, ...fields)]),
-)
+export const SECTIONS: readonly PluginSection[] = builtInPlugins
+  .flatMap(({ name, form }) => (form ? { key: name, ...form } : []))
+  .sort((a, b) => a.place - b.place)
+  .map(({ fields, ...section }) => ({ ...section, settings: under(section.key, ...fields) }))
+
+/** How a plugin differs from the usual in an agent, in a word or two. It is empty if it does not. */
+export function standingOf({ key, settings }: PluginSection, agent: AgentFile): string {
+  if (valueIn(agent, { key, field: 'enabled' }) === false) return 'off'
+
+  const isChanged = settings.some((setting) => !isDefault(agent, setting))
+  return [agent.strategy === key && 'on', isChanged && 'changed'].filter(Boolean).join(', ')
+}

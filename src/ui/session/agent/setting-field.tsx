@@ -1,7 +1,7 @@
 import { RotateCcw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { flushSync } from 'react-dom'
-import { type AgentFile, agentSchema } from '../../../formats/agent-file'
+import type { AgentFile } from '../../../formats/agent-file'
 import { parseJson, sameJson } from '../../../lib/json'
 import { Button, IconButton } from '../../base/controls/button'
 import { Editor } from '../../base/controls/editor'
@@ -15,9 +15,7 @@ import { changeAgent } from '../../base/stores/debugging'
 import { useSession } from '../../base/stores/session'
 import { useUnsavedEdit } from '../../base/stores/unsaved'
 import type { Setting } from './sections'
-import { valueIn, withSetting } from './settings'
-
-const DEFAULTS = agentSchema.parse({})
+import { isDefault, valueIn, withSetting } from './settings'
 
 interface SettingProps {
   readonly setting: Setting
@@ -89,8 +87,7 @@ export function SettingField(props: SettingProps): ReactNode {
   const onBlur = text === over ? () => setTyped(undefined) : inPast ? undefined : send
   const onFocus = isRewritten && typed === undefined ? () => onChange(text) : undefined
 
-  const canReset =
-    field !== undefined && key !== 'model' && !sameJson(value, valueIn(DEFAULTS, setting))
+  const canReset = field !== undefined && key !== 'model' && !isDefault(agent, setting)
   const reset = (): void => {
     flushSync(() => setTyped(undefined))
     void guard(() => save(props, undefined))

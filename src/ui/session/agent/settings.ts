@@ -1,7 +1,10 @@
 import type * as z from 'zod'
 import { type AgentFile, agentSchema } from '../../../formats/agent-file'
+import { sameJson } from '../../../lib/json'
 import { valueAt, withValueAt } from '../../../lib/json-path'
 import { jsonObjectSchema } from '../../../log/request'
+
+const DEFAULTS = agentSchema.parse({})
 
 /** A key of the agent file, or a field of the object under it. */
 export interface Place {
@@ -20,6 +23,10 @@ function partOf(agent: AgentFile, key: string): unknown {
 export function valueIn(agent: AgentFile, { key, field, path = [] }: Place): unknown {
   const part = partOf(agent, key)
   return field === undefined ? part : valueAt(part, [field, ...path])
+}
+
+export function isDefault(agent: AgentFile, place: Place): boolean {
+  return sameJson(valueIn(agent, place), valueIn(DEFAULTS, place))
 }
 
 /** The change that sets one setting. An absent value takes its default, and a bad one throws. */
