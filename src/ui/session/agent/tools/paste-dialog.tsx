@@ -5,9 +5,11 @@ import { count } from '../../../../lib/numbers'
 import { resolve, type ToolEntry } from '../../../../tools/entries'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
 import { Editor } from '../../../base/controls/editor'
+import { Check } from '../../../base/controls/fields'
 import { useProblem } from '../../../base/controls/problem'
 import { changeAgent } from '../../../base/stores/debugging'
 import { closeDialog } from '../../../base/stores/screen'
+import { withTools } from './tool-names'
 
 const EXAMPLE =
   '[{"type": "function", "function": {"name": "search", "description": "…", "parameters": {…}}}]'
@@ -30,6 +32,7 @@ function withPasted(tools: readonly ToolEntry[], pasted: readonly ToolEntry[]): 
 export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
   const [text, setText] = useState('')
   const [pasted, setPasted] = useState<PastedTools>()
+  const [dropsBuiltIn, setDropsBuiltIn] = useState(false)
   const [problem, guard] = useProblem()
 
   const latest = useRef('')
@@ -47,8 +50,13 @@ export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode
     void guard(() => read(typed))
   }
 
+  const tools = withPasted(agent.tools, pasted?.tools ?? [])
+  const builtIn = tools.filter(({ kind }) => kind === 'builtin')
+
   const add = async (): Promise<void> => {
-    await changeAgent({ tools: withPasted(agent.tools, pasted?.tools ?? []) })
+    const kept = dropsBuiltIn ? tools.filter((tool) => !builtIn.includes(tool)) : tools
+
+    await changeAgent(withTools(agent, kept))
     closeDialog()
   }
 
@@ -69,6 +77,13 @@ export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode
       {known.length > 0 && <p className="muted">Updates the definition of {known.join(', ')}.</p>}
       {pasted && pasted.skipped.length > 0 && (
         <p className="muted">Left out, as the provider runs them: {pasted.skipped.join(', ')}.</p>
+      )}
+      {pasted && builtIn.length > 0 && (
+        <Check
+          label={`Remove the built-in tools: ${builtIn.map(({ name }) => name).join(', ')}`}
+          value={dropsBuiltIn}
+          onChange={setDropsBuiltIn}
+        />
       )}
       <DialogFoot
         action={pasted ? `Add ${count(names.length, 'tool')}` : 'Add tools'}
