@@ -4,6 +4,7 @@ import type { State } from '../../../agent/state'
 import { lacksConnection } from '../../../debugger/imported'
 import { settingsToCarry } from '../../../debugger/state'
 import { type AgentFile, agentIn, starterAgent } from '../../../formats/agent-file'
+import { keptAgent } from '../../../formats/kept-agent'
 import { memoize } from '../../../lib/memoize'
 import { count } from '../../../lib/numbers'
 import type { Draft } from '../../../log/events'
@@ -62,20 +63,22 @@ export async function showEvent(id: string, seq: number): Promise<void> {
 
 /** Starts a session, and gives it `inputs`. A blank session on screen is removed, so that blank sessions do not pile up. */
 export function startSession(agent: AgentFile, how?: 'replace', ...inputs: Draft[]): Promise<void> {
-  return whenCurrent(async () => {
-    if (!mayDiscard()) return
+  return whenCurrent(() => start(agent, how, inputs))
+}
 
-    const { id, view } = useSession.getState()
-    const { head } = view.trace
-    const isReplaced = isBlank()
-    // Breakpoints and a pause that were set before any turn are meant for the first run, wherever it starts.
-    const opening = [...(head.turns === 0 ? settingsToCarry(head) : []), ...inputs]
+async function start(agent: AgentFile, how?: 'replace', inputs: Draft[] = []): Promise<void> {
+  if (!mayDiscard()) return
 
-    const started = await worker.create(agent)
-    await openSession(started, isReplaced ? 'replace' : how)
-    if (opening.length > 0) await worker.input(started, opening)
-    if (isReplaced) await worker.remove(id)
-  })
+  const { id, view } = useSession.getState()
+  const { head } = view.trace
+  const isReplaced = isBlank(agent.name)
+  // Breakpoints and a pause that were set before any turn are meant for the first run, wherever it starts.
+  const opening = [...(head.turns === 0 ? settingsToCarry(head) : []), ...inputs]
+
+  const started = await worker.create(agent)
+  await openSession(started, isReplaced ? 'replace' : how)
+  if (opening.length > 0) await worker.input(started, opening)
+  if (isReplaced) await worker.remove(id)
 }
 
 /** Opens a session that the user came for. A blank one that stood in for it is removed. */
@@ -87,11 +90,13 @@ export async function openInstead(wanted: string): Promise<void> {
   if (isReplaced) await worker.remove(id)
 }
 
-export function isBlank(): boolean {
+/** Nothing has been done in the session on screen, and it has no name but `allowedName`. */
+export function isBlank(allowedName?: string): boolean {
+  const name = currentRecord()?.name
   const { id, view, saving } = useSession.getState()
   const isTouched =
     view.trace.log.events.some(({ seq, type }) => seq > 0 && !type.startsWith('debug/')) ||
-    currentRecord()?.name ||
+    (name && name !== allowedName) ||
     usePreferences.getState().drafts[id]
 
   return id !== '' && !isTouched && saving.kind !== 'elsewhere'
@@ -110,7 +115,26 @@ export function startAgent(agent: AgentFile, how?: 'replace'): Promise<void> {
   return startSession(onCurrentModel(agent), how)
 }
 
+/** The last session with an agent to pass on that this tab has left. */
+let lastUsed: { readonly id: string; readonly agent: AgentFile } | undefined
+
+useSession.subscribe(({ id }, before) => {
+  const agent = before.id && before.id !== id && keptAgent(before.view.trace)
+  if (agent) lastUsed = { id: before.id, agent }
+})
+
+/** Starts a session with the agent that the user was using, before any example or import that they only looked at. */
 export function newSession(how?: 'replace'): Promise<void> {
+  return whenCurrent(() => {
+    const { id, view } = useSession.getState()
+    const isListed = useSessionList.getState().records.some((record) => record.id === lastUsed?.id)
+    const agent = (id && keptAgent(view.trace)) || (isListed && lastUsed?.agent) || starterAgent
+
+    return start(onCurrentModel(agent), how)
+  })
+}
+
+export function newBlankSession(how?: 'replace'): Promise<void> {
   return startAgent(starterAgent, how)
 }
 
@@ -120,7 +144,7 @@ export async function deleteSession(record: SessionRecord): Promise<void> {
 
   if ([record.id, ...subAgents].includes(useSession.getState().id)) {
     const latest = await worker.latest()
-    await (latest ? openSession(latest, 'replace') : newSession('replace'))
+    await (latest ? openSession(latest, 'replace') : newBlankSession('replace'))
   }
 
   const undo = async (): Promise<void> => {

@@ -1,4 +1,4 @@
-import { Upload } from 'lucide-react'
+import { Plus, Upload } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { type AgentFile, readAgentFile } from '../../../../formats/agent-file'
 import type { SavedAgent } from '../../../../worker/api'
@@ -18,7 +18,7 @@ import {
 } from '../../../base/stores/library'
 import { attempt } from '../../../base/stores/notices'
 import { closeDialog, showDialog } from '../../../base/stores/screen'
-import { startAgent } from '../../../base/stores/sessions'
+import { newBlankSession, startAgent } from '../../../base/stores/sessions'
 import { HistoryDialog } from './history-dialog'
 
 export function LibraryDialog(): ReactNode {
@@ -34,9 +34,14 @@ export function LibraryDialog(): ReactNode {
           <AgentRow key={saved.name} saved={saved} />
         ))}
       </ul>
-      <FileButton icon={Upload} accept=".json" onFile={importAgent}>
-        Add from a file
-      </FileButton>
+      <div className="row wrap">
+        <FileButton icon={Upload} accept=".json" onFile={importAgent}>
+          Add from a file
+        </FileButton>
+        <Button icon={Plus} onClick={() => attempt(newBlankSession().then(closeDialog))}>
+          Start with a blank agent
+        </Button>
+      </div>
     </Dialog>
   )
 }
