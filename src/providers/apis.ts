@@ -7,6 +7,12 @@ export type Api = (typeof APIS)[number]
 
 export const demoModel: Model & { api: Api } = { api: 'demo', id: 'scripted', params: {} }
 
+/** The demo model's reply to anything but an example. */
+export const DEMO_REFUSAL =
+  'I am a scripted demo model, so I only know the examples that a new session offers. ' +
+  'To talk to a real model, choose **Add connection**, or pass `--base-url` and `--model` ' +
+  'on the command line.'
+
 export function isApi(api: string): api is Api {
   return APIS.some((known) => known === api)
 }

@@ -1,14 +1,13 @@
-import * as z from 'zod'
 import type { Access } from '../agent/access'
 import { type ModelRequest, ProviderError } from '../agent/provider'
 import { sleep } from '../lib/abort'
-import { tryJson } from '../lib/json'
 import { textContent } from '../log/message'
 import type { Failure, Model } from '../log/request'
 import { createProviders } from '.'
 import { originOf } from './base-url'
 import { callServer } from './call'
 import { fail, NO_KEY, refusedParameter } from './errors'
+import { modelsIn } from './model-list'
 import { presetOf } from './presets'
 import { wireFormatOf } from './wire-formats'
 
@@ -18,12 +17,6 @@ const REPLY_MS = 90_000
 const ABOUT_MODEL = /model|deployment/i
 const NOT_FOUND =
   /not[ _]?(be )?found|not exist|unknown|invalid|not a valid|no such|not (currently )?(available|loaded|supported)/i
-
-const listSchema = z.array(z.object({ id: z.string() }))
-const modelsSchema = z.union([
-  listSchema,
-  z.object({ data: listSchema }).transform(({ data }) => data),
-])
 
 export interface Diagnosis {
   readonly kind: 'ok' | 'down' | 'cors' | 'path' | 'key' | 'model' | 'other'
@@ -63,11 +56,11 @@ export function listModels(config: Model, access: Access): Promise<string[]> {
     access,
     { path, signal: AbortSignal.timeout(LIST_MS) },
     async (response) => {
-      const models = modelsSchema.safeParse(tryJson(await response.text())).data
+      const models = await modelsIn(response)
       if (!models)
         throw fail('bad-request', 'The server does not list its models here. Type the name.')
 
-      return [...new Set(models.map(({ id }) => id.replace(/^models\//, '')))].sort()
+      return models
     },
   )
 }

@@ -199,6 +199,7 @@ export const PRESETS = {
     quirks: { reasoning: 'as-sent', extraContent: true, toolChoice: 'unnamed' },
     fixes: {
       down: 'Start it with: llama-server --jinja --model FILE',
+      cors: "Add this page's origin to --cors-origins.",
       key: 'Give the key that you passed to --api-key.',
     },
   },

@@ -1,12 +1,8 @@
 import type { ModelRequest } from '../../agent/provider'
 import { type Content, callsOf, type Message, textContent, textOf } from '../../log/message'
+import { DEMO_REFUSAL } from '../apis'
 import { type Script, type ScriptNode, Surprise, type Work } from './script'
 import { scripts } from './scripts'
-
-const OUTSIDE =
-  'I am a scripted demo model, so I only know the examples that a new session offers. ' +
-  'To talk to a real model, choose **Add connection**, or pass `--base-url` and `--model` ' +
-  'on the command line.'
 
 interface Result {
   readonly text: string
@@ -67,7 +63,7 @@ function allText(messages: readonly Message[]): string {
 
 function mainReply(request: ModelRequest): Content {
   const script = scriptFor(request)
-  if (!script) return textContent(OUTSIDE)
+  if (!script) return textContent(DEMO_REFUSAL)
 
   const turn = turnOf(request)
   const situation = {

@@ -1,3 +1,4 @@
+import { Search } from 'lucide-react'
 import { type ReactNode, useId, useState } from 'react'
 import { type Connection, endpointOf } from '../../../formats/connections/saved'
 import { keyPlaceOf, secretKey } from '../../../formats/grants'
@@ -16,23 +17,30 @@ import { Form } from '../controls/form'
 import { useProblem } from '../controls/problem'
 import { binder } from '../controls/use-fields'
 import { useSecretFields } from '../review/secret-fields'
-import { closeDialog, showDialog } from '../stores/screen'
+import { showDialog } from '../stores/screen'
 import { mayDiscard } from '../stores/unsaved'
 import { worker } from '../stores/worker'
 import { BLANK, type ConnectionForm, forConnection, forPreset, forUrl } from './connection-form'
 import { ConnectionList, UsedModels } from './connection-list'
-import { fill, keyPrompt, saveAdded, saveEdited } from './save-form'
+import { LocalModelsDialog } from './local-models-dialog'
+import { fill, finishConnecting, keyPrompt, saveAdded, saveEdited, withModels } from './save-form'
 
 const NAME_IT = 'Model: Name the model to ask'
 
 interface DialogProps {
   /** With none, the dialog adds a connection. */
   readonly edited?: Connection
+  /** Called once the dialog has closed, if the session then has the new model. */
+  readonly onConnected?: () => Promise<void>
 }
 
-export function ConnectionDialog({ edited }: DialogProps): ReactNode {
+export function ConnectionDialog({ edited, onConnected }: DialogProps): ReactNode {
   const edit = (connection: Connection): void => {
     if (mayDiscard('dialog')) showDialog(<ConnectionDialog edited={connection} />)
+  }
+
+  const look = (): void => {
+    if (mayDiscard('dialog')) showDialog(<LocalModelsDialog onConnected={onConnected} />)
   }
 
   return (
@@ -41,13 +49,20 @@ export function ConnectionDialog({ edited }: DialogProps): ReactNode {
       title={edited ? 'Edit connection' : 'Add connection'}
       description="Requests go straight from this browser to the provider."
     >
-      <ConnectionFields edited={edited} />
+      <ConnectionFields edited={edited} onConnected={onConnected} />
+      {!edited && (
+        <div className="list">
+          <Button icon={Search} title="For Ollama, LM Studio and llama.cpp" onClick={look}>
+            Look on this computer
+          </Button>
+        </div>
+      )}
       {!edited && <ConnectionList onEdit={edit} />}
     </Dialog>
   )
 }
 
-function ConnectionFields({ edited }: DialogProps): ReactNode {
+function ConnectionFields({ edited, onConnected }: DialogProps): ReactNode {
   const [form, setForm] = useState(() => (edited ? forConnection(edited) : BLANK))
   const [listed, setListed] = useState<{ baseUrl: string; models: string[] }>()
   const [tested, setTested] = useState<{ form: ConnectionForm; diagnosis?: Diagnosis }>()
@@ -94,12 +109,11 @@ function ConnectionFields({ edited }: DialogProps): ReactNode {
     const { id, connection } = filled
     if (!id && !edited) throw new Error(NAME_IT)
 
-    const used = [...new Set([...(edited ? form.used : connection.used), ...(id ? [id] : [])])]
-    const whole = { ...connection, used, listed: models ?? connection.listed }
+    const whole = withModels(filled, edited ? form.used : connection.used, models)
 
     await secrets.save()
-    await (edited ? saveEdited : saveAdded)({ ...filled, connection: whole }, form.remember)
-    closeDialog()
+    await (edited ? saveEdited : saveAdded)(whole, form.remember)
+    finishConnecting(onConnected)
   }
 
   return (

@@ -7,3 +7,7 @@ export const ConnectionDialog = lazyPart(
 export const AllModelsDialog = lazyPart(
   async () => (await import('./all-models-dialog')).AllModelsDialog,
 )
+
+export const LocalModelsDialog = lazyPart(
+  async () => (await import('./local-models-dialog')).LocalModelsDialog,
+)

@@ -11,6 +11,8 @@ import { isAttached } from '../stores/attachments'
 import { keyOf, saveConnection, useConnections } from '../stores/connections'
 import { changeAgent } from '../stores/debugging'
 import { isRemembered } from '../stores/grants'
+import { attempt } from '../stores/notices'
+import { closeDialog } from '../stores/screen'
 import { useSession } from '../stores/session'
 import { agentOf } from '../stores/sessions'
 import { type ConnectionForm, readConnection } from './connection-form'
@@ -27,6 +29,20 @@ export function fill(form: ConnectionForm, edited: Connection | undefined): Fill
   const placed = place({ ...typed, edited }, useConnections.getState().connections, keyOf)
 
   return { ...placed, id, key: typed.key || keyOf(placed.connection) }
+}
+
+/** With the models for its menu: `used`, the one that the form names, and any that the server has `listed`. */
+export function withModels(
+  filled: FilledForm,
+  used: readonly string[],
+  listed?: readonly string[],
+): FilledForm {
+  const { id, connection } = filled
+  const models = {
+    used: [...new Set([...used, ...(id ? [id] : [])])],
+    listed: [...(listed ?? connection.listed)],
+  }
+  return { ...filled, connection: { ...connection, ...models } }
 }
 
 /** What an empty key field would mean. */
@@ -55,6 +71,12 @@ export async function saveAdded(filled: FilledForm, remember: boolean): Promise<
 
   useConnections.setState({ added: choice })
   if (!isAttached()) await changeAgent({ model: onConnection(agentOf(state).model, choice) })
+}
+
+/** Closes the dialog, and goes on with whatever needed the model. */
+export function finishConnecting(onConnected?: () => Promise<void>): void {
+  closeDialog()
+  if (onConnected) attempt(onConnected())
 }
 
 /** Changes a connection. The session follows, if it is on that connection. */

@@ -115,20 +115,28 @@ export function startAgent(agent: AgentFile, how?: 'replace'): Promise<void> {
   return startSession(onCurrentModel(agent), how)
 }
 
-/** The last session with an agent to pass on that this tab has left. */
-let lastUsed: { readonly id: string; readonly agent: AgentFile } | undefined
+/** By session, in the order in which this tab last left them: the agents that they pass on. */
+const agentsUsed = new Map<string, AgentFile>()
 
 useSession.subscribe(({ id }, before) => {
   const agent = before.id && before.id !== id && keptAgent(before.view.trace)
-  if (agent) lastUsed = { id: before.id, agent }
+  if (!agent) return
+
+  agentsUsed.delete(before.id)
+  agentsUsed.set(before.id, agent)
 })
+
+/** That of a session which has not been deleted since. */
+function lastAgentUsed(): AgentFile | undefined {
+  const listed = new Set(useSessionList.getState().records.map(({ id }) => id))
+  return [...agentsUsed].findLast(([id]) => listed.has(id))?.[1]
+}
 
 /** Starts a session with the agent that the user was using, before any example or import that they only looked at. */
 export function newSession(how?: 'replace'): Promise<void> {
   return whenCurrent(() => {
     const { id, view } = useSession.getState()
-    const isListed = useSessionList.getState().records.some((record) => record.id === lastUsed?.id)
-    const agent = (id && keptAgent(view.trace)) || (isListed && lastUsed?.agent) || starterAgent
+    const agent = (id && keptAgent(view.trace)) || lastAgentUsed() || starterAgent
 
     return start(onCurrentModel(agent), how)
   })
