@@ -28,14 +28,19 @@ export function setNote({ spans }: Trace, { seq, key }: Span, text: string): Dra
   return { type: 'note/set', data: { on: seq, index, text: text.trim() } }
 }
 
-/** What a note is about, on one line: `Step 4 · read: src/a.ts`. */
-export function subjectOf(span: Span): string {
+/** Which span it is, such as `Step 4 · read`. */
+export function nameOf(span: Span): string {
   const step = span.step && span.kind !== 'step' ? `Step ${span.step} · ` : ''
-  const isReply = span.kind === 'request' && span.purpose === 'main'
-  const words =
-    span.kind === 'call'
-      ? glance(argumentsOf(span, Infinity))
-      : oneLine(textOf(contentAt(span, Infinity)?.content ?? []))
+  if (span.kind === 'message' && span.message.source.kind === 'user') return `${step}Message`
 
-  return `${step}${isReply ? 'Reply' : titleOf(span)}${words && `: ${head(words, SUBJECT_CHARS)}`}`
+  return step + (span.kind === 'request' && span.purpose === 'main' ? 'Reply' : titleOf(span))
+}
+
+/** What a note is about, on one line: `Step 4 · read: src/a.ts`. It quotes nothing that was deleted. */
+export function subjectOf(span: Span): string {
+  const { content = [], deleted } = contentAt(span, Infinity) ?? {}
+  const words =
+    span.kind === 'call' ? glance(argumentsOf(span, Infinity)) : oneLine(textOf(content))
+
+  return words && !deleted ? `${nameOf(span)}: ${head(words, SUBJECT_CHARS)}` : nameOf(span)
 }

@@ -12,54 +12,37 @@ import {
   textsOf,
   withImageNotes,
 } from './dialogue'
+import { Families, type Family } from './families'
 import type { Writer } from './writer'
 
 /** The latest that the common readers take without a warning. */
 const SCHEMA_VERSION = 'ATIF-v1.7'
 
-/** About how many characters of sessions are held back for sub-agents that may follow them. */
-const MAX_HELD = 10_000_000
-
 /** A line for each session, with its sub-agents inside. One whose parent is not at hand gets its own. */
 export class AtifWriter implements Writer {
-  /** By id, each with its sub-agents. */
-  readonly #held = new Map<string, Family>()
-  readonly #roots: Family[] = []
-  #length = 0;
+  readonly #families = new Families<Dialogue>()
 
-  *session(dialogue: Dialogue): Generator<string> {
+  session(dialogue: Dialogue): Iterable<string> {
     const { id, parent } = dialogue.info
-    const family = { dialogue, children: [] }
-    const starter = parent?.kind === 'sub-agent' ? this.#held.get(parent.id) : undefined
+    const starter = parent?.kind === 'sub-agent' ? parent.id : undefined
+    const size = textsOf(dialogue).reduce((sum, text) => sum + text.length + 100, 0)
 
-    if (starter) {
-      starter.children.push(family)
-    } else {
-      if (this.#length > MAX_HELD) yield* this.rest()
-      this.#roots.push(family)
-    }
-
-    this.#held.set(id, family)
-    for (const text of textsOf(dialogue)) this.#length += text.length + 100
+    return linesOf(this.#families.add(dialogue, { id, starter, size }))
   }
 
-  *rest(): Generator<string> {
-    for (const root of this.#roots.splice(0)) yield `${stringifyJson(toTrajectory(root))}\n`
-
-    this.#held.clear()
-    this.#length = 0
+  rest(): Iterable<string> {
+    return linesOf(this.#families.release())
   }
 }
 
-interface Family {
-  readonly dialogue: Dialogue
-  readonly children: Family[]
+function* linesOf(families: readonly Family<Dialogue>[]): Generator<string> {
+  for (const family of families) yield `${stringifyJson(toTrajectory(family))}\n`
 }
 
-function toTrajectory({ dialogue, children }: Family): object {
+function toTrajectory({ member: dialogue, children }: Family<Dialogue>): object {
   const { info, name, config, system, tools, turns, usage } = dialogue
   const started = groupBy(
-    children.map((child) => child.dialogue.info),
+    children.map((child) => child.member.info),
     ({ parent }) => parent?.callId,
   )
   const messageSteps = turns.flatMap(({ messages }) => messages).map((one) => toStep(one, started))

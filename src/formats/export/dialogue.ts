@@ -58,8 +58,7 @@ export interface Dialogue extends Pick<Header, 'system' | 'tools' | 'config'> {
   readonly usage: Usage
 }
 
-export function dialogueOf({ info, log }: LogFile): Dialogue {
-  const trace = new Trace(log)
+export function dialogueOf({ info, log }: LogFile, trace = new Trace(log)): Dialogue {
   const turns: DialogueTurn[] = []
 
   for (const span of trace.spans) {

@@ -127,9 +127,9 @@ test('spans have hex ids of their own, and times as strings', async () => {
 })
 
 test.each(EXPORT_NAMES)(
-  '%s holds edited and deleted text only if it is the log',
+  '%s holds deleted text only if it is the log, and replaced words if it is that or the report',
   async (format) => {
-    const r = await conversation('Before-edit', ['To-delete', 'Kept'])
+    const r = await conversation('Before', ['To-delete', 'Kept'])
     await r.send('More')
     const [asked, answered] = r.agent.state.surface.items
 
@@ -137,16 +137,19 @@ test.each(EXPORT_NAMES)(
       editEvent(r.agent.state, {
         kind: 'message',
         id: asked.id,
-        content: textContent('After-edit'),
+        content: textContent('After'),
       }),
     )
     await r.input(editEvent(r.agent.state, { kind: 'delete', id: answered.id }))
 
     const text = await exported(r, format)
     expect(text.includes('<mark>edited')).toBe(format === 'html')
-    expect(
-      ['After-edit', 'Kept', 'Before-edit', 'To-delete'].map((word) => text.includes(word)),
-    ).toEqual([true, true, format === 'jsonl', format === 'jsonl'])
+    expect(['After', 'Kept', 'Before', 'To-delete'].map((word) => text.includes(word))).toEqual([
+      true,
+      true,
+      format === 'jsonl' || format === 'html',
+      format === 'jsonl',
+    ])
   },
 )
 
@@ -158,7 +161,8 @@ test.each(CONVERSATIONS)('%s has no title from words that were edited out', asyn
   const [{ id }] = r.agent.state.surface.items
   await r.input(editEvent(r.agent.state, { kind: 'message', id, content: textContent('A client') }))
 
-  expect(await exported(r, format, [], nameFrom(asked))).not.toContain('Alice')
+  const text = await exported(r, format, [], nameFrom(asked))
+  expect(text.replace(/<del>.*?<\/del>/gs, '')).not.toContain('Alice')
 })
 
 test('a title follows the first message that is left, and one that the user chose stays', async () => {

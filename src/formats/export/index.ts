@@ -1,7 +1,8 @@
+import { Trace } from '../../trace/trace'
 import { type LogFile, writeEntry, writeHeader } from '../log-file'
 import { AtifWriter } from './atif'
-import { type Dialogue, dialogueOf, textsOf } from './dialogue'
-import { HTML_END, htmlHead, toHtml } from './html'
+import { dialogueOf, textsOf } from './dialogue'
+import { HtmlWriter } from './html'
 import { toMarkdown } from './markdown'
 import { Masks } from './mask'
 import type { ExportFormat } from './names'
@@ -10,7 +11,7 @@ import { otlpWriter } from './otlp'
 import type { Writer } from './writer'
 
 const WRITERS: Record<Exclude<ExportFormat, 'jsonl'>, () => Writer> = {
-  html: () => ({ head: htmlHead, session: toHtml, end: HTML_END }),
+  html: () => new HtmlWriter(),
   markdown: () => ({ session: (dialogue) => [toMarkdown(dialogue)], joint: '\n' }),
   openai: () => ({ session: (dialogue) => [toFineTuning(dialogue)] }),
   atif: () => new AtifWriter(),
@@ -49,26 +50,32 @@ async function* writeDialogues(
   writer: Writer,
   masks: Masks,
 ): AsyncGenerator<string> {
-  const { head = () => '', joint = '', end = '' } = writer
+  const { joint = '', end = '' } = writer
+  const head = (name: string): string => writer.head?.(name) ?? ''
   let place = 0
   let pieces = 0
 
   for await (const given of sessions) {
-    const dialogue = maskedDialogueOf(given, masks)
+    const session = masked(given, writer, masks)
+    const trace = new Trace(session.log)
+    const dialogue = dialogueOf(session, trace)
 
     if (place === 0) yield head(dialogue.name)
-    for (const piece of writer.session(dialogue, place++))
+    for (const piece of writer.session(dialogue, place++, trace))
       yield pieces++ > 0 ? joint + piece : piece
   }
   yield* writer.rest?.() ?? []
   yield place === 0 ? head('') + end : end
 }
 
-/** What was edited out is in no file of this kind, so it is not counted. */
-function maskedDialogueOf(session: LogFile, masks: Masks): Dialogue {
-  const dialogue = dialogueOf(session)
-  if (!masks.areInSession(session)) return dialogue
+/** A session with the strings replaced. They are counted only in what the writer shows of it. */
+function masked(session: LogFile, writer: Writer, masks: Masks): LogFile {
+  if (!masks.areInSession(session)) return session
 
-  for (const text of [dialogue.name, ...textsOf(dialogue)]) masks.countIn(text)
-  return dialogueOf(masks.applyToSession(session))
+  const trace = new Trace(session.log)
+  const dialogue = dialogueOf(session, trace)
+  const others = writer.otherTexts?.(trace, session.info) ?? []
+
+  for (const text of [dialogue.name, ...textsOf(dialogue), ...others]) masks.countIn(text)
+  return masks.applyToSession(session)
 }

@@ -8,7 +8,7 @@ export const EXPORT_FORMATS = {
   html: {
     label: 'HTML page',
     extension: 'html',
-    hint: 'One file for a bug report, which opens offline',
+    hint: 'A report with your notes, and your edits with the words that they replaced',
   },
   markdown: { label: 'Markdown', extension: 'md', hint: 'The conversation as you see it' },
   openai: {

@@ -1,0 +1,16 @@
+import { type Note, subjectOf } from '../../../trace/notes'
+import type { Anchors } from './anchors'
+import type { ReportedChange } from './changes'
+import { textDiff } from './diffs'
+import { type Markup, markup } from './markup'
+
+export function noteItem({ span, text }: Note, anchors: Anchors): Markup {
+  return markup`<a href="#${anchors.of(span)}">${subjectOf(span)}</a><p class="note text" dir="auto">${text}</p>`
+}
+
+export function changeItem(change: ReportedChange, anchors: Anchors): Markup {
+  const { subject, before, after, span } = change
+  const diff = before !== after && textDiff(before, after)
+
+  return markup`<a href="#${anchors.of(span)}">${subject}</a>${diff}`
+}
