@@ -17,6 +17,7 @@ const INPUT_TYPES: readonly EventType[] = [
   'inbox/add',
   'inbox/remove',
   'inbox/wake',
+  'note/set',
 ]
 
 const inputSchema = z
