@@ -67,6 +67,7 @@ test.each([
 ])('a patch through %s adds, moves, edits and deletes (%#)', (tool, input) => {
   expect(asked(tool, input)).toEqual([
     { kind: 'create', path: 'new.ts', hunks: [{ before: '', after: 'one\n' }] },
+    { kind: 'delete', path: 'old.ts', movedTo: 'moved.ts', hunks: [] },
     {
       kind: 'edit',
       path: 'moved.ts',

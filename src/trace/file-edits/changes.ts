@@ -10,7 +10,7 @@ import { askedEdits } from './asked-edits'
 import type { FileEdit } from './file-edit'
 
 /** The edits that a call made, which count from the event `seq` on. */
-export interface FileChange {
+interface FileChange {
   readonly seq: number
   readonly call: CallSpan
   readonly edits: readonly FileEdit[]
@@ -19,6 +19,8 @@ export interface FileChange {
 /** How edit tools begin a refusal in logs that flag no errors. */
 const REFUSAL =
   /^(observation:)?\W*(error|failed|invalid|cannot|could not|unable to|aborted|no replacement|file already exists)\b(?![./]\w)/i
+/** How Claude Code, Anthropic's text editor and Gemini CLI say that a file is new. */
+const CREATED = /^(File created successfully|Successfully created and wrote to new file)/
 /** A shell command can apply its patch, and fail after that. */
 const PATCH_APPLIED = 'Success. Updated the following files:'
 
@@ -86,7 +88,7 @@ class FileChanges {
     this.inOrder.push(change)
     this.byCall.set(call, change)
 
-    for (const path of edits.flatMap((edit) => [edit.movedFrom ?? edit.path, edit.path])) {
+    for (const { path } of edits) {
       if (!this.#paths.has(path)) this.firsts.push({ seq, path })
       this.#paths.add(path)
     }
@@ -95,7 +97,14 @@ class FileChanges {
 
 function editsMade(call: CallSpan, output: ToolOutput | undefined): FileEdit[] {
   const edits = askedEdits(call.start.data.name, argumentsUsed(call, Infinity))
-  return edits.length > 0 && output && hasFailed(output) ? [] : edits
+  if (edits.length === 0 || !output) return edits
+  if (hasFailed(output)) return []
+
+  return CREATED.test(textOf(output.content)) ? edits.map(asCreation) : edits
+}
+
+function asCreation(edit: FileEdit): FileEdit {
+  return { ...edit, kind: 'create', hunks: edit.hunks.map(({ after }) => ({ before: '', after })) }
 }
 
 const changesOf = memoize((trace: Trace) => new FileChanges(trace))

@@ -9,6 +9,8 @@ export interface FileEdit {
   /** `write` sets the whole text of a file that may or may not have been there. */
   readonly kind: 'create' | 'write' | 'edit' | 'delete'
   readonly path: string
+  /** A move deletes one file, and edits another. */
+  readonly movedTo?: string
   readonly movedFrom?: string
   readonly hunks: readonly Hunk[]
 }

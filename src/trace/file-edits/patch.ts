@@ -17,17 +17,22 @@ export function readPatches(text: string): FileEdit[] {
     return Array.from({ length: parts.length / 3 }, (_, nth) => {
       const [verb, path = '', body = ''] = parts.slice(3 * nth, 3 * nth + 3)
       return readFile(verb, plainPath(path), body)
-    })
+    }).flat()
   })
 }
 
-function readFile(verb: string | undefined, path: string, body: string): FileEdit {
-  if (verb === 'Delete') return { kind: 'delete', path, hunks: [] }
-  if (verb === 'Add') return { kind: 'create', path, hunks: readHunks(body) }
+function readFile(verb: string | undefined, path: string, body: string): FileEdit[] {
+  const hunks = readHunks(body)
+  if (verb === 'Delete') return [{ kind: 'delete', path, hunks: [] }]
+  if (verb === 'Add') return [{ kind: 'create', path, hunks }]
 
-  const target = MOVE.exec(body)?.[1]
-  const names = target ? { path: plainPath(target), movedFrom: path } : { path }
-  return { kind: 'edit', ...names, hunks: readHunks(body) }
+  const movedTo = plainPath(MOVE.exec(body)?.[1] ?? path)
+  if (movedTo === path) return [{ kind: 'edit', path, hunks }]
+
+  return [
+    { kind: 'delete', path, movedTo, hunks: [] },
+    { kind: 'edit', path: movedTo, movedFrom: path, hunks },
+  ]
 }
 
 /** Each hunk opens with an `@@` line, which the first may leave out. */
