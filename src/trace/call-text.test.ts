@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { glance, glanceAtResult } from './call-text'
+import { glance, glanceAtResult, linesOfResult } from './call-text'
 
 test('arguments are told by their values, and flags last, by name', () => {
   expect(glance('{"all": false, "path": "a.ts", "line": 3}')).toBe('a.ts · 3 · all: false')
@@ -17,6 +17,7 @@ test("a command's result begins at its output", () => {
   const text = 'Chunk ID: 1\nWall time: 1 seconds\nProcess exited with code 1\nOutput:\nNo\nluck\n'
 
   expect(glanceAtResult(text, true)).toBe('No luck')
+  expect(linesOfResult(text)).toBe(2)
 })
 
 test.each([

@@ -26,10 +26,19 @@ export function glance(text: string): string {
 
 /** A result on one line. A failed command's cause often comes after much else, and is given alone. */
 export function glanceAtResult(text: string, isFailure: boolean): string {
-  const output = text.replace(PREAMBLE, '').trimStart()
+  const output = outputIn(text)
   const cause = isFailure ? CAUSE.exec(output)?.[0] : undefined
 
   return withShortPaths(oneLine(cause ?? output))
+}
+
+/** How many lines of output a result has. */
+export function linesOfResult(text: string): number {
+  return outputIn(text).split('\n').length
+}
+
+function outputIn(text: string): string {
+  return text.replace(PREAMBLE, '').trim()
 }
 
 /** Cuts each long absolute path down to its end, which is what tells it from others. */

@@ -1,4 +1,5 @@
-import { textOf } from '../log/message'
+import { memoize } from '../lib/memoize'
+import { type Content, textOf } from '../log/message'
 import type { MessageContent } from './span'
 
 /** OpenAI's formats have no flag for a failed call, so Codex opens its results with words like these. */
@@ -10,8 +11,10 @@ const TOLD_FAILURES = [
 
 /** A result is flagged as an error, or says that its command failed. */
 export function isFailure({ isError, content }: MessageContent): boolean {
-  if (isError) return true
+  return isError || tellsOfFailure(content)
+}
 
+const tellsOfFailure = memoize((content: Content) => {
   const text = textOf(content)
   return TOLD_FAILURES.some((pattern) => pattern.test(text))
-}
+})

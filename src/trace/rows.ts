@@ -8,7 +8,7 @@ export function conversationRows({ spans }: Trace, at: number): Span[] {
   return shown.filter((span, index) => isRow(span, at, shown[index + 1]))
 }
 
-function isRow(span: Span, at: number, following: Span | undefined): boolean {
+export function isRow(span: Span, at: number, following: Span | undefined): boolean {
   switch (span.kind) {
     case 'turn':
     case 'step':
