@@ -1,5 +1,5 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
-import { type ReactNode, useEffect, useRef } from 'react'
+import { elementScroll, useVirtualizer } from '@tanstack/react-virtual'
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react'
 import { useFollow } from './use-follow'
 
 interface VirtualListProps {
@@ -9,6 +9,10 @@ interface VirtualListProps {
   readonly overscan: number
   /** A row to bring into view, whenever it changes. */
   readonly reveal?: number
+  /** For a list whose rows move: `reveal` is brought into view only when this changes. */
+  readonly revealFor?: unknown
+  /** For such a list, what keeps a row's height and state with it. Give the same function for the same rows. */
+  readonly keyOf?: (index: number) => string | number
   readonly className?: string
   readonly children: (index: number) => ReactNode
 }
@@ -19,35 +23,46 @@ export function VirtualList({
   rowHeight,
   overscan,
   reveal,
+  revealFor = reveal,
+  keyOf,
   className = '',
   children,
 }: VirtualListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null)
   const following = useFollow(scroller)
 
+  const scrollToEnd = (): void => scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+
   const list = useVirtualizer({
     count,
     overscan,
+    getItemKey: keyOf,
     estimateSize: () => rowHeight,
     getScrollElement: () => scroller.current,
     initialOffset: count * rowHeight,
     anchorTo: 'end',
     useFlushSync: false,
+    // The list corrects its place from an offset that may be a frame old, which would pass for the user scrolling up.
+    scrollToFn: (offset, options, instance) => {
+      elementScroll(offset, options, instance)
+      if (following.current) scrollToEnd()
+    },
   })
 
-  useEffect(() => {
+  const bringIntoView = useEffectEvent((_cause: unknown) => {
     following.current = reveal === undefined
-    if (reveal === undefined) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+    if (reveal === undefined) scrollToEnd()
     else list.scrollToIndex(reveal)
-  }, [reveal, list, following])
+  })
+  useEffect(() => bringIntoView(revealFor), [revealFor])
 
   const rows = list.getVirtualItems()
   return (
     <div ref={scroller} className={`scroller ${className}`}>
       <div style={{ height: list.getTotalSize() }}>
         <div style={{ transform: `translateY(${rows[0]?.start ?? 0}px)` }}>
-          {rows.map(({ index }) => (
-            <div key={index} data-index={index} ref={list.measureElement}>
+          {rows.map(({ index, key }) => (
+            <div key={key} data-index={index} ref={list.measureElement}>
               {children(index)}
             </div>
           ))}
