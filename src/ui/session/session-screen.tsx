@@ -6,6 +6,7 @@ import { type Tab, Tabbed } from '../base/controls/panel'
 import { type Pane, Split } from '../base/controls/split'
 import { useSession } from '../base/stores/session'
 import { Conversation } from './conversation/conversation'
+import { ChangedCount } from './files/changed-count'
 import { Inspector } from './inspector/inspector'
 import { PlanPanel } from './plan/plan-panel'
 import { Timeline } from './timeline/timeline'
@@ -34,7 +35,7 @@ const perSession = (panel: ReactNode): ReactNode => <PerSession>{panel}</PerSess
 const WORK: readonly Tab[] = [
   ['Conversation', perSession(<Conversation />)],
   ['Agent', perSession(<AgentPanel />)],
-  ['Files', perSession(<FilesPanel />)],
+  ['Files', perSession(<FilesPanel />), <ChangedCount key="count" />],
 ]
 
 const VIEWS: readonly Tab[] = [

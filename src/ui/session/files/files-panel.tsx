@@ -1,41 +1,29 @@
-import { Pencil, Plus } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
-import { Button, IconButton } from '../../base/controls/button'
+import { type ReactNode, useMemo } from 'react'
+import { importedSlice } from '../../../debugger/imported'
+import { editsByFile } from '../../../trace/file-edits/by-file'
 import { Empty } from '../../base/controls/panel'
-import { TextBlock } from '../../base/controls/text-block'
-import { useView } from '../../base/stores/session'
-import { mayDiscard } from '../../base/stores/unsaved'
-import { FileForm } from './file-form'
+import { useShownSession } from '../../base/stores/shown-session'
+import { ChangedFiles } from './changed-files'
+import { Workspace } from './workspace'
+
+const UNSEEN = 'Changes that a shell command made are not in the log.'
 
 export function FilesPanel(): ReactNode {
-  const { files } = useView().state
-  /** The path being edited, or an empty one for a new file. */
-  const [editing, setEditing] = useState<string>()
+  const session = useShownSession()
+  const files = useMemo(() => editsByFile(session), [session])
 
-  const open = (path: string): void => {
-    if (editing === undefined || mayDiscard('panel')) setEditing(path)
-  }
-  const close = (): void => setEditing(undefined)
+  // Another tool's agent works on files of its own. It gains a workspace when it is run on here.
+  const { head } = session.trace
+  const { source, isForked } = importedSlice.of(head)
+  const hasWorkspace = !source || isForked || head.files.size > 0
 
   return (
     <section className="scroller stack padded" aria-label="Files">
-      {files.size === 0 && (
-        <Empty>No files yet. The agent reads and writes them with its workspace tools.</Empty>
-      )}
-      {[...files.keys()].sort().map((path) => {
-        const edit = <IconButton icon={Pencil} label={`Edit ${path}`} onClick={() => open(path)} />
-        return path === editing ? (
-          <FileForm key={path} path={path} onDone={close} />
-        ) : (
-          <TextBlock key={path} label={path} text={files.get(path) ?? ''} tools={edit} />
-        )
-      })}
-      {editing === '' ? (
-        <FileForm path="" onDone={close} />
-      ) : (
-        <Button icon={Plus} onClick={() => open('')}>
-          New file
-        </Button>
+      {hasWorkspace && <Workspace />}
+      {files.length > 0 && <ChangedFiles files={files} startsClosed={hasWorkspace} />}
+      {source && files.length > 0 && <small className="muted">{UNSEEN}</small>}
+      {!hasWorkspace && files.length === 0 && (
+        <Empty>No call has edited a file up to here. {UNSEEN}</Empty>
       )}
     </section>
   )
