@@ -20,6 +20,7 @@ import { currentRecord } from '../../base/stores/sessions'
 import { assertSaved } from '../../base/stores/unsaved'
 import { worker } from '../../base/stores/worker'
 import { Attachments, attach, setAttachments, useAttachments } from './attachments'
+import { followEnd } from './opened'
 
 /** Safari reports the Enter that ends an IME composition only by this key code. */
 const IME_KEY_CODE = 229
@@ -109,6 +110,7 @@ export function Composer(): ReactNode {
     setDraft(id, '')
     setAttachments(id, [])
     choose(undefined)
+    followEnd()
 
     if (!currentRecord()?.name) attempt(worker.rename(id, nameFrom(text)))
     await inputAtCursor(mode.toDraft(text, images)).catch((error: unknown) => {

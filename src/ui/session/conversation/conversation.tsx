@@ -1,21 +1,34 @@
 import './conversation.css'
-import { type ReactNode, useMemo } from 'react'
-import { countBefore } from '../../../log/log'
-import { conversationRows } from '../../../trace/rows'
+import './calls.css'
+import { type ReactNode, useCallback, useMemo, useRef } from 'react'
+import { lazyPart } from '../../base/controls/lazy-part'
 import { VirtualList } from '../../base/controls/virtual-list'
-import { useSession, useView } from '../../base/stores/session'
+import { useView } from '../../base/stores/session'
+import { useShownSession } from '../../base/stores/shown-session'
 import { isHeld } from '../../base/stores/status'
 import { Composer } from './composer'
+import { FindButton } from './find/find-button'
+import { useFinding, useFindShortcut } from './find/finding'
+import { useOpened } from './opened'
+import { type Line, outlineOf } from './outline'
 import { Row } from './row'
 import { Waiting } from './waiting'
 import { Welcome } from './welcome'
 
-/** A conversation this short is drawn whole while it rests, so that the browser's Find sees all of it. */
+const Find = lazyPart(async () => (await import('./find/find')).Find, { isSoonNeeded: true })
+
+/** A conversation this short is drawn whole while it rests, so that Tab and screen readers reach all of it. */
 const WHOLE_ROWS = 80
 
 export function Conversation(): ReactNode {
+  const panel = useRef<HTMLElement>(null)
+  const isFinding = useFinding(({ requests }) => requests > 0)
+  useFindShortcut(panel)
+
   return (
-    <section className="conversation" aria-label="Conversation">
+    <section ref={panel} className="conversation" aria-label="Conversation">
+      <FindButton />
+      {isFinding && <Find panel={panel} />}
       <Rows />
       <Waiting />
       <Composer />
@@ -25,20 +38,28 @@ export function Conversation(): ReactNode {
 
 function Rows(): ReactNode {
   const view = useView()
-  const selected = useSession((store) => store.selection?.span)
-  const rows = useMemo(() => conversationRows(view.trace, view.at), [view])
-  if (view.trace.head.turns === 0 && rows.length === 0) return <Welcome />
+  const session = useShownSession()
+  const { opened, target } = useOpened()
 
-  const reveal = selected && Math.min(countBefore(rows, selected.seq), rows.length - 1)
+  const lines = useMemo(() => outlineOf(session, opened), [session, opened])
+  const keyOf = useCallback((place: number) => lines[place]?.key ?? place, [lines])
+  if (view.trace.head.turns === 0 && lines.length === 0) return <Welcome />
+
+  const isTarget = (line: Line): boolean =>
+    target?.row === line.key || ('span' in line && target?.row === line.span)
+  const place = target ? lines.findIndex(isTarget) : -1
+
   return (
     <VirtualList
-      count={rows.length}
-      rowHeight={90}
-      overscan={rows.length <= WHOLE_ROWS && isHeld(view) ? WHOLE_ROWS : 2}
-      reveal={reveal}
+      count={lines.length}
+      rowHeight={50}
+      overscan={lines.length <= WHOLE_ROWS && isHeld(view) ? WHOLE_ROWS : 2}
+      reveal={place < 0 ? undefined : place}
+      revealFor={place < 0 ? undefined : target}
+      keyOf={keyOf}
       className="talks"
     >
-      {(place) => rows[place] && <Row key={rows[place].key} span={rows[place]} view={view} />}
+      {(place) => lines[place] && <Row line={lines[place]} />}
     </VirtualList>
   )
 }

@@ -5,7 +5,8 @@ import { type Content, callsOf, isEmpty, textOf } from '../../../log/message'
 import { contentAt, isOver, lastOf, type RequestSpan, replyIn } from '../../../trace/span'
 import { lazyPart } from '../../base/controls/lazy-part'
 import { LongText } from '../../base/controls/long-text'
-import { selectSpan, useSession } from '../../base/stores/session'
+import { useSession } from '../../base/stores/session'
+import { inspect } from '../../base/stores/shown-session'
 import { RowActions, type RowProps, Tags } from './row-parts'
 
 const Markdown = lazyPart(async () => (await import('./markdown')).Markdown, {
@@ -26,15 +27,15 @@ const WORKING = new Map([
   ['compaction', 'Summarising older messages…'],
 ])
 
-export function ReplyRow({ span, view }: RowProps<RequestSpan>): ReactNode {
-  const { at, trace } = view
+export function ReplyRow({ span, session }: RowProps<RequestSpan>): ReactNode {
+  const { at, trace } = session
   const streaming = !isOver(span, at)
-  const end = useSession((store) => (streaming ? Math.min(at, store.length) : 0))
+  const end = useSession(() => (streaming ? Math.min(at, trace.log.length) : 0))
 
   const error = lastOf(span, 'request/error', at)?.data.error
   if (error)
     return (
-      <button type="button" className="failed clip" onClick={() => selectSpan(span)}>
+      <button type="button" className="failed clip" onClick={() => inspect(session.id, span)}>
         {error.message}
       </button>
     )
@@ -52,8 +53,8 @@ export function ReplyRow({ span, view }: RowProps<RequestSpan>): ReactNode {
       {streaming && <Streaming content={content} />}
       {!streaming && isEmpty(content) && <p className="muted">Empty reply</p>}
       {finish === 'interrupted' && <span className="tag">interrupted</span>}
-      <Tags span={span} view={view} />
-      {!streaming && <RowActions span={span} text={text} />}
+      <Tags span={span} session={session} />
+      {!streaming && <RowActions sessionId={session.id} span={span} text={text} />}
     </div>
   )
 }
@@ -83,7 +84,7 @@ function Streaming({ content }: { readonly content: Content }): ReactNode {
   if (content.length === 0) return <p className="working">Waiting for the model…</p>
 
   return Array.from(callsOf(content).entries(), ([place, call]) => (
-    <div key={place} className="call mono" data-state="streaming">
+    <div key={place} className="call-card call mono" data-state="streaming">
       <span className="clip">
         <b>{call.name}</b> {oneLine(call.arguments)}
       </span>

@@ -1,114 +1,80 @@
 import type { ReactNode } from 'react'
-import { openRequest } from '../../../agent/state'
-import { debugSlice } from '../../../debugger/state'
-import { oneLine } from '../../../lib/shorten'
-import { textOf } from '../../../log/message'
-import { describeEvent, describeSource } from '../../../trace/describe'
-import {
-  contentAt,
-  descriptionAt,
-  lastOf,
-  type MarkSpan,
-  type MessageSpan,
-  type NodeSpan,
-} from '../../../trace/span'
-import { Images } from '../../base/controls/images'
-import { StateIcon } from '../../base/controls/state-icon'
-import { isPast } from '../../base/stores/cursor'
-import { selectSpan, useSession } from '../../base/stores/session'
-import { MarkIcon } from '../marks/mark-icon'
+import { contentAt } from '../../../trace/span'
+import { useSession } from '../../base/stores/session'
+import { SpanNotes } from '../notes/span-notes'
+import { FoldRow, SubAgentRow } from './branch-rows'
 import { CallRow } from './call-row'
-import { Countdown } from './countdown'
+import { useFinding } from './find/finding'
+import type { Line, SpanLine } from './outline'
+import { MarkRow, MessageRow, NodeRow } from './plain-rows'
 import { ReplyRow } from './reply-row'
-import { RetryTurn } from './retry-turn'
-import { RowActions, type RowProps, Tags } from './row-parts'
+import type { RowProps } from './row-parts'
 
-const BUBBLE_CHARS = 1500
+export function Row({ line }: { readonly line: Line }): ReactNode {
+  return (
+    <Nested depth={line.depth}>
+      {'span' in line ? (
+        <SpanRow line={line} />
+      ) : (
+        <div
+          className="talk"
+          data-in-node={line.kind === 'fold' && line.fold[0]?.node !== undefined}
+        >
+          {line.kind === 'fold' ? <FoldRow line={line} /> : <SubAgentRow line={line} />}
+        </div>
+      )}
+    </Nested>
+  )
+}
 
-export function Row({ span, view }: RowProps): ReactNode {
+/** Draws a rule beside a row for each sub-agent that it is inside. */
+function Nested({
+  depth,
+  children,
+}: {
+  readonly depth: number
+  readonly children: ReactNode
+}): ReactNode {
+  if (depth === 0) return children
+
+  return (
+    <div className="in-sub-agent">
+      <Nested depth={depth - 1}>{children}</Nested>
+    </div>
+  )
+}
+
+function SpanRow({ line: { kind, span, session } }: { readonly line: SpanLine }): ReactNode {
   const isSelected = useSession((store) => store.selection?.span === span)
-  const inNode = span.node !== undefined && span.kind !== 'node'
+  const isFound = useFinding(({ row }) => row === span)
 
   return (
     <div
       className="talk"
-      data-in-node={inNode}
+      data-in-node={span.node !== undefined && span.kind !== 'node'}
       data-selected={isSelected}
-      data-deleted={contentAt(span, view.at)?.deleted}
+      data-found={isFound}
+      data-deleted={contentAt(span, session.at)?.deleted}
     >
-      {span.kind === 'message' && <MessageRow span={span} view={view} />}
-      {span.kind === 'request' && <ReplyRow span={span} view={view} />}
-      {span.kind === 'call' && <CallRow span={span} view={view} />}
-      {span.kind === 'node' && <NodeRow span={span} view={view} />}
-      {span.kind === 'mark' && <MarkRow span={span} view={view} />}
+      {kind === 'span' && <SpanContent span={span} session={session} />}
+      {span.note && <SpanNotes span={span} />}
     </div>
   )
 }
 
-function MessageRow({ span, view }: RowProps<MessageSpan>): ReactNode {
-  const { source } = span.message
-  const content = contentAt(span, view.at)?.content ?? []
-  const text = textOf(content)
-  const isBubble = source.kind === 'user' && text.length <= BUBBLE_CHARS
-
-  return (
-    <div className={source.kind === 'user' ? 'bubble' : 'reply'}>
-      {isBubble && source.via !== 'followup' && (
-        <small className="muted">{describeSource(source)}</small>
-      )}
-      {isBubble ? (
-        <p dir="auto">{text}</p>
-      ) : (
-        <details className="folded">
-          <summary className="clip">
-            <b>{describeSource(source)}</b> {oneLine(text)}
-          </summary>
-          <p dir="auto">{text}</p>
-        </details>
-      )}
-      <Images content={content} />
-      <Tags span={span} view={view} />
-      <RowActions span={span} text={text} />
-    </div>
-  )
-}
-
-function NodeRow({ span, view }: RowProps<NodeSpan>): ReactNode {
-  const { phase } = span.start.data
-  const description = descriptionAt(span, view.at)
-  const left = lastOf(span, 'plan/leave', view.at)?.data
-
-  return (
-    <button type="button" className="row node-row" onClick={() => selectSpan(span)}>
-      <StateIcon state={left?.outcome ?? 'running'} />
-      <span className="clip">
-        <b>{phase}</b> {left ? `${left.verb} ${left.object}` : description}
-      </span>
-    </button>
-  )
-}
-
-function MarkRow({ span, view }: RowProps<MarkSpan>): ReactNode {
-  const { start } = span
-  const request = openRequest(view.state)
-  const wakesAt = start.type === 'request/retry' ? start.time + start.data.delayMs : undefined
-  const isRunning = !isPast(view) && !debugSlice.of(view.state).pausedAt
-  const isWaiting = isRunning && request?.phase === 'new' && request.notBefore === wakesAt
-
-  const isLastEnd = start.type === 'turn/end' && start.data.turn === view.trace.head.turns
-
-  return (
-    <>
-      <button
-        type="button"
-        className="mark-row"
-        data-tone={span.mark.tone}
-        onClick={() => selectSpan(span)}
-      >
-        <MarkIcon span={span} />
-        {isWaiting ? <Countdown until={request.notBefore} /> : <span>{describeEvent(start)}</span>}
-      </button>
-      {isLastEnd && span.mark.tone === 'error' && <RetryTurn trace={view.trace} />}
-    </>
-  )
+function SpanContent({ span, session }: RowProps): ReactNode {
+  switch (span.kind) {
+    case 'message':
+      return <MessageRow span={span} session={session} />
+    case 'request':
+      return <ReplyRow span={span} session={session} />
+    case 'call':
+      return <CallRow span={span} session={session} />
+    case 'node':
+      return <NodeRow span={span} session={session} />
+    case 'mark':
+      return <MarkRow span={span} session={session} />
+    default:
+      return null
+  }
 }

@@ -1,0 +1,49 @@
+import { create } from 'zustand'
+import type { Span } from '../../../trace/span'
+import { useSession } from '../../base/stores/session'
+import { type Opened, rowShowing } from './outline'
+
+interface OpenedStore {
+  readonly opened: Opened
+  /** The row to keep in view, by its span or its key. With none, the conversation follows its end. */
+  readonly target: { readonly row: Span | string } | undefined
+}
+
+const CLOSED: OpenedStore = { opened: new Set(), target: undefined }
+
+/** What is open in the shown session's conversation. It outlasts a look at another tab. */
+export const useOpened = create(() => CLOSED)
+
+/** Brings a row into view, and opens its fold and the sub-agents that it is `within`. */
+export function revealRow(row: Span, within: readonly string[] = []): void {
+  useOpened.setState(({ opened }) => ({
+    opened: new Set([...opened, ...within, row]),
+    target: { row },
+  }))
+}
+
+/** Opens or closes what stands behind the row `key`, which stays in view. */
+export function setOpen(key: string, parts: readonly (Span | string)[], isOpen: boolean): void {
+  const opened = new Set(useOpened.getState().opened)
+
+  for (const part of parts) {
+    if (isOpen) opened.add(part)
+    else opened.delete(part)
+  }
+  useOpened.setState({ opened, target: { row: key } })
+}
+
+/** Lets go of the row that the user last opened or found. A selected row stays in view. */
+export function followEnd(): void {
+  if (!useSession.getState().selection) useOpened.setState({ target: undefined })
+}
+
+useSession.subscribe(({ id, view, selection }, before) => {
+  if (view.trace !== before.view.trace) useOpened.setState(CLOSED)
+  if (view.at !== before.view.at) followEnd()
+  if (selection === before.selection) return
+
+  const row = selection && rowShowing({ id, ...view, subAgents: [] }, selection.seq, selection.span)
+  if (row) revealRow(row)
+  else useOpened.setState({ target: undefined })
+})

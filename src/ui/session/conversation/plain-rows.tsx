@@ -1,0 +1,96 @@
+import type { ReactNode } from 'react'
+import { openRequest } from '../../../agent/state'
+import { debugSlice } from '../../../debugger/state'
+import { oneLine } from '../../../lib/shorten'
+import { textOf } from '../../../log/message'
+import { describeEvent, describeSource } from '../../../trace/describe'
+import {
+  contentAt,
+  descriptionAt,
+  lastOf,
+  type MarkSpan,
+  type MessageSpan,
+  type NodeSpan,
+} from '../../../trace/span'
+import { Images } from '../../base/controls/images'
+import { StateIcon } from '../../base/controls/state-icon'
+import { isPast } from '../../base/stores/cursor'
+import { useView } from '../../base/stores/session'
+import { inspect } from '../../base/stores/shown-session'
+import { MarkIcon } from '../marks/mark-icon'
+import { Countdown } from './countdown'
+import { RetryTurn } from './retry-turn'
+import { RowActions, type RowProps, Tags } from './row-parts'
+
+const BUBBLE_CHARS = 1500
+
+export function MessageRow({ span, session }: RowProps<MessageSpan>): ReactNode {
+  const { source } = span.message
+  const content = contentAt(span, session.at)?.content ?? []
+  const text = textOf(content)
+  const isBubble = source.kind === 'user' && text.length <= BUBBLE_CHARS
+
+  return (
+    <div className={source.kind === 'user' ? 'bubble' : 'reply'}>
+      {isBubble && source.via !== 'followup' && (
+        <small className="muted">{describeSource(source)}</small>
+      )}
+      {isBubble ? (
+        <p dir="auto">{text}</p>
+      ) : (
+        <details className="folded">
+          <summary className="clip">
+            <b>{describeSource(source)}</b> {oneLine(text)}
+          </summary>
+          <p dir="auto">{text}</p>
+        </details>
+      )}
+      <Images content={content} />
+      <Tags span={span} session={session} />
+      <RowActions sessionId={session.id} span={span} text={text} />
+    </div>
+  )
+}
+
+export function NodeRow({ span, session }: RowProps<NodeSpan>): ReactNode {
+  const { phase } = span.start.data
+  const description = descriptionAt(span, session.at)
+  const left = lastOf(span, 'plan/leave', session.at)?.data
+
+  return (
+    <button type="button" className="row node-row" onClick={() => inspect(session.id, span)}>
+      <StateIcon state={left?.outcome ?? 'running'} />
+      <span className="clip">
+        <b>{phase}</b> {left ? `${left.verb} ${left.object}` : description}
+      </span>
+    </button>
+  )
+}
+
+export function MarkRow({ span, session }: RowProps<MarkSpan>): ReactNode {
+  const { start } = span
+  const view = useView()
+  const isShown = view.trace === session.trace
+  const request = openRequest(view.state)
+  const wakesAt = start.type === 'request/retry' ? start.time + start.data.delayMs : undefined
+  const isRunning = isShown && !isPast(view) && !debugSlice.of(view.state).pausedAt
+  const isWaiting = isRunning && request?.phase === 'new' && request.notBefore === wakesAt
+
+  const isLastEnd =
+    isShown && start.type === 'turn/end' && start.data.turn === view.trace.head.turns
+
+  return (
+    <>
+      <button
+        type="button"
+        className="mark-row"
+        data-tone={span.mark.tone}
+        onClick={() => inspect(session.id, span)}
+      >
+        <MarkIcon span={span} />
+        {isWaiting ? <Countdown until={request.notBefore} /> : <span>{describeEvent(start)}</span>}
+      </button>
+      {isLastEnd && span.mark.tone === 'error' && <RetryTurn trace={view.trace} />}
+    </>
+  )
+}
