@@ -1,5 +1,6 @@
 import type { EventType, LogEvent } from '../../../log/events'
-import { glance } from '../../../trace/call-text'
+import { textOf } from '../../../log/message'
+import { glance, glanceAtResult } from '../../../trace/call-text'
 import { describeEvent } from '../../../trace/describe'
 import { isFailure } from '../../../trace/failure'
 import { markOf } from '../../../trace/marks'
@@ -71,9 +72,12 @@ export function wordsOf(event: LogEvent, span?: Span): EventWords {
     case 'tool/start':
       return said(`${tool} starts`)
     case 'tool/output':
-      return said(`${tool} ${isFailure(data) ? 'fails' : 'returns'}`, describeEvent(event))
-    case 'tool/result':
-      return said(`${isFailure(data) ? 'Error' : 'Result'} of ${tool}`, describeEvent(event))
+    case 'tool/result': {
+      const hasFailed = isFailure(data)
+      const [verb, noun] = hasFailed ? ['fails', 'Error'] : ['returns', 'Result']
+      const lead = type === 'tool/output' ? `${tool} ${verb}` : `${noun} of ${tool}`
+      return said(lead, glanceAtResult(textOf(data.content), hasFailed))
+    }
   }
 
   if (Object.hasOwn(SENTENCES, type)) return said(SENTENCES[type] ?? type)

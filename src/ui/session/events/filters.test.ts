@@ -50,3 +50,11 @@ test('steps are numbered through the session, and not afresh in each turn', asyn
 
   expect(leads(new Trace(r.agent.log), 'All', 'step 2')).toEqual(['Step 2 begins', 'Step 2 ends'])
 })
+
+test('a failed command is told by its cause', () => {
+  const result = 'Exit code: 1\nOutput:\nTraceback:\n  File "a.py"\nKeyError: 3'
+  const trace = traceOfCalls([{ name: 'shell', result }])
+  const [{ event }] = findLines(trace, PROBLEMS, '')
+
+  expect(wordsOf(event).detail).toBe('KeyError: 3')
+})
