@@ -1,3 +1,4 @@
+import { jsonl } from '../src/testing/importing'
 import { expect, expectAccessible, LOOKUP, lookupModel, test } from './app'
 
 const figure = (app, name) => app.inspector.getByRole('figure', { name, exact: true })
@@ -95,4 +96,52 @@ test('two changed words show as two words, in a prompt and in a result', async (
 
   await app.button('Show the whole text', prompt).click()
   await expect(prompt).toContainText('Rule 700.')
+})
+
+test('a replay marks the words of the prompt that changed', async ({ app, agentOn }) => {
+  await agentOn(lookupModel, { system: 'Be brief.\nGive prices in whole euros, with tax.' })
+  await app.send('Go')
+  await app.finished('Heard')
+
+  await app.tab('Agent')
+  await app.field('System prompt').fill('Be brief.\nGive prices in exact cents, with tax.')
+  await app.choose('More', 'Replay')
+  await app.button('Replay with the agent as it is now').click()
+
+  await expect(app.inspector).toContainText('Against the recorded request')
+  await expect(app.inspector.locator('del, ins')).toHaveText(['whole euros', 'exact cents'])
+})
+
+test("an imported log's other records are trees, and a long request lists a few parts at a time", async ({
+  app,
+  page,
+}) => {
+  const said = (role, nth) => ({
+    type: role,
+    uuid: `m${nth}`,
+    parentUuid: nth > 0 ? `m${nth - 1}` : null,
+    sessionId: 's',
+    message: { id: `m${nth}`, role, content: [{ type: 'text', text: `Message ${nth}` }] },
+  })
+  const records = Array.from({ length: 300 }, (_, nth) => said(nth % 2 ? 'assistant' : 'user', nth))
+
+  await app.visit()
+  await app.opening(() => app.upload(jsonl([...records, { type: 'weather', sky: { clouds: 3 } }])))
+  await app.tab('Events')
+  await page.getByLabel('Search events').fill('weather')
+  await app
+    .region('Events')
+    .getByRole('button', { name: /weather/ })
+    .click()
+  await expect(app.inspector.getByRole('treeitem', { name: 'clouds: 3' })).toBeVisible()
+
+  await page.getByLabel('Search events').fill('Message 299')
+  await app
+    .region('Events')
+    .getByRole('button', { name: /Model replies/ })
+    .click()
+  await app.tab('Request')
+  await app.button('Show 200 of 291 earlier parts').click()
+  await app.button('Show 91 earlier parts').click()
+  await expect(app.inspector.getByRole('button', { name: /Message \d+/ })).toHaveCount(299)
 })

@@ -17,6 +17,11 @@ interface MarkProps {
 }
 
 export function MarkSummary({ event, meaning }: MarkProps): ReactNode {
+  if (event.type === 'import/request')
+    return <TextBlock label="Original request" text={event.data.body} />
+  if (event.type === 'import/record' && event.data.record !== undefined)
+    return <TextBlock label={event.data.name} text={toJson(event.data.record)} />
+
   return (
     <>
       <p className="prose">{describeEvent(event)}</p>
