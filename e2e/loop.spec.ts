@@ -61,7 +61,7 @@ test('a stall has a mark, an explanation and its place in the run state', async 
   await mark(app, 'Stall').click()
   await expect(app.inspector).toContainText('the stall guard cancelled it')
   await app.tab('State')
-  await expect(app.inspector).toContainText('"stallInjected": true')
+  await expect(app.inspector).toContainText('stallInjected: true')
 })
 
 test('pruning and summaries show what was there before and after', async ({ app }) => {
@@ -69,7 +69,6 @@ test('pruning and summaries show what was there before and after', async ({ app 
   await app.finished('€10008')
 
   await mark(app, 'Pruned').click()
-  await app.inspector.getByRole('button', { name: /^Show/ }).first().click()
   await expect(app.inspector.getByRole('figure', { name: /^Before/ })).toContainText('order 220')
   await expect(app.inspector.getByRole('figure', { name: /^After/ })).toContainText(
     'characters pruned',

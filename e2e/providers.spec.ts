@@ -185,7 +185,7 @@ test('an unknown price shows as unknown, and once entered it prices the past', a
   await expectAccessible(page)
   await app.button('Set price').click()
 
-  await expect(page.getByRole('row', { name: /^Turn 1/ })).toContainText('$1.52')
+  await expect(page.getByRole('row', { name: /^Session/ })).toContainText('$1.52')
   await page.keyboard.press('Escape')
   await expect(page.getByRole('contentinfo')).toContainText('Cost $1.52')
 })
