@@ -16,7 +16,7 @@ import type { Shared } from './unattended'
 /** So many errors in a row mean a wrong key or a server that is down, and the rest would only fail too. */
 const MAX_ERRORS_IN_A_ROW = 20
 
-interface RunOptions {
+export interface RunOptions {
   readonly environment: Environment
   readonly store: ResultStore
   /** The user has allowed the tools that ask first. */
@@ -27,6 +27,13 @@ interface RunOptions {
   /** Without it, the runs of an experiment with a `command` can only be graded again. */
   readonly runCommand?: RunCommand
   readonly onGrowth?: OnGrowth
+  /** For runs that share their turns with others. */
+  readonly pace?: Pace
+  /** Does a cell's work once its turn has come, or leaves it out. The work ends when the `stopping` that it is given aborts. */
+  readonly supervise?: (
+    cell: Cell,
+    work: (stopping: AbortController) => Promise<void>,
+  ) => Promise<void>
 }
 
 /** Runs the cells that have no result, and grades again those whose assertions changed. Gives why it stopped early. */
@@ -41,7 +48,7 @@ export async function runExperiment(
   const shared: Shared = {
     ...options,
     fallback,
-    pace: new Pace(concurrency),
+    pace: options.pace ?? new Pace(concurrency),
     budget: new Budget(cap),
   }
   const agents = new Map<unknown, AgentFile>()
@@ -63,12 +70,13 @@ export async function runExperiment(
     shared.budget.spend(tokens, cost)
   }
 
-  const work = async (cell: Cell): Promise<void> => {
+  const work = async (cell: Cell, ownStopping: AbortController): Promise<void> => {
     if (stopping.signal.aborted) return
 
     const { status, reason, isBroken } = await finishCell(cell, {
-      ...{ grid, store, shared, runCommand, onGrowth, offered },
+      ...{ grid, store, runCommand, onGrowth, offered },
       agent: agents.get(cell.pairing.column) ?? cell.pairing.column.agent,
+      shared: { ...shared, stopping: ownStopping },
     })
     if (!isBroken) sound++
     errorsInARow = status === 'error' ? errorsInARow + 1 : 0
@@ -76,9 +84,10 @@ export async function runExperiment(
       throw new Error(`Stopped after ${errorsInARow} errors in a row. ${reason}`)
   }
 
+  const { supervise = (_, doWork) => doWork(stopping) } = options
   const left = cells.filter((cell) => !isDone(cell, store.results))
   await shared.pace.limit.map(left, (cell) =>
-    work(cell).catch((error: unknown) => stopping.abort(error)),
+    supervise(cell, (own) => work(cell, own)).catch((error: unknown) => stopping.abort(error)),
   )
   if (stopping.signal.aborted) return messageOf(stopping.signal.reason)
 

@@ -82,6 +82,14 @@ export function restored(experiment: Versioned, place: number, version: Version)
   return { agent, variants: variants.with(place, variant), versions: numbered(experiment) }
 }
 
+/** For a file that is given to others: the prompts that were only tried on the way stay behind. */
+export function withNamedVersions<T extends Versioned>(experiment: T): T {
+  const named = experiment.versions?.filter(({ number }) =>
+    experiment.variants.some(({ version }) => version === number),
+  )
+  return { ...experiment, versions: named?.length ? named : undefined }
+}
+
 function modelIn({ model }: Settings = {}): Settings {
   return model === undefined ? {} : { model }
 }

@@ -1,3 +1,4 @@
+import { withNamedVersions } from '../experiments/versions'
 import {
   type Experiment,
   experimentSchema,
@@ -63,12 +64,14 @@ function fieldsOf({ file }: SavedExperiment): Record<string, unknown> {
   return jsonObjectSchema.safeParse(tryJson(file)).data ?? { file }
 }
 
-/** Equal for two experiments that run and grade alike, whatever their pace and their cap. */
+/** Equal for two experiments that run and grade alike, whatever their pace, their cap and the versions that no column names. */
 export function identityOf(given: SavedExperiment): string {
   const { saved } = separateStart(given)
-  const { concurrency, cap, ...fields } = fieldsOf(saved)
+  const { concurrency, cap, versions, ...fields } = fieldsOf(saved)
+  const { data: versioned } = experimentSchema.safeParse({ variants: fields.variants, versions })
+  const named = versioned && withNamedVersions(versioned).versions
 
-  return digest(canonicalJson({ ...fields, start: saved.start?.digest }) ?? '')
+  return digest(canonicalJson({ ...fields, versions: named, start: saved.start?.digest }) ?? '')
 }
 
 /** Stores an experiment, with its start as a session. `source` is stored events that the start begins with. */

@@ -6,12 +6,28 @@ import type { Prefix } from '../formats/log-file'
 import type { Result } from '../formats/result'
 import type { Log } from '../log/log'
 import type { Database, StoredResult } from './database'
+import { prefixOfStart, withStartStored } from './experiments'
 import { LogWriter } from './log-writer'
 import { readLog } from './read-log'
 import { addSession } from './sessions'
 
 export function resultsOf(db: Database, experiment: string): Promise<StoredResult[]> {
   return db.results.where('experiment').equals(experiment).toArray()
+}
+
+/** Gives a stored run the user's own verdict, or with none takes that back. */
+export function overrule(
+  db: Database,
+  [experiment, key]: readonly [experiment: string, key: string],
+  overruled: Result['overruled'],
+): Promise<StoredResult> {
+  return db.transaction('rw', db.results, async () => {
+    const stored = await db.results.get([experiment, key])
+    if (!stored) throw new Error('That run is no longer stored.')
+
+    await db.results.put({ ...stored, overruled })
+    return { ...stored, overruled }
+  })
 }
 
 interface StoreOptions {
@@ -33,6 +49,18 @@ export class DatabaseResultStore implements ResultStore {
     private readonly options: StoreOptions,
   ) {
     this.results = new Map(options.stored.map((result) => [result.key, result]))
+  }
+
+  /** A store with the results that an experiment has so far. */
+  static async open(
+    db: Database,
+    experiment: string,
+    onPut: StoreOptions['onPut'],
+  ): Promise<DatabaseResultStore> {
+    const start = prefixOfStart(await withStartStored(db, experiment))
+    const stored = await resultsOf(db, experiment)
+
+    return new DatabaseResultStore(db, { experiment, start, stored, onPut })
   }
 
   async keep(cell: Cell, log: Log): Promise<void> {

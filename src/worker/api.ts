@@ -39,10 +39,11 @@ export type { ExperimentChanges } from '../storage/experiments'
 export type { ImportReport } from '../storage/import'
 export type { LinkState } from './attach/link'
 export type { CodeProblem } from './editor-checks'
-export type { ExperimentService, ListedExperiment } from './experiment-service'
+export type { ExperimentService, ListedExperiment, RunScope } from './experiment-service'
 export type { ExportOptions } from './exporter'
 export type { Saving, Update } from './feed'
 export type { ExperimentUpdate } from './live-experiment'
+export type { ShownExperiment, VersionScore } from './shown-experiment'
 
 interface ForkOptions extends ForkChanges {
   readonly length: number

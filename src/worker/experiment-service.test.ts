@@ -58,7 +58,7 @@ test('40 reruns add under 10% to storage and to a backup, outlive their session,
   await experiments.remove(copy)
 
   await experiments.clear(id)
-  expect([await db.sessions.count(), await experiments.estimate(id)]).toEqual([
+  expect([await db.sessions.count(), (await experiments.shown.summary(id)).estimate]).toEqual([
     1,
     expect.stringContaining('40 runs'),
   ])
@@ -103,8 +103,9 @@ async function twoTabs(settings) {
 }
 
 const LONG = { repeats: 1000, concurrency: 1 }
-const hasResults = (tab) =>
-  expect.poll(() => tab.results.length, { timeout: 30_000 }).toBeGreaterThan(0)
+const runsDone = async ({ experiments }, id) => (await experiments.shown.summary(id)).runs.done
+const hasResults = (tab, id) =>
+  expect.poll(() => runsDone(tab, id), { timeout: 30_000 }).toBeGreaterThan(0)
 
 test('only the owner changes an experiment, and taking over stops its runs and keeps the finished', async () => {
   const { db, id, tabs, accesses } = await twoTabs(LONG)
@@ -113,12 +114,13 @@ test('only the owner changes an experiment, and taking over stops its runs and k
   await expect(second.save(id, changed)).rejects.toThrow('open in another tab')
 
   const run = first.run(id, false)
-  await hasResults(tabs[1])
+  await hasResults(tabs[1], id)
   await second.takeOver(id)
 
   expect(await run).toContain('another tab took over')
   await accesses().toEqual(['elsewhere', 'own'])
-  expect(tabs[1]).toMatchObject({ isChanged: true, results: await resultsOf(db, id) })
+  expect(tabs[1].isChanged).toBe(true)
+  expect(await runsDone(tabs[1], id)).toBe((await resultsOf(db, id)).length)
 
   await second.save(id, changed)
   await expect(first.clear(id)).rejects.toThrow('open in another tab')
@@ -128,7 +130,7 @@ test('only the owner changes an experiment, and taking over stops its runs and k
 test('deleting from another tab stops the runs, and leaves nothing of them', async () => {
   const { db, id, requests, tabs, accesses } = await twoTabs(LONG)
   const run = Promise.allSettled([tabs[0].experiments.run(id, false)])
-  await hasResults(tabs[1])
+  await hasResults(tabs[1], id)
 
   await tabs[1].experiments.remove(id)
   const sent = requests.length

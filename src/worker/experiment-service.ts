@@ -1,19 +1,19 @@
+import { type ProxyMarked, proxy } from 'comlink'
 import { liveQuery } from 'dexie'
 import type { Edit } from '../debugger/edits'
 import { sessionToRerun, stopOf } from '../experiments/command'
 import type { RunCommand } from '../experiments/command-cell'
 import { agentOn, lacksServer } from '../experiments/connect'
-import { estimate } from '../experiments/estimate'
 import { writeCsv } from '../experiments/exports'
 import { experimentFromAttached, experimentFromStop } from '../experiments/from-session'
-import { type Grid, layOutGrid } from '../experiments/grid'
+import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { isUnrun } from '../experiments/report'
-import { runExperiment } from '../experiments/runner'
 import type { Experiment } from '../formats/experiment-file'
 import { dialogueOf } from '../formats/export/dialogue'
+import type { Result } from '../formats/result'
 import type { SentStart } from '../formats/start'
 import type { Model } from '../log/request'
-import type { Database, SavedExperiment, StoredResult } from '../storage/database'
+import type { Database, SavedExperiment } from '../storage/database'
 import {
   clearResults,
   type ExperimentChanges,
@@ -26,7 +26,7 @@ import {
   updateExperiment,
   withStartStored,
 } from '../storage/experiments'
-import { DatabaseResultStore, resultsOf } from '../storage/results'
+import { DatabaseResultStore, overrule } from '../storage/results'
 import { writeResults } from '../storage/results-transfer'
 import { attachmentOf } from '../storage/sessions'
 import type { AttachService } from './attach/attach-service'
@@ -36,6 +36,7 @@ import { type ExperimentWatcher, LiveExperiment } from './live-experiment'
 import type { OpenSessions } from './open-sessions'
 import { Ownership } from './ownership'
 import { purge } from './purge'
+import { ShownExperiment } from './shown-experiment'
 import { toBlob } from './to-blob'
 
 const ELSEWHERE = 'This experiment is open in another tab. Choose Take over to change or run it.'
@@ -48,8 +49,12 @@ export interface OpenedExperiment {
 
 export type ListedExperiment = Omit<SavedExperiment, 'file'>
 
+/** `waiting` leaves out all but the runs that stand at a call, and those that were asked for before. */
+export type RunScope = 'all' | 'waiting'
+
 /** The user's experiments: storing them, running them, and their results. */
 export class ExperimentService {
+  readonly shown: ShownExperiment & ProxyMarked
   readonly #ownership: Ownership<ExperimentWatcher, LiveExperiment>
 
   constructor(
@@ -58,8 +63,13 @@ export class ExperimentService {
     private readonly sessions: OpenSessions,
     private readonly attachService: () => Promise<AttachService>,
   ) {
+    this.shown = proxy(new ShownExperiment(db))
     this.#ownership = new Ownership({
-      open: async (id, onUnused) => new LiveExperiment(db, id, onUnused),
+      open: async (id, onUnused) =>
+        new LiveExperiment(db, id, {
+          onUnused,
+          onResult: (result) => this.shown.noteResult(result),
+        }),
       follow: (id, watcher, signal) => followExperiment(db, id, watcher, signal),
     })
   }
@@ -117,8 +127,9 @@ export class ExperimentService {
     return { settings, start: start?.toSent() }
   }
 
-  save(id: string, changes: ExperimentChanges): Promise<void> {
-    return this.#ownership.borrow(id, ELSEWHERE, () => updateExperiment(this.db, id, changes))
+  async save(id: string, changes: ExperimentChanges): Promise<void> {
+    await this.#ownership.borrow(id, ELSEWHERE, () => updateExperiment(this.db, id, changes))
+    this.shown.noteChanges(id, changes)
   }
 
   /** As with an agent, an experiment that names no model gets the one that the user is working with. */
@@ -132,35 +143,45 @@ export class ExperimentService {
 
   /** Replaces the last watch. */
   watch(id: string, watcher: ExperimentWatcher): Promise<void> {
-    return this.#ownership.watch(id, watcher)
+    return this.#ownership.watch(id, (update) => {
+      if (update.isChanged) this.shown.forget()
+      else if (update.access === 'elsewhere') this.shown.readResultsAgain(id)
+      watcher(update)
+    })
   }
 
   unwatch(): void {
     this.#ownership.unwatch()
+    this.shown.forget()
   }
 
   takeOver(id: string): Promise<void> {
     return this.#ownership.takeOver(id)
   }
 
-  async estimate(id: string): Promise<string> {
-    const { grid, store } = await this.#open(id)
-    return estimate(grid, store.results)
-  }
-
-  /** Gives why it stopped early, if it did. */
-  run(id: string, isApproved: boolean): Promise<string | undefined> {
+  /** Runs the experiment as it is now, in place of any runs that it no longer needs. Gives why it stopped early, if it did. */
+  async run(id: string, isApproved: boolean, scope: RunScope = 'all'): Promise<string | undefined> {
     const { environment } = this
+    const grid = runnablePart(await this.#gridOf(id))
 
     return this.#ownership.borrow(id, ELSEWHERE, (live) =>
-      live.run(async (stopping) => {
-        const { grid, store } = await this.#open(id, (result) => live.addResult(result))
+      live.run(async (queue, store) => {
         const runCommand = isApproved ? await this.#runnerOf(grid.experiment) : undefined
         const canRun = runCommand || !grid.experiment.command
-        const cells = grid.cells.filter((cell) => canRun || !isUnrun(cell, store.results))
+        const cells = grid.cells
+          .filter((cell) => canRun || !isUnrun(cell, store.results))
+          .filter(
+            ({ key }) => scope === 'all' || queue.has(key) || store.results.get(key)?.waitsFor,
+          )
 
-        return runExperiment(grid, { environment, store, cells, stopping, isApproved, runCommand })
+        return queue.run(grid, { environment, store, cells, isApproved, runCommand })
       }),
+    )
+  }
+
+  overrule(id: string, key: string, verdict: Result['overruled']): Promise<void> {
+    return this.#ownership.borrow(id, ELSEWHERE, async (live) =>
+      live.addResult(await overrule(this.db, [id, key], verdict)),
     )
   }
 
@@ -210,16 +231,12 @@ export class ExperimentService {
     }
   }
 
-  async #open(
-    id: string,
-    onPut: (result: StoredResult) => void = () => {},
-  ): Promise<{ grid: Grid; store: DatabaseResultStore }> {
-    const { db } = this
-    const saved = await withStartStored(db, id)
-    const grid = layOutGrid(await readExperiment(db, saved))
-    const start = prefixOfStart(saved)
+  async #gridOf(id: string): Promise<Grid> {
+    return layOutGrid(await readExperiment(this.db, await savedExperiment(this.db, id)))
+  }
 
-    const stored = await resultsOf(db, id)
-    return { grid, store: new DatabaseResultStore(db, { experiment: id, start, stored, onPut }) }
+  async #open(id: string): Promise<{ grid: Grid; store: DatabaseResultStore }> {
+    const store = await DatabaseResultStore.open(this.db, id, () => {})
+    return { grid: await this.#gridOf(id), store }
   }
 }

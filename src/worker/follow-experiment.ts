@@ -12,16 +12,15 @@ export function followExperiment(
 ): Promise<void> {
   let sentFile: string | undefined
 
-  const sendAll = async (): Promise<void> => {
-    const [saved, results] = await Promise.all([db.experiments.get(id), resultsOf(db, id)])
+  const send = async (): Promise<void> => {
+    const saved = await db.experiments.get(id)
     const isChanged = sentFile === undefined || (saved !== undefined && saved.file !== sentFile)
     const access = saved ? 'elsewhere' : 'deleted'
 
     sentFile = saved?.file ?? ''
-    if (!signal.aborted) watcher({ access, isChanged, results, isWhole: true, isRunning: false })
+    if (!signal.aborted) watcher({ access, isChanged, isRunning: false })
   }
 
-  const changing = (): Promise<unknown> =>
-    Promise.all([db.experiments.get(id), db.results.where('experiment').equals(id).count()])
-  return followQuery(changing, sendAll, signal)
+  const changing = (): Promise<unknown> => Promise.all([db.experiments.get(id), resultsOf(db, id)])
+  return followQuery(changing, send, signal)
 }

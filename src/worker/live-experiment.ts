@@ -1,51 +1,58 @@
 import { liveQuery } from 'dexie'
-import pLimit from 'p-limit'
+import { RunQueue } from '../experiments/run-queue'
 import { throttle } from '../lib/throttle'
 import type { Database, StoredResult } from '../storage/database'
-import { resultsOf } from '../storage/results'
+import { DatabaseResultStore } from '../storage/results'
 import type { Owned } from './ownership'
 
 const UPDATE_MS = 250
 
+/** Tells the page that something has changed, so that it asks again for what it shows. */
 export interface ExperimentUpdate {
   /** Only the tab that owns an experiment may change or run it. */
   readonly access: 'own' | 'elsewhere' | 'deleted'
   /** The page must read the experiment, since it has not yet or another tab may have changed it. */
   readonly isChanged: boolean
-  /** All of them if `isWhole`, and else those that are new since the last update. */
-  readonly results: StoredResult[]
-  readonly isWhole: boolean
   readonly isRunning: boolean
 }
 
 export type ExperimentWatcher = (update: ExperimentUpdate) => void
 
-/** An experiment that this tab owns: its run, if it has one, and the page that shows it. */
+/** What all presses of Run share, until the last of their runs is over. */
+interface Running {
+  readonly queue: RunQueue
+  readonly store: Promise<DatabaseResultStore>
+  readonly works: Set<Promise<unknown>>
+}
+
+interface Listeners {
+  readonly onUnused: () => void
+  readonly onResult: (result: StoredResult) => void
+}
+
+/** An experiment that this tab owns: its runs, if it has some, and the page that shows it. */
 export class LiveExperiment implements Owned<ExperimentWatcher> {
-  readonly #onUnused: () => void
+  readonly #stopListening: () => void
   readonly #sendSoon = throttle(() => this.#send(), UPDATE_MS)
-  #running: { stopping: AbortController; over: Promise<unknown> } | undefined
+  #running: Running | undefined
   #watcher: ExperimentWatcher | undefined
-  /** The results that the page has not been sent. */
-  #fresh: StoredResult[] = []
-  readonly #inOrder = pLimit(1)
   #isDeleted = false
 
   constructor(
     private readonly db: Database,
     private readonly id: string,
-    onUnused: () => void,
+    private readonly listeners: Listeners,
   ) {
     const deletion = liveQuery(() => db.experiments.where(':id').equals(id).count()).subscribe(
       (found) => found === 0 && this.#noteDeletion(),
       // Storage that cannot be read cannot be written either, which the next write reports.
       () => {},
     )
+    this.#stopListening = () => deletion.unsubscribe()
+  }
 
-    this.#onUnused = () => {
-      deletion.unsubscribe()
-      onUnused()
-    }
+  get queue(): RunQueue | undefined {
+    return this.#running?.queue
   }
 
   watch(watcher: ExperimentWatcher | undefined): void {
@@ -55,18 +62,25 @@ export class LiveExperiment implements Owned<ExperimentWatcher> {
     else this.#rest()
   }
 
-  /** Does the experiment's one run. `work` must end soon after `stopping` aborts. */
-  run<T>(work: (stopping: AbortController) => Promise<T>): Promise<T> {
-    if (this.#running) throw new Error('This experiment is running already.')
+  /** `work` gets the queue that is running already, if there is one. It must end soon after that stops. */
+  run<T>(work: (queue: RunQueue, store: DatabaseResultStore) => Promise<T>): Promise<T> {
+    // A queue that has stopped takes no more runs. The next one begins once it has wound down.
+    if (this.queue?.stopping.signal.aborted) this.#running = this.#begin(this.#running)
+    this.#running ??= this.#begin()
 
-    const stopping = new AbortController()
-    const over = work(stopping).finally(() => {
-      this.#running = undefined
-      this.#send()
-      this.#rest()
-    })
+    const running = this.#running
+    const over = running.store
+      .then((store) => work(running.queue, store))
+      .finally(() => {
+        running.works.delete(over)
+        if (running.works.size > 0 || this.#running !== running) return
 
-    this.#running = { stopping, over }
+        this.#running = undefined
+        this.#send()
+        this.#rest()
+      })
+
+    running.works.add(over)
     this.#send()
     return over
   }
@@ -76,19 +90,26 @@ export class LiveExperiment implements Owned<ExperimentWatcher> {
   }
 
   addResult(result: StoredResult): void {
-    if (this.#watcher) this.#fresh.push(result)
+    this.listeners.onResult(result)
     this.#sendSoon()
   }
 
   async cancel(reason = 'Cancelled. The finished runs are kept.'): Promise<void> {
-    this.#running?.stopping.abort(new Error(reason))
-    await Promise.allSettled([this.#running?.over])
+    this.queue?.stopping.abort(new Error(reason))
+    await Promise.allSettled(this.#running?.works ?? [])
   }
 
   async release(): Promise<boolean> {
     await this.cancel('Stopped, since another tab took over. The finished runs are kept.')
     this.watch(undefined)
     return true
+  }
+
+  #begin(earlier?: Running): Running {
+    const store = Promise.allSettled(earlier?.works ?? []).then(() =>
+      DatabaseResultStore.open(this.db, this.id, (result) => this.addResult(result)),
+    )
+    return { queue: new RunQueue(), store, works: new Set() }
   }
 
   #noteDeletion(): void {
@@ -98,22 +119,14 @@ export class LiveExperiment implements Owned<ExperimentWatcher> {
   }
 
   #rest(): void {
-    if (!this.#watcher && !this.#running) this.#onUnused()
+    if (this.#watcher || this.#running) return
+
+    this.#stopListening()
+    this.listeners.onUnused()
   }
 
-  #send(isWhole = false): void {
-    void this.#inOrder(async () => {
-      const fresh = this.#fresh.splice(0)
-      // If the results cannot be read, nor can the experiment, and the page reports that.
-      const results = isWhole ? await resultsOf(this.db, this.id).catch(() => []) : fresh
-
-      this.#watcher?.({
-        access: this.#isDeleted ? 'deleted' : 'own',
-        isChanged: isWhole,
-        results,
-        isWhole,
-        isRunning: this.#running !== undefined,
-      })
-    })
+  #send(isChanged = false): void {
+    const access = this.#isDeleted ? 'deleted' : 'own'
+    this.#watcher?.({ access, isChanged, isRunning: this.#running !== undefined })
   }
 }

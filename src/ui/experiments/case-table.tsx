@@ -1,15 +1,16 @@
 import { type ReactNode, useState } from 'react'
 import { isMet, type Score, type Summary } from '../../experiments/report'
 import { describeCase, describeUnrated } from '../../experiments/wording'
+import type { StoredResult } from '../../worker/api'
 import { Button } from '../base/controls/button'
 import { Select } from '../base/controls/fields'
 import { showDialog } from '../base/stores/screen'
 import { RunsDialog, withSessions } from './runs-dialog'
-import type { Progress } from './use-experiment'
 
 const PAGE = 100
 
-export interface DetailProps extends Pick<Progress, 'results'> {
+export interface DetailProps {
+  readonly results: ReadonlyMap<string, StoredResult>
   readonly summaries: readonly Summary[]
 }
 

@@ -14,7 +14,8 @@ import { attempt } from '../base/stores/notices'
 import { hrefOf } from '../base/stores/route'
 import { useSession } from '../base/stores/session'
 import { agentOf } from '../base/stores/sessions'
-import { ExperimentView, UNNAMED } from './experiment-view'
+import { UNNAMED } from './experiment-menus'
+import { ExperimentView } from './experiment-view'
 import { useExperiment } from './use-experiment'
 
 const useList = create<{ experiments: readonly ListedExperiment[] }>(() => ({ experiments: [] }))

@@ -1,24 +1,21 @@
 import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import { agentOn, lacksServer } from '../../experiments/connect'
-import type { Grid } from '../../experiments/grid'
-import { needsOf } from '../../experiments/needs'
-import { describeModel } from '../../providers/apis'
 import type { ModelChoice } from '../../providers/model'
+import { ConnectionDialog } from '../base/connections/lazy'
 import { useChoiceItems } from '../base/connections/model-menu'
+import { Button } from '../base/controls/button'
 import { MenuButton } from '../base/controls/menu'
 import { useConnections } from '../base/stores/connections'
-import type { Editing } from './use-experiment'
+import { showDialog } from '../base/stores/screen'
+import { useSummary } from './use-asked'
+import { type Editing, useIsReadOnly } from './use-experiment'
 
-interface ModelLineProps extends Editing {
-  readonly grid: Grid | undefined
-  /** It is running, or is not this tab's to change. */
-  readonly isFixed: boolean
-}
-
-/** Says which models the runs ask. An experiment with no server takes a connection that is added while it is open. */
-export function ModelLine({ experiment, change, grid, isFixed }: ModelLineProps): ReactNode {
-  const models = grid ? needsOf(grid).models : []
-  const canConnect = !isFixed && !experiment.command && lacksServer(experiment)
+/** Offers a real model to an experiment that has none. It takes a connection that is added while it is open. */
+export function ModelLine({ experiment, change }: Editing): ReactNode {
+  const serverless = useSummary(
+    ({ summary }) => summary?.needs.models.find(({ baseUrl }) => !baseUrl)?.api,
+  )
+  const canConnect = !useIsReadOnly() && !experiment.command && lacksServer(experiment)
 
   const connect = (choice: ModelChoice): void => change({ agent: agentOn(choice, experiment) })
   const items = useChoiceItems(connect)
@@ -30,18 +27,20 @@ export function ModelLine({ experiment, change, grid, isFixed }: ModelLineProps)
     [],
   )
 
-  if (models.length === 0) return null
-
-  const names = [...new Set(models.map(describeModel))]
-  const isDemo = models.some(({ api }) => api === 'demo')
+  if (!serverless || !canConnect) return null
 
   return (
     <div className="row model-line">
-      <p className={isDemo ? undefined : 'muted'}>
-        {experiment.command ? 'Judge' : names.length > 1 ? 'Models' : 'Model'}: {names.join(', ')}
-        {isDemo && '. The demo knows only the examples.'}
+      <p className="grow">
+        {serverless === 'demo'
+          ? 'This runs on the demo model, which knows only the examples.'
+          : 'The model came with a file, and has no server.'}
       </p>
-      {canConnect && items.length > 0 && <MenuButton items={items}>Use a connection</MenuButton>}
+      {items.length > 0 ? (
+        <MenuButton items={items}>Use a connection</MenuButton>
+      ) : (
+        <Button onClick={() => showDialog(<ConnectionDialog />)}>Connect a model</Button>
+      )}
     </div>
   )
 }

@@ -1,39 +1,35 @@
-import { type ReactNode, useMemo, useState } from 'react'
-import type { Grid } from '../../experiments/grid'
-import { summarise } from '../../experiments/report'
-import { count } from '../../lib/numbers'
-import { Empty, Tabbed } from '../base/controls/panel'
+import { type ReactNode, useState } from 'react'
+import { Tabbed } from '../base/controls/panel'
 import { CaseTable } from './case-table'
+import { CommandNote } from './command-note'
+import { ModelLine } from './model-line'
 import { PathTable } from './path-table'
-import type { Progress } from './use-experiment'
+import { useAsked } from './use-asked'
+import type { Editing } from './use-experiment'
 import { VariantTable } from './variant-table'
 
-export function Results({
-  grid,
-  results,
-}: { readonly grid: Grid } & Pick<Progress, 'results'>): ReactNode {
-  const summaries = useMemo(() => summarise(grid, results), [grid, results])
-  const [shown, setShown] = useState('Cases')
-  const unscored = summaries.reduce((sum, summary) => sum + summary.unscored, 0)
+type TabName = 'Answers' | 'Scores' | 'Tool paths'
 
-  if (!grid.cells.some(({ key }) => results.has(key)))
-    return <Empty>No results yet. Choose Run.</Empty>
+/** The workbench's right side. */
+export function Results(editing: Editing): ReactNode {
+  const [shown, setShown] = useState<TabName>('Answers')
 
   const tabs = [
-    ['Cases', <CaseTable key="cases" summaries={summaries} results={results} />],
-    ['Tool sequences', <PathTable key="paths" summaries={summaries} results={results} />],
+    ['Answers', <Figures key="answers" table={CaseTable} />],
+    ['Scores', <Figures key="scores" table={VariantTable} />],
+    ['Tool paths', <Figures key="paths" table={PathTable} />],
   ] as const
 
   return (
-    <div className="scroller results">
-      {unscored > 0 && (
-        <p className="banner wordy">
-          There is no assertion for {count(unscored, 'completed run')}, so nothing was checked
-          there. Add one, and the stored runs are graded by it.
-        </p>
-      )}
-      <VariantTable summaries={summaries} />
-      <Tabbed<string> label="Details of the results" tabs={tabs} shown={shown} onShow={setShown} />
-    </div>
+    <section className="panel" aria-label="Results">
+      <CommandNote {...editing} />
+      <ModelLine {...editing} />
+      <Tabbed<TabName> label="Views of the results" tabs={tabs} shown={shown} onShow={setShown} />
+    </section>
   )
+}
+
+function Figures({ table: Table }: { readonly table: typeof PathTable }): ReactNode {
+  const scores = useAsked((shown, id) => shown.scores(id))
+  return <div className="scroller results">{scores && <Table {...scores} />}</div>
 }

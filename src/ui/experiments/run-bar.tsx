@@ -1,155 +1,100 @@
 import { Play, Square } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
-import type { Grid } from '../../experiments/grid'
-import { needsOf } from '../../experiments/needs'
-import { isDone, isUnrun } from '../../experiments/report'
-import { commandLine } from '../../lib/command-line'
-import { messageOf } from '../../lib/errors'
-import { count } from '../../lib/numbers'
+import { type ReactNode, useEffect, useEffectEvent } from 'react'
+import type { RunCounts } from '../../experiments/grid-summary'
 import { Button } from '../base/controls/button'
-import { Dialog, DialogFoot } from '../base/controls/dialog'
-import { ReviewDialog } from '../base/review/review-dialog'
-import { SecretsDialog } from '../base/review/secret-fields'
-import { experimentService } from '../base/stores/experiments'
-import { hasSecret, isEnabled } from '../base/stores/grants'
-import { attempt } from '../base/stores/notices'
-import { closeDialog, showDialog } from '../base/stores/screen'
-import { inOrder } from '../base/stores/session'
-import { assertSaved } from '../base/stores/unsaved'
-import type { Progress } from './use-experiment'
+import { useScreen } from '../base/stores/screen'
+import { useCanRunCommand } from './command-note'
+import { cancelRuns, run, runOnceMore, useRemark } from './running'
+import { useSummary } from './use-asked'
+import { type Editing, useIsReadOnly, useWorkbench } from './use-experiment'
 
-const ESTIMATE_MS = 200
+const KEYS = /Mac|iPhone|iPad/.test(navigator.platform) ? '⌘ Enter' : 'Ctrl+Enter'
 
-interface RunProps extends Progress {
-  readonly id: string
-  readonly grid: Grid | string
-  /** Otherwise its command runs elsewhere, and its runs can only be graded again. */
-  readonly canRun: boolean
-}
-
-interface Remark {
-  readonly grid: Grid | string
-  readonly text: string | undefined
+interface RunBarProps extends Editing {
+  /** Called as the user asks for a run, to bring its answers into view. */
+  readonly onRun: () => void
 }
 
 /** Says what a run would take before it starts, and shows its progress once it has started. */
-export function RunBar({ id, grid, canRun, results, isRunning, access }: RunProps): ReactNode {
-  // Each is said of one grid, and goes when the experiment changes.
-  const [estimate, setEstimate] = useState<Remark>()
-  const [stopped, setStopped] = useState<Remark>()
-  const remarks = [stopped, canRun ? estimate : undefined].flatMap(
-    (remark) => (remark?.grid === grid && remark.text) || [],
-  )
-  const planned = typeof grid === 'string' ? [] : grid.cells
-  const cells = canRun ? planned : planned.filter((cell) => !isUnrun(cell, results))
-  const problem = typeof grid === 'string' ? grid : needsOf(grid).problem
-  const done = cells.filter((cell) => isDone(cell, results)).length
-  const unrun = cells.filter((cell) => isUnrun(cell, results)).length
-  const finished = cells.filter(
-    ({ key, pairing }) => results.get(key)?.gradedBy === pairing.gradedBy,
-  ).length
+export function RunBar({ id, experiment, onRun }: RunBarProps): ReactNode {
+  const summary = useSummary((store) => store.summary)
+  const isRunning = useWorkbench((store) => store.isRunning)
+  const remark = useRemark(({ remark }) => (remark?.experiment === experiment ? remark : undefined))
+  // A command that runs elsewhere can only have its runs graded again.
+  const canStart = useCanRunCommand(experiment) || !experiment.command
+  const { runs, estimate = '', needs } = summary ?? {}
 
-  useEffect(() => {
-    if (typeof grid === 'string' || isRunning || access !== 'own') return
+  const canGrade = runs !== undefined && runs.done + runs.unrun < runs.all
+  const isDisabled = useIsReadOnly() || !(canStart || canGrade)
+  const isUnchanged = remark && !remark.stopped && runs !== undefined && runs.done === runs.all
 
-    const ask = async (): Promise<void> =>
-      setEstimate({ grid, text: await (await experimentService()).estimate(id) })
-    const timer = setTimeout(() => attempt(inOrder(ask)), ESTIMATE_MS)
-    return () => clearTimeout(timer)
-  }, [id, grid, isRunning, access])
-
-  const run = async (isApproved: boolean): Promise<void> => {
-    setStopped(undefined)
-    setEstimate(undefined)
-    const remote = await inOrder(experimentService)
-    setStopped({ grid, text: await remote.run(id, isApproved).catch(messageOf) })
+  const begin = (): void => {
+    if (isDisabled) return
+    onRun()
+    run()
   }
+  useRunKey(begin)
 
-  const begin = async (ready: Grid): Promise<void> => {
-    assertSaved()
-    const { permissions, secrets, approvals } = needsOf(ready)
-    const { command } = ready.experiment
-    const approve = (): void => attempt(run(true))
-    const unreviewed = permissions.filter(({ text }) => !isEnabled(text))
-    const missing = secrets.filter(({ origin, name }) => !hasSecret(origin, name))
-
-    if (unreviewed.length > 0) showDialog(<ReviewDialog permissions={unreviewed} />)
-    else if (missing.length > 0) showDialog(<SecretsDialog uses={missing} />)
-    else if (command && unrun > 0)
-      showDialog(<Approval {...aboutCommand(command, unrun)} onApprove={approve} />)
-    else if (approvals.length > 0 && unrun > 0)
-      showDialog(<Approval {...aboutTools(approvals, unrun)} onApprove={approve} />)
-    else await run(false)
-  }
+  const status =
+    needs?.problem ??
+    (runs && isRunning
+      ? `${runs.finished} of ${runs.all} runs`
+      : [remark?.stopped, canStart && describeLeft(runs, estimate, isUnchanged)]
+          .filter(Boolean)
+          .join(' '))
 
   return (
     <div className="row run-bar">
-      {isRunning ? (
-        <Button
-          icon={Square}
-          onClick={() => attempt(experimentService().then((remote) => remote.cancel(id)))}
-        >
-          Cancel
-        </Button>
-      ) : (
-        <Button
-          look="primary"
-          icon={Play}
-          disabled={access !== 'own' || Boolean(problem) || done === cells.length}
-          onClick={() => typeof grid !== 'string' && attempt(begin(grid))}
-        >
-          {done === cells.length || unrun === cells.length
-            ? 'Run'
-            : unrun > 0
-              ? 'Resume'
-              : 'Grade again'}
+      <output aria-label="Experiment status" className={needs?.problem ? 'problem' : 'muted'}>
+        {status}
+      </output>
+      {isRunning && <progress aria-label="Runs finished" value={runs?.finished} max={runs?.all} />}
+      {isUnchanged && runs.all > 0 && canStart && (
+        <Button title="Adds a repeat, for a fresh sample of every answer" onClick={runOnceMore}>
+          Sample again
         </Button>
       )}
-      {isRunning && <progress aria-label="Runs finished" value={finished} max={cells.length} />}
-      <output aria-label="Experiment status" className={problem ? 'problem' : 'muted'}>
-        {problem ?? (isRunning ? `${finished} of ${cells.length} runs` : remarks.join(' '))}
-      </output>
+      {isRunning && (
+        <Button icon={Square} onClick={() => cancelRuns(id)}>
+          Cancel
+        </Button>
+      )}
+      <Button
+        look="primary"
+        icon={Play}
+        aria-keyshortcuts="Control+Enter Meta+Enter"
+        disabled={isDisabled}
+        onClick={begin}
+      >
+        Run
+        <kbd aria-hidden>{KEYS}</kbd>
+      </Button>
     </div>
   )
 }
 
-interface Question {
-  readonly title: string
-  readonly description: string
-  readonly subject: string
+function describeLeft(runs: RunCounts | undefined, estimate: string, isUnchanged = false): string {
+  if (runs?.all === 0) return 'Type a message in the first case.'
+  return isUnchanged ? 'Nothing has changed since the last run.' : estimate
 }
 
-function aboutTools(tools: readonly string[], runs: number): Question {
-  return {
-    title: 'Allow these tools?',
-    description: `Each of ${runs} runs may call them, with no further question. They can change things outside.`,
-    subject: tools.join(', '),
-  }
-}
+/** The key is taken on its way down, since an editor would make a new line of it. A form that has its own use for it says so with `data-takes-run-key`. */
+function useRunKey(onPress: () => void): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent): void => {
+    const { key, ctrlKey, metaKey, altKey, isComposing, repeat, target } = event
+    if (key !== 'Enter' || !(ctrlKey || metaKey) || altKey || isComposing) return
 
-function aboutCommand(command: readonly string[], runs: number): Question {
-  return {
-    title: `Start this command ${count(runs, 'time')}?`,
-    description:
-      'The recording answers the earlier steps, at no cost. But your real tools run each time, for those steps too, so what they send or change happens again.',
-    subject: commandLine(command),
-  }
-}
+    const isTaken =
+      target instanceof Element && target.closest('[role=dialog], [data-takes-run-key]')
+    if (isTaken || useScreen.getState().dialog) return
 
-function Approval({
-  subject,
-  onApprove,
-  ...question
-}: Question & { readonly onApprove: () => void }): ReactNode {
-  const approve = (): void => {
-    closeDialog()
-    onApprove()
-  }
+    event.preventDefault()
+    event.stopPropagation()
+    if (!repeat) onPress()
+  })
 
-  return (
-    <Dialog {...question}>
-      <p className="prose mono">{subject}</p>
-      <DialogFoot action="Allow and run" onAction={approve} />
-    </Dialog>
-  )
+  useEffect(() => {
+    addEventListener('keydown', onKeyDown, { capture: true })
+    return () => removeEventListener('keydown', onKeyDown, { capture: true })
+  }, [])
 }

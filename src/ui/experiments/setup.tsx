@@ -1,17 +1,16 @@
 import type { ReactNode } from 'react'
 import { DEFAULT_TIMEOUT_MS } from '../../experiments/command'
-import type { Grid } from '../../experiments/grid'
 import { baseOf } from '../../experiments/grid'
-import { isJudged } from '../../experiments/needs'
 import { DEFAULT_CAP } from '../../experiments/pace'
 import type { Experiment } from '../../formats/experiment-file'
 import { EditorField, SelectField } from '../base/controls/fields'
 import { binder } from '../base/controls/use-fields'
 import { AssertionsEditor } from './assertions-editor'
 import { CasesEditor } from './cases-editor'
-import { LiveNumber, LiveText } from './live-field'
+import { LiveNumber } from './live-field'
 import { ModelPicker } from './settings-editor'
-import type { Editing } from './use-experiment'
+import { useSummary } from './use-asked'
+import { type Editing, useIsReadOnly } from './use-experiment'
 import { AgentEditor, VariantsEditor } from './variants-editor'
 
 const MODES: Record<Experiment['mode'], string> = {
@@ -23,15 +22,11 @@ const SECTIONS = ['Agent', 'Variants', 'Cases', 'Assertions', 'Running'] as cons
 /** An experiment made from a stop lacks only its assertions, so that section comes first. */
 const SECTIONS_AT_STOP = ['Assertions', 'Variants', 'Agent', 'Cases', 'Running'] as const
 
-interface SetupProps extends Editing {
-  readonly grid: Grid | undefined
-  /** It is running, or is not this tab's to change. */
-  readonly isFixed: boolean
-}
-
-export function Setup({ grid, isFixed, ...editing }: SetupProps): ReactNode {
+export function Setup(editing: Editing): ReactNode {
   const { experiment, change } = editing
-  const { name = '', description, start, command } = experiment
+  const { description, start, command } = experiment
+  const isReadOnly = useIsReadOnly()
+  const judge = useSummary(({ summary }) => summary?.judge)
 
   const contents = {
     Agent: <AgentEditor {...editing} />,
@@ -43,9 +38,8 @@ export function Setup({ grid, isFixed, ...editing }: SetupProps): ReactNode {
 
   return (
     <section className="scroller agent setup" aria-label="Setup">
-      <div inert={isFixed}>
+      <div inert={isReadOnly}>
         <div className="stack padded">
-          <LiveText label="Name" value={name} onChange={(typed) => change({ name: typed })} />
           {description && <p className="muted">{description}</p>}
           {start && (
             <p className="muted">
@@ -59,12 +53,12 @@ export function Setup({ grid, isFixed, ...editing }: SetupProps): ReactNode {
             <summary>{title}</summary>
             <div className="stack">
               {contents[title]}
-              {title === 'Assertions' && grid && isJudged(grid) && (
+              {title === 'Assertions' && judge && (
                 <ModelPicker
                   label="Judge"
-                  model={grid.judge}
+                  model={judge}
                   under={baseOf(command ? { start, agent: {} } : experiment)}
-                  onChange={(judge) => change({ judge })}
+                  onChange={(model) => change({ judge: model })}
                 />
               )}
             </div>

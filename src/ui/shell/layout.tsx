@@ -1,10 +1,10 @@
-import { type ReactNode, useSyncExternalStore } from 'react'
+import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { Boundary } from '../base/controls/boundary'
 import { lazyPart } from '../base/controls/lazy-part'
+import { useIsNarrow } from '../base/controls/use-is-narrow'
 import { hrefOf } from '../base/stores/route'
 import { usePreferences, useScreen } from '../base/stores/screen'
-import { useUnlessTyping } from '../base/stores/unsaved'
 import { SessionScreen } from '../session/session-screen'
 import { Rail } from './rail/rail'
 import { openPalette } from './shortcuts'
@@ -19,13 +19,6 @@ const Drawer = lazyPart(async () => (await import('./drawer/drawer')).Drawer, {
   isSoonNeeded: true,
 })
 
-const narrow = matchMedia('(width < 900px)')
-
-function onResize(listener: () => void): () => void {
-  narrow.addEventListener('change', listener)
-  return () => narrow.removeEventListener('change', listener)
-}
-
 const drawer = (
   <Boundary>
     <Drawer />
@@ -33,7 +26,7 @@ const drawer = (
 )
 
 export function Layout(): ReactNode {
-  const isNarrow = useUnlessTyping(useSyncExternalStore(onResize, () => narrow.matches))
+  const isNarrow = useIsNarrow()
   const { page, visits } = useScreen(useShallow(({ page, visits }) => ({ page, visits })))
   const isDrawerOpen = usePreferences((preferences) => preferences.isDrawerOpen)
 
