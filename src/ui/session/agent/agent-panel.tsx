@@ -15,7 +15,7 @@ import { Section } from './section'
 import { SYSTEM, VARIABLES } from './sections'
 import { SettingField } from './setting-field'
 
-const ToolList = lazyPart(async () => (await import('./tools/tool-list')).ToolList)
+const SessionTools = lazyPart(async () => (await import('./tools/session-tools')).SessionTools)
 const ModelSettings = lazyPart(async () => (await import('./model-settings')).ModelSettings)
 const HookList = lazyPart(async () => (await import('./hooks/hook-list')).HookList)
 const AttachedAgent = lazyPart(async () => (await import('./attached-agent')).AttachedAgent)
@@ -55,7 +55,7 @@ function OwnAgent({ agent }: { readonly agent: AgentFile }): ReactNode {
       </div>
 
       <Section title="Tools" remark={agent.tools.length}>
-        <ToolList agent={agent} />
+        <SessionTools agent={agent} />
       </Section>
       <Section title="Hooks" remark={agent.hooks.length}>
         <HookList agent={agent} />

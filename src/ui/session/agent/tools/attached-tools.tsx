@@ -3,6 +3,7 @@ import type { AgentFile } from '../../../../formats/agent-file'
 import { parseJson } from '../../../../lib/json'
 import { resolve, type ToolEntry, toolSchema } from '../../../../tools/entries'
 import { Dialog, DialogFoot } from '../../../base/controls/dialog'
+import { EntryRow } from '../../../base/controls/entry-row'
 import { EditorField } from '../../../base/controls/fields'
 import { useFields } from '../../../base/controls/use-fields'
 import { toJson } from '../../../base/format'
@@ -11,7 +12,6 @@ import { attempt } from '../../../base/stores/notices'
 import { closeDialog, showDialog } from '../../../base/stores/screen'
 import { useSession } from '../../../base/stores/session'
 import { agentOf } from '../../../base/stores/sessions'
-import { EntryRow } from '../entry-row'
 
 /** The run may have gone on since the tool was shown, so this starts from the tools as they are now. */
 async function changeTool(name: string, changes: object): Promise<void> {

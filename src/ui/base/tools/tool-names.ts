@@ -1,17 +1,10 @@
-import { type Breakpoint, debugSlice } from '../../../../debugger/state'
-import type { AgentFile } from '../../../../formats/agent-file'
-import { promptsIn } from '../../../../formats/prompt-history'
-import { sameJson } from '../../../../lib/json'
-import type { Model } from '../../../../log/request'
-import type { ToolEntry } from '../../../../tools/entries'
-import { changeBreakpoints } from '../../../base/stores/debugging'
-import { notify } from '../../../base/stores/notices'
-import { useSession } from '../../../base/stores/session'
-
-interface Renaming {
-  readonly from: string
-  readonly to: string
-}
+import type { AgentFile } from '../../../formats/agent-file'
+import { promptsIn } from '../../../formats/prompt-history'
+import { sameJson } from '../../../lib/json'
+import type { Model } from '../../../log/request'
+import type { ToolEntry } from '../../../tools/entries'
+import { notify } from '../stores/notices'
+import type { Renaming } from './tool-owner'
 
 /** The change that gives an agent these tools. A setting that names a tool follows its renaming, and goes with it. */
 export function withTools(
@@ -43,20 +36,9 @@ function withChoice(model: Model, follow: (name: string) => string | undefined):
   return { ...model, toolChoice: name === undefined ? undefined : { name } }
 }
 
-/** Moves a renamed tool's breakpoint, and points out the texts that still have the old name. */
-export function followRenaming(agent: AgentFile, { from, to }: Renaming): void {
-  const { breakpoints } = debugSlice.of(useSession.getState().view.trace.head)
-  const isOn = (name: string, { kind, value }: Breakpoint): boolean =>
-    kind === 'tool' && value === name
+/** Points out the texts that still have a renamed tool's old name. */
+export function noteMentions(agent: AgentFile, { from }: Renaming): void {
   const mentions = mentionsOf(from, agent)
-
-  if (breakpoints.some((breakpoint) => isOn(from, breakpoint))) {
-    changeBreakpoints((list) =>
-      list
-        .filter((breakpoint) => !isOn(to, breakpoint))
-        .map((breakpoint) => (isOn(from, breakpoint) ? { ...breakpoint, value: to } : breakpoint)),
-    )
-  }
   if (mentions.length > 0) notify({ text: `${from} is still named in ${mentions.join(' and ')}.` })
 }
 

@@ -1,24 +1,24 @@
 import { Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { parseArguments } from '../../../../lib/json'
-import { formatDuration } from '../../../../lib/numbers'
-import type { ToolOutput } from '../../../../log/events'
-import { textOf } from '../../../../log/message'
-import type { ToolEntry } from '../../../../tools/entries'
-import { Button } from '../../../base/controls/button'
-import { Images } from '../../../base/controls/images'
-import { useProblem } from '../../../base/controls/problem'
-import { TextBlock } from '../../../base/controls/text-block'
-import { admit } from '../../../base/stores/admit'
-import { attempt } from '../../../base/stores/notices'
-import { useSession } from '../../../base/stores/session'
-import { worker } from '../../../base/stores/worker'
+import { parseArguments } from '../../../lib/json'
+import { formatDuration } from '../../../lib/numbers'
+import type { ToolOutput } from '../../../log/events'
+import { textOf } from '../../../log/message'
+import type { ToolEntry } from '../../../tools/entries'
+import { Button } from '../controls/button'
+import { Images } from '../controls/images'
+import { useProblem } from '../controls/problem'
+import { TextBlock } from '../controls/text-block'
+import { admit } from '../stores/admit'
+import { attempt } from '../stores/notices'
+import { worker } from '../stores/worker'
 import { useArgumentsForm } from './arguments-form'
 
 interface TryProps {
   readonly parameters: string
   /** Gives the tool as it is typed. */
   readonly read: () => ToolEntry
+  readonly files: () => Map<string, string>
   /** The secrets that are typed, which a trial uses and does not keep. */
   readonly secrets: ReadonlyMap<string, string>
   readonly onOutput: (output: ToolOutput) => void
@@ -31,7 +31,7 @@ interface Tried {
   readonly ms: number
 }
 
-export function TryIt({ parameters, read, secrets, onOutput, onSave }: TryProps): ReactNode {
+export function TryIt({ parameters, read, files, secrets, onOutput, onSave }: TryProps): ReactNode {
   const [text, fields] = useArgumentsForm(parameters)
   const [tried, setTried] = useState<Tried | 'running'>()
   const [problem, guard] = useProblem()
@@ -42,7 +42,7 @@ export function TryIt({ parameters, read, secrets, onOutput, onSave }: TryProps)
     setTried('running')
 
     const output = await worker.checks
-      .tryTool(entry, admit(text), useSession.getState().view.state.files, secrets)
+      .tryTool(entry, admit(text), files(), secrets)
       .finally(() => setTried(undefined))
     setTried({ input: parseArguments(text), output, ms: performance.now() - began })
     onOutput(output)

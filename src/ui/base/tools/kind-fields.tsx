@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { METHODS } from '../../../../tools/http/entry'
-import { EditorField, SelectField, TextField } from '../../../base/controls/fields'
+import { METHODS } from '../../../tools/http/entry'
+import { EditorField, SelectField, TextField } from '../controls/fields'
 import { MockedFields } from './cases-editor'
 import type { KindProps } from './kind-form'
 

@@ -1,15 +1,14 @@
 import { type ReactNode, useRef, useState } from 'react'
-import type { AgentFile } from '../../../../formats/agent-file'
-import type { PastedTools } from '../../../../formats/tool-definitions'
-import { count } from '../../../../lib/numbers'
-import { resolve, type ToolEntry } from '../../../../tools/entries'
-import { Dialog, DialogFoot } from '../../../base/controls/dialog'
-import { Editor } from '../../../base/controls/editor'
-import { Check } from '../../../base/controls/fields'
-import { useProblem } from '../../../base/controls/problem'
-import { changeAgent } from '../../../base/stores/debugging'
-import { closeDialog } from '../../../base/stores/screen'
+import type { PastedTools } from '../../../formats/tool-definitions'
+import { count } from '../../../lib/numbers'
+import { resolve, type ToolEntry } from '../../../tools/entries'
+import { Dialog, DialogFoot } from '../controls/dialog'
+import { Editor } from '../controls/editor'
+import { Check } from '../controls/fields'
+import { useProblem } from '../controls/problem'
+import { closeDialog } from '../stores/screen'
 import { withTools } from './tool-names'
+import type { ToolOwner } from './tool-owner'
 
 const EXAMPLE =
   '[{"type": "function", "function": {"name": "search", "description": "…", "parameters": {…}}}]'
@@ -29,7 +28,8 @@ function withPasted(tools: readonly ToolEntry[], pasted: readonly ToolEntry[]): 
   return [...all.values()]
 }
 
-export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
+export function PasteDialog({ owner }: { readonly owner: ToolOwner }): ReactNode {
+  const { agent } = owner
   const [text, setText] = useState('')
   const [pasted, setPasted] = useState<PastedTools>()
   const [dropsBuiltIn, setDropsBuiltIn] = useState(false)
@@ -39,7 +39,7 @@ export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode
 
   const read = async (typed: string): Promise<void> => {
     // The parsers are big, so they load with the first text.
-    const { readToolDefinitions } = await import('../../../../formats/tool-definitions')
+    const { readToolDefinitions } = await import('../../../formats/tool-definitions')
     if (typed === latest.current && typed.trim()) setPasted(readToolDefinitions(typed))
   }
 
@@ -56,7 +56,7 @@ export function PasteDialog({ agent }: { readonly agent: AgentFile }): ReactNode
   const add = async (): Promise<void> => {
     const kept = dropsBuiltIn ? tools.filter((tool) => !builtIn.includes(tool)) : tools
 
-    await changeAgent(withTools(agent, kept))
+    await owner.change(withTools(agent, kept))
     closeDialog()
   }
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import * as z from 'zod'
-import { tryJson } from '../../../../lib/json'
-import { asText } from '../../../../tools/output'
-import { Check, EditorField, SelectField, TextField } from '../../../base/controls/fields'
-import { toJson } from '../../../base/format'
+import { tryJson } from '../../../lib/json'
+import { asText } from '../../../tools/output'
+import { Check, EditorField, SelectField, TextField } from '../controls/fields'
+import { toJson } from '../format'
 
 const propertySchema = z
   .object({

@@ -1,26 +1,24 @@
 import { type ReactNode, useState } from 'react'
-import type { AgentFile } from '../../../../formats/agent-file'
-import { sameJson } from '../../../../lib/json'
-import { count } from '../../../../lib/numbers'
-import { permissionTextOf } from '../../../../tools/entries'
-import { type McpEntry, remoteName, serverSchema } from '../../../../tools/mcp/entry'
-import type { Offer } from '../../../../tools/mcp/listing'
-import { toolsFrom, withServerTools } from '../../../../tools/mcp/refresh'
-import { Button } from '../../../base/controls/button'
-import { Dialog, DialogFoot } from '../../../base/controls/dialog'
-import { EditorField, TextField } from '../../../base/controls/fields'
-import { useProblem } from '../../../base/controls/problem'
-import { useFields } from '../../../base/controls/use-fields'
-import { readHeaderLines, writeHeaderLines } from '../../../base/header-lines'
-import { useSecretFields } from '../../../base/review/secret-fields'
-import { changeAgent } from '../../../base/stores/debugging'
-import { enable } from '../../../base/stores/grants'
-import { closeDialog } from '../../../base/stores/screen'
-import { worker } from '../../../base/stores/worker'
-import { changeWithUndo } from '../undoable-change'
+import { sameJson } from '../../../lib/json'
+import { count } from '../../../lib/numbers'
+import { permissionTextOf } from '../../../tools/entries'
+import { type McpEntry, remoteName, serverSchema } from '../../../tools/mcp/entry'
+import type { Offer } from '../../../tools/mcp/listing'
+import { toolsFrom, withServerTools } from '../../../tools/mcp/refresh'
+import { Button } from '../controls/button'
+import { Dialog, DialogFoot } from '../controls/dialog'
+import { EditorField, TextField } from '../controls/fields'
+import { useProblem } from '../controls/problem'
+import { useFields } from '../controls/use-fields'
+import { readHeaderLines, writeHeaderLines } from '../header-lines'
+import { useSecretFields } from '../review/secret-fields'
+import { enable } from '../stores/grants'
+import { closeDialog } from '../stores/screen'
+import { worker } from '../stores/worker'
 import { HEADERS_EXAMPLE } from './kind-fields'
 import { secretsIn } from './tool-form'
 import { withTools } from './tool-names'
+import type { ToolOwner } from './tool-owner'
 
 interface Listing extends Offer {
   /** The fields as they were when the server was asked. */
@@ -28,7 +26,8 @@ interface Listing extends Offer {
   readonly url: string
 }
 
-export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
+export function McpDialog({ owner }: { readonly owner: ToolOwner }): ReactNode {
+  const { agent } = owner
   const added = agent.tools.filter((tool) => tool.kind === 'mcp')
   const { values, bind } = useFields(() => ({
     url: added.at(-1)?.url ?? '',
@@ -67,8 +66,8 @@ export function McpDialog({ agent }: { readonly agent: AgentFile }): ReactNode {
     await secrets.save()
     await enable(...toolsFrom(url, tools).map(permissionTextOf))
     await (gone.length > 0
-      ? changeWithUndo(agent, changes, `Removed ${count(gone.length, 'tool')}.`)
-      : changeAgent(changes))
+      ? owner.changeWithUndo(changes, `Removed ${count(gone.length, 'tool')}.`)
+      : owner.change(changes))
     closeDialog()
   }
 

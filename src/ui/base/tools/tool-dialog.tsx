@@ -1,41 +1,36 @@
 import { type ReactNode, useState } from 'react'
-import type { AgentFile } from '../../../../formats/agent-file'
-import type { ToolOutput } from '../../../../log/events'
-import { textOf } from '../../../../log/message'
-import {
-  defaultsOf,
-  permissionTextOf,
-  type ToolEntry,
-  toolsSchema,
-} from '../../../../tools/entries'
-import { withCase } from '../../../../tools/mock'
-import { DEFAULT_MAX_CHARS } from '../../../../tools/output'
-import type { CodeProblem } from '../../../../worker/api'
-import { Dialog, DialogFoot } from '../../../base/controls/dialog'
-import { Check, EditorField, SelectField, TextField } from '../../../base/controls/fields'
-import { Problem, useProblem } from '../../../base/controls/problem'
-import { assertLoads, useCodeProblem } from '../../../base/controls/use-code-problem'
-import { binder, type Fields, useFields } from '../../../base/controls/use-fields'
-import { useSecretFields } from '../../../base/review/secret-fields'
-import { changeAgent } from '../../../base/stores/debugging'
-import { enable } from '../../../base/stores/grants'
-import { closeDialog } from '../../../base/stores/screen'
+import type { ToolOutput } from '../../../log/events'
+import { textOf } from '../../../log/message'
+import { defaultsOf, permissionTextOf, type ToolEntry, toolsSchema } from '../../../tools/entries'
+import { withCase } from '../../../tools/mock'
+import { DEFAULT_MAX_CHARS } from '../../../tools/output'
+import type { CodeProblem } from '../../../worker/api'
+import { Dialog, DialogFoot } from '../controls/dialog'
+import { Check, EditorField, SelectField, TextField } from '../controls/fields'
+import { Problem, useProblem } from '../controls/problem'
+import { assertLoads, useCodeProblem } from '../controls/use-code-problem'
+import { binder, type Fields, useFields } from '../controls/use-fields'
+import { useSecretFields } from '../review/secret-fields'
+import { enable } from '../stores/grants'
+import { closeDialog } from '../stores/screen'
 import { toCaseForm } from './case-form'
 import { CasesEditor } from './cases-editor'
 import type { KindForm } from './kind-form'
 import { EDITED_KINDS, editorOf } from './kinds'
 import { secretsIn, type ToolForm, toToolEntry, toToolForm } from './tool-form'
-import { followRenaming, withTools } from './tool-names'
+import { noteMentions, withTools } from './tool-names'
+import type { ToolOwner } from './tool-owner'
 import { TryIt } from './try-it'
 
 interface ToolDialogProps {
-  readonly agent: AgentFile
+  readonly owner: ToolOwner
   readonly kind: ToolEntry['kind']
   /** The tool to change. With no entry, the dialog adds a tool. */
   readonly entry?: ToolEntry
 }
 
-export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
+export function ToolDialog({ owner, kind, entry }: ToolDialogProps): ReactNode {
+  const { agent } = owner
   const form = useFields(() => toToolForm(kind, entry))
   const { values, bind, change } = form
   const wasExempt = agent.stall.exempt.includes(entry?.name ?? '')
@@ -61,8 +56,11 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
 
     await secrets.save()
     await enable(permissionTextOf(saved))
-    await changeAgent(isExempt === wasExempt ? changes : { ...changes, stall })
-    if (renaming && renaming.from !== renaming.to) followRenaming(agent, renaming)
+    await owner.change(isExempt === wasExempt ? changes : { ...changes, stall })
+    if (renaming && renaming.from !== renaming.to) {
+      owner.followRenaming(renaming)
+      noteMentions(agent, renaming)
+    }
     closeDialog()
   }
 
@@ -107,6 +105,7 @@ export function ToolDialog({ agent, kind, entry }: ToolDialogProps): ReactNode {
         <TryIt
           parameters={values.parameters}
           read={() => toToolEntry({ ...values, name: values.name || 'tool' })}
+          files={owner.files}
           secrets={secrets.typed}
           onOutput={markLine}
           onSave={(input, output) => guard(() => saveAsMock(input, output))}

@@ -1,7 +1,7 @@
-import { stringifyJson } from '../../../../lib/json'
-import type { Case } from '../../../../tools/fields'
-import { asText } from '../../../../tools/output'
-import { readJson, readNumber } from '../../../base/format'
+import { stringifyJson } from '../../../lib/json'
+import type { Case } from '../../../tools/fields'
+import { asText } from '../../../tools/output'
+import { readJson, readNumber } from '../format'
 
 /** A mocked result as its editor holds it. */
 export interface CaseForm {

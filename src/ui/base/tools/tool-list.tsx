@@ -1,53 +1,47 @@
 import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { AgentFile } from '../../../../formats/agent-file'
-import { freeName } from '../../../../lib/named-list'
-import { count } from '../../../../lib/numbers'
-import { builtInTools } from '../../../../tools/built-in'
-import { resolve, type ToolEntry } from '../../../../tools/entries'
-import { remoteName } from '../../../../tools/mcp/entry'
-import { MenuButton, type MenuItem, MoreMenu } from '../../../base/controls/menu'
-import { changeAgent } from '../../../base/stores/debugging'
-import { attempt } from '../../../base/stores/notices'
-import { showDialog } from '../../../base/stores/screen'
-import { EntryRow } from '../entry-row'
-import { changeWithUndo } from '../undoable-change'
+import { freeName } from '../../../lib/named-list'
+import { count } from '../../../lib/numbers'
+import { builtInTools } from '../../../tools/built-in'
+import { resolve, type ToolEntry } from '../../../tools/entries'
+import { remoteName } from '../../../tools/mcp/entry'
+import { EntryRow } from '../controls/entry-row'
+import { MenuButton, type MenuItem, MoreMenu } from '../controls/menu'
+import { attempt } from '../stores/notices'
+import { showDialog } from '../stores/screen'
 import { EDITED_KINDS, editorOf } from './kinds'
 import { McpDialog } from './mcp-dialog'
 import { PasteDialog } from './paste-dialog'
 import { ToolDialog } from './tool-dialog'
 import { withTools } from './tool-names'
+import type { ToolOwner } from './tool-owner'
 
 const SEARCH_FROM = 8
 
-function setTools(tools: ToolEntry[]): void {
-  attempt(changeAgent({ tools }))
-}
-
-function additions(agent: AgentFile): MenuItem[] {
-  const { tools } = agent
+function additions(owner: ToolOwner): MenuItem[] {
+  const { tools } = owner.agent
   const unused = builtInTools.filter(({ name }) => !tools.some((tool) => tool.name === name))
 
   return [
     {
       label: 'Paste definitions',
       hint: 'From your own agent',
-      run: () => showDialog(<PasteDialog agent={agent} />),
+      run: () => showDialog(<PasteDialog owner={owner} />),
     },
     ...EDITED_KINDS.flatMap((kind) => {
       const { label, hint } = editorOf(kind)
-      const run = (): void => showDialog(<ToolDialog agent={agent} kind={kind} />)
+      const run = (): void => showDialog(<ToolDialog owner={owner} kind={kind} />)
       return hint ? { label, hint, run } : []
     }),
     {
       label: 'MCP server',
       hint: 'Choose from its tools',
-      run: () => showDialog(<McpDialog agent={agent} />),
+      run: () => showDialog(<McpDialog owner={owner} />),
     },
     ...unused.map(({ name }) => ({
       label: name,
       hint: 'Built in',
-      run: () => setTools([...tools, { kind: 'builtin', name }]),
+      run: () => attempt(owner.change({ tools: [...tools, { kind: 'builtin', name }] })),
     })),
   ]
 }
@@ -66,13 +60,22 @@ function copyOf(tool: ToolEntry, tools: readonly ToolEntry[]): ToolEntry {
   return tool.kind === 'mcp' ? { ...tool, name, tool: remoteName(tool) } : { ...tool, name }
 }
 
-export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
+interface ToolListProps {
+  readonly owner: ToolOwner
+  /** What is shown under each tool's row. */
+  readonly below?: (tool: ToolEntry) => ReactNode
+}
+
+export function ToolList({ owner, below }: ToolListProps): ReactNode {
+  const { agent } = owner
   const { tools } = agent
   const [query, setQuery] = useState('')
   const wanted = query.trim().toLowerCase()
   const shown = tools.filter((tool) =>
     `${tool.name} ${noteOn(tool)} ${resolve(tool).description}`.toLowerCase().includes(wanted),
   )
+
+  const setTools = (changed: ToolEntry[]): void => attempt(owner.change({ tools: changed }))
 
   const turn = (some: readonly ToolEntry[], on: boolean): void =>
     setTools(
@@ -85,7 +88,7 @@ export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
     const others = tools.filter((tool) => !some.includes(tool))
     const what = (some.length === 1 && some[0]?.name) || count(some.length, 'tool')
 
-    attempt(changeWithUndo(agent, withTools(agent, others), `Removed ${what}.`))
+    attempt(owner.changeWithUndo(withTools(agent, others), `Removed ${what}.`))
   }
 
   const together = [
@@ -97,7 +100,7 @@ export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
   return (
     <>
       <div className="row">
-        <MenuButton items={additions(agent)} icon={Plus}>
+        <MenuButton items={additions(owner)} icon={Plus}>
           Add tool
         </MenuButton>
         {(tools.length >= SEARCH_FROM || query) && (
@@ -123,7 +126,7 @@ export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
             note={noteOn(tool)}
             isOn={tool.enabled !== false}
             onSwitch={(on) => turn([tool], on)}
-            onOpen={() => showDialog(<ToolDialog agent={agent} kind={tool.kind} entry={tool} />)}
+            onOpen={() => showDialog(<ToolDialog owner={owner} kind={tool.kind} entry={tool} />)}
             actions={[
               {
                 label: 'Duplicate',
@@ -132,7 +135,9 @@ export function ToolList({ agent }: { readonly agent: AgentFile }): ReactNode {
               },
               { label: 'Remove', run: () => remove([tool]) },
             ]}
-          />
+          >
+            {below?.(tool)}
+          </EntryRow>
         ))}
       </ul>
     </>

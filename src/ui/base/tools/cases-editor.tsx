@@ -1,8 +1,8 @@
 import { Plus, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Button, IconButton } from '../../../base/controls/button'
-import { Check, EditorField, type Labelled, TextField } from '../../../base/controls/fields'
-import { binder } from '../../../base/controls/use-fields'
+import { Button, IconButton } from '../controls/button'
+import { Check, EditorField, type Labelled, TextField } from '../controls/fields'
+import { binder } from '../controls/use-fields'
 import { type CaseForm, toCaseForm } from './case-form'
 
 export function MockedFields({ label, value, onChange }: Labelled<CaseForm>): ReactNode {

@@ -1,7 +1,7 @@
-import type { HttpEntry } from '../../../../tools/http/entry'
-import type { McpEntry } from '../../../../tools/mcp/entry'
-import type { CodeProblem } from '../../../../worker/api'
-import type { Bind } from '../../../base/controls/use-fields'
+import type { HttpEntry } from '../../../tools/http/entry'
+import type { McpEntry } from '../../../tools/mcp/entry'
+import type { CodeProblem } from '../../../worker/api'
+import type { Bind } from '../controls/use-fields'
 import type { CaseForm } from './case-form'
 
 /** The part of a tool's form that its kind reads and writes. */
