@@ -2,6 +2,7 @@ import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { type GridSummary, summariseGrid, summaryOfProblem } from '../experiments/grid-summary'
 import { type Summary, summarise } from '../experiments/report'
 import type { Tally } from '../experiments/statistics'
+import { versionChanges } from '../experiments/version-changes'
 import { VersionGrids } from '../experiments/version-grids'
 import { variantsOf } from '../experiments/versions'
 import type { Experiment } from '../formats/experiment-file'
@@ -62,6 +63,10 @@ export class ShownExperiment {
 
       return { number, passes, runs, answers: scores.flatMap((score) => score.results).length }
     })
+  }
+
+  async versionChanges(id: string): Promise<Map<number, string>> {
+    return versionChanges((await this.#held(id)).experiment)
   }
 
   async scores(id: string): Promise<{ summaries: Summary[]; results: Map<string, StoredResult> }> {

@@ -1,41 +1,11 @@
 import { Plus, X } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
-import type { Settings } from '../../experiments/overlay'
+import type { ReactNode } from 'react'
 import type { Variant } from '../../formats/experiment-file'
-import { withValueAt } from '../../lib/json-path'
-import { jsonObjectSchema } from '../../log/request'
 import { Button, IconButton } from '../base/controls/button'
 import { EditorField } from '../base/controls/fields'
-import { LiveJson, useLiveText } from './live-field'
+import { useLiveText } from './live-field'
 
 type Replacement = NonNullable<Variant['replace']>[number]
-
-interface SettingsProps {
-  readonly settings: Settings
-  readonly onChange: (settings: Settings) => void
-}
-
-/** A command has no agent of ours to change, only the model of its requests. */
-export function CommandSettings({ settings, onChange }: SettingsProps): ReactNode {
-  const [isWanted, setIsWanted] = useState(settings.model !== undefined)
-  if (!isWanted && settings.model === undefined)
-    return (
-      <Button icon={Plus} look="quiet" onClick={() => setIsWanted(true)}>
-        Change the model
-      </Button>
-    )
-
-  return (
-    <LiveJson
-      label="Model"
-      hint='Such as {"id": "gpt-5", "params": {"seed": 1}}'
-      value={settings.model}
-      onChange={(model) =>
-        onChange(jsonObjectSchema.parse(withValueAt(settings, ['model'], model) ?? {}))
-      }
-    />
-  )
-}
 
 interface ReplacementsProps {
   readonly list: readonly Replacement[]

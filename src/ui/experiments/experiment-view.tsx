@@ -13,7 +13,7 @@ import { ExperimentMenu, ExportMenu, UNNAMED } from './experiment-menus'
 import { useLiveText } from './live-field'
 import { Results } from './results'
 import { RunBar } from './run-bar'
-import { Setup } from './setup'
+import { Setup } from './setup/setup'
 import { type Editing, useWorkbench } from './use-experiment'
 import { useKeptSummary } from './use-kept-summary'
 

@@ -1,10 +1,10 @@
 import { Facet, type Range, StateEffect, StateField, type Text } from '@codemirror/state'
 import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemirror/view'
 import { locatePlaceholders } from '../../../agent/prompt'
+import { textChanges } from '../../../lib/text-changes'
 import type { Mark } from '../controls/long-text'
 import { HEADING } from './outline'
 import type { PromptEditorProps } from './props'
-import { textChanges } from './text-changes'
 
 const TAG = /<\/?[\p{L}_][\p{L}\p{N}_.:-]*(?: [^<>\n]{0,200})?>/gu
 

@@ -1,6 +1,5 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fromShown, toShown } from './line-ends'
 import { textChanges } from './text-changes'
 
 const texts = fc.string({ unit: fc.constantFrom('a', 'to', ' ', '.', '\n', '\r', '\r\n', '😀') })
@@ -27,12 +26,4 @@ test('a word that is changed all through a long text is marked alone each time',
   expect(changes.map(({ from, to, removed }) => removed + after.slice(from, to))).toEqual(
     Array(2000).fill('euroscents'),
   )
-})
-
-test('a text comes out of the editor with the line ends that it went in with', () => {
-  fc.assert(
-    fc.property(texts, (text) => fromShown(toShown(text), text) === text),
-    SEEDED,
-  )
-  expect(fromShown('a\nnew\nb', 'a\r\nb')).toBe('a\r\nnew\r\nb')
 })

@@ -1,5 +1,5 @@
-import { align, type Stretch } from '../../../lib/align'
-import { type WordChange, wordDiff } from '../../../lib/word-diff'
+import { align, type Stretch } from './align'
+import { type WordChange, wordDiff } from './word-diff'
 
 /** A sentence or a line, with the space after it. */
 const SENTENCE = /[^\n.!?。]*[\n.!?。]+\s*|[^\n.!?。]+/g

@@ -1,0 +1,78 @@
+import './setup.css'
+import { type ReactNode, useState } from 'react'
+import { withVariant } from '../../../experiments/column-settings'
+import { type Tab, Tabbed } from '../../base/controls/panel'
+import { Problem } from '../../base/controls/problem'
+import { Replacements } from '../command-changes'
+import type { Editing } from '../use-experiment'
+import { AssertionsTab } from './assertions-tab'
+import { FormPane } from './form-pane'
+import { CommandModelTab, ModelTab } from './model-tab'
+import { MoreTab } from './more-tab'
+import { type AgentTabProps, PromptTab } from './prompt-tab'
+import { ToolsTab } from './tools-tab'
+import { useComparison } from './use-comparison'
+import { useEdited } from './use-edited'
+
+type TabName = 'Prompt' | 'Tools' | 'Model' | 'Assertions' | 'More'
+
+function countOf(amount: number): ReactNode {
+  return (
+    amount > 0 && (
+      <span className="tab-count" aria-hidden>
+        {amount}
+      </span>
+    )
+  )
+}
+
+/** The workbench's left side. */
+export function Setup(editing: Editing): ReactNode {
+  const edited = useEdited(editing)
+  const comparison = useComparison(edited)
+  const { experiment, agent } = edited
+  const { command, start, assert } = experiment
+
+  // An experiment that was made from a stop lacks only its assertions.
+  const [shown, show] = useState<TabName>(start && assert.length === 0 ? 'Assertions' : 'Prompt')
+
+  const withAgent = (AgentTab: (props: AgentTabProps) => ReactNode): ReactNode =>
+    typeof agent === 'string' ? (
+      <div className="padded">
+        <Problem>{agent} Its settings can be corrected under More.</Problem>
+      </div>
+    ) : (
+      <AgentTab {...{ edited, comparison, agent }} />
+    )
+
+  const offered =
+    typeof agent === 'string' ? [] : agent.tools.filter((tool) => tool.enabled !== false)
+  const ownTabs: Tab<TabName>[] = [
+    ['Prompt', withAgent(PromptTab)],
+    ['Tools', withAgent(ToolsTab), countOf(offered.length)],
+    ['Model', withAgent(ModelTab)],
+  ]
+  const commandTabs: Tab<TabName>[] = [
+    [
+      'Prompt',
+      <FormPane key="Prompt" edited={edited}>
+        <Replacements
+          list={edited.variant.replace ?? []}
+          onChange={(replace) => edited.edit((column) => withVariant(column, { replace }))}
+        />
+      </FormPane>,
+    ],
+    ['Model', <CommandModelTab key="Model" edited={edited} />],
+  ]
+  const tabs: Tab<TabName>[] = [
+    ...(command ? commandTabs : ownTabs),
+    ['Assertions', <AssertionsTab key="Assertions" edited={edited} />, countOf(assert.length)],
+    ['More', <MoreTab key="More" edited={edited} />],
+  ]
+
+  return (
+    <section className="panel setup" aria-label="Setup">
+      <Tabbed label="Setup" tabs={tabs} shown={shown} onShow={show} />
+    </section>
+  )
+}

@@ -1,0 +1,119 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import { withSettings } from '../../../experiments/column-settings'
+import { variantsOf } from '../../../experiments/versions'
+import type { AgentFile } from '../../../formats/agent-file'
+import type { Experiment } from '../../../formats/experiment-file'
+import { fieldsOf } from '../../../lib/json'
+import { undoChange } from '../../../lib/undo-change'
+import { resolve, type ToolEntry } from '../../../tools/entries'
+import type { ExperimentChanges } from '../../../worker/api'
+import { PromptEditor } from '../../base/prompt-editor/lazy'
+import { attempt, notify } from '../../base/stores/notices'
+import { ToolList } from '../../base/tools/tool-list'
+import type { ToolOwner } from '../../base/tools/tool-owner'
+import { changeLater, useEditedColumn } from '../use-experiment'
+import { FormPane } from './form-pane'
+import { MockList } from './mock-list'
+import type { AgentTabProps } from './prompt-tab'
+import { ScopeLine } from './scope-line'
+import { agentOf, changesTo, type Edited, idOfSetting } from './use-edited'
+import { VersionBar } from './version-bar'
+
+/** Editors are made so many at a time, so that a long list does not hold up the page. */
+const EDITORS_AT_ONCE = 3
+
+function ownerFor({ id, edit }: Edited, agent: AgentFile): ToolOwner {
+  const change = async (changes: Partial<AgentFile>): Promise<void> =>
+    edit((column) => withSettings(column, changes))
+
+  return {
+    agent,
+    change,
+    files: () => new Map(Object.entries(agent.files)),
+    followRenaming: ({ from, to }) =>
+      attempt(
+        changeLater(id, ({ mocks = [] }) => {
+          // Versions still have the old name, so its results stay.
+          const copies = mocks
+            .filter(({ tool }) => tool === from)
+            .map((mock) => ({ ...mock, tool: to }))
+          const isKnown = mocks.some(({ tool }) => tool === to)
+          return copies.length > 0 && !isKnown ? { mocks: [...mocks, ...copies] } : {}
+        }),
+      ),
+    async changeWithUndo(changes, text) {
+      await change(changes)
+
+      const { place } = useEditedColumn.getState()
+      const undo = () => changeLater(id, (now) => undone(now, place, agent, changes))
+      notify({ text, undo })
+    },
+  }
+}
+
+function undone(
+  experiment: Experiment,
+  place: number,
+  before: AgentFile,
+  changes: Partial<AgentFile>,
+): ExperimentChanges {
+  const variant = variantsOf(experiment)[place]
+  const now = variant && agentOf(experiment, variant)
+  if (typeof now !== 'object') throw new Error('Nothing was undone, since its column has gone.')
+
+  const reverted = fieldsOf(undoChange(before, { ...before, ...changes }, now))
+  const settings = Object.fromEntries(Object.keys(changes).map((key) => [key, reverted[key]]))
+  return changesTo(experiment, withSettings({ experiment, place }, settings).experiment)
+}
+
+export function ToolsTab({ edited, comparison, agent }: AgentTabProps): ReactNode {
+  const { tools } = agent
+  const earlier = comparison.earlier?.agent.tools
+  const id = idOfSetting(edited, 'tools')
+  const [ready, setReady] = useState(EDITORS_AT_ONCE)
+
+  useEffect(() => {
+    if (ready >= tools.length) return
+
+    const timer = setTimeout(() => setReady(ready + EDITORS_AT_ONCE))
+    return () => clearTimeout(timer)
+  }, [ready, tools.length])
+
+  const describe = (tool: ToolEntry, description: string): void => {
+    const changed = tools.map((other) => (other === tool ? { ...tool, description } : other))
+    edited.edit((column) => withSettings(column, { tools: changed }))
+  }
+
+  const descriptionOf = (tool: ToolEntry): ReactNode => {
+    const { description } = resolve(tool)
+    if (tool.kind === 'builtin' || tools.indexOf(tool) >= ready)
+      return <p className="muted prose">{description}</p>
+
+    const old = earlier?.find(({ name }) => name === tool.name)
+    return (
+      <PromptEditor
+        look="bare"
+        label={`Description of ${tool.name}`}
+        id={`${id} ${tool.name}`}
+        value={description}
+        onChange={(text) => describe(tool, text)}
+        since={earlier && (old ? resolve(old).description : '')}
+        isReadOnly={edited.isReadOnly}
+        placeholder="What it does, and when to use it"
+      />
+    )
+  }
+
+  return (
+    <>
+      <ScopeLine edited={edited} setting="tools" noun="tools" />
+      <div className="row version-row">
+        <VersionBar {...{ edited, comparison }} />
+      </div>
+      <FormPane edited={edited}>
+        <ToolList owner={ownerFor(edited, agent)} below={descriptionOf} />
+        <MockList {...edited} />
+      </FormPane>
+    </>
+  )
+}

@@ -1,0 +1,87 @@
+import { useEffect, useEffectEvent, useMemo } from 'react'
+import {
+  editable,
+  isOwn,
+  type Placed,
+  settingsIn,
+  variantAt,
+} from '../../../experiments/column-settings'
+import { layersOf, numbered, variantsOf } from '../../../experiments/versions'
+import { type AgentFile, parseAgent } from '../../../formats/agent-file'
+import type { Experiment, Variant } from '../../../formats/experiment-file'
+import { messageOf } from '../../../lib/errors'
+import type { ExperimentChanges } from '../../../worker/api'
+import { useSummary } from '../use-asked'
+import { type Editing, useEditedColumn, useIsReadOnly, useWorkbench } from '../use-experiment'
+
+/** The column that the left side shows. */
+export interface Edited extends Editing, Placed {
+  readonly variant: Variant
+  /** What it runs with, or why its settings make no agent. */
+  readonly agent: AgentFile | string
+  readonly isReadOnly: boolean
+  /** Saves an edit, and shows the column that has it. Throws if that is no valid experiment. */
+  edit(change: (column: Placed) => Placed): void
+}
+
+export function agentOf(experiment: Experiment, variant: Variant): AgentFile | string {
+  try {
+    return parseAgent(settingsIn(experiment, variant))
+  } catch (error) {
+    return messageOf(error)
+  }
+}
+
+/** The fields that an edit of a column has changed. */
+export function changesTo(before: Experiment, after: Experiment): ExperimentChanges {
+  const { agent, variants, versions } = after
+
+  return {
+    ...(agent !== before.agent && { agent }),
+    ...(variants !== before.variants && { variants }),
+    ...(versions !== before.versions && { versions }),
+  }
+}
+
+export function useEdited(editing: Editing): Edited {
+  const { id, experiment, change } = editing
+  const isReadOnly = useIsReadOnly()
+  const variants = variantsOf(experiment)
+  const place = Math.min(useEditedColumn().place, variants.length - 1)
+  const variant = variantAt({ experiment, place })
+  const agent = useMemo(
+    () => agentOf(experiment, variantAt({ experiment, place })),
+    [experiment, place],
+  )
+
+  const showFirstEditable = useEffectEvent((_id: string) => {
+    const first = variants.findIndex(({ version }) => version === undefined)
+    if (place === 0 && first > 0) useEditedColumn.setState({ place: first })
+  })
+  useEffect(() => showFirstEditable(id), [id])
+
+  const edit: Edited['edit'] = (makeChange) => {
+    // A dialog saves long after the render that opened it.
+    const { editing: latest } = useWorkbench.getState()
+    const now = latest?.id === id ? latest.experiment : experiment
+
+    // Prompts that ran elsewhere, such as on the command line, have answers but no number yet.
+    const runs = useSummary.getState().summary?.runs
+    const isUnnumbered = !now.versions && runs !== undefined && runs.unrun < runs.all
+    const kept = isUnnumbered ? { ...now, versions: numbered(now) } : now
+    const changed = makeChange({ experiment: kept, place })
+
+    change(changesTo(now, changed.experiment))
+    useEditedColumn.setState({ place: changed.place })
+  }
+
+  return { ...editing, place, variant, agent, isReadOnly, edit }
+}
+
+/** Names a setting for its editor. Columns that share it share the name, and so does the column that typing will add. */
+export function idOfSetting(edited: Edited, key: string): string {
+  const target = editable(edited)
+  const { variant } = layersOf(target.experiment, variantAt(target))
+
+  return `${edited.id} ${key} ${isOwn(variant, key) ? target.place : 'shared'}`
+}
