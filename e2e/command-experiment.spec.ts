@@ -7,7 +7,6 @@ test("an edit is tested on the user's own agent, and in the browser once that ha
   attach,
 }) => {
   const { button, field, status } = app
-  const progress = page.getByRole('status', { name: 'Experiment status' })
   const run = await attach('--pause', '--var', 'order=A-7')
 
   await page.goto(run.url)
@@ -49,7 +48,7 @@ test("an edit is tested on the user's own agent, and in the browser once that ha
 
     await button('Go on in the browser').click()
     await expect(page.getByText('Your tools do not run')).toBeVisible()
-    await expect(progress).toContainText('fallback result')
+    await expect(button('Run')).toBeEnabled()
   })
 
   await test.step("a file's command is shown, and cannot be run", async () => {

@@ -35,13 +35,14 @@ export function misfitIn(experiment: Experiment): string | undefined {
 }
 
 function misfitInFields(experiment: Experiment): string | undefined {
-  const { prompt, mode, ablate, fallback, start, variants } = experiment
+  const { prompt, mode, ablate, fallback, mocks, start, variants } = experiment
 
   if (prompt.trim() !== '')
     return 'A command is sent no "prompt". Put {{name}} in one of its arguments.'
   if (mode === 'reply') return 'A command runs to its end, so "mode" cannot be "reply".'
   if (ablate) return '"ablate" cannot apply to a command. Drop a paragraph with "replace".'
   if (fallback !== undefined) return 'A command runs its own tools, so it takes no "fallback".'
+  if (mocks?.length) return 'A command runs its own tools, so it takes no "mocks".'
 
   const edited = start ? undefined : variants.find(({ edits }) => edits)
   return edited && `Variant "${edited.name}": "edits" are made at a "start", and there is none.`

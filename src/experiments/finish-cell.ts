@@ -1,21 +1,19 @@
-import { fold } from '../agent/fold'
-import { addInput } from '../agent/inbox'
-import { controls } from '../debugger/state'
-import { type AgentFile, agentIn, configure } from '../formats/agent-file'
+import type { AgentFile } from '../formats/agent-file'
 import type { LogFile } from '../formats/log-file'
 import type { Result } from '../formats/result'
-import { sameJson } from '../lib/json'
-import type { Draft } from '../log/events'
 import { Log } from '../log/log'
-import { forkLog } from '../rerun/fork'
-import { newLog } from '../runtime/open-agent'
 import { Trace } from '../trace/trace'
 import { type RunCommand, type RunSessions, runCommandCell } from './command-cell'
 import { commandOutcomeOf, toolsOffered } from './command-outcome'
+import { hasSeveralTurns } from './conversation'
 import { grade } from './grade'
 import type { Cell, Grid } from './grid'
-import { outcomeOf } from './outcome'
-import { runUnattended, type Shared } from './unattended'
+import { describeWait, isOutdated } from './mocks'
+import { inTurns, outcomeOf } from './outcome'
+import { isUnrun } from './report'
+import { type AgentRun, runAgent } from './run-agent'
+import { shortTurnsOf } from './transcript'
+import type { Shared } from './unattended'
 
 const MAX_OUTPUT_CHARS = 20_000
 
@@ -48,28 +46,25 @@ interface Context {
 }
 
 /** A run that is ready to be graded. */
-interface Finished {
-  readonly trace: Trace
-  readonly from: number
-  readonly ms: number
+interface Finished extends AgentRun {
   /** Only a command has these. */
   readonly others?: readonly LogFile[]
   readonly sessions?: RunSessions
-  readonly failure?: string
 }
 
 /** Runs a cell, unless a sound run of it is stored, and grades it. */
 export async function finishCell(cell: Cell, context: Context): Promise<Result> {
   const { grid, store, shared, offered } = context
   const { key, pairing } = cell
-  const old = store.results.get(key)
-  const isReused = old !== undefined && !old.isBroken
+  const reused = isUnrun(cell, store.results) ? undefined : store.results.get(key)
 
-  const run = isReused ? await reopen(old, store) : await runCell(cell, context)
-  const { trace, from, ms, others, sessions, failure } = run
+  const run = reused ? await reopen(reused, store) : await runCell(cell, context)
+  const { trace, from, ms, others, sessions, failure, waitsFor, usedMocks, userSpend } = run
   const { log } = trace
   const otherLogs = others?.map((other) => other.log)
-  const outcome = otherLogs ? commandOutcomeOf(trace, from, otherLogs) : outcomeOf(trace, from)
+  const whole = otherLogs ? commandOutcomeOf(trace, from, otherLogs) : outcomeOf(trace, from)
+  const isInTurns = hasSeveralTurns(pairing.conversation)
+  const outcome = isInTurns ? inTurns(whole, trace) : whole
   const { steps, tokens, cost } = outcome
 
   for (const tool of otherLogs ? [log, ...otherLogs].flatMap(toolsOffered) : []) offered.add(tool)
@@ -78,10 +73,15 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
     ...{ key, from, to: log.length, ms, steps, tokens, cost },
     output: outcome.output.slice(0, MAX_OUTPUT_CHARS).toWellFormed(),
     calls: outcome.calls.map(({ name }) => name),
+    ...(isInTurns && { turns: shortTurnsOf(trace) }),
+    ...(waitsFor && { waitsFor }),
+    ...(usedMocks && { usedMocks }),
+    ...(userSpend && { userSpend }),
+    ...(reused?.overruled && { overruled: reused.overruled }),
     ...(others && { others: others.map(({ info: { id, name = '' } }) => ({ id, name })) }),
   }
   const put = async (result: Result): Promise<Result> => {
-    await store.put(cell, result, isReused ? undefined : log, sessions)
+    await store.put(cell, result, reused ? undefined : log, sessions)
     return result
   }
 
@@ -91,7 +91,7 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
       gradedBy: pairing.gradedBy,
       ...(await grade({
         ...outcome,
-        broken: failure ?? outcome.broken,
+        broken: waitsFor ? describeWait(waitsFor) : (failure ?? outcome.broken),
         pairing,
         trace,
         from,
@@ -102,25 +102,32 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
     })
   } catch (error) {
     // The run was paid for, so it is kept for its grading to be finished later.
-    if (!isReused)
+    if (!reused)
       await put({ ...ungraded, gradedBy: '', status: 'error', reason: 'Not graded yet.' })
     throw error
   }
 }
 
 async function reopen(
-  { key, from, to, ms, others }: Result,
+  { key, from, to, ms, others, usedMocks, userSpend }: Result,
   store: ResultStore,
 ): Promise<Finished> {
   const log = new Log((await store.logOf(key)).entries(0, to))
   const opened = others?.map(async (info) => ({ info, log: await store.logOf(key, info.id) }))
 
-  return { trace: new Trace(log), from, ms, others: opened && (await Promise.all(opened)) }
+  return {
+    trace: new Trace(log),
+    from,
+    ms,
+    usedMocks,
+    userSpend,
+    others: opened && (await Promise.all(opened)),
+  }
 }
 
 async function runCell(cell: Cell, context: Context): Promise<Finished> {
   const { grid, shared, runCommand, onGrowth } = context
-  if (!grid.experiment.command) return runAgent(cell, context)
+  if (!grid.experiment.command) return runOwnLoop(cell, context)
   if (!runCommand) throw new Error('Nothing here may start the command.')
 
   const run = await runCommandCell(cell, grid, shared, (job, watch, values) => {
@@ -133,35 +140,20 @@ async function runCell(cell: Cell, context: Context): Promise<Finished> {
   return { ...run, trace: new Trace(run.sessions.root.log), others: run.sessions.others }
 }
 
-async function runAgent(cell: Cell, context: Context): Promise<Finished> {
+/** A parked run goes on from its stored log, so that no request is paid for twice. */
+async function runOwnLoop(cell: Cell, context: Context): Promise<Finished> {
   const { grid, store, shared, agent, onGrowth } = context
-  const { variables, prompt, column } = cell.pairing
-  const { start, experiment } = grid
-  const whole = { ...agent, variables }
+  const { key, pairing } = cell
+  const old = store.results.get(key)
+  const canGoOn = old?.waitsFor && !isOutdated(old, pairing.sharedMocks)
 
-  const log = start ? forkLog(start, start.length, Date.now()) : newLog(whole, Date.now())
-  const from = log.length
-  const isInTurn = start !== undefined && fold(start.events, []).turn !== undefined
-  const message = prompt.trim() === '' ? [] : [addInput(isInTurn ? 'steer' : 'followup', prompt)]
-  const inputs = start
-    ? [...changesTo(start, whole), ...(column.variant.edits ?? []), ...message, controls.continue]
-    : message
-
-  const { trace, ms } = await runUnattended(
+  return runAgent(
     {
-      ...{ log, inputs, onlyReply: experiment.mode === 'reply' },
-      commit: () => store.keep(cell, log),
-      onGrowth: () => onGrowth?.(cell, log, from),
+      ...{ grid, pairing, agent },
+      parked: canGoOn ? await reopen(old, store) : undefined,
+      commit: (log) => store.keep(cell, log),
+      onGrowth: (log, from) => onGrowth?.(cell, log, from),
     },
     shared,
   )
-  return { trace, from, ms }
-}
-
-/** Only what differs is set, since setting `files` again would undo what the run has written. */
-function changesTo(start: Log, agent: AgentFile): Draft[] {
-  const old = new Map(Object.entries(agentIn(fold(start.events, []).config)))
-  const changed = Object.entries(agent).filter(([key, value]) => !sameJson(value, old.get(key)))
-
-  return changed.length > 0 ? [configure(Object.fromEntries(changed))] : []
 }

@@ -17,6 +17,7 @@ import { judge } from './judge'
 import type { RunOutcome } from './outcome'
 import { runScript } from './script'
 import { type Finding, stepCount, toolArgsMatch, toolUsed } from './trajectory'
+import { describeCalls, linesOf } from './transcript'
 import type { Shared } from './unattended'
 
 const SHOWN_CHARS = 200
@@ -92,9 +93,13 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
   },
 
   async 'llm-rubric'(rubric, run, { threshold }) {
-    const { output, calls, shared } = run
-    const whole = output || calls.map((call) => `Calls ${call.name} ${call.arguments}`).join('\n')
-    const material = { rubric, request: requestOf(run), output: whole }
+    const { output, calls, pairing, trace, shared } = run
+    const material = {
+      rubric,
+      conversation: pairing.conversation && linesOf(pairing.conversation.history, trace),
+      request: requestOf(run),
+      output: output || describeCalls(calls).join('\n'),
+    }
     const { pass, score, reason } = await judge(material, run.judge, shared)
 
     if (threshold === undefined) {
@@ -109,7 +114,10 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
 }
 
 /** What the agent was asked. From a stop, that is what the user sent in the run's turn, with any edits. */
-function requestOf({ trace }: Run): string {
+function requestOf({ trace, pairing }: Run): string {
+  // A turn that goes on from a history has no message of its own.
+  if (pairing.conversation?.turns[trace.head.turns - 1]?.length === 0) return pairing.prompt
+
   const began = trace.lastBefore(Infinity, 'turn')?.seq ?? 0
   const messages = trace.spans.filter((span) => span.kind === 'message')
   const own = messages.filter(({ message }) => message.source.kind === 'user')
@@ -132,28 +140,47 @@ function nameOf({ type, isNegated, value, threshold }: Check): string {
   return short(`${isNegated ? 'not-' : ''}${type} ${stringifyJson(value) ?? ''}`.trim()) + least
 }
 
+type Checked = NonNullable<Result['checks']>[number]
+type Verdict = Pick<Result, 'status' | 'reason' | 'isBroken' | 'checks'>
+
+async function checked(check: Check, run: Run): Promise<Checked> {
+  try {
+    const [holds, found] = await test(check, run)
+    return holds === !check.isNegated
+      ? { holds: true }
+      : { holds: false, reason: `${nameOf(check)}, but ${found}` }
+  } catch (error) {
+    if (error === run.shared.stopping.signal.reason) throw error
+
+    const reason = `${nameOf(check)} could not be checked. ${messageOf(error)}`
+    return { holds: false, reason, isError: true }
+  }
+}
+
 /** A run that broke, or failed while a tool's server was down, says nothing about the agent. */
-export async function grade(run: Run): Promise<Pick<Result, 'status' | 'reason' | 'isBroken'>> {
+export async function grade(run: Run): Promise<Verdict> {
   if (run.broken) return { status: 'error', reason: run.broken, isBroken: true }
   if (!run.hasReply && !run.unfinished) return { status: 'error', reason: NO_REPLY, isBroken: true }
 
-  const failures = run.unfinished ? [run.unfinished] : []
-  const errors: string[] = []
+  const verdict: Verdict = run.unfinished
+    ? { status: 'fail', reason: run.unfinished }
+    : await byAssertions(run)
 
-  for (const check of run.unfinished ? [] : run.pairing.checks) {
-    try {
-      const [holds, found] = await test(check, run)
-      if (holds !== !check.isNegated) failures.push(`${nameOf(check)}, but ${found}`)
-    } catch (error) {
-      if (error === run.shared.stopping.signal.reason) throw error
-      errors.push(`${nameOf(check)} could not be checked. ${messageOf(error)}`)
-    }
-  }
+  return verdict.status === 'fail' && run.outage
+    ? { status: 'error', reason: `A tool's server failed: ${run.outage}`, isBroken: true }
+    : verdict
+}
 
-  if (failures.length === 0 && errors.length > 0)
-    return { status: 'error', reason: errors.join('\n') }
-  if (failures.length === 0) return { status: run.pairing.checks.length > 0 ? 'pass' : 'unscored' }
-  if (run.outage)
-    return { status: 'error', reason: `A tool's server failed: ${run.outage}`, isBroken: true }
-  return { status: 'fail', reason: [...failures, ...errors].join('\n') }
+/** Every assertion is tried, also after one has failed, so that each has a score of its own. */
+async function byAssertions(run: Run): Promise<Verdict> {
+  const checks: Checked[] = []
+  for (const check of run.pairing.checks) checks.push(await checked(check, run))
+  if (checks.length === 0) return { status: 'unscored' }
+
+  const failures = checks.filter(({ holds, isError }) => !holds && !isError)
+  const unmet = [...failures, ...checks.filter(({ isError }) => isError)]
+  if (unmet.length === 0) return { status: 'pass', checks }
+
+  const reason = unmet.map((check) => check.reason).join('\n')
+  return { status: failures.length > 0 ? 'fail' : 'error', reason, checks }
 }

@@ -1,22 +1,22 @@
 import { fold } from '../agent/fold'
-import { fillTemplate, variablesIn } from '../agent/prompt'
 import { type AgentFile, agentIn, parseAgent, withoutPresets } from '../formats/agent-file'
-import { type Case, textsOf, valuesOf } from '../formats/case'
+import { type Case, valuesOf } from '../formats/case'
 import type { Experiment, Variant } from '../formats/experiment-file'
 import { FileError } from '../formats/file-error'
-import { commandLine } from '../lib/command-line'
 import { digest } from '../lib/digest'
 import { messageOf } from '../lib/errors'
-import { canonicalJson } from '../lib/json'
+import { canonicalJson, stringifyJson } from '../lib/json'
+import { memoize } from '../lib/memoize'
 import type { Log } from '../log/log'
 import type { Model } from '../log/request'
 import { ablations } from './ablation'
+import { type CaseInput, type FilledCase, fillerFor } from './case-input'
 import { misfitIn } from './command'
 import { type Grading, graderFor } from './grading'
 import { type SharedMocks, sharedMocks } from './mocks'
+import { type AgentOutline, type GridOutline, outlineOf } from './outline'
 import { layOver, type Settings } from './overlay'
-import { asksModel } from './stop'
-import { namesUsed, placeholdersOf, variablesFor, wantedIn } from './variables'
+import { wantedIn } from './variables'
 import { layersOf, variantsOf } from './versions'
 
 const MAX_RUNS = 50_000
@@ -37,18 +37,11 @@ export function isBinding({ variant, isAblation }: Column): boolean {
 }
 
 /** One variant on one case. */
-export interface Pairing extends Grading {
+export interface Pairing extends CaseInput, Grading {
   readonly column: Column
   /** The case's place in the list. */
   readonly row: number
-  readonly values: Record<string, string>
-  /** The agent's variables, with the case's over them. */
-  readonly variables: Record<string, string>
-  /** The message that a run is sent. For a command, it only names the run. */
-  readonly prompt: string
   readonly sharedMocks: SharedMocks
-  /** Nothing has been typed into its case yet. */
-  readonly isBlank: boolean
   /** One for each repeat. */
   readonly keys: readonly string[]
 }
@@ -132,21 +125,25 @@ export function layOutGrid(experiment: Experiment): Grid {
   const { cases, repeats } = experiment
   if (typeof cases === 'string') throw new FileError(`Its cases are in ${cases}. Load that file.`)
 
-  const base = baseOf(experiment)
   const columns = columnsOf(experiment)
   // What `agent` says of a command's model is a change to its requests, and names no server.
-  const { model } = experiment.command ? baseOf({ ...experiment, agent: {} }) : base
-  const judge = within(
-    'judge',
-    () => parseAgent(layOver({ model }, experiment.judge && { model: experiment.judge })).model,
-  )
+  const { model } = baseOf(experiment.command ? { ...experiment, agent: {} } : experiment)
+  const judgeSettings = layOver({ model }, experiment.judge && { model: experiment.judge })
+  const judge = within('judge', () => parseAgent(judgeSettings).model)
 
   const runs = columns.length * Math.max(1, cases.length) * repeats
   if (runs > MAX_RUNS) throw new FileError(`${runs} runs are over the limit of ${MAX_RUNS}.`)
 
-  const pairers = pairersFor(experiment, columns)
+  const pairRow = pairerFor(columns, {
+    experiment,
+    tools: [...new Set(columns.flatMap(({ agent }) => agent.tools.map(({ name }) => name)))],
+    caseColumns: new Set(cases.map(valuesOf).flatMap(Object.keys)),
+    judge: judgeSettings,
+    userModel: (own) =>
+      own ? within('user', () => parseAgent(layOver(judgeSettings, { model: own })).model) : judge,
+  })
   const rows = (cases.length > 0 ? cases : [{}]).map((written, row) =>
-    within(`Case ${row + 1}`, () => pairers.map((pair) => pair(written, row))),
+    within(`Case ${row + 1}`, () => pairRow(written, row)),
   )
   const pairings = rows.flat()
   const cells = Array.from({ length: repeats }).flatMap((_, repeat) =>
@@ -174,59 +171,58 @@ function firstRefusal({ cases }: Experiment, pairings: readonly Pairing[]): stri
   return refused && (cases.length > 0 ? `Case ${refused.row + 1}: ` : '') + refused.refusal
 }
 
-/** For each column, a function that pairs it with a case. */
-function pairersFor(
-  experiment: Experiment,
+/** Gives a function that pairs a case with each column. Columns with equal outlines share that work. */
+function pairerFor(
   columns: readonly Column[],
-): ((written: Case, row: number) => Pairing)[] {
-  const { start, repeats, mode, fallback, command } = experiment
-  const tools = [...new Set(columns.flatMap(({ agent }) => agent.tools.map(({ name }) => name)))]
-  const caseColumns = columnsOfCases(experiment)
-  const template = command && !start ? commandLine(command) : experiment.prompt
-  const seen = new Map<string, number>()
+  grid: GridOutline,
+): (written: Case, row: number) => Pairing[] {
+  const { experiment } = grid
   const mocks = sharedMocks(experiment.mocks)
+  const readers = new Map<string, ReturnType<typeof readerFor>>()
+  const seen = new Map<string, number>()
 
-  return columns.map((column) => {
-    const { agent, variant, under } = column
-    const settings = [under, mode, fallback, ...(command ? [command] : [])]
-    const shared = start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
-    const changes = [variant.agent ?? {}, variant.edits, ...(command ? [variant.replace] : [])]
-    const own = digest(shared, canonicalJson(changes) ?? '')
-    const named = new Set(placeholdersOf([{ ...agent, variables: {} }, variant.edits, command]))
-    const used = namesUsed(experiment, agent)
-    // A name with no column gets its case refused.
-    const blanks = variablesIn(template).map((name) => [name, ''] as const)
-    const gradingOf = graderFor({
-      ...{ experiment, agent, tools, caseColumns },
-      agentNames: [...named],
-      asksUnprompted: start !== undefined && !command && asksModel(start.log, column),
-    })
+  const prepared = columns.map((column) => {
+    const outline = outlineOf(experiment, column)
+    const text = stringifyJson(outline)
+    const read = readers.get(text) ?? readerFor(grid, outline)
 
-    return (written, row) => {
-      const values = textsOf(written)
-      const variables = variablesFor(used, agent.variables, values)
-      const prompt = fillTemplate(template, new Map([...blanks, ...variables]))
+    readers.set(text, read)
+    return { column, read, own: digestOfColumn(experiment, column) }
+  })
 
-      // A hook can read any variable.
-      const given = [...variables].filter(([name]) => agent.hooks.length > 0 || named.has(name))
-      const print = digest(own + prompt + JSON.stringify(given.sort()))
+  return (written, row) =>
+    prepared.map(({ column, read, own }) => {
+      const { input, grading, fingerprint } = read(written)
+      const print = digest(own + fingerprint)
 
       // Two variants or cases that are alike still get separate runs, so their keys are numbered.
       const twin = seen.get(print) ?? 0
       seen.set(print, twin + 1)
 
-      return {
-        ...{ column, row, values, prompt },
-        ...gradingOf(written, prompt),
-        sharedMocks: mocks,
-        isBlank: !start && prompt.trim() === '',
-        variables: Object.fromEntries(variables),
-        keys: Array.from({ length: repeats }, (_, repeat) => `${print}.${twin}.${repeat}`),
-      }
-    }
+      const keys = Array.from({ length: experiment.repeats }, (_, n) => `${print}.${twin}.${n}`)
+      return { column, row, keys, sharedMocks: mocks, ...input, ...grading }
+    })
+}
+
+function readerFor(
+  grid: GridOutline,
+  agent: AgentOutline,
+): (written: Case) => FilledCase & { readonly grading: Grading } {
+  const fill = fillerFor(grid, agent)
+  const gradingOf = graderFor(grid, agent)
+
+  return memoize((written: Case) => {
+    const filled = fill(written)
+    return { ...filled, grading: gradingOf(written, filled) }
   })
 }
 
-function columnsOfCases({ cases }: Experiment): Set<string> {
-  return new Set(typeof cases === 'string' ? [] : cases.map(valuesOf).flatMap(Object.keys))
+/** Stands for all that a column's runs depend on, besides their case. */
+function digestOfColumn(experiment: Experiment, { variant, under }: Column): string {
+  const { start, mode, fallback, command } = experiment
+  const settings = [under, mode, fallback, ...(command ? [command] : [])]
+  const shared = start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
+  const changes = [variant.agent ?? {}, variant.edits, ...(command ? [variant.replace] : [])]
+
+  return digest(shared, canonicalJson(changes) ?? '')
 }

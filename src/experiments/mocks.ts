@@ -1,7 +1,9 @@
-import { type Mock, mockFor } from '../formats/mocks'
+import { type Mock, mockFor, type NamedCall } from '../formats/mocks'
 import type { Result } from '../formats/result'
 import { digest } from '../lib/digest'
 import { canonicalJson } from '../lib/json'
+import { head } from '../lib/shorten'
+import type { ToolEntry } from '../tools/entries'
 
 /** The experiment's mocks. They are in no key, so a result lists the digests of those that it used. */
 export interface SharedMocks {
@@ -26,4 +28,16 @@ export function isOutdated({ usedMocks = [] }: Result, { digests }: SharedMocks)
 export function isParked(result: Result, mocks: SharedMocks): boolean {
   const { waitsFor } = result
   return waitsFor !== undefined && !isOutdated(result, mocks) && !mockFor(mocks.list, waitsFor)
+}
+
+export function describeWait({ name, arguments: given }: NamedCall): string {
+  return `The call ${name} ${head(given, 300)} has no result. Give it one under "mocks", or set a "fallback".`
+}
+
+/** A case's mocks go before each tool's own `cases`. They are then in the run's log, and hold in a fork of it. */
+export function withCaseMocks(tools: readonly ToolEntry[], mocks: readonly Mock[]): ToolEntry[] {
+  return tools.map((entry) => {
+    const own = mocks.flatMap(({ tool, ...mocked }) => (tool === entry.name ? mocked : []))
+    return own.length > 0 ? { ...entry, cases: [...own, ...(entry.cases ?? [])] } : entry
+  })
 }

@@ -7,7 +7,7 @@ import {
 } from '../formats/permissions'
 import { stringifyJson } from '../lib/json'
 import type { Model } from '../log/request'
-import { defaultsOf, type ToolEntry, toolKindOf } from '../tools/entries'
+import { defaultsOf, type ToolEntry } from '../tools/entries'
 import { asksJudge } from './checks'
 import type { Grid } from './grid'
 
@@ -15,7 +15,7 @@ import type { Grid } from './grid'
 export interface Needs {
   readonly permissions: Permission[]
   readonly secrets: SecretUse[]
-  /** The models that it would ask, the judge among them. */
+  /** The models that it would ask, the judge and simulated users among them. */
   readonly models: Model[]
   /** The tools that ask first, or may change things outside. */
   readonly approvals: string[]
@@ -27,7 +27,7 @@ function distinct<T>(items: T[]): T[] {
   return [...new Map(items.map((item) => [stringifyJson(item), item])).values()]
 }
 
-/** Every agent of ours that a run can have: each variant's, also after its edits, and the judge. */
+/** Every agent of ours that a run can have: each variant's, also after its edits, the judge and the simulated users. */
 function agentsIn(grid: Grid): AgentFile[] {
   const { judge, experiment } = grid
   const columns = experiment.command ? [] : grid.columns
@@ -36,11 +36,15 @@ function agentsIn(grid: Grid): AgentFile[] {
       type === 'session/config' ? agentIn({ ...agent, ...data.changes }) : [],
     ),
   )
+  const users = new Set(
+    grid.cells.flatMap(({ pairing }) => pairing.conversation?.user?.model ?? []),
+  )
+  const helpers = distinct([...(isJudged(grid) ? [judge] : []), ...users])
 
   return [
     ...columns.map(({ agent }) => agent),
     ...edited,
-    ...(isJudged(grid) ? [agentSchema.parse({ model: judge })] : []),
+    ...helpers.map((model) => agentSchema.parse({ model })),
   ]
 }
 
@@ -55,7 +59,7 @@ export function isJudged({ rows }: Grid): boolean {
 }
 
 export function needsOf(grid: Grid): Needs {
-  const { mode, fallback } = grid.experiment
+  const { mode } = grid.experiment
   const agents = agentsIn(grid)
   const tools =
     mode === 'reply'
@@ -65,15 +69,10 @@ export function needsOf(grid: Grid): Needs {
     ...new Set(tools.filter(test).map(({ name }) => name)),
   ]
 
-  const manual = named((tool) => toolKindOf(tool).waits)
   const nameless = agents.find(({ model }) => model.api !== 'demo' && !(model.id && model.baseUrl))
   const conditions = conditionsIn(grid).map(
     (text): Permission => ({ kind: 'condition', name: '', text }),
   )
-  const waiting =
-    manual.length > 0 && fallback === undefined
-      ? `A call to "${manual.join('" or "')}" would wait for a person. Set a fallback result, under Running.`
-      : undefined
   const unreachable = nameless && 'A model needs both a base URL and a name.'
 
   return {
@@ -86,6 +85,6 @@ export function needsOf(grid: Grid): Needs {
     ),
     models: distinct(agents.map(({ model }) => model)),
     approvals: named((tool) => tool.ask || defaultsOf(tool).ask),
-    problem: grid.refusal ?? waiting ?? unreachable,
+    problem: grid.refusal ?? unreachable,
   }
 }

@@ -10,12 +10,15 @@ import type { Trace } from '../trace/trace'
 
 export const CUT_OFF = "The reply was cut off by the model's output limit."
 
+/** Only in a conversation does a call say in which turn it was made. */
+export type MadeCall = ToolCall & { readonly turn?: number }
+
 /** What a run did, as its assertions see it. */
 export interface RunOutcome {
   readonly output: string
   /** The model replied in this run. A reply from before its start, or from the user, does not count. */
   readonly hasReply: boolean
-  readonly calls: readonly ToolCall[]
+  readonly calls: readonly MadeCall[]
   readonly steps: number
   readonly tokens: number
   /** Absent if any part is unknown. */
@@ -52,6 +55,21 @@ export function outcomeOf(trace: Trace, from: number): RunOutcome {
     cost: wholeCost(sum),
     ...trouble,
   }
+}
+
+/** The outcome of a conversation, which names its turns. Trouble ends it, and so is in its last turn. */
+export function inTurns(outcome: RunOutcome, trace: Trace): RunOutcome {
+  const turnAt = (seq: number): number | undefined => {
+    const start = trace.lastBefore(seq, 'turn')?.start
+    return start?.type === 'turn/start' ? start.data.turn : undefined
+  }
+  const calls = repliesSince(trace, 0).flatMap((reply) =>
+    callsMade(reply, 0).map((call) => ({ ...call, turn: turnAt(reply.seq) })),
+  )
+  const named = (trouble?: string): string | undefined =>
+    trouble && `Turn ${trace.head.turns}: ${trouble}`
+
+  return { ...outcome, calls, broken: named(outcome.broken), unfinished: named(outcome.unfinished) }
 }
 
 export function repliesSince(trace: Trace, from: number): RequestSpan[] {

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest'
+import { parseAgent } from '../formats/agent-file'
 import { parseExperiment } from '../formats/experiment-file'
+import { writeLog } from '../formats/log-file'
+import { newLog } from '../runtime/open-agent'
 import { partsOfResults } from '../storage/results-transfer'
 import { database, importParts } from '../testing/database'
 import { bench, echo } from '../testing/experiment'
@@ -9,10 +12,19 @@ import { needsOf } from './needs'
 import { summarise } from './report'
 
 const CHAT = [{ role: 'user', content: 'Hi' }]
+const REPLY = { role: 'assistant', content: 'Hello' }
+const CALL = {
+  role: 'assistant',
+  tool_calls: [{ id: 'c', type: 'function', function: { name: 'find', arguments: '{}' } }],
+}
+const RESULT = { role: 'tool', tool_call_id: 'c', content: 'Found' }
+const COMMAND = { prompt: '', command: ['agent'] }
+const START = writeLog({ id: 'start' }, newLog(parseAgent({}), 0)).join('')
 const FILE = { prompt: '{{city}}', cases: [{ city: 'Graz' }] }
 
 const asserting = (type, value, threshold) => ({ assert: [{ type, value, threshold }] })
 const withCase = (written) => ({ cases: [{ city: 'Graz' }, written] })
+const scripted = (script) => withCase({ vars: {}, ...script })
 
 test.each([
   [asserting('not-trajectory:tool-used', 'calculat'), 'no variant has a tool "calculat"'],
@@ -44,10 +56,33 @@ test.each([
   [withCase({ city: CHAT }), 'Case 2: "city" holds a message list'],
   [withCase({ city: JSON.stringify(CHAT) }), 'Case 2: The prompt is a message list'],
   [withCase({ city: 'Linz', messages: CHAT }), '"messages" holds a message list'],
-  [withCase({ city: 'Linz', turns: ['Hi'] }), '"turns" cannot be run yet'],
-  [withCase({ vars: {}, history: CHAT }), '"history" cannot be run yet'],
-  [withCase({ vars: {}, turns: ['Hi'] }), '"turns" cannot be run yet'],
-  [withCase({ vars: {}, user: { goal: 'Get cash' } }), '"user" cannot be run yet'],
+  [withCase({ city: 'Linz', turns: ['Hi'] }), '"turns" is read as a column'],
+  [scripted({ turns: 'Hi' }), 'Case 2: turns: Expected a list of texts'],
+  [scripted({ turns: ['Hi', ' '] }), 'Turn 2 is blank'],
+  [scripted({ turns: ['In {{town}}'] }), '{{town}} is used'],
+  [scripted({ turns: ['{{ town | upper }}'] }), 'Turn 1 has {{town | upper}}'],
+  [scripted({ user: 'Get cash' }), 'user: Expected { goal, maxTurns }'],
+  [scripted({ user: { goal: 'Cash', maxTurns: 0 } }), 'user.maxTurns: Expected 1 or more'],
+  [scripted({ user: { goal: 'Cash', persona: 'Ada' } }), 'no field "persona"'],
+  [
+    scripted({ user: { goal: 'Cash', model: { idd: 'm' } } }),
+    'user: model: There is no field "idd"',
+  ],
+  [scripted({ history: [...CHAT, REPLY] }), 'The history ends with a reply'],
+  [scripted({ history: [{ role: 'system', content: 'Be' }, ...CHAT] }), 'a system message'],
+  [scripted({ history: [{ role: 'usr', content: 'Hi' }] }), 'Message 1 has the role "usr"'],
+  [scripted({ history: [...CHAT, { role: 'assistant' }, ...CHAT] }), 'Message 2 is blank'],
+  [scripted({ history: [{ ...CHAT[0], audio: { id: 'a' } }] }), 'Message 1 holds something'],
+  [scripted({ history: [...CHAT, CALL] }), 'The call to find has no result'],
+  [scripted({ history: [...CHAT, RESULT] }), 'A tool result answers no call'],
+  [
+    { ...scripted({ history: [...CHAT, CALL, RESULT] }), agent: { strategy: 'plan' } },
+    'A plan is made for a request',
+  ],
+  [scripted({ turns: ['Hi'], mocks: [{ tool: 'fnd' }] }), 'no variant has a tool "fnd"'],
+  [scripted({ turns: ['Hi'], mocks: [{ result: 1 }] }), 'mocks.0.tool: Name the tool'],
+  [{ ...scripted({ turns: ['Hi', 'Bye'] }), mode: 'reply' }, 'A second of "turns" cannot apply'],
+  [{ ...scripted({ user: { goal: 'Cash' } }), mode: 'reply' }, '"user" cannot apply where'],
   [withCase({ vars: { city: 'Linz' }, threshold: 0.5 }), 'no field "threshold"'],
   [withCase({ vars: { city: 'file://city.txt' } }), '"city" names a file'],
   [withCase({ city: 'Linz', assert: [{ type: 'similar' }] }), '"similar" is no assertion'],
@@ -62,6 +97,15 @@ test.each([
   const b = await bench(expect.unreachable)
 
   await expect(b.run({ ...FILE, ...file })).rejects.toThrow(message)
+})
+
+test.each([
+  ['"turns" cannot apply to a command', { ...scripted({ turns: ['Hi'] }), ...COMMAND }],
+  ['"mocks" cannot apply to a command', { ...scripted({ mocks: [{ tool: 't' }] }), ...COMMAND }],
+  ['A command runs its own tools, so it takes no "mocks"', { mocks: [{ tool: 't' }], ...COMMAND }],
+  ['"history" cannot apply from a stop', { ...scripted({ history: CHAT }), start: START }],
+])('%s', (message, file) => {
+  expect(layOutGrid(parseExperiment({ ...FILE, ...file })).refusal).toContain(message)
 })
 
 test('a column may be named user or history, and a chat that is given as text may be quoted', async () => {

@@ -73,7 +73,7 @@ test('in reply mode no tool runs, and the calls can be asserted on', async () =>
   expect([results[0].status, b.requests.length, needsOf(grid).approvals]).toEqual(['pass', 1, []])
 })
 
-test('a run never waits: a manual tool needs a fallback, and one that asks needs the approval', async () => {
+test('a manual tool gets the fallback, and one that asks needs the approval', async () => {
   const b = await bench(caller)
   const [manual, asking] = [
     { kind: 'manual', name: 't' },
@@ -82,10 +82,7 @@ test('a run never waits: a manual tool needs a fallback, and one that asks needs
   const needs = (tool) =>
     needsOf(planGrid(parseExperiment({ prompt: 'Go', agent: { tools: [tool] } })))
 
-  expect([needs(manual).problem, needs(asking).approvals]).toEqual([
-    expect.stringMatching(/Set a fallback/),
-    ['t'],
-  ])
+  expect([needs(manual).problem, needs(asking).approvals]).toEqual([undefined, ['t']])
   expect(
     (await b.run({ agent: { tools: [manual] }, fallback: 'Stand-in' })).results[0].output,
   ).toMatch(/Stand-in$/)
@@ -283,4 +280,35 @@ test('a run with no assertion is unscored, and in no rate, also if it was stored
   b.results.set(results[0].key, { ...results[0], status: 'pass' })
   expect(summarise(grid, b.results)).toMatchObject([{ passes: 0, runs: 1, unscored: 1 }])
   expect(writeCsv(grid, b.results)).not.toContain('"pass"')
+})
+
+test('every assertion is graded, and one that cannot be checked is told from one that fails', async () => {
+  const assert = [
+    { type: 'contains', value: 'No' },
+    { type: 'cost', value: 1 },
+    { type: 'not-contains', value: 'No' },
+  ]
+  const [{ status, checks }] = (await (await bench(echo)).run({ assert })).results
+
+  expect([status, checks]).toEqual([
+    'fail',
+    [
+      { holds: false, reason: 'contains "No", but the output is "Go"' },
+      { holds: false, isError: true, reason: expect.stringMatching(/cost is unknown/) },
+      { holds: true },
+    ],
+  ])
+})
+
+test("the user's verdict survives grading again, and not a new run", async () => {
+  const b = await bench(echo)
+  const [result] = (await b.run({})).results
+
+  b.results.set(result.key, { ...result, overruled: 'fail' })
+  expect((await b.run({ assert: ANY_TEXT })).results).toMatchObject([
+    { status: 'pass', overruled: 'fail' },
+  ])
+
+  b.results.set(result.key, { ...result, overruled: 'fail', status: 'error', isBroken: true })
+  expect((await b.run({})).results[0].overruled).toBeUndefined()
 })

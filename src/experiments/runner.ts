@@ -43,11 +43,10 @@ export async function runExperiment(
 ): Promise<string | undefined> {
   if (grid.refusal) throw new FileError(grid.refusal)
 
-  const { concurrency, cap, fallback, command } = grid.experiment
+  const { concurrency, cap, command } = grid.experiment
   const { environment, stopping } = options
   const shared: Shared = {
     ...options,
-    fallback,
     pace: options.pace ?? new Pace(concurrency),
     budget: new Budget(cap),
   }
@@ -66,20 +65,21 @@ export async function runExperiment(
     })
 
   for (const { key } of cells) {
-    const { tokens = 0, cost } = store.results.get(key) ?? {}
+    const { tokens = 0, cost, userSpend } = store.results.get(key) ?? {}
     shared.budget.spend(tokens, cost)
+    if (userSpend) shared.budget.spend(userSpend.tokens, userSpend.cost)
   }
 
   const work = async (cell: Cell, ownStopping: AbortController): Promise<void> => {
     if (stopping.signal.aborted) return
 
-    const { status, reason, isBroken } = await finishCell(cell, {
+    const { status, reason, isBroken, waitsFor } = await finishCell(cell, {
       ...{ grid, store, runCommand, onGrowth, offered },
       agent: agents.get(cell.pairing.column) ?? cell.pairing.column.agent,
       shared: { ...shared, stopping: ownStopping },
     })
     if (!isBroken) sound++
-    errorsInARow = status === 'error' ? errorsInARow + 1 : 0
+    errorsInARow = status === 'error' && !waitsFor ? errorsInARow + 1 : 0
     if (errorsInARow >= MAX_ERRORS_IN_A_ROW)
       throw new Error(`Stopped after ${errorsInARow} errors in a row. ${reason}`)
   }

@@ -1,8 +1,7 @@
 import { type AssertionValues, toolMatcher } from '../formats/assertion'
 import { canonicalJson, parseArguments } from '../lib/json'
 import { count } from '../lib/numbers'
-import type { ToolCall } from '../log/message'
-import type { RunOutcome } from './outcome'
+import type { MadeCall, RunOutcome } from './outcome'
 
 /**
  * Whether something holds, and what was found, to show if that is not what was wanted. Where it
@@ -24,7 +23,7 @@ export function toolUsed(
 ): Finding {
   const isUsed = (tool: Wanted): boolean =>
     isInRange(callsTo(tool, calls).length, { min: 1, ...tool })
-  const names = calls.map(({ name }) => name).join(', ')
+  const names = calls.map((call) => call.name + inTurn(call)).join(', ')
 
   // Negated, a list names tools of which none may be used.
   return [isNegated ? wanted.some(isUsed) : wanted.every(isUsed), `it called ${names || 'no tool'}`]
@@ -44,7 +43,7 @@ export function toolArgsMatch(
   return [
     holds,
     made.length > 0
-      ? `the arguments were ${made.map((call) => call.arguments).join(', ')}`
+      ? `the arguments were ${made.map((call) => call.arguments + inTurn(call)).join(', ')}`
       : 'there was no such call',
   ]
 }
@@ -60,11 +59,15 @@ export function stepCount(
   return [isInRange(amount, wanted), `it took ${count(amount, noun)}`]
 }
 
+function inTurn({ turn }: MadeCall): string {
+  return turn ? ` in turn ${turn}` : ''
+}
+
 function isInRange(amount: number, { min = 0, max = Infinity }: Wanted): boolean {
   return amount >= min && amount <= max
 }
 
-function callsTo({ name, pattern }: Wanted, calls: readonly ToolCall[]): ToolCall[] {
+function callsTo({ name, pattern }: Wanted, calls: readonly MadeCall[]): MadeCall[] {
   const matcher = toolMatcher(pattern ?? name ?? '*')
   return calls.filter((call) => matcher.test(call.name))
 }

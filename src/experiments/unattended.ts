@@ -1,13 +1,15 @@
 import type { Agent } from '../agent/agent'
 import { cancel } from '../agent/inbox'
 import { next } from '../agent/next'
-import { type Call, heldCalls } from '../agent/state'
-import { failure, success } from '../agent/tool'
+import { type Call, heldCalls, type State } from '../agent/state'
 import { debugSlice } from '../debugger/state'
 import { stopAt } from '../debugger/stops'
+import type { NamedCall } from '../formats/mocks'
 import { sleep } from '../lib/abort'
-import type { Draft, EndReason } from '../log/events'
+import type { Draft, EndReason, ToolOutput } from '../log/events'
 import type { Log } from '../log/log'
+import type { Message } from '../log/message'
+import { AT_THE_END } from '../log/surface'
 import { createHost, openAgent } from '../runtime/open-agent'
 import type { Environment } from '../sandbox/environment'
 import { Trace } from '../trace/trace'
@@ -23,35 +25,49 @@ export interface Shared {
   readonly budget: Budget
   readonly stopping: AbortController
   readonly isApproved: boolean
-  readonly fallback: string | undefined
 }
 
-interface Turn {
+interface Job {
   readonly log: Log
   readonly inputs: readonly Draft[]
   /** Stop at the model's next reply. */
   readonly onlyReply?: boolean
+  /** Asked whenever the agent is ready for a turn: after inputs that start none, and after one that completed. */
+  readonly nextTurn?: (trace: Trace) => Promise<readonly Draft[] | undefined>
+  /** The result of a call that waits for a person. With none, the run rests at that call. */
+  readonly resultFor?: (call: NamedCall) => ToolOutput | undefined
   readonly commit?: () => Promise<void>
   readonly onGrowth?: () => void
 }
 
-/** Runs one turn with nobody there. `ms` is the time that it took, without waits for rate limits and retries. */
-export async function runUnattended(
-  { log, inputs, onlyReply, commit, onGrowth }: Turn,
-  shared: Shared,
-): Promise<{ trace: Trace; ms: number }> {
+interface Rested {
+  readonly trace: Trace
+  /** The time that the agent took, without waits for rate limits, retries and the next turn. */
+  readonly ms: number
+  readonly waitsFor: NamedCall | undefined
+}
+
+/** The input that puts earlier messages before a run's own. They are no steps of it. */
+export function historyInput(history: readonly Message[]): Draft[] {
+  const messages = history.map((message) => ({ message }))
+  const data = { ...AT_THE_END, messages, reason: 'history' }
+  return messages.length > 0 ? [{ type: 'surface/replace', data }] : []
+}
+
+/** Runs an agent with nobody there, until it has no more to do. */
+export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
+  const { log, onlyReply, nextTurn, commit, onGrowth } = job
   const { environment, stopping } = shared
   const trace = new Trace(log)
-  const began = performance.now()
   const meter = new Meter(trace, log.length, shared)
-  let waitedMs = 0
+  let ms = 0
   let hasReplied = false
   let ending: EndReason | undefined
 
-  const wait = async (ms: number, signal: AbortSignal): Promise<void> => {
+  const wait = async (length: number, signal: AbortSignal): Promise<void> => {
     const from = performance.now()
-    await sleep(ms, signal).finally(() => {
-      waitedMs += performance.now() - from
+    await sleep(length, signal).finally(() => {
+      ms -= performance.now() - from
     })
   }
 
@@ -76,7 +92,8 @@ export async function runUnattended(
       return false
     }
 
-    for (const call of heldCalls(state)) agent.input(answer(call, shared))
+    const answers = heldCalls(state).flatMap((call) => answer(call, job, shared) ?? [])
+    if (answers.length > 0) agent.input(...answers)
     if (next(state, plugins)?.name !== 'send') return true
 
     await awaitTurn(shared, wait)
@@ -89,15 +106,46 @@ export async function runUnattended(
     gate,
     host: { ...createHost(environment, commit), sleep: wait },
   })
+  if (onGrowth) agent.subscribe(onGrowth)
+
+  /** Gives whether the agent is then ready for a turn. */
+  const runOn = async (inputs: readonly Draft[]): Promise<boolean> => {
+    const began = performance.now()
+    stopping.signal.throwIfAborted()
+    ending = undefined
+    await settle(agent, inputs, stopping.signal)
+    ms += performance.now() - began
+    return isReady()
+  }
+
+  const isReady = (): boolean => {
+    if (ending?.message === STOPPED) throw stopping.signal.reason
+    return !agent.state.turn && (ending?.kind ?? 'completed') === 'completed'
+  }
+
+  let goesOn = await runOn(job.inputs)
+  while (goesOn) {
+    const inputs = await nextTurn?.(trace)
+    goesOn = inputs !== undefined && (await runOn([...withoutQueued(agent.state), ...inputs]))
+  }
+
+  const [held] = heldCalls(agent.state)
+  return { trace, ms, waitsFor: held && asCalled(held) }
+}
+
+async function settle(agent: Agent, inputs: readonly Draft[], signal: AbortSignal): Promise<void> {
   const stop = (): void => agent.input(cancel(STOPPED))
 
-  if (onGrowth) agent.subscribe(onGrowth)
-  stopping.signal.addEventListener('abort', stop)
+  signal.addEventListener('abort', stop)
   agent.input(...inputs)
-  await agent.settled().finally(() => stopping.signal.removeEventListener('abort', stop))
+  await agent.settled().finally(() => signal.removeEventListener('abort', stop))
+}
 
-  if (ending?.message === STOPPED) throw stopping.signal.reason
-  return { trace, ms: performance.now() - began - waitedMs }
+/** A follow-up that a hook has queued would take the place of the turn that is to come. */
+function withoutQueued({ inbox }: State): Draft[] {
+  return inbox.items
+    .filter(({ kind }) => kind === 'followup')
+    .map(({ id }) => ({ type: 'inbox/remove', data: { id } }))
 }
 
 /** Waits out a rate limit, and stops the experiment if it has reached its cap. */
@@ -108,11 +156,18 @@ export async function awaitTurn({ pace, budget, stopping }: Shared, wait = sleep
   if (budget.reached) stopping.abort(new Error(budget.reached))
 }
 
-function answer({ id: callId, decision }: Call, { isApproved, fallback }: Shared): Draft {
+function answer(call: Call, { resultFor }: Job, { isApproved }: Shared): Draft | undefined {
+  const { id: callId, decision } = call
   if (decision?.kind === 'ask')
     return { type: 'approval/answer', data: { callId, approved: isApproved } }
 
-  const result =
-    fallback === undefined ? failure('Nobody is there to give this result.') : success(fallback)
-  return { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
+  const result = resultFor?.(asCalled(call))
+  return (
+    result && { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
+  )
+}
+
+/** With the arguments that the tool would be given, after any hook. */
+function asCalled({ name, arguments: written, decision }: Call): NamedCall {
+  return { name, arguments: decision?.kind === 'wait' ? decision.arguments : written }
 }

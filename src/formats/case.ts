@@ -15,7 +15,10 @@ const objectSchema = recordOf(z.unknown(), 'Expected an object of variables')
 export const casesSchema = z.array(
   z
     .unknown()
-    .refine((value) => !isMessageList(value), 'It is a message list, which cannot be run yet')
+    .refine(
+      (value) => !isMessageList(value),
+      'It is a message list. Give it as the "history" of a case with "vars"',
+    )
     .pipe(objectSchema),
 )
 
@@ -68,8 +71,7 @@ export type LongCase = CaseScript & {
 
 /** The fields of the long form that describe a case, and change nothing about its runs. */
 const LABELS = ['description', 'tags', 'metadata']
-/** The fields that make a case a conversation. */
-const CONVERSATION = ['history', 'turns', 'user']
+const SCRIPT_FIELDS = Object.keys(scriptSchema.shape)
 const LABEL_COLUMN = /^__(description|metric|metadata)/i
 /** promptfoo's columns that change what is sent, or how it is graded. */
 const OPTION_COLUMN = /^__(prefix|suffix|threshold|providerOutput|config)/i
@@ -198,9 +200,9 @@ export type Use = 'sent' | 'checked' | 'unused'
 export function assertRunnable(written: Case, useOf: (column: string) => Use): void {
   const isLong = isLongForm(written)
   const fields = isLong ? Object.keys(written) : []
-  const other = fields.find((field) => !['vars', 'assert', ...LABELS].includes(field))
+  const known = ['vars', 'assert', ...LABELS, ...SCRIPT_FIELDS]
+  const other = fields.find((field) => !known.includes(field))
 
-  if (other && CONVERSATION.includes(other)) throw new Error(noConversation(other))
   if (other) throw new Error(`A case with "vars" has no field "${other}".`)
 
   for (const [column, value] of Object.entries(valuesOf(written))) {
@@ -209,10 +211,6 @@ export function assertRunnable(written: Case, useOf: (column: string) => Use): v
     if (isLong && typeof value === 'string' && value.startsWith('file://'))
       throw new Error(`"${column}" names a file, which is not read. Put its text in the case.`)
   }
-}
-
-function noConversation(field: string): string {
-  return `"${field}" cannot be run yet. A case is one message.`
 }
 
 function problemWith(column: string, value: unknown, use: Use): string | undefined {
@@ -225,11 +223,11 @@ function problemWith(column: string, value: unknown, use: Use): string | undefin
   // One that is written as text may be meant as text, such as a chat to sum up.
   const isMisread = use === 'unused' || (use === 'sent' && typeof value !== 'string')
   if (isMisread && isMessageList(value))
-    return `"${column}" holds a message list, which cannot be run yet. A case is one message.`
+    return `"${column}" holds a message list. Give it as "history", beside "vars".`
   if (use !== 'unused') return undefined
 
-  if (CONVERSATION.includes(name) && structureIn(value) instanceof Object)
-    return noConversation(column)
+  if (SCRIPT_FIELDS.includes(name) && structureIn(value) instanceof Object)
+    return `"${column}" is read as a column, which nothing uses. Put it beside "vars".`
   if (name === 'assert' || name === 'asserts' || name === 'assertions' || /^_expected/.test(name))
     return `Nothing would check "${column}". Name the column __expected, or give a list under "assert".`
   return undefined

@@ -3,6 +3,13 @@ import * as z from 'zod'
 /** A run is `unscored` if it completed, and nothing was checked. */
 const statusSchema = z.enum(['pass', 'fail', 'error', 'unscored'])
 
+/** With `isError`, the assertion could not be checked, and neither holds nor fails. */
+const checkedSchema = z.object({
+  holds: z.boolean(),
+  reason: z.string().optional(),
+  isError: z.boolean().optional(),
+})
+
 /** How one run of an experiment went. */
 export const resultSchema = z.object({
   /** Stands for all that the run depended on, so it stays valid while the rest of the experiment changes. */
@@ -13,7 +20,7 @@ export const resultSchema = z.object({
   /** Why it did not pass. */
   reason: z.string().optional(),
   /** How each of its case's assertions went, in their order. Absent if none was tried. */
-  checks: z.array(z.object({ holds: z.boolean(), reason: z.string().optional() })).optional(),
+  checks: z.array(checkedSchema).optional(),
   /** The user's own verdict, which counts in place of `status`. */
   overruled: z.enum(['pass', 'fail']).optional(),
   /** The call at which the run stands until it is given a result. Its status is then `error`. */
@@ -21,7 +28,7 @@ export const resultSchema = z.object({
   /** The run itself broke, as against its grading, so it has to be run again. */
   isBroken: z.boolean().optional(),
   output: z.string(),
-  /** What was said in each turn, cut short. Absent if the case sends one written message. */
+  /** What was said in each turn, cut short. Absent unless the case can have several. */
   turns: z
     .array(z.object({ user: z.string(), reply: z.string(), isSimulated: z.boolean().optional() }))
     .optional(),

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest'
-import { planGrid } from '../experiments/grid'
+import { layOutGrid, planGrid, runnablePart } from '../experiments/grid'
 import { summarise } from '../experiments/report'
 import { runExperiment } from '../experiments/runner'
 import { parseExperiment } from '../formats/experiment-file'
@@ -33,9 +33,11 @@ export async function bench(handle) {
     },
   }
 
-  async function run({ agent, ...file }, options) {
+  /** With `isLenient` it skips blank and refused cases, as the app does. */
+  async function run({ agent, ...file }, { isLenient, ...options } = {}) {
+    const plan = isLenient ? (experiment) => runnablePart(layOutGrid(experiment)) : planGrid
     const model = { baseUrl: server.baseUrl, id: 'm', ...agent?.model }
-    const grid = planGrid(
+    const grid = plan(
       parseExperiment({
         prompt: 'Go',
         agent: { retry: { firstDelayMs: 0 }, ...agent, model },

@@ -20,9 +20,11 @@ export const mock = defineKind(mockSchema, {
 })
 
 export async function runMock(mocked: Case, signal: AbortSignal): Promise<ToolOutput> {
-  const { result, images = [], isError = false, delayMs } = mocked
-  if (delayMs) await sleep(delayMs, signal)
+  if (mocked.delayMs) await sleep(mocked.delayMs, signal)
+  return mockedOutput(mocked)
+}
 
+export function mockedOutput({ result, images = [], isError = false }: Case): ToolOutput {
   const content: Content = images.map((image) => ({ type: 'image', ...image }))
   return { content: [{ type: 'text', text: asText(result) }, ...content], isError }
 }

@@ -20,6 +20,7 @@ const REPLACEMENTS = new Map([
   ['rewind', 'Went back to an earlier message'],
   ['rewritten', 'The agent rewrote its history'],
   ['supplied', 'The agent brought earlier messages along'],
+  ['history', "The case's history"],
   ['round', 'Cleared the messages for a fresh round'],
 ])
 
@@ -99,6 +100,8 @@ function describeCoreEvent<T extends CoreType>({ type, data }: Draft<T>): string
 }
 
 export function describeSource({ kind, plugin, label, via }: Source): string {
+  if (kind === 'user' && label) return label
+
   const what = label ?? (via && INPUT_NAMES[via])
   return [kind === 'user' ? 'you' : plugin, what].filter(Boolean).join(' · ')
 }

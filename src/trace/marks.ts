@@ -44,6 +44,11 @@ const REPLACEMENTS: Record<string, Mark> = {
     tone: 'plain',
     meaning: 'The request came with these messages, which no request of this run had made.',
   },
+  history: {
+    title: 'History',
+    tone: 'plain',
+    meaning: 'The case gave the model these earlier messages. They are no steps of this run.',
+  },
   round: {
     title: 'Fresh round',
     tone: 'plain',

@@ -9,6 +9,9 @@ import type { LogEvent } from '../log/events'
  */
 export type UserAction = 'edit' | 'setting' | 'input'
 
+/** These replacements happened in the tool that wrote an imported log, or are a case's history. */
+const NO_EDITS = ['rewind', 'rewritten', 'supplied', 'history']
+
 /** What the user did by an event, given the state just after it. Pausing and stepping are none of these. */
 export function userActionOf(event: LogEvent, state: State): UserAction | undefined {
   if (!event.input) return undefined
@@ -23,8 +26,7 @@ export function userActionOf(event: LogEvent, state: State): UserAction | undefi
     case 'plan/revise':
       return 'edit'
     case 'surface/replace':
-      // These happened in the tool that wrote an imported log.
-      return ['rewind', 'rewritten', 'supplied'].includes(data.reason) ? undefined : 'edit'
+      return NO_EDITS.includes(data.reason) ? undefined : 'edit'
     case 'tool/decision': {
       const isManual = state.turn?.step?.calls.find(({ id }) => id === data.callId)?.manual
       return isManual && data.decision.kind === 'answer' ? 'input' : 'edit'

@@ -18,6 +18,7 @@ import { isPast } from '../../base/stores/cursor'
 import { useView } from '../../base/stores/session'
 import { inspect } from '../../base/stores/shown-session'
 import { MarkIcon } from '../marks/mark-icon'
+import { CaseHistory } from './case-history'
 import { Countdown } from './countdown'
 import { RetryTurn } from './retry-turn'
 import { RowActions, type RowProps, Tags } from './row-parts'
@@ -32,7 +33,7 @@ export function MessageRow({ span, session }: RowProps<MessageSpan>): ReactNode 
 
   return (
     <div className={source.kind === 'user' ? 'bubble' : 'reply'}>
-      {isBubble && source.via !== 'followup' && (
+      {isBubble && (source.via !== 'followup' || source.label) && (
         <small className="muted">{describeSource(source)}</small>
       )}
       {isBubble ? (
@@ -90,6 +91,9 @@ export function MarkRow({ span, session }: RowProps<MarkSpan>): ReactNode {
         <MarkIcon span={span} />
         {isWaiting ? <Countdown until={request.notBefore} /> : <span>{describeEvent(start)}</span>}
       </button>
+      {start.type === 'surface/replace' && start.data.reason === 'history' && (
+        <CaseHistory event={start} />
+      )}
       {isLastEnd && span.mark.tone === 'error' && <RetryTurn trace={view.trace} />}
     </>
   )
