@@ -74,6 +74,9 @@ test.describe('an imported run', () => {
     await page.keyboard.press('Escape')
     await expect(find).toBeHidden()
     await expect(app.call('README.md')).toBeFocused()
+
+    await app.button('Find').click()
+    await expect(find.getByRole('searchbox')).toBeFocused()
   })
 
   test('lists the files that it and its sub-agent changed, each with its step', async ({

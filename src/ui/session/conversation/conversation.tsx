@@ -7,7 +7,6 @@ import { useView } from '../../base/stores/session'
 import { useShownSession } from '../../base/stores/shown-session'
 import { isHeld } from '../../base/stores/status'
 import { Composer } from './composer'
-import { FindButton } from './find/find-button'
 import { useFinding, useFindShortcut } from './find/finding'
 import { useOpened } from './opened'
 import { type Line, outlineOf } from './outline'
@@ -27,7 +26,6 @@ export function Conversation(): ReactNode {
 
   return (
     <section ref={panel} className="conversation" aria-label="Conversation">
-      <FindButton />
       {isFinding && <Find panel={panel} />}
       <Rows />
       <Waiting />

@@ -1,17 +1,29 @@
+import './find-button.css'
 import type { ReactNode } from 'react'
 import { Button } from '../../../base/controls/button'
 import { useSession } from '../../../base/stores/session'
 import { openFind } from './finding'
 
-export function FindButton(): ReactNode {
-  const isEmpty = useSession(({ view }) => view.trace.head.turns === 0)
-  if (isEmpty) return null
+interface WithFindButtonProps {
+  /** The conversation's tab is the one on show. */
+  readonly isShown: boolean
+  readonly children: ReactNode
+}
+
+/** Puts Find at the end of a row of tabs, which may itself hold nothing but tabs. */
+export function WithFindButton({ isShown, children }: WithFindButtonProps): ReactNode {
+  const hasBegun = useSession(({ view }) => view.trace.head.turns > 0)
 
   return (
-    <div className="find-button">
-      <Button look="quiet" title="Find in the conversation (Ctrl+F)" onClick={openFind}>
-        Find
-      </Button>
+    <div className="panel with-find">
+      {children}
+      <div className="panel-header">
+        {isShown && hasBegun && (
+          <Button look="quiet" title="Find in the conversation (Ctrl+F)" onClick={openFind}>
+            Find
+          </Button>
+        )}
+      </div>
     </div>
   )
 }
