@@ -40,3 +40,8 @@ export function traceOfCalls(steps, start = 1_000_000) {
   items.push({ kind: 'reply', content: textContent('Done.'), began: time, time: time + 1000 })
   return new Trace(toLog({ items }, 'test').log)
 }
+
+/** A sub-agent that the call `callId` started, and that made these calls. */
+export function subAgentOf(name, callId, steps, start = undefined) {
+  return { id: `id of ${name}`, name, callId, trace: traceOfCalls(steps, start), subAgents: [] }
+}

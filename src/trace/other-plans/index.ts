@@ -29,6 +29,8 @@ interface Revision {
 class PlanReader {
   readonly #revisions: Revision[] = []
   #linesRead = 0
+  /** The list at the end of the log, wherever the cursor is. */
+  readonly #latest = new TaskList()
   #list = new TaskList()
   #applied = 0
   #plan: OtherPlan | undefined
@@ -43,6 +45,10 @@ class PlanReader {
       if (event?.type === 'tool/result') this.#read(event)
     }
     return this.#revisions
+  }
+
+  get hasTasks(): boolean {
+    return this.revisions.length > 0 && !this.#latest.isEmpty
   }
 
   planAt(at: number): OtherPlan | undefined {
@@ -69,18 +75,22 @@ class PlanReader {
 
     const read = PLAN_TOOLS.get(call.start.data.name)
     const change = read?.(fieldsOf(tryJson(argumentsUsed(call, seq))), textOf(data.content))
-    if (change) this.#revisions.push({ seq, call, change })
+    if (!change) return
+
+    this.#revisions.push({ seq, call, change })
+    this.#latest.apply(change, call)
   }
 }
 
 const readerOf = memoize((trace: Trace) => new PlanReader(trace))
 
-/** Whether the agent plans as ours does, or keeps a list of its own anywhere in the log. */
+/**
+ * Whether the agent plans as ours does, or has tasks on a list of its own as the log ends.
+ * Hand-offs and sub-agents alone are no plan: they say less of a run than its overview does.
+ */
 export function hasPlan(trace: Trace): boolean {
   const { head } = trace
-  return (
-    strategyOf(head) === 'plan' || planOf(head) !== undefined || firstListed(trace) !== undefined
-  )
+  return strategyOf(head) === 'plan' || planOf(head) !== undefined || readerOf(trace).hasTasks
 }
 
 /** The call with which another agent began its list. */

@@ -52,6 +52,13 @@ test('a tool that only shares its name with a plan tool makes no plan', () => {
   expect(hasPlan(trace)).toBe(false)
 })
 
+test('a list that was emptied is no plan, though the cursor can still go back to it', () => {
+  const trace = traceOfCalls([todos({ Read: 'pending' }), todos({})])
+
+  expect(hasPlan(trace)).toBe(false)
+  expect(linesAt(trace, startOf(trace, 2))).toEqual(['Read: pending'])
+})
+
 test('a list is as it stood at the cursor, whichever way the cursor moves', () => {
   const trace = traceOfCalls([
     todos({ Read: 'in_progress', Fix: 'pending' }),

@@ -61,6 +61,10 @@ export class TaskList {
     }))
   }
 
+  get isEmpty(): boolean {
+    return this.#current.size === 0
+  }
+
   get #current(): Map<string, Task> {
     return this.hasIds ? this.#byId : this.#whole
   }

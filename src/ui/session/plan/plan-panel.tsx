@@ -1,10 +1,11 @@
 import './plan.css'
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { State } from '../../../agent/state'
 import { editablePlan } from '../../../plugins/plan/edit'
 import { strategyOf } from '../../../plugins/plan/settings'
 import { planSlice } from '../../../plugins/plan/state'
+import { firstListed } from '../../../trace/other-plans'
+import { handOffsIn } from '../../../trace/other-plans/hand-offs'
 import { Button, IconButton } from '../../base/controls/button'
 import { lazyPart } from '../../base/controls/lazy-part'
 import { Empty, Panel } from '../../base/controls/panel'
@@ -12,6 +13,7 @@ import { changeAgent } from '../../base/stores/debugging'
 import { attempt } from '../../base/stores/notices'
 import { useView } from '../../base/stores/session'
 import { isHeld } from '../../base/stores/status'
+import { useSubAgents } from '../../base/stores/sub-agents'
 import { editNode } from './plan-edits'
 
 const PlanGraph = lazyPart(async () => (await import('./plan-graph')).PlanGraph, {
@@ -20,6 +22,8 @@ const PlanGraph = lazyPart(async () => (await import('./plan-graph')).PlanGraph,
 
 const NodeEditor = lazyPart(async () => (await import('./node-editor')).NodeEditor)
 
+const OtherPlans = lazyPart(async () => (await import('./other-plans')).OtherPlans)
+
 export function PlanPanel(): ReactNode {
   const view = useView()
   const { plan } = planSlice.of(view.state)
@@ -27,7 +31,7 @@ export function PlanPanel(): ReactNode {
   if (!plan) {
     return (
       <Panel name="Plan">
-        <NoPlan state={view.state} />
+        <NoGraph />
       </Panel>
     )
   }
@@ -65,8 +69,12 @@ export function PlanPanel(): ReactNode {
   )
 }
 
-function NoPlan({ state }: { readonly state: State }): ReactNode {
+function NoGraph(): ReactNode {
+  const { state, trace } = useView()
+  const hasSubAgents = useSubAgents().length > 0
+
   if (planSlice.of(state).active) return <Empty>The request is being decomposed.</Empty>
+  if (hasSubAgents || firstListed(trace) || handOffsIn(trace).length > 0) return <OtherPlans />
   if (strategyOf(state) === 'plan') return <Empty>The next turn's plan will be drawn here.</Empty>
 
   return (
