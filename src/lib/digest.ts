@@ -11,6 +11,11 @@ export function digest(...parts: Part[]): string {
   return nameOf(hashOf(parts))
 }
 
+/** As `digest`, and several times faster, for work that hashes all of a log and can wait. */
+export async function platformDigest(text: string): Promise<string> {
+  return shortName(new Uint8Array(await crypto.subtle.digest('SHA-256', utf8.encode(text))))
+}
+
 /** Reads a long beginning once. The function returned gives the digest of that and any ending. */
 export function digestAfter(beginning: Iterable<Part>): (ending: string) => string {
   const hash = hashOf(beginning)
@@ -25,5 +30,9 @@ function hashOf(parts: Iterable<Part>): Hash {
 }
 
 function nameOf(hash: Hash): string {
-  return hex.encode(hash.digest()).slice(0, 24)
+  return shortName(hash.digest())
+}
+
+function shortName(bytes: Uint8Array): string {
+  return hex.encode(bytes).slice(0, 24)
 }

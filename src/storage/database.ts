@@ -3,6 +3,7 @@ import type { ResultPart } from '../formats/file-parts'
 import type { SessionInfo } from '../formats/log-file'
 import type { Result } from '../formats/result'
 import type { SharedValue } from '../formats/shared-values'
+import type { BlockFilter, CatalogEntry, TextBlock } from './catalog/rows'
 
 /** The events in the pages that are filed under `key`, up to the seq `to`. */
 export interface Stretch {
@@ -24,6 +25,8 @@ export interface SessionRecord extends SessionInfo {
   readonly attachment?: string
   /** Set on one made of a trace that may still grow: the name that it got, and the session that has outgrown it. */
   readonly trace?: { readonly name?: string; readonly next?: string }
+  /** Set on a fork until the user names it: what it is called for as long as nothing in it is changed. */
+  readonly plainName?: string
   /** Set while a deletion can still be undone. */
   readonly deletedAt?: number
   /** It is a sub-agent that was deleted along with its parent, and comes back with it. */
@@ -97,6 +100,11 @@ export class Database extends Dexie {
   declare readonly agents: Table<SavedAgent, string>
   declare readonly experiments: Table<SavedExperiment, string>
   declare readonly results: Table<StoredResult, [string, string]>
+  /** How many events a session has, if it has grown since it was stored. It tells the catalog what to read again. */
+  declare readonly lengths: Table<{ readonly id: string; readonly length: number }, string>
+  declare readonly catalog: Table<CatalogEntry, string>
+  declare readonly textBlocks: Table<TextBlock, string>
+  declare readonly blockFilters: Table<BlockFilter, string>
 
   constructor(name = 'stepwell') {
     // A relaxed commit still survives a killed browser, and does not wait for the disk.
@@ -113,6 +121,12 @@ export class Database extends Dexie {
       pages: '[session+from], *uses',
       shared: 'id, *uses',
       pendingResults: '++',
+    })
+    this.version(4).stores({
+      lengths: 'id',
+      catalog: 'id, *blocks',
+      textBlocks: 'id',
+      blockFilters: 'id',
     })
   }
 }

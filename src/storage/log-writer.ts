@@ -41,14 +41,15 @@ export class LogWriter {
     const { length } = this.log
     const entries = this.log.entries(this.#stored)
     const tail = this.#tail && { page: this.#tail, shared: new Map() }
+    const tables = [db.sessions, db.pages, db.shared, db.lengths]
 
-    const drafts = await db.transaction('rw', db.sessions, db.pages, db.shared, async () => {
+    const drafts = await db.transaction('rw', tables, async () => {
       // Pages with no session would be out of reach, and no purge would ever free them.
       const record = await db.sessions.get(this.session)
       if (!record) throw new Error('it has been deleted')
 
       const drafts = toPages(ownKeyOf(record), entries, tail)
-      await putPages(db, drafts)
+      await Promise.all([putPages(db, drafts), db.lengths.put({ id: record.id, length })])
       return drafts
     })
 

@@ -1,5 +1,6 @@
 import { fromLine, idsIn, type Packed } from '../formats/shared-values'
 import { tryJson } from '../lib/json'
+import { eraseOrphanEntries } from './catalog/entries'
 import type { Database, Page } from './database'
 import { pagesOf } from './pages'
 import { stretchesOf } from './stretches'
@@ -9,14 +10,17 @@ import { stretchesOf } from './stretches'
  * It also erases what an unfinished import has left, so it must not run beside an import.
  */
 export async function purgeDeleted(db: Database, time: number): Promise<void> {
-  await db.transaction('rw', db.sessions, db.pages, db.shared, db.pendingResults, async () => {
+  await db.transaction('rw', db.tables, async () => {
     const deleted = await db.sessions.where('deletedAt').below(time).toArray()
     // Without its record, a session that `stepwell attach` still offers would be copied afresh.
     const erased = deleted.filter(({ attachment }) => attachment === undefined)
-    await db.pendingResults.clear()
-    if (erased.length === 0) return
+    const ids = erased.map(({ id }) => id)
 
-    await db.sessions.bulkDelete(erased.map(({ id }) => id))
+    await db.pendingResults.clear()
+    await db.sessions.bulkDelete(ids)
+    await db.lengths.bulkDelete(ids)
+    await eraseOrphanEntries(db)
+    if (erased.length === 0) return
 
     const usedTo = new Map<string, number>()
     for (const { key, to } of (await db.sessions.toArray()).flatMap(stretchesOf)) {

@@ -1,7 +1,7 @@
-import { hex } from '@scure/base'
 import type { ResultPart } from '../formats/file-parts'
 import type { Prefix, SessionInfo } from '../formats/log-file'
 import { sizeOf } from '../formats/shared-values'
+import { platformDigest } from '../lib/digest'
 import { type Entry, endOf } from '../log/log'
 import type { Database, Stretch } from './database'
 import { type PageDraft, putPages, toPages } from './pages'
@@ -90,9 +90,7 @@ export class Staging {
     if (!this.#open) return
 
     const { log } = this.#open
-    // Every page of an import is hashed, and the platform does that several times faster than `digest`.
-    const bytes = new TextEncoder().encode(this.#open.chain + draft.page.lines)
-    const chain = hex.encode(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)))
+    const chain = await platformDigest(this.#open.chain + draft.page.lines)
     const known = this.#known.get(chain)
     this.#open.chain = chain
 

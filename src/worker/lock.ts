@@ -49,8 +49,13 @@ export async function demand(
 }
 
 export async function isLocked(id: string): Promise<boolean> {
+  return (await lockedAmong([id])).length > 0
+}
+
+export async function lockedAmong(ids: readonly string[]): Promise<string[]> {
   const { held = [] } = await navigator.locks.query()
-  return held.some(({ name }) => name === lockName(id))
+  const names = new Set(held.map(({ name }) => name))
+  return ids.filter((id) => names.has(lockName(id)))
 }
 
 export async function holdForLife(): Promise<string> {
