@@ -43,16 +43,16 @@ async function fork(db, id, length, from = lead) {
 test('deleting a session takes its sub-agents along, and Undo brings them back', async () => {
   const db = await family()
 
-  expect([await markDeleted(db, lead, 5), await namesIn(db)]).toEqual([[scout], []])
-  await unmarkDeleted(db, lead)
+  expect([await markDeleted(db, [lead], 5), await namesIn(db)]).toEqual([[scout], []])
+  await unmarkDeleted(db, [lead])
   expect(await namesIn(db)).toEqual(['Lead', 'Scout'])
 })
 
 test('Undo does not bring back a sub-agent that was deleted by itself', async () => {
   const db = await family()
-  await markDeleted(db, scout, 4)
-  await markDeleted(db, lead, 5)
-  await unmarkDeleted(db, lead)
+  await markDeleted(db, [scout], 4)
+  await markDeleted(db, [lead], 5)
+  await unmarkDeleted(db, [lead])
 
   expect(await namesIn(db)).toEqual(['Lead'])
 })
@@ -63,11 +63,11 @@ test('a sub-agent stays for as long as a fork from after its call does', async (
   await fork(db, 'After', callSeq + 1)
   await fork(db, 'Again', callSeq + 1, 'After')
 
-  for (const id of [lead, 'After']) await markDeleted(db, id, 5)
+  for (const id of [lead, 'After']) await markDeleted(db, [id], 5)
   await purgeDeleted(db, 6)
   expect(await namesIn(db)).toEqual(['Again', 'Before', 'Scout'])
 
-  await markDeleted(db, 'Again', 7)
+  await markDeleted(db, ['Again'], 7)
   expect(await namesIn(db)).toEqual(['Before'])
 })
 
@@ -75,7 +75,7 @@ test('deleting a fork leaves the sub-agents of its parent', async () => {
   const db = await family()
   await fork(db, 'After', log.length)
 
-  expect(await markDeleted(db, 'After', 5)).toEqual([])
+  expect(await markDeleted(db, ['After'], 5)).toEqual([])
 })
 
 test('an exported fork takes along the sub-agents it shares, and has them once where it is imported', async () => {
@@ -109,5 +109,5 @@ test('a child that 0.2.0 stored is a sub-agent, and a replay of that time is not
   await store(db, 'ab-0-1-at-4', log, { parent: { id: 'ab-0-at-9', length: 0 } })
   await store(db, crypto.randomUUID(), log, { parent: { id: 'ab-0-at-9', length: 0 } })
 
-  expect(await markDeleted(db, 'ab-0-at-9', 5)).toEqual(['ab-0-1-at-4'])
+  expect(await markDeleted(db, ['ab-0-at-9'], 5)).toEqual(['ab-0-1-at-4'])
 })

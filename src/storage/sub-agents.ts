@@ -23,15 +23,20 @@ export async function subAgentsStartedBy(
   return started.length > 0 ? started.map((record) => record.id) : undefined
 }
 
-/** Marks a session as deleted, and with it the sub-agents that no other session has. Gives their ids. */
-export function markDeleted(db: Database, id: string, deletedAt: number): Promise<string[]> {
+/** Marks sessions as deleted, and with them the sub-agents that no other session has. Gives their ids. */
+export function markDeleted(
+  db: Database,
+  ids: readonly string[],
+  deletedAt: number,
+): Promise<string[]> {
   return db.transaction('rw', db.sessions, async () => {
     const subAgents = subAgentsIn(await listSessions(db))
     const keepers = new Map<SessionRecord, number>()
     for (const record of [...subAgents.values()].flat())
       keepers.set(record, (keepers.get(record) ?? 0) + 1)
 
-    const gone = new Set([id])
+    const chosen = new Set(ids)
+    const gone = new Set(ids)
     for (const record of recordsUnder(gone, subAgents)) {
       keepers.set(record, (keepers.get(record) ?? 0) - 1)
       if (keepers.get(record) === 0) gone.add(record.id)
@@ -40,18 +45,18 @@ export function markDeleted(db: Database, id: string, deletedAt: number): Promis
     await db.sessions.bulkUpdate(
       Array.from(gone, (key) => ({
         key,
-        changes: { deletedAt, wentWithParent: key !== id || undefined },
+        changes: { deletedAt, wentWithParent: !chosen.has(key) || undefined },
       })),
     )
-    return [...gone].slice(1)
+    return [...gone].slice(chosen.size)
   })
 }
 
 /** Undoes a deletion. A sub-agent that the user had deleted by itself stays deleted. */
-export function unmarkDeleted(db: Database, id: string): Promise<void> {
+export function unmarkDeleted(db: Database, ids: readonly string[]): Promise<void> {
   return db.transaction('rw', db.sessions, async () => {
     const subAgents = subAgentsIn((await db.sessions.toArray()).map(mended))
-    const back = new Set([id])
+    const back = new Set(ids)
 
     for (const record of recordsUnder(back, subAgents))
       if (record.wentWithParent) back.add(record.id)

@@ -210,8 +210,8 @@ export class WorkerApi {
   }
 
   /** The tab that runs the session sees this in the database, and stops it. Gives the sub-agents that went too. */
-  async remove(id: string): Promise<string[]> {
-    const subAgents = await markDeleted(this.#db, id, Date.now())
+  async remove(...ids: string[]): Promise<string[]> {
+    const subAgents = await markDeleted(this.#db, ids, Date.now())
 
     setTimeout(() => this.purge(), PURGE_AFTER_MS + 1000)
     return subAgents
@@ -221,8 +221,8 @@ export class WorkerApi {
     return purge(this.#db)
   }
 
-  async restore(id: string): Promise<void> {
-    await unmarkDeleted(this.#db, id)
+  async restore(...ids: string[]): Promise<void> {
+    await unmarkDeleted(this.#db, ids)
   }
 
   async exportFile(id: string, options: ExportOptions): Promise<ExportedFile> {

@@ -5,6 +5,7 @@ import { EXPORT_FORMATS, type ExportFormat } from '../formats/export/names'
 import { NO_LINE } from '../formats/export/openai'
 import type { LogFile } from '../formats/log-file'
 import { groupBy } from '../lib/group-by'
+import { count } from '../lib/numbers'
 import { Log } from '../log/log'
 import { BackupWriter, damagedName } from '../storage/backup'
 import type { Database, SessionRecord } from '../storage/database'
@@ -17,8 +18,8 @@ import { toBlob } from './to-blob'
 
 export interface ExportOptions {
   readonly format: ExportFormat
-  /** Everything, as a session log, is a backup. */
-  readonly scope: 'session' | 'family' | 'everything'
+  /** Everything, as a session log, is a backup. A list has the ids of the sessions to export. */
+  readonly scope: 'session' | 'family' | 'everything' | readonly string[]
   readonly masks: readonly string[]
 }
 
@@ -51,8 +52,7 @@ export async function exportFile(
     if (scope === 'session') return []
     throw error
   })
-  const chosen =
-    scope === 'session' ? [record] : scope === 'family' ? familyOf(record, listed) : listed
+  const chosen = chosenBy(scope, record, listed)
   const { records, roots } = inTreeOrder(withSubAgents(chosen, listed))
 
   async function* sessions(): AsyncGenerator<LogFile> {
@@ -68,7 +68,23 @@ export async function exportFile(
 
   const isLines = format === 'atif' && roots > 1
   const extension = isLines ? 'jsonl' : EXPORT_FORMATS[format].extension
+  if (typeof scope !== 'string' && chosen.length > 1) title = count(chosen.length, 'session')
+
   return { file, title, extension, report: masks.report() }
+}
+
+function chosenBy(
+  scope: ExportOptions['scope'],
+  record: SessionRecord,
+  listed: readonly SessionRecord[],
+): readonly SessionRecord[] {
+  if (scope === 'session') return [record]
+  if (scope === 'family') return familyOf(record, listed)
+  if (scope === 'everything') return listed
+
+  // Oldest first, so that a fork follows its parent.
+  const ids = new Set(scope)
+  return listed.filter(({ id }) => ids.has(id)).reverse()
 }
 
 /** A damaged session goes out as far as it can be read, under a name that says so. */

@@ -8,6 +8,7 @@ import { planOf } from '../../../plugins/plan/state'
 import { describeModel } from '../../../providers/apis'
 import { totalsOf } from '../../../trace/totals'
 import { Trace } from '../../../trace/trace'
+import type { SessionRecord } from '../../../worker/api'
 import { Dialog } from '../../base/controls/dialog'
 import { Facts } from '../../base/controls/facts'
 import { Empty } from '../../base/controls/panel'
@@ -40,10 +41,58 @@ const MEASURES: Record<string, (trace: Trace) => string> = {
   Time: ({ elapsed }) => formatDuration(elapsed),
 }
 
-async function readTrace(id: string): Promise<Trace> {
-  return new Trace(new Log(await worker.read(id)))
+/** A session's trace as it is now, once it has been read. */
+function useTrace(id: string | undefined): Trace | undefined {
+  const [trace, setTrace] = useState<Trace>()
+
+  useEffect(() => {
+    let isCurrent = true
+    if (id)
+      attempt(worker.read(id).then((entries) => isCurrent && setTrace(new Trace(new Log(entries)))))
+
+    return () => {
+      isCurrent = false
+      setTrace(undefined)
+    }
+  }, [id])
+
+  return trace
 }
 
+function Frame({ children }: { readonly children: ReactNode }): ReactNode {
+  return (
+    <Dialog
+      size="wide"
+      title="Compare"
+      description="Two sessions side by side, from where they diverge."
+    >
+      {children}
+    </Dialog>
+  )
+}
+
+interface PairProps {
+  readonly left: SessionRecord
+  readonly right: SessionRecord
+}
+
+export function ComparePairDialog({ left, right }: PairProps): ReactNode {
+  const other = useTrace(left.id)
+  const trace = useTrace(right.id)
+  const view = useMemo(() => trace && { trace }, [trace])
+
+  return (
+    <Frame>
+      <div className="compare-row">
+        <b className="clip">{nameOf(left)}</b>
+        <b className="clip">{nameOf(right)}</b>
+      </div>
+      {other && view && <Comparison other={other} view={view} />}
+    </Frame>
+  )
+}
+
+/** Compares the session on screen with one that the user chooses. */
 export function CompareDialog(): ReactNode {
   const id = useSession((store) => store.id)
   const others = useSessionList((store) => store.records).filter((record) => record.id !== id)
@@ -53,24 +102,11 @@ export function CompareDialog(): ReactNode {
       (record.parent?.id === id && !record.parent.kind),
   )
   const [otherId, setOtherId] = useState((relative ?? others[0])?.id)
-  const [other, setOther] = useState<Trace>()
-
-  useEffect(() => {
-    let isCurrent = true
-    if (otherId) attempt(readTrace(otherId).then((trace) => isCurrent && setOther(trace)))
-
-    return () => {
-      isCurrent = false
-      setOther(undefined)
-    }
-  }, [otherId])
+  const other = useTrace(otherId)
+  const view = useView()
 
   return (
-    <Dialog
-      size="wide"
-      title="Compare"
-      description="Two sessions side by side, from where they diverge."
-    >
+    <Frame>
       {otherId === undefined ? (
         <Empty>There is no other session yet. Fork this one, change something, and run on.</Empty>
       ) : (
@@ -89,13 +125,18 @@ export function CompareDialog(): ReactNode {
           <b className="clip">{nameOf(currentRecord())} (this session)</b>
         </div>
       )}
-      {other && <Comparison other={other} />}
-    </Dialog>
+      {other && <Comparison other={other} view={view} />}
+    </Frame>
   )
 }
 
-function Comparison({ other }: { readonly other: Trace }): ReactNode {
-  const view = useView()
+interface ComparisonProps {
+  readonly other: Trace
+  /** A new object stands for each change to its trace. */
+  readonly view: { readonly trace: Trace }
+}
+
+function Comparison({ other, view }: ComparisonProps): ReactNode {
   const { shared, pairs } = useMemo(() => align(other, view.trace), [other, view])
 
   const measures = (trace: Trace): Record<string, string> =>

@@ -1,26 +1,30 @@
 import { type ReactNode, useState } from 'react'
 import { EXPORT_FORMATS, EXPORT_NAMES, type ExportFormat } from '../../../formats/export/names'
+import { count } from '../../../lib/numbers'
 import type { ExportOptions } from '../../../worker/api'
 import { Dialog, DialogFoot } from '../../base/controls/dialog'
 import { EditorField, SelectField } from '../../base/controls/fields'
 import { closeDialog } from '../../base/stores/screen'
 import { saveExport } from './save-export'
 
-const SCOPES: Record<ExportOptions['scope'], string> = {
+type Scope = Extract<ExportOptions['scope'], string>
+
+const SCOPES: Record<Scope, string> = {
   session: 'This session',
   family: 'This session and all its forks',
   everything: 'Everything',
 }
 
-export function ExportDialog(): ReactNode {
+/** With `ids`, it exports those sessions, and offers no other choice of them. */
+export function ExportDialog({ ids }: { readonly ids?: readonly string[] }): ReactNode {
   const [format, setFormat] = useState<ExportFormat>('jsonl')
-  const [scope, setScope] = useState<ExportOptions['scope']>('family')
+  const [scope, setScope] = useState<Scope>('family')
   const [masks, setMasks] = useState('')
 
   const start = async (): Promise<void> => {
     const areAllFound = await saveExport({
       format,
-      scope,
+      scope: ids ?? scope,
       masks: masks
         .split('\n')
         .map((line) => line.trim())
@@ -31,14 +35,19 @@ export function ExportDialog(): ReactNode {
   }
 
   return (
-    <Dialog title="Export" description="Your keys and secrets are always masked.">
-      <SelectField<ExportOptions['scope']>
-        label="Sessions"
-        options={['session', 'family', 'everything']}
-        nameOf={(which) => SCOPES[which]}
-        value={scope}
-        onChange={setScope}
-      />
+    <Dialog
+      title={ids ? `Export ${count(ids.length, 'session')}` : 'Export'}
+      description="Your keys and secrets are always masked."
+    >
+      {!ids && (
+        <SelectField<Scope>
+          label="Sessions"
+          options={['session', 'family', 'everything']}
+          nameOf={(which) => SCOPES[which]}
+          value={scope}
+          onChange={setScope}
+        />
+      )}
       <SelectField
         label="Format"
         options={EXPORT_NAMES}

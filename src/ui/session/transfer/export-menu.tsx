@@ -10,7 +10,7 @@ import { useSession } from '../../base/stores/session'
 import { agentOf } from '../../base/stores/sessions'
 import { saveExport } from './save-export'
 
-const ExportDialog = lazyPart(async () => (await import('./export-dialog')).ExportDialog)
+export const ExportDialog = lazyPart(async () => (await import('./export-dialog')).ExportDialog)
 
 /** Earlier prompts stay behind, since whoever gets the file may not be meant to see them. */
 function saveAgent(): void {

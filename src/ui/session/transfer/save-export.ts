@@ -7,7 +7,8 @@ import { worker } from '../../base/stores/worker'
 /** Gives false if one of the strings to mask was not found. */
 export async function saveExport(options: ExportOptions): Promise<boolean> {
   // The click that starts an export may be the one that saves a field.
-  const id = await inOrder(() => useSession.getState().id)
+  const shown = await inOrder(() => useSession.getState().id)
+  const [id = shown] = typeof options.scope === 'string' ? [] : options.scope
   const { file, title, extension, report } = await worker.exportFile(id, options)
 
   download(file, title, extension)
