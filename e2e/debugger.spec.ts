@@ -197,7 +197,7 @@ test('retries are forks, nested under their parent, and compared from where they
   await app.choose('Retry with another model', 'other')
   await app.finished('Found by other')
   expect([requests.length, sent().model]).toEqual([4, 'other'])
-  await expect(page.locator('.session-row[data-depth="2"]')).toHaveText('Fork at step 2')
+  await expect(page.locator('.session-row[data-depth="2"]')).toHaveText('Model: other at step 2')
 
   await app.choose('More', 'Compare')
   await expect(page.getByRole('dialog')).toContainText('They share their first 2 items.')

@@ -283,7 +283,10 @@ test('an agent edited in the past forks once, when asked, with the latest breakp
   await app.button('Continue').click()
 
   await expect(app.status).toHaveText('Paused before tool · lookup')
-  await expect(page.getByRole('navigation').getByRole('link')).toHaveText(['Go', 'Fork at step 1'])
+  await expect(page.getByRole('navigation').getByRole('link')).toHaveText([
+    'Go',
+    'System prompt changed',
+  ])
 })
 
 test('a later message that is edited from an early stop is the one that changes', async ({

@@ -15,6 +15,7 @@ import { setKnownKeys, setSecretKeeper } from './base/stores/admit'
 import { savedAddresses } from './base/stores/attachments'
 import { keepBodySecret } from './base/stores/body-secrets'
 import { enableConnections, reloadConnections } from './base/stores/connections'
+import { watchForkNames } from './base/stores/debugging'
 import { shareGrants, useGrants } from './base/stores/grants'
 import { watchLibrary } from './base/stores/library'
 import { followRoute } from './base/stores/navigation'
@@ -46,6 +47,7 @@ attempt(enableConnections())
 attempt(followRoute())
 watchSessionList()
 watchSubAgents()
+watchForkNames()
 connectAttachments()
 watchLibrary()
 watchPresses()

@@ -8,7 +8,7 @@ import type { PastStop } from '../debugger/history'
 import type { AgentChange } from '../formats/agent-changes'
 import { type AgentFile, agentIn, configure } from '../formats/agent-file'
 import type { Grants } from '../formats/grants'
-import type { Prefix, SessionInfo } from '../formats/log-file'
+import type { Prefix } from '../formats/log-file'
 import { isSubAgent } from '../formats/sub-agents'
 import type { Draft } from '../log/events'
 import type { Entry, Log } from '../log/log'
@@ -170,7 +170,11 @@ export class WorkerApi {
     const log = forkLog(parent, length, Date.now(), { ...changes, edit })
     const base = this.#open.storedPrefix(id, Math.min(length, parent.length))
     const subAgents = await subAgentsStartedBy(this.#db, id, parent, length)
-    const forked = await this.#add({ name, parent: { id, length }, subAgents }, log, base)
+    const forked = await this.#add(
+      { name, plainName: name, parent: { id, length }, subAgents },
+      log,
+      base,
+    )
 
     this.#open.expect(forked, log)
     return forked
@@ -206,7 +210,14 @@ export class WorkerApi {
   }
 
   async rename(id: string, name: string): Promise<void> {
-    await this.#db.sessions.update(id, { name })
+    await this.#db.sessions.update(id, { name, plainName: undefined })
+  }
+
+  /** Does nothing once the user has named the fork, in any tab. */
+  async nameFork(id: string, name: string): Promise<void> {
+    await this.#db.sessions.update(id, (record) => {
+      if (record.plainName !== undefined) Object.assign(record, { name })
+    })
   }
 
   /** The tab that runs the session sees this in the database, and stops it. Gives the sub-agents that went too. */
@@ -259,7 +270,7 @@ export class WorkerApi {
     throw new Error('This session is open in another tab. Choose Take over, or fork it.')
   }
 
-  async #add(info: Omit<SessionInfo, 'id'>, log: Log, base?: Prefix): Promise<string> {
+  async #add(info: Omit<SessionRecord, 'id'>, log: Log, base?: Prefix): Promise<string> {
     const id = crypto.randomUUID()
     const now = Date.now()
 

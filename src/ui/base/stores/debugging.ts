@@ -10,7 +10,7 @@ import { priceChanges, saveSettings } from './connections'
 import { isPast, stopAfter, visit } from './cursor'
 import { attempt } from './notices'
 import { inOrder, select, useSession, whenCurrent } from './session'
-import { agentOf, openSession, useSessionList } from './sessions'
+import { agentOf, currentRecord, openSession, useSessionList } from './sessions'
 import { forkPoint, statusOf } from './status'
 import { assertSaved, mayDiscard } from './unsaved'
 import { worker } from './worker'
@@ -70,8 +70,27 @@ function forkName(place: string): string {
   const { id } = useSession.getState()
   const siblings = useSessionList
     .getState()
-    .records.filter(({ parent, name }) => parent?.id === id && name?.startsWith('Fork'))
+    .records.filter(
+      ({ parent, name, plainName = name }) => parent?.id === id && plainName?.startsWith('Fork'),
+    )
   return `Fork ${siblings.length > 0 ? `${siblings.length + 1} ` : ''}at ${place}`
+}
+
+/** Keeps the name of the fork on screen up with what the user changes in it, until they name it themselves. */
+export function watchForkNames(): void {
+  let seen = ''
+
+  useSession.subscribe(({ id, view: { trace }, opened }) => {
+    const state = `${id} ${trace.userActions.size}`
+    if (state === seen || opened?.id !== id || opened.plainName === undefined) return
+
+    const record = currentRecord() ?? opened
+    seen = state
+    import('./fork-names')
+      .then(({ nameFork }) => nameFork(record, trace))
+      // The fork keeps the name that it has, and the next change tries again.
+      .catch(() => {})
+  })
 }
 
 /** The past never changes: input there goes to a fork. */
