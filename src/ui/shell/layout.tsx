@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/shallow'
 import { Boundary } from '../base/controls/boundary'
 import { lazyPart } from '../base/controls/lazy-part'
 import { hrefOf } from '../base/stores/route'
-import { usePreferences, useScreen } from '../base/stores/screen'
+import { type Page, usePreferences, useScreen } from '../base/stores/screen'
 import { useUnlessTyping } from '../base/stores/unsaved'
 import { SessionScreen } from '../session/session-screen'
 import { Rail } from './rail/rail'
@@ -14,6 +14,8 @@ const ExperimentsPage = lazyPart(
 )
 
 const AttachPage = lazyPart(async () => (await import('../attach/attach-page')).AttachPage)
+
+const SessionsPage = lazyPart(async () => (await import('./sessions/sessions-page')).SessionsPage)
 
 const Drawer = lazyPart(async () => (await import('./drawer/drawer')).Drawer, {
   isSoonNeeded: true,
@@ -32,15 +34,28 @@ const drawer = (
   </Boundary>
 )
 
+function screenOf(page: Page, visits: number): ReactNode {
+  if ('sessions' in page)
+    return (
+      <Boundary key="sessions">
+        <SessionsPage page={page} />
+      </Boundary>
+    )
+
+  return (
+    <Boundary key={`${hrefOf(page)} ${visits}`}>
+      {'attach' in page ? <AttachPage /> : <ExperimentsPage id={page.experiment} />}
+    </Boundary>
+  )
+}
+
 export function Layout(): ReactNode {
   const isNarrow = useUnlessTyping(useSyncExternalStore(onResize, () => narrow.matches))
   const { page, visits } = useScreen(useShallow(({ page, visits }) => ({ page, visits })))
   const isDrawerOpen = usePreferences((preferences) => preferences.isDrawerOpen)
 
   const screen = page ? (
-    <Boundary key={`${hrefOf(page)} ${visits}`}>
-      {'attach' in page ? <AttachPage /> : <ExperimentsPage id={page.experiment} />}
-    </Boundary>
+    screenOf(page, visits)
   ) : (
     <SessionScreen sessionList={isNarrow && drawer} onOpenPalette={openPalette} />
   )

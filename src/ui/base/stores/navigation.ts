@@ -1,5 +1,6 @@
 import { starterAgent } from '../../../formats/agent-file'
 import { messageOf } from '../../../lib/errors'
+import { admit } from './admit'
 import { moveCursor } from './cursor'
 import { loadExample, runExample } from './examples'
 import { dismissError, notify } from './notices'
@@ -41,9 +42,7 @@ async function showRoute(): Promise<void> {
   if (page) {
     // An address holds a token, which the browser's history should not keep.
     writeRoute(page, 'replace')
-    // A page leads back to the open session, and can start an experiment from it, so there must be one.
-    if (!useSession.getState().id)
-      await showSession((await worker.latest()) ?? (await worker.create(starterAgent)))
+    if (!useSession.getState().id) await showLatestBehindPage()
     if (attach) await (await import('./attach')).openAddress(attach)
     return
   }
@@ -58,13 +57,23 @@ async function showRoute(): Promise<void> {
   return latest ? openSession(latest, 'replace') : newSession('replace')
 }
 
-function pageOf({ experiment, attach }: Route): Page | undefined {
+/** A page leads back to the open session, and can start an experiment from it, so there must be one. */
+export async function showLatestBehindPage(): Promise<void> {
+  await showSession((await worker.latest()) ?? (await worker.create(starterAgent)))
+}
+
+function pageOf({ experiment, attach, sessions, sort }: Route): Page | undefined {
+  if (sessions !== undefined) return { sessions, sort }
   if (attach !== undefined) return { attach: '' }
   return experiment === undefined ? undefined : { experiment }
 }
 
 export function openAttachScreen(): void {
   if (mayDiscard()) location.hash = hrefOf({ attach: '' })
+}
+
+export function openSessionsScreen(query = ''): void {
+  if (mayDiscard()) location.hash = hrefOf({ sessions: admit(query) })
 }
 
 async function importServed(name: string): Promise<void> {

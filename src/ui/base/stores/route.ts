@@ -8,6 +8,10 @@ export interface Route {
   readonly experiment?: string
   /** Empty for the Attach screen. In the URL that `stepwell attach` prints, it is its address. */
   readonly attach?: string
+  /** What the Sessions screen searches for, which may be nothing. */
+  readonly sessions?: string
+  /** The column that its table is sorted by, after a minus sign if the largest come first. */
+  readonly sort?: string
 }
 
 export function readRoute(): Route {
@@ -19,6 +23,8 @@ export function readRoute(): Route {
     at: /^\d+$/.test(at) ? Number(at) : undefined,
     experiment: params.get('experiment') ?? undefined,
     attach: params.get('attach') ?? undefined,
+    sessions: params.get('sessions') ?? undefined,
+    sort: params.get('sort') ?? undefined,
     open: params.get('open') ?? undefined,
     example: params.get('example') ?? undefined,
   }

@@ -5,8 +5,14 @@ import { admit, useKnownKeys } from './admit'
 
 export type InspectorTab = 'Summary' | 'Request' | 'Diff' | 'State' | 'Raw'
 
+export interface TablePage {
+  /** What is searched for. */
+  readonly sessions: string
+  readonly sort?: string
+}
+
 /** A screen that takes the session's place. An empty id stands for the list of experiments. */
-export type Page = { readonly experiment: string } | { readonly attach: '' }
+export type Page = { readonly experiment: string } | { readonly attach: '' } | TablePage
 
 interface Screen {
   readonly dialog: ReactElement | undefined

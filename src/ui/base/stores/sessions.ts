@@ -6,11 +6,11 @@ import { settingsToCarry } from '../../../debugger/state'
 import { type AgentFile, agentIn, starterAgent } from '../../../formats/agent-file'
 import { keptAgent } from '../../../formats/kept-agent'
 import { memoize } from '../../../lib/memoize'
-import { count } from '../../../lib/numbers'
 import type { Draft } from '../../../log/events'
 import { withSettingsOf } from '../../../providers/model'
 import type { SessionRecord } from '../../../worker/api'
-import { attempt, notify } from './notices'
+import { afterPress } from '../presses'
+import { attempt } from './notices'
 import { writeRoute } from './route'
 import { usePreferences, useScreen } from './screen'
 import { selectEvent, showSession, useSession, whenCurrent } from './session'
@@ -20,7 +20,11 @@ import { worker } from './worker'
 export const useSessionList = create<{ records: readonly SessionRecord[] }>(() => ({ records: [] }))
 
 export function watchSessionList(): void {
-  attempt(worker.watchList(proxy((records) => useSessionList.setState({ records }))))
+  const receive = async (records: readonly SessionRecord[]): Promise<void> => {
+    await afterPress()
+    useSessionList.setState({ records })
+  }
+  attempt(worker.watchList(proxy(receive)))
 }
 
 export function nameOf(record: SessionRecord | undefined): string {
@@ -144,21 +148,4 @@ export function newSession(how?: 'replace'): Promise<void> {
 
 export function newBlankSession(how?: 'replace'): Promise<void> {
   return startAgent(starterAgent, how)
-}
-
-export async function deleteSession(record: SessionRecord): Promise<void> {
-  if (useSession.getState().id === record.id && !mayDiscard()) return
-  const subAgents = await worker.remove(record.id)
-
-  if ([record.id, ...subAgents].includes(useSession.getState().id)) {
-    const latest = await worker.latest()
-    await (latest ? openSession(latest, 'replace') : newBlankSession('replace'))
-  }
-
-  const undo = async (): Promise<void> => {
-    await worker.restore(record.id)
-    await openSession(record.id)
-  }
-  const along = subAgents.length > 0 ? `, with ${count(subAgents.length, 'sub-agent')}` : ''
-  notify({ text: `Deleted “${nameOf(record)}”${along}.`, undo })
 }

@@ -1,6 +1,9 @@
 import './drawer.css'
+import { TextSearch } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
+import { Button } from '../../base/controls/button'
 import { ShowOlder } from '../../base/controls/show-older'
+import { openSessionsScreen } from '../../base/stores/navigation'
 import { nameOf, useSessionList } from '../../base/stores/sessions'
 import { SessionRow } from './session-row'
 import { nestSessions } from './tree'
@@ -35,6 +38,11 @@ export function Drawer(): ReactNode {
         {rows.length === 0 && query && <li className="empty">No session has that name.</li>}
         {rows.length > shown && <ShowOlder onClick={() => setShown(shown + PAGE)} />}
       </ul>
+      {query.trim() && (
+        <Button icon={TextSearch} onClick={() => openSessionsScreen(query)}>
+          Search the full text
+        </Button>
+      )}
     </nav>
   )
 }

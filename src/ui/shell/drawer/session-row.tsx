@@ -2,11 +2,12 @@ import { Bot, CornerDownRight } from 'lucide-react'
 import { memo, type ReactNode, useState } from 'react'
 import { isSubAgent } from '../../../formats/sub-agents'
 import { MoreMenu } from '../../base/controls/menu'
+import { deleteSessions } from '../../base/stores/deleting'
 import { attempt } from '../../base/stores/notices'
 import { hrefOf } from '../../base/stores/route'
 import { useScreen } from '../../base/stores/screen'
 import { useSession } from '../../base/stores/session'
-import { deleteSession, nameOf } from '../../base/stores/sessions'
+import { nameOf } from '../../base/stores/sessions'
 import { worker } from '../../base/stores/worker'
 import type { TreeRow } from './tree'
 
@@ -29,7 +30,7 @@ export const SessionRow = memo(function SessionRow({ record, depth }: TreeRow): 
 
   const rename = (text: string): void => {
     setRenaming(false)
-    if (text.trim()) attempt(worker.rename(record.id, text.trim()))
+    if (text.trim() && text.trim() !== name) attempt(worker.rename(record.id, text.trim()))
   }
 
   if (renaming) {
@@ -52,7 +53,7 @@ export const SessionRow = memo(function SessionRow({ record, depth }: TreeRow): 
 
   const items = [
     { label: 'Rename', run: () => setRenaming(true) },
-    { label: 'Delete', run: () => attempt(deleteSession(record)) },
+    { label: 'Delete', run: () => attempt(deleteSessions([record])) },
   ]
 
   return (

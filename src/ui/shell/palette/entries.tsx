@@ -4,7 +4,7 @@ import { chooseImport } from '../../base/import/importing'
 import { fork } from '../../base/stores/debugging'
 import { EXAMPLES, loadExample, runExample } from '../../base/stores/examples'
 import { openExperiment } from '../../base/stores/experiments'
-import { openAttachScreen } from '../../base/stores/navigation'
+import { openAttachScreen, openSessionsScreen } from '../../base/stores/navigation'
 import { attempt } from '../../base/stores/notices'
 import { showDialog, switchTheme, useScreen } from '../../base/stores/screen'
 import { useSession } from '../../base/stores/session'
@@ -21,6 +21,7 @@ const APP: readonly MenuItem[] = [
   { label: 'Add connection', run: () => showDialog(<ConnectionDialog />) },
   { label: 'Import', run: () => chooseImport('files') },
   { label: 'Import a folder', run: () => chooseImport('folder') },
+  { label: 'Sessions', hint: 'Search, sort and compare', run: () => openSessionsScreen() },
   { label: 'Experiments', run: () => openExperiment() },
   { label: 'Attach', run: openAttachScreen },
   { label: 'Agents', run: () => showDialog(<LibraryDialog />) },

@@ -8,6 +8,7 @@ import {
   PanelLeft,
   Plug,
   Plus,
+  Table2,
   Upload,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -16,7 +17,7 @@ import { Button } from '../../base/controls/button'
 import { FileButton } from '../../base/controls/file-button'
 import { chooseImport, importAll } from '../../base/import/importing'
 import { openExperiment } from '../../base/stores/experiments'
-import { openAttachScreen } from '../../base/stores/navigation'
+import { openAttachScreen, openSessionsScreen } from '../../base/stores/navigation'
 import { attempt } from '../../base/stores/notices'
 import {
   showDialog,
@@ -40,6 +41,13 @@ export function Rail({ hasDrawer }: { readonly hasDrawer: boolean }): ReactNode 
       <img src="icon.svg" alt="Stepwell" />
       <Button icon={Plus} aria-label="New session" onClick={() => attempt(newSession())}>
         New
+      </Button>
+      <Button
+        icon={Table2}
+        aria-current={currentIf('sessions')}
+        onClick={() => openSessionsScreen()}
+      >
+        Sessions
       </Button>
       {hasDrawer && (
         <Button
