@@ -82,7 +82,7 @@ function SpanSummary({ span }: { readonly span: Span }): ReactNode {
       <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} />
       <Actions stop={stop?.seq}>
         {span.kind === 'request' && <RequestActions span={span} />}
-        <NoteButton span={span} />
+        <NoteButton span={span} isCompact={span.kind === 'request'} />
         {span.kind === 'call' && <CallActions span={span} />}
       </Actions>
       <SpanNotes span={span} />
