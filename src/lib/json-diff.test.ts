@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { canonicalJson } from './json'
-import { jsonDiff, textsOf } from './json-diff'
+import { jsonDiff, rarestFirst, textsOf } from './json-diff'
 import { readContainer } from './json-node'
 
 const json = (value) => (typeof value === 'string' ? value : JSON.stringify(value))
@@ -139,4 +139,15 @@ test('a value that is only written another way is said to be so, and no part cou
       expect(kinds.length > 0).toBe(before !== after)
     }),
   )
+})
+
+test('one changed field can be listed before the many items that were removed ahead of it', () => {
+  const changes = jsonDiff('{"messages":[1,2,3],"model":"a"}', '{"messages":[],"model":"b"}')
+
+  expect(rarestFirst(changes).map(({ path }) => path)).toEqual([
+    'model',
+    'messages[0]',
+    'messages[1]',
+    'messages[2]',
+  ])
 })

@@ -135,6 +135,16 @@ function isRespaced(pairs: readonly Pair[]): boolean {
   )
 }
 
+export function verbOf({ before, after }: ValueChange): 'changed' | 'added' | 'removed' {
+  if (before && after) return 'changed'
+  return after ? 'added' : 'removed'
+}
+
+/** An order in which a thousand removed messages do not bury the one tool that changed after them. */
+export function rarestFirst(changes: readonly ValueChange[]): ValueChange[] {
+  return [...groupBy(changes, verbOf).values()].sort((a, b) => a.length - b.length).flat()
+}
+
 /** The two sides of a change as texts to compare. They are never the same. */
 export function textsOf({ before, after }: ValueChange): { before: string; after: string } {
   if (before?.kind === 'string' && after?.kind === 'string')

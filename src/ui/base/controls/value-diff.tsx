@@ -4,8 +4,10 @@ import { groupBy } from '../../../lib/group-by'
 import {
   type JsonChange,
   jsonDiff,
+  rarestFirst,
   textsOf,
   type ValueChange,
+  verbOf,
   type WritingChange,
 } from '../../../lib/json-diff'
 import { count } from '../../../lib/numbers'
@@ -15,6 +17,8 @@ import { type DiffProps, DiffView } from './diff-view'
 
 const PARTS_AT_A_TIME = 20
 const NAMED_PLACES = 3
+/** The parts share the rows that are drawn at first, and each gets at least a few. */
+const FIRST_ROWS = { all: 200, least: 10 }
 
 const WRITINGS: Record<WritingChange['kind'], string> = {
   order: 'The keys are in another order',
@@ -29,7 +33,9 @@ export function ValueDiff({ before, after }: DiffProps): ReactNode {
   if (!changes?.length) return <DiffView before={before} after={after} />
 
   const parts = changes.filter((change) => change.kind === 'value')
-  const tally = [...groupBy(parts, verbOf)].map(([verb, { length }]) => `${length} ${verb}`)
+  const tally = [...groupBy(parts, verbOf)].map(
+    ([verb, { length }]) => `${length.toLocaleString('en')} ${verb}`,
+  )
 
   return (
     <div className="value-diff">
@@ -49,11 +55,6 @@ export function ValueDiff({ before, after }: DiffProps): ReactNode {
       )}
     </div>
   )
-}
-
-function verbOf({ before, after }: ValueChange): string {
-  if (before && after) return 'changed'
-  return after ? 'added' : 'removed'
 }
 
 function Writings({ changes }: { readonly changes: readonly JsonChange[] }): ReactNode {
@@ -77,14 +78,16 @@ function Writings({ changes }: { readonly changes: readonly JsonChange[] }): Rea
 
 function Parts({ parts }: { readonly parts: readonly ValueChange[] }): ReactNode {
   const [limit, setLimit] = useState(PARTS_AT_A_TIME)
+  const listed = parts.length > PARTS_AT_A_TIME ? rarestFirst(parts) : parts
+  const rows = Math.max(FIRST_ROWS.least, Math.floor(FIRST_ROWS.all / parts.length))
 
   return (
     <>
-      {Array.from(parts.slice(0, limit).entries(), ([place, change]) => (
-        <Part key={`${place} ${change.path}`} change={change} />
+      {Array.from(listed.slice(0, limit).entries(), ([place, change]) => (
+        <Part key={`${place} ${change.path}`} change={change} firstRows={rows} />
       ))}
       {parts.length > limit && (
-        <Button onClick={() => setLimit(limit * 4)}>
+        <Button onClick={() => setLimit(limit + PARTS_AT_A_TIME)}>
           Show more ({count(parts.length - limit, 'part')} left)
         </Button>
       )}
@@ -92,7 +95,12 @@ function Parts({ parts }: { readonly parts: readonly ValueChange[] }): ReactNode
   )
 }
 
-function Part({ change }: { readonly change: ValueChange }): ReactNode {
+interface PartProps {
+  readonly change: ValueChange
+  readonly firstRows: number
+}
+
+function Part({ change, firstRows }: PartProps): ReactNode {
   const texts = useMemo(() => textsOf(change), [change])
   const path = change.path || 'The whole value'
 
@@ -104,7 +112,7 @@ function Part({ change }: { readonly change: ValueChange }): ReactNode {
           {[oneLine(change.name, 60), verbOf(change)].filter(Boolean).join(' · ')}
         </small>
       </figcaption>
-      <DiffView {...texts} />
+      <DiffView {...texts} firstRows={firstRows} />
     </figure>
   )
 }
