@@ -5,6 +5,12 @@ test('arguments are told by their values, and flags last, by name', () => {
   expect(glance('{"all": false, "path": "a.ts", "line": 3}')).toBe('a.ts · 3 · all: false')
 })
 
+test('a list of objects is told by its values too', () => {
+  expect(glance('{"plan": [{"step": "Look", "status": "done"}, {"step": "Fix"}]}')).toBe(
+    'Look · done · Fix',
+  )
+})
+
 test('a long path keeps its end, and a short one and an address stay whole', () => {
   const command = 'cat /home/me/shop/src/a.ts /etc/hosts http://a.test/b/c/d/e'
 

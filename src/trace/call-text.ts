@@ -2,6 +2,10 @@ import { tryJson } from '../lib/json'
 import { oneLine } from '../lib/shorten'
 import { asText } from '../tools/output'
 
+const PARSED_CHARS = 20_000
+/** Enough for a list of objects in a field, such as the items of a plan. */
+const GLANCE_DEPTH = 3
+
 const LEADING_FOLDERS = /(?<=^|\s)\/(?:[^\s/]+\/){2,}(?=[^\s/]+\/[^\s/]+(?:\s|$))/g
 
 /** What Codex puts before a command's output. */
@@ -13,15 +17,22 @@ const CAUSE = /^(?:[\w.]*(?:Error|Exception)|error(?:\[\w+\])?|fatal): .*|^FAIL(
 
 /** A call's arguments on one line. The values alone read faster than JSON, but a flag needs its name. */
 export function glance(text: string): string {
-  const input = text.length < 2000 ? tryJson(text) : undefined
+  const input = text.length < PARSED_CHARS ? tryJson(text) : undefined
   if (!(input instanceof Object)) return withShortPaths(oneLine(text))
 
-  const entries = Object.entries(input)
-  const values = entries.flatMap(([, value]) => (typeof value === 'boolean' ? [] : asText(value)))
-  const flags = entries.flatMap(([name, value]) =>
+  const fields = fieldsIn(input, 1)
+  const values = fields.flatMap(([, value]) => (typeof value === 'boolean' ? [] : asText(value)))
+  const flags = fields.flatMap(([name, value]) =>
     typeof value === 'boolean' ? `${name}: ${value}` : [],
   )
   return withShortPaths(oneLine([...values, ...flags].join(' · ')))
+}
+
+/** The fields of an object, with those of the objects and lists in it in their place. */
+function fieldsIn(input: object, depth: number): [string, unknown][] {
+  return Object.entries(input).flatMap(([name, value]): [string, unknown][] =>
+    value instanceof Object && depth < GLANCE_DEPTH ? fieldsIn(value, depth + 1) : [[name, value]],
+  )
 }
 
 /** A result on one line. A failed command's cause often comes after much else, and is given alone. */

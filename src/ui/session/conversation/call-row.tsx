@@ -41,7 +41,8 @@ export function CallRow({ span, session }: RowProps<CallSpan>): ReactNode {
   )
   const edits = editsMade(span, session) ?? asked
   const paths = edits.map(({ path }) => path).join(', ')
-  const [nth, same] = placeAmongSame(trace, span, at)
+  const words = useMemo(() => withShortPaths(paths) || glance(text), [paths, text])
+  const repeat = <SameCall span={span} session={session} />
 
   // A diff says all that the result of an edit would.
   const isDiffEnough = edits.length > 0 && state !== 'error' && !trace.isEdited(span, at)
@@ -54,25 +55,36 @@ export function CallRow({ span, session }: RowProps<CallSpan>): ReactNode {
         <button type="button" className="call mono" onClick={() => inspect(session.id, span)}>
           <span className="row">
             <span className="clip">
-              <b>{name}</b> {withShortPaths(paths) || glance(text)}
+              <b>{name}</b> {words}
             </span>{' '}
             {edits.length > 0 && <LineCounts edits={edits} />}
             {gist?.kind === 'length' && <small>{gist.text}</small>}
             {state === 'error' && <span className="tag bad">failed</span>}
-            {same > 1 && (
-              <span className="tag" title="Calls with this tool and these arguments">
-                same call, {nth} of {same}
-              </span>
-            )}
+            {gist?.kind !== 'words' && repeat}
             <Tags span={span} session={session} />
           </span>
-          {gist?.kind === 'words' && <span className="clip result">→ {gist.text}</span>}
+          {gist?.kind === 'words' && (
+            <span className="row">
+              <span className="clip result">→ {gist.text}</span> {repeat}
+            </span>
+          )}
           {result && <Images content={result.content} />}
         </button>
         {edits.length > 0 && <EditDiffs edits={edits} />}
       </div>
       {held && <HeldCall call={held} />}
     </>
+  )
+}
+
+function SameCall({ span, session: { trace, at } }: RowProps<CallSpan>): ReactNode {
+  const [nth, same] = placeAmongSame(trace, span, at)
+  if (same < 2) return null
+
+  return (
+    <span className="tag" title="Calls with this tool and these arguments">
+      same call, {nth} of {same}
+    </span>
   )
 }
 
