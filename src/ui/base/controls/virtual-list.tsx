@@ -49,10 +49,13 @@ export function VirtualList({
     },
   })
 
+  const isInView = (index: number): boolean =>
+    list.range !== null && index >= list.range.startIndex && index <= list.range.endIndex
+
   const bringIntoView = useEffectEvent((_cause: unknown) => {
     following.current = reveal === undefined
     if (reveal === undefined) scrollToEnd()
-    else list.scrollToIndex(reveal)
+    else list.scrollToIndex(reveal, { align: isInView(reveal) ? 'auto' : 'center' })
   })
   useEffect(() => bringIntoView(revealFor), [revealFor])
 
