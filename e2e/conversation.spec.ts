@@ -58,7 +58,8 @@ test.describe('an imported run', () => {
     await fold.click()
     await expect(app.call('m1.py')).toBeInViewport()
     await expect(app.call('m200.py')).toHaveCount(0)
-    await fold.click()
+    await app.button('Fold everything').click()
+    await expect(app.call('m1.py')).toHaveCount(0)
 
     await page.keyboard.press('Control+f')
     await find.getByRole('searchbox').fill('needle')
@@ -77,6 +78,16 @@ test.describe('an imported run', () => {
 
     await app.button('Find').click()
     await expect(find.getByRole('searchbox')).toBeFocused()
+  })
+
+  test('opens the fold of a step that is chosen in the Overview, and marks its row', async ({
+    app,
+  }) => {
+    await app.tab('Overview')
+    await app.region('Overview').getByRole('slider').press('Home')
+
+    await expect(app.conversation.locator('[data-selected=true]')).toContainText('m1.py')
+    await expect(app.call('m1.py')).toBeInViewport()
   })
 
   test('lists the files that it and its sub-agent changed, each with its step', async ({

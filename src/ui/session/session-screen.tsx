@@ -6,7 +6,7 @@ import { type Tab, Tabbed } from '../base/controls/panel'
 import { type Pane, Split } from '../base/controls/split'
 import { useSession } from '../base/stores/session'
 import { Conversation } from './conversation/conversation'
-import { WithFindButton } from './conversation/find/find-button'
+import { WithConversationTools } from './conversation/tools'
 import { ChangedCount } from './files/changed-count'
 import { Inspector } from './inspector/inspector'
 import { PlanPanel } from './plan/plan-panel'
@@ -99,8 +99,8 @@ function Panels({ tabs }: { readonly tabs: readonly Tab[] }): ReactNode {
   const [shown, setShown] = useState('Conversation')
 
   return (
-    <WithFindButton isShown={shown === 'Conversation'}>
+    <WithConversationTools isShown={shown === 'Conversation'}>
       <Tabbed label="Panels" tabs={tabs} shown={shown} onShow={setShown} />
-    </WithFindButton>
+    </WithConversationTools>
   )
 }

@@ -7,9 +7,11 @@ interface OpenedStore {
   readonly opened: Opened
   /** The row to keep in view, by its span or its key. With none, the conversation follows its end. */
   readonly target: { readonly row: Span | string } | undefined
+  /** The row that shows the selection, which may be a step or an event with no row of its own. */
+  readonly selected: Span | undefined
 }
 
-const CLOSED: OpenedStore = { opened: new Set(), target: undefined }
+const CLOSED: OpenedStore = { opened: new Set(), target: undefined, selected: undefined }
 
 /** What is open in the shown session's conversation. It outlasts a look at another tab. */
 export const useOpened = create(() => CLOSED)
@@ -33,6 +35,10 @@ export function setOpen(key: string, parts: readonly (Span | string)[], isOpen: 
   useOpened.setState({ opened, target: { row: key } })
 }
 
+export function closeAll(): void {
+  useOpened.setState({ opened: CLOSED.opened, target: undefined })
+}
+
 /** Lets go of the row that the user last opened or found. A selected row stays in view. */
 export function followEnd(): void {
   if (!useSession.getState().selection) useOpened.setState({ target: undefined })
@@ -44,6 +50,8 @@ useSession.subscribe(({ id, view, selection }, before) => {
   if (selection === before.selection) return
 
   const row = selection && rowShowing({ id, ...view, subAgents: [] }, selection.seq, selection.span)
+  useOpened.setState({ selected: row })
+
   if (row) revealRow(row)
   else useOpened.setState({ target: undefined })
 })

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { contentAt } from '../../../trace/span'
-import { useSession } from '../../base/stores/session'
 import { SpanNotes } from '../notes/span-notes'
 import { FoldRow, SubAgentRow } from './branch-rows'
 import { CallRow } from './call-row'
 import { useFinding } from './find/finding'
+import { useOpened } from './opened'
 import type { Line, SpanLine } from './outline'
 import { MarkRow, MessageRow, NodeRow } from './plain-rows'
 import { ReplyRow } from './reply-row'
@@ -45,7 +45,7 @@ function Nested({
 }
 
 function SpanRow({ line: { kind, span, session } }: { readonly line: SpanLine }): ReactNode {
-  const isSelected = useSession((store) => store.selection?.span === span)
+  const isSelected = useOpened(({ selected }) => selected === span)
   const isFound = useFinding(({ row }) => row === span)
 
   return (

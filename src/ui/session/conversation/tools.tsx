@@ -1,27 +1,32 @@
-import './find-button.css'
+import './tools.css'
+import { ChevronsDownUp } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Button } from '../../../base/controls/button'
-import { useSession } from '../../../base/stores/session'
-import { openFind } from './finding'
+import { Button, IconButton } from '../../base/controls/button'
+import { useSession } from '../../base/stores/session'
+import { openFind } from './find/finding'
+import { closeAll } from './opened'
 
-interface WithFindButtonProps {
+interface ToolsProps {
   /** The conversation's tab is the one on show. */
   readonly isShown: boolean
   readonly children: ReactNode
 }
 
-/** Puts Find at the end of a row of tabs, which may itself hold nothing but tabs. */
-export function WithFindButton({ isShown, children }: WithFindButtonProps): ReactNode {
+/** Puts the conversation's buttons at the end of a row of tabs, which may itself hold nothing but tabs. */
+export function WithConversationTools({ isShown, children }: ToolsProps): ReactNode {
   const hasBegun = useSession(({ view }) => view.trace.head.turns > 0)
 
   return (
-    <div className="panel with-find">
+    <div className="panel with-tools">
       {children}
       <div className="panel-header">
         {isShown && hasBegun && (
-          <Button look="quiet" title="Find in the conversation (Ctrl+F)" onClick={openFind}>
-            Find
-          </Button>
+          <>
+            <IconButton icon={ChevronsDownUp} label="Fold everything" onClick={closeAll} />
+            <Button look="quiet" title="Find in the conversation (Ctrl+F)" onClick={openFind}>
+              Find
+            </Button>
+          </>
         )}
       </div>
     </div>
