@@ -3,7 +3,11 @@ import { expect, expectAccessible, test } from './app'
 
 const CORS = { 'access-control-allow-origin': '*' }
 
-test('a model is found on this computer, and answers', async ({ app, page, context }) => {
+test('a question to the demo model goes to a model that is found on this computer', async ({
+  app,
+  page,
+  context,
+}) => {
   const server = await serve((response) => say(response, 'Ottawa.'))
   const asked = []
 
@@ -28,7 +32,9 @@ test('a model is found on this computer, and answers', async ({ app, page, conte
     'Open your own run',
     'Connect a model',
   ])
-  await app.button('Choose a provider').click()
+  await app.send('What is the capital of Canada?')
+  await app.finished('scripted demo model')
+  await app.button('Connect a model').click()
 
   const dialog = page.getByRole('dialog')
   await expect(dialog).toBeVisible()
@@ -39,8 +45,7 @@ test('a model is found on this computer, and answers', async ({ app, page, conte
   await expect(dialog).toContainText('Nothing answers at localhost:8080')
   await expectAccessible(page)
 
-  await app.button('qwen3').click()
-  await app.send('What is the capital of Canada?')
+  await app.opening(() => app.button('qwen3').click())
   await app.finished('Ottawa.')
   expect(server.requests.map(({ body }) => JSON.parse(body))).toMatchObject([
     {

@@ -7,6 +7,7 @@ import { lazyPart } from '../../base/controls/lazy-part'
 import { LongText } from '../../base/controls/long-text'
 import { useSession } from '../../base/stores/session'
 import { inspect } from '../../base/stores/shown-session'
+import { ConnectOffer } from './connect-offer'
 import { RowActions, type RowProps, Tags } from './row-parts'
 
 const Markdown = lazyPart(async () => (await import('./markdown')).Markdown, {
@@ -55,6 +56,7 @@ export function ReplyRow({ span, session }: RowProps<RequestSpan>): ReactNode {
       {finish === 'interrupted' && <span className="tag">interrupted</span>}
       <Tags span={span} session={session} />
       {!streaming && <RowActions sessionId={session.id} span={span} text={text} />}
+      {!streaming && <ConnectOffer span={span} />}
     </div>
   )
 }
