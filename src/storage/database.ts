@@ -125,7 +125,7 @@ export class Database extends Dexie {
     this.version(4).stores({
       lengths: 'id',
       catalog: 'id, *blocks',
-      textBlocks: 'id',
+      textBlocks: 'id, chars',
       blockFilters: 'id',
     })
   }

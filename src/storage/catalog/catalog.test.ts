@@ -4,7 +4,16 @@ import { success } from '../../agent/tool'
 import { editEvents } from '../../debugger/edits'
 import { configure } from '../../formats/agent-file'
 import { textContent } from '../../log/message'
-import { backUp, database, dump, erase, longRun, store, storeFork } from '../../testing/database'
+import {
+  backUp,
+  database,
+  dump,
+  erase,
+  longRun,
+  longText,
+  store,
+  storeFork,
+} from '../../testing/database'
 import { calls, rig, tool } from '../../testing/rig'
 import { LogWriter } from '../log-writer'
 import { purgeDeleted } from '../purge'
@@ -177,7 +186,7 @@ test('a purge erases an entry that outlived its session', async () => {
 
 test('a session is still searched when storage has no room for its text', async () => {
   const db = database()
-  await store(db, 'a', (await runWith('Needle')).agent.log)
+  await store(db, 'a', (await runWith(longText('Needle'))).agent.log)
   vi.spyOn(db.textBlocks, 'bulkPut').mockRejectedValue(new Error('Quota exceeded'))
 
   const catalog = await catalogOf(db, 'a')

@@ -16,7 +16,7 @@ export async function putEntry(
 
     await Promise.all([
       db.catalog.put(entry),
-      db.textBlocks.bulkPut(missing.map(({ id, passages }) => ({ id, passages }))),
+      db.textBlocks.bulkPut(missing.map(({ filter, ...block }) => block)),
       db.blockFilters.bulkPut(missing.map(({ id, filter }) => ({ id, filter }))),
     ])
     await freeBlocks(db, earlier?.blocks.filter((id) => !kept.has(id)) ?? [])

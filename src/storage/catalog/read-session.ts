@@ -41,6 +41,7 @@ export async function readSession(
     blocksOf(trace).map(async (passages) => ({
       id: await platformDigest(JSON.stringify([CATALOG_VERSION, passages])),
       passages,
+      chars: passages.reduce((sum, { text }) => sum + text.length, 0),
     })),
   )
   const entry: CatalogEntry = {

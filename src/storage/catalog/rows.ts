@@ -36,6 +36,7 @@ export interface Passage {
 export interface TextBlock {
   readonly id: string
   readonly passages: readonly Passage[]
+  readonly chars: number
 }
 
 /** It tells which strings the block with its id cannot hold. */

@@ -7,6 +7,7 @@ import { markDeleted, unmarkDeleted } from '../../storage/sub-agents'
 import {
   database,
   longRun,
+  longText,
   seedDatabase,
   store,
   storeFork,
@@ -85,7 +86,7 @@ test('a later visit reads only the sessions that have grown meanwhile', async ()
 
 test('text that has gone from the cache is made again, and not missed', async () => {
   const db = database()
-  await stored(db, 'a', 'Tuesday')
+  await stored(db, 'a', longText('Tuesday'))
   const { service, finds } = visit(db)
   await finds([])
 

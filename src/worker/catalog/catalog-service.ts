@@ -130,8 +130,12 @@ export class CatalogService {
     await this.#filtersLoaded
 
     for (let left = this.#unsearched(); left.length > 0; left = this.#unsearched()) {
-      await this.#search.advance(left)
-      this.#sendSoon()
+      const search = this.#search
+      const hadHits = search.hits.size > 0
+
+      await search.advance(left)
+      if (!hadHits && search.hits.size > 0) this.#send()
+      else this.#sendSoon()
     }
 
     const isComplete = this.#unread().length === 0
