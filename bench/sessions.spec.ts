@@ -45,9 +45,13 @@ function excerpt(chars) {
   return SOURCE.slice(start, start + chars).toWellFormed()
 }
 
-/** From 5 to 200 kB of text, and 4 MB in every 400th. */
-function conversation(n) {
-  const chars = n % 400 === 7 ? 4_000_000 : 5000 * 40 ** random()
+/** How many characters the `n`th session has. */
+const SIZES = {
+  'of 1 to 4 kB': () => 1000 * 4 ** random(),
+  'of 5 to 200 kB, and five of 4 MB': (n) => (n % 400 === 7 ? 4_000_000 : 5000 * 40 ** random()),
+}
+
+function conversation(n, chars) {
   const steps = Math.min(200, Math.ceil(chars / 6000))
   const planted = PLANTED.filter(({ every }) => n % every === 0).map(({ text }) => text)
 
@@ -91,56 +95,108 @@ function timeSearch(page, query) {
   }, query)
 }
 
-test('a search through 2,000 sessions', async ({ app, page }) => {
-  const file = test.info().outputPath('sessions.jsonl')
-  const found = page.getByRole('status', { name: 'Sessions found' })
-  const untilFilled = () =>
-    page.waitForFunction(() => document.querySelector('.outcome') && performance.now())
-  const untilComplete = () =>
-    page.waitForFunction(
-      () => document.querySelector('output[aria-busy=false]') && performance.now(),
-    )
-  const used = () => page.evaluate(async () => (await navigator.storage.estimate()).usage / 1e6)
-
-  for (let n = 0; n < SESSIONS; n++) appendFileSync(file, `${JSON.stringify(conversation(n))}\n`)
-  report('2,000 sessions, their file', statSync(file).size / 1e6, 'MB')
-
-  await app.visit()
-  await load(page, file)
-  await expect(page.getByText('Imported 2,000 sessions')).toBeVisible()
-  report('storage before the first visit', await used(), 'MB')
-
-  const filling = await timed(() => app.button('Sessions').click().then(untilFilled))
-  report('first visit, to the first filled rows', filling)
-  report('first visit, to a complete index', (filling + (await timed(untilComplete))) / 1000, 's')
-  report('storage with the index', await used(), 'MB')
-
-  const [tables, fromLinks] = [[], []]
-  for (const [query, matches] of QUERIES) {
+/** The time between frames while the table scrolls by ten rows in each. */
+function timeScrolling(page) {
+  return page.evaluate(async () => {
+    const scroller = document.querySelector('.sessions-table').parentElement
     const times = []
 
-    for (let round = 0; round < 3; round++) {
-      await page.goto('about:blank')
-      await page.goto('/#sessions=')
-      tables.push(await (await untilFilled()).jsonValue())
-      await untilComplete()
+    for (let frame = 0; frame < 150; frame++) {
+      scroller.scrollTop += 410
+      times.push(await new Promise(requestAnimationFrame))
+    }
+    return times.slice(1).map((time, frame) => time - times[frame])
+  })
+}
 
-      times.push(await timeSearch(page, query))
+/** From a click on each heading until the next frame is drawn. */
+function timeSorting(page) {
+  return page.evaluate(async () => {
+    const times = []
+
+    for (const heading of document.querySelectorAll('.sessions-table th button')) {
+      const began = performance.now()
+      heading.click()
+      await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))
+      times.push(performance.now() - began)
+    }
+    return times
+  })
+}
+
+/** Waits for an element, and gives the time since the page began to load. */
+async function until(page, selector) {
+  const found = await page.waitForFunction(
+    (selector) => document.querySelector(selector) && performance.now(),
+    selector,
+  )
+  return found.jsonValue()
+}
+
+const FILLED = '.outcome'
+const COMPLETE = 'output[aria-busy=false]'
+
+async function reportFirstVisit(app) {
+  const { page } = app
+  const used = () => page.evaluate(async () => (await navigator.storage.estimate()).usage / 1e6)
+  report('storage before the first visit', await used(), 'MB')
+
+  const filling = await timed(() =>
+    app
+      .button('Sessions')
+      .click()
+      .then(() => until(page, FILLED)),
+  )
+  const reading = await timed(() => until(page, COMPLETE))
+
+  report('first visit, to the first filled rows', filling)
+  report('first visit, until all are read', (filling + reading) / 1000, 's')
+  report('storage with the catalog', await used(), 'MB')
+}
+
+/** Each round begins with a reload, and its first search comes while the filters are still being loaded. */
+async function reportSearches(page) {
+  const found = page.getByRole('status', { name: 'Sessions found' })
+  const [tables, earliest, times] = [[], [], QUERIES.map(() => [])]
+
+  for (let round = 0; round < 5; round++) {
+    await page.goto('about:blank')
+    await page.goto('/#sessions=')
+    tables.push(await until(page, FILLED))
+    earliest.push((await timeSearch(page, 'case 1234.')).whole)
+
+    for (const [nth, [query, matches]] of QUERIES.entries()) {
+      times[nth].push(await timeSearch(page, query))
       await expect(found).toHaveText(new RegExp(`^${matches.toLocaleString('en')} of`))
     }
-    await page.reload()
-    if (matches < SESSIONS) fromLinks.push(await (await untilComplete()).jsonValue())
-
-    if (matches > 0)
-      report(
-        `“${query}” after a reload, first hit`,
-        times.map(({ first }) => first),
-      )
-    report(
-      `“${query}” after a reload, all ${matches} hits`,
-      times.map(({ whole }) => whole),
-    )
   }
+
   report('a reload, to the filled table', tables)
-  report('a reload with a search in the URL, to all its hits', fromLinks)
-})
+  report('a search in the moment that the table appears', earliest)
+  for (const [nth, [query, matches]] of QUERIES.entries()) {
+    const all = (key) => times[nth].map((time) => time[key])
+
+    if (matches === SESSIONS) report(`“${query}”, the first screen of hits`, all('first'))
+    report(`“${query}”, all ${matches} hits`, all('whole'))
+  }
+}
+
+for (const [sizes, charsOf] of Object.entries(SIZES)) {
+  test(`a search through 2,000 sessions ${sizes}`, async ({ app, page }) => {
+    const file = test.info().outputPath('sessions.jsonl')
+
+    for (let n = 0; n < SESSIONS; n++)
+      appendFileSync(file, `${JSON.stringify(conversation(n, charsOf(n)))}\n`)
+    report(`2,000 sessions ${sizes}, their file`, statSync(file).size / 1e6, 'MB')
+
+    page.setDefaultTimeout(600_000)
+    await app.visit()
+    await load(page, file)
+    await expect(page.getByText('Imported 2,000 sessions')).toBeVisible()
+
+    await reportFirstVisit(app)
+    report('a frame while the table scrolls', await timeScrolling(page))
+    report('sorting by a column', await timeSorting(page))
+    await reportSearches(page)
+  })
+}
