@@ -134,6 +134,11 @@ export function appOn(page) {
       await tab('Agent')
       await region('Agent').locator('summary', { hasText: title }).click()
     },
+    /** Brings every bar of a short run into the timeline's view. */
+    async showWholeRun() {
+      const toggle = button('Whole run')
+      if ((await toggle.getAttribute('aria-pressed')) === 'false') await toggle.click()
+    },
     async review() {
       await button('Review').click()
       await button('Enable').click()

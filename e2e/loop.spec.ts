@@ -1,7 +1,10 @@
 import { refuse, say, serve } from '../src/testing/server'
 import { expect, lookupModel, test } from './app'
 
-const mark = (app, title) => app.button(title, app.region('Timeline')).last()
+async function clickMark(app, title) {
+  await app.showWholeRun()
+  await app.button(title, app.region('Timeline')).last().click()
+}
 
 test('each kind of input waits in the inbox, can be removed, and reaches the model in its time', async ({
   app,
@@ -48,7 +51,7 @@ test('a revision joins the graph, and the cursor brings back the plan before it'
   const cards = app.region('Plan').locator('.node-card')
   await expect(cards).toHaveText([/^invoice/, /^convertrev 1/, /^taxrev 1/])
 
-  await mark(app, 'Plan').click()
+  await clickMark(app, 'Plan')
   await app.button('Move the cursor here').click()
   await expect(cards).toHaveText([/^invoice/, /^tax/])
   await expect(app.region('Plan')).toContainText('Revision 0')
@@ -58,7 +61,7 @@ test('a stall has a mark, an explanation and its place in the run state', async 
   await app.visit('#example=stuck')
   await app.finished('could not find order 4711')
 
-  await mark(app, 'Stall').click()
+  await clickMark(app, 'Stall')
   await expect(app.inspector).toContainText('the stall guard cancelled it')
   await app.tab('State')
   await expect(app.inspector).toContainText('stallInjected: true')
@@ -68,13 +71,13 @@ test('pruning and summaries show what was there before and after', async ({ app 
   await app.visit('#example=overflow')
   await app.finished('€10008')
 
-  await mark(app, 'Pruned').click()
+  await clickMark(app, 'Pruned')
   await expect(app.inspector.getByRole('figure', { name: /^Before/ })).toContainText('order 220')
   await expect(app.inspector.getByRole('figure', { name: /^After/ })).toContainText(
     'characters pruned',
   )
 
-  await mark(app, 'Summarised').click()
+  await clickMark(app, 'Summarised')
   await expect(app.inspector.getByRole('figure', { name: /^After/ })).toContainText(
     '[summary of earlier messages]',
   )
@@ -85,7 +88,7 @@ test('a retry counts down, and has a mark', async ({ app, page }) => {
   await expect(page.getByRole('timer')).toHaveText(/Retrying in [0-3] s/)
   await app.finished('4 °C')
 
-  await mark(app, 'Retry').click()
+  await clickMark(app, 'Retry')
   await expect(app.inspector).toContainText('Attempt 3, after a wait of 3.0 s')
 })
 
@@ -93,12 +96,13 @@ test('a goal is reached in three rounds', async ({ app }) => {
   await app.visit('#example=goal')
   await app.finished('Every item in todo.md is ticked off.')
 
+  await app.showWholeRun()
   await expect(app.region('Timeline').locator('[data-kind=turn]')).toHaveText([
     /^Round 1/,
     /^Round 2/,
     /^Round 3/,
   ])
-  await mark(app, 'Goal over').click()
+  await clickMark(app, 'Goal over')
   await expect(app.inspector).toContainText('Goal complete')
 })
 
@@ -111,7 +115,7 @@ test('a limit has a mark and pauses the rounds until the user resumes them', asy
   await app.send('Win')
   await app.finished('Round 1 of 10, paused')
 
-  await mark(app, 'Limit').click()
+  await clickMark(app, 'Limit')
   await expect(app.inspector).toContainText('step limit of 1')
 
   await app.button('Resume rounds').click()

@@ -13,6 +13,7 @@ test('on a first visit, one click walks a plan with a fork and a join', async ({
 
   await expect(app.region('Plan')).toContainText('4 of 4 done')
   await expect(app.region('Plan').locator('.react-flow__edge')).toHaveCount(4)
+  await app.showWholeRun()
   await expect(app.button('calculate', app.region('Timeline'))).toHaveCount(3)
   await expect(app.button('Demo model (scripted)')).toBeVisible()
 
@@ -69,6 +70,7 @@ test('the inspector shows the exact body of any request', async ({ app, agentOn,
   await app.finished('The final answer.')
   await app.tab('Request')
 
+  await app.showWholeRun()
   const bars = app.region('Timeline').locator('[data-kind=request]')
   await expect(bars).toHaveCount(requests.length)
 

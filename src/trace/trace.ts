@@ -60,11 +60,6 @@ export class Trace {
     return this.#builder.elapsed
   }
 
-  /** Columns of the timeline so far. */
-  get width(): number {
-    return this.#builder.width
-  }
-
   get edits(): LogEvent[] {
     return [...this.userActions.keys()].filter((event) => this.isEdit(event))
   }

@@ -1,62 +1,89 @@
-import type { Node, NodeProps } from '@xyflow/react'
+import { StickyNote, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { contentAt, isOver, lastOf, type Span } from '../../../trace/span'
+import { formatDuration } from '../../../lib/numbers'
+import { oneLine } from '../../../lib/shorten'
+import { glance } from '../../../trace/call-text'
+import { argumentsOf } from '../../../trace/calls'
+import { isOver, isTimed, type Span } from '../../../trace/span'
 import { titleOf } from '../../../trace/title'
+import { attempt } from '../../base/stores/notices'
 import { selectSpan } from '../../base/stores/session'
+import { showEvent } from '../../base/stores/sessions'
 import { MarkIcon } from '../marks/mark-icon'
+import { CROSS_PX } from './labels'
+import type { Bar, LaneOwner, NoteMark } from './layout'
 
-const LABEL_PX = 28
-const LETTER_PX = 10
+interface BarProps {
+  readonly bar: Bar
+  readonly at: number
+  readonly isSelected: boolean
+  readonly owner: LaneOwner | undefined
+}
 
-export type BarNode = Node<{ span: Span; at: number; isSelected: boolean; width: number }, 'bar'>
-
-function Bar({ data: { span, at, isSelected, width } }: NodeProps<BarNode>): ReactNode {
-  const tone = toneOf(span)
-  const title = `${titleOf(span)}${tone === 'error' && span.kind !== 'mark' ? ', failed' : ''}`
-  const isNarrow = width < LABEL_PX
-  const label = (width < LETTER_PX ? '' : labelOf(span)).slice(
-    0,
-    isNarrow && span.kind !== 'step' ? 1 : undefined,
-  )
+export function BarButton({ bar, at, isSelected, owner }: BarProps): ReactNode {
+  const { span, x, width, label, isFailed, isLabelAfter } = bar
+  const isCrossed = isFailed && span.kind !== 'mark'
+  const name = `${titleOf(span)}${isCrossed ? ', failed' : ''}`
 
   return (
     <button
       type="button"
       className="bar"
+      style={{ left: x, width }}
       tabIndex={-1}
-      title={title}
-      aria-label={title}
+      aria-label={owner ? `${name}, in ${owner.subAgent.name}` : name}
       data-kind={span.kind}
-      data-tone={tone}
-      data-narrow={isNarrow}
-      data-when={span.seq >= at ? 'future' : isOver(span, at) ? 'past' : 'now'}
+      data-tone={isFailed ? 'error' : toneOf(span)}
+      data-when={whenOf(span, at, owner)}
       data-selected={isSelected}
-      onClick={() => selectSpan(span)}
+      // Arguments are parsed only for the bar that is asked about.
+      onPointerEnter={({ currentTarget }) => currentTarget.setAttribute('title', tipOf(span, name))}
+      onClick={() => (owner ? attempt(showEvent(owner.subAgent.id, span.seq)) : selectSpan(span))}
     >
-      {span.kind === 'mark' ? (
-        <MarkIcon span={span} />
-      ) : tone === 'error' ? (
-        `✕ ${isNarrow ? '' : label}`
-      ) : (
-        label
-      )}
+      {span.kind === 'mark' && <MarkIcon span={span} />}
+      {isCrossed && width >= CROSS_PX && <X aria-hidden />}
+      {label && <span className={isLabelAfter ? 'bar-label-after clip' : 'clip'}>{label}</span>}
     </button>
   )
 }
 
-function labelOf(span: Span): string {
-  if (span.kind === 'step') return String(span.step)
-  if (span.kind === 'request') return span.purpose === 'main' ? '' : span.purpose
-  return titleOf(span)
+export function NoteButton({ note }: { readonly note: NoteMark }): ReactNode {
+  const name = `Note: ${oneLine(note.text)}`
+
+  return (
+    <button
+      type="button"
+      className="note-mark"
+      style={{ left: note.x }}
+      tabIndex={-1}
+      aria-label={name}
+      title={name}
+      onClick={() => selectSpan(note.span)}
+    >
+      <StickyNote aria-hidden />
+    </button>
+  )
 }
 
 function toneOf(span: Span): string | undefined {
   if (span.kind === 'mark') return span.mark.tone
-
-  const stalled = lastOf(span, 'plan/leave', Infinity)?.data.outcome === 'stalled'
-  if (stalled || lastOf(span, 'request/error', Infinity) || contentAt(span, Infinity)?.isError)
-    return 'error'
   return span.kind === 'request' && span.purpose !== 'main' ? 'side' : undefined
 }
 
-export const BAR_TYPES = { bar: Bar }
+/** The cursor cannot stand inside a sub-agent, so all of its work comes with the end of its call. */
+function whenOf(span: Span, at: number, owner: LaneOwner | undefined): 'past' | 'now' | 'future' {
+  if (!owner) return span.seq >= at ? 'future' : isOver(span, at) ? 'past' : 'now'
+  if (at !== Infinity && owner.under && !isOver(owner.under, at)) return 'future'
+  return span.end ? 'past' : 'now'
+}
+
+function tipOf(span: Span, name: string): string {
+  const { kind, step, began, ended } = span
+  const facts = [
+    name,
+    kind !== 'step' && step !== undefined && `step ${step}`,
+    kind !== 'mark' && isTimed(span) && ended !== undefined && formatDuration(ended - began),
+  ]
+  const heading = facts.filter(Boolean).join(' · ')
+  return span.kind === 'call' ? `${heading}\n${glance(argumentsOf(span, Infinity))}` : heading
+}

@@ -1,78 +1,132 @@
-import { ReactFlow } from '@xyflow/react'
-import { type ReactNode, useState } from 'react'
+import { type PointerEvent, type ReactNode, useRef, useState, type WheelEvent } from 'react'
+import type { Span } from '../../../trace/span'
 import { useSize } from '../../base/controls/use-size'
-import { useSession, useView } from '../../base/stores/session'
-import { BAR_TYPES, type BarNode } from './bar'
-import { type Axis, LANES, Scale } from './layout'
+import { attempt } from '../../base/stores/notices'
+import { openSession } from '../../base/stores/sessions'
+import { BarButton, NoteButton } from './bar'
+import { type Frame, type Lane, lanesIn, notesIn } from './layout'
+import { ticksIn } from './ticks'
+import type { Track } from './track'
 
-const MAX_LANE_PX = 30
-const LANE_GAP_PX = 3
+const LANE_PX = { least: 18, most: 26 }
+const TICKS_PX = 16
+/** A press that moves less than this is a click. */
+const DRAG_PX = 5
 
-/** Where in the panel the cursor or the selection is kept. */
-const FOCUS_SHARE = 0.75
+interface LanesProps {
+  readonly track: Track
+  readonly frame: Frame
+  readonly at: number
+  readonly selected: Span | undefined
+  readonly onPan: (from: number) => void
+}
 
-export function Lanes({ axis, zoom }: { readonly axis: Axis; readonly zoom: number }): ReactNode {
-  const { trace, at } = useView()
-  const selected = useSession((store) => store.selection?.span)
-  const [size, ref] = useSize()
-  const [panned, setPanned] = useState<{ since: string; centre: number }>()
+export function Lanes({ track, frame, at, selected, onPan }: LanesProps): ReactNode {
+  const { axis, from, unit, width } = frame
+  const [{ height }, ref] = useSize()
+  const [scrolled, setScrolled] = useState(0)
+  const press = useRef<{ x: number; from: number }>(undefined)
 
-  const scale = new Scale(trace, axis, size.width, zoom)
-  const cursor = scale.cursor(at)
-  const furthest = Math.max(0, scale.width - size.width)
+  const lanes = width > 0 ? lanesIn(track, frame, selected) : []
+  const notes = notesIn(track, frame)
+  const rows = lanes.length + (notes.length > 0 ? 1 : 0)
+  const room = height - (axis === 'time' ? TICKS_PX : 0)
+  const laneHeight = Math.max(LANE_PX.least, Math.min(LANE_PX.most, Math.floor(room / rows)))
+  const isScrolling = laneHeight * rows > room
+  const isNear = (row: number): boolean =>
+    !isScrolling || Math.abs(row * laneHeight - scrolled) < 2 * height
+  const cursor = (track.cursor(at, axis) - from) * unit
 
-  // A pan lasts until the cursor or the selection changes, or it reaches the end. It is kept in
-  // the axis's own units, so that zooming stays on the same place.
-  const since = [at, selected?.key, axis].join()
-  const focus = (selected ? scale.start(selected) : cursor) - size.width * FOCUS_SHARE
-  const wanted = panned?.since === since ? panned.centre * scale.unit - size.width / 2 : focus
-  const offset = Math.min(furthest, Math.max(0, wanted))
+  const drag = ({ currentTarget, clientX, pointerId, buttons }: PointerEvent): void => {
+    if (buttons !== 1) press.current = undefined
+    if (!press.current) return
 
-  const pan = (to: number): void =>
-    setPanned({ since, centre: to >= furthest ? Infinity : (to + size.width / 2) / scale.unit })
+    const moved = clientX - press.current.x
+    if (Math.abs(moved) > DRAG_PX) currentTarget.setPointerCapture(pointerId)
+    if (currentTarget.hasPointerCapture(pointerId)) onPan(press.current.from - moved / unit)
+  }
 
-  const laneHeight = Math.min(MAX_LANE_PX, Math.floor(size.height / LANES.length))
-  const nodes = scale.bars(offset, offset + size.width).map(({ span, lane, x, width }): BarNode => {
-    const measured = { width, height: laneHeight - LANE_GAP_PX }
-    const data = { span, at, width, isSelected: span === selected }
-    const position = { x, y: lane * laneHeight }
-    return { id: String(span.key), type: 'bar', position, ...measured, measured, handles: [], data }
-  })
+  const turnWheel = ({ deltaX, deltaY, shiftKey, ctrlKey }: WheelEvent): void => {
+    const moved = deltaX + (isScrolling && !shiftKey ? 0 : deltaY)
+    if (moved !== 0 && !ctrlKey) onPan(from + moved / unit)
+  }
 
   return (
-    <div className="lanes">
-      <div className="lane-names" style={{ gridAutoRows: laneHeight }}>
-        {LANES.map(({ name }) => (
-          <span key={name}>{name}</span>
-        ))}
-      </div>
+    <div
+      className="lanes scroller"
+      ref={ref}
+      onScroll={({ currentTarget }) => setScrolled(currentTarget.scrollTop)}
+      onWheel={turnWheel}
+    >
       <div
-        className="lane-bars"
-        ref={ref}
-        onWheel={({ deltaX, deltaY }) => pan(offset + deltaX + deltaY)}
+        className="lane-rows"
+        onPointerDown={({ clientX }) => {
+          press.current = { x: clientX, from }
+        }}
+        onPointerMove={drag}
       >
-        <ReactFlow
-          nodes={nodes}
-          nodeTypes={BAR_TYPES}
-          viewport={{ x: -offset, y: 0, zoom: 1 }}
-          onMove={(event, { x }) => event && pan(-x)}
-          zoomOnScroll={false}
-          preventScrolling={false}
-          minZoom={1}
-          maxZoom={1}
-          nodesDraggable={false}
-          nodesFocusable={false}
-        />
-        {scale.ticks(offset, offset + size.width).map(({ x, ms }) => (
-          <span
-            key={ms}
-            className="tick"
-            style={{ translate: x - offset, lineHeight: `${laneHeight - LANE_GAP_PX}px` }}
-          >
-            {ms / 1000} s
+        {axis === 'time' && <Ticks frame={frame} />}
+        {lanes.map((lane, row) => (
+          <div key={lane.key} className="lane" style={{ height: laneHeight }}>
+            <LaneName lane={lane} />
+            <div className="lane-bars">
+              {isNear(row) &&
+                lane.bars.map((bar) => (
+                  <BarButton
+                    key={bar.span.key}
+                    bar={bar}
+                    at={at}
+                    isSelected={bar.span === selected}
+                    owner={lane.owner}
+                  />
+                ))}
+            </div>
+          </div>
+        ))}
+        {notes.length > 0 && (
+          <div className="lane" style={{ height: laneHeight }}>
+            <span className="lane-name">Notes</span>
+            <div className="lane-bars">
+              {notes.map((note) => (
+                <NoteButton key={note.span.key} note={note} />
+              ))}
+            </div>
+          </div>
+        )}
+        {cursor >= 0 && cursor <= width && (
+          <div className="cursor-line" style={{ translate: cursor }} />
+        )}
+      </div>
+    </div>
+  )
+}
+
+function LaneName({ lane: { name, owner } }: { readonly lane: Lane }): ReactNode {
+  if (!owner || !name) return <span className="lane-name">{name}</span>
+
+  return (
+    <button
+      type="button"
+      className="lane-name clip"
+      title={`Open the sub-agent “${name}”`}
+      onClick={() => attempt(openSession(owner.subAgent.id))}
+    >
+      <span aria-hidden>{'› '.repeat(Math.min(3, owner.depth))}</span>
+      {name}
+    </button>
+  )
+}
+
+function Ticks({ frame }: { readonly frame: Frame }): ReactNode {
+  return (
+    <div className="lane" style={{ height: TICKS_PX }}>
+      <span className="lane-name" />
+      <div className="lane-bars">
+        {ticksIn(frame).map(({ x, label }) => (
+          <span key={label} className="tick" style={{ left: x }}>
+            {label}
           </span>
         ))}
-        <div className="cursor-line" style={{ translate: cursor - offset }} />
       </div>
     </div>
   )

@@ -1,114 +1,171 @@
-import { countBefore } from '../../../log/log'
-import { isOver, type Span } from '../../../trace/span'
-import type { Trace } from '../../../trace/trace'
+import { type Note, notesOf } from '../../../trace/notes'
+import type { Span } from '../../../trace/span'
+import type { SubAgent } from '../../../trace/sub-agent'
+import { hasFailed } from './has-failed'
+import { CROSS_PX, isReadable, labelOf, widthOf } from './labels'
+import { type Axis, MARK_PX, type Track } from './track'
 
-export type Axis = 'order' | 'time'
-
-const COLUMN_PX = { narrowest: 13, widest: 64 }
-const MIN_BAR_PX = 4
-const MARK_PX = 13
-const TICK_PX = 64
+const MIN_BAR_PX = 5
 const GAP_PX = 2
+/** How far a bar may be pushed aside by those before it. One that would be further off is left out. */
+const NUDGE_PX = { order: 2, time: 10, mark: 3 * MARK_PX }
 
-export const LANES = [
-  { kind: 'turn', name: 'Turn' },
-  { kind: 'node', name: 'Node' },
-  { kind: 'step', name: 'Step' },
-  { kind: 'request', name: 'Model' },
-  { kind: 'call', name: 'Tools' },
-  { kind: 'mark', name: 'Marks' },
-] as const
-
-export interface Bar {
-  readonly span: Span
-  readonly lane: number
-  readonly x: number
+/** The stretch of an axis that is on screen. */
+export interface Frame {
+  readonly axis: Axis
+  readonly from: number
+  /** Pixels to one of the axis's units. */
+  readonly unit: number
+  /** In pixels. */
   readonly width: number
 }
 
-/** Places a trace's spans along an axis, in pixels. */
-export class Scale {
+export interface Bar {
+  readonly span: Span
+  /** From the frame's left edge. */
+  readonly x: number
   readonly width: number
-  /** Pixels to a column, or to a millisecond. */
-  readonly unit: number
+  readonly isFailed: boolean
+  /** Empty where there is no room to read it. */
+  readonly label: string
+  /** The bar is too short for its label, which stands after it. */
+  readonly isLabelAfter: boolean
+}
 
-  constructor(
-    private readonly trace: Trace,
-    private readonly axis: Axis,
-    room: number,
-    zoom: number,
-  ) {
-    const { narrowest, widest } = COLUMN_PX
-    const columns = Math.max(1, trace.width)
-    const fitted = Math.max(room - MARK_PX, columns * narrowest)
+export interface Lane {
+  readonly key: string
+  /** Empty in a further lane for calls that ran at the same time. */
+  readonly name: string
+  readonly bars: readonly Bar[]
+  readonly owner?: LaneOwner
+}
 
-    const natural = axis === 'order' ? Math.min(fitted, columns * widest) : fitted
-    const length = Math.max(natural * zoom, Math.min(natural, room - MARK_PX))
-    this.unit = length / (axis === 'order' ? columns : Math.max(1, trace.elapsed))
-    this.width = length + MARK_PX
+export interface LaneOwner {
+  readonly subAgent: SubAgent
+  readonly depth: number
+  /** The span of the shown session that it stands under. */
+  readonly under: Span | undefined
+}
+
+export interface NoteMark extends Note {
+  readonly x: number
+}
+
+type Box = Pick<Bar, 'span' | 'x' | 'width'>
+
+/** The lanes that have something in the frame. Lanes that come and go are last, so that the others stay in place. */
+export function lanesIn(track: Track, frame: Frame, selected?: Span): Lane[] {
+  const { turn, node, step, request, call, mark } = track.byKind
+  const lanesOf = (name: string, spans: readonly Span[]): Lane[] =>
+    named(name, name, rowsOf(track, spans, frame, selected))
+
+  return [
+    ...lanesOf('Turn', turn.length > 1 ? turn : []),
+    ...lanesOf('Node', node),
+    ...lanesOf('Step', step),
+    ...lanesOf('Model', request),
+    ...lanesOf('Tools', call),
+    ...subAgentLanes(track, frame),
+    ...lanesOf('Marks', mark),
+  ]
+}
+
+/** The notes in the frame, each at the start of what it is about, or else beside the note that is there. */
+export function notesIn(track: Track, { axis, from, unit, width }: Frame): NoteMark[] {
+  const marks: NoteMark[] = []
+
+  for (const note of notesOf(track.trace)) {
+    const wanted = (track.start(note.span, axis) - from) * unit
+    const last = marks.at(-1)
+    const x = Math.max(wanted, last ? last.x + MARK_PX : 0)
+    if (wanted >= 0 && x < width && x - wanted <= NUDGE_PX.mark) marks.push({ ...note, x })
   }
+  return marks
+}
 
-  start(span: Span): number {
-    return (this.axis === 'order' ? span.left : span.began) * this.unit
-  }
+function subAgentLanes(parent: Track, frame: Frame, above?: LaneOwner): Lane[] {
+  return parent.branches.flatMap(({ subAgent, track, under, start }) => {
+    const own = { ...frame, from: frame.from - start[frame.axis] }
+    if (own.from > track.length[frame.axis] || endOf(own) < 0) return []
 
-  end(span: Span): number {
-    const { width, elapsed } = this.trace
-    return (
-      (this.axis === 'order' ? (span.right ?? Math.max(1, width)) : (span.ended ?? elapsed)) *
-      this.unit
-    )
-  }
-
-  /** The cursor stands before the first request or call that is not over. */
-  cursor(at: number): number {
-    const { spans } = this.trace
-    let x = 0
-
-    for (let index = countBefore(spans, at) - 1; index >= 0; index--) {
-      const span = spans[index]
-      if (span?.kind !== 'request' && span?.kind !== 'call' && span?.kind !== 'mark') continue
-      if (isOver(span, at)) return x || this.end(span)
-      x = this.start(span)
+    const owner = {
+      subAgent,
+      depth: above ? above.depth + 1 : 0,
+      under: above ? above.under : under,
     }
-    return x
-  }
+    const lanes = named(subAgent.id, subAgent.name, rowsOf(track, track.columns, own))
+    return [...lanes.map((lane) => ({ ...lane, owner })), ...subAgentLanes(track, own, owner)]
+  })
+}
 
-  /** Round times between two positions, far enough apart to be labelled. */
-  ticks(from: number, to: number): { x: number; ms: number }[] {
-    if (this.axis === 'order' || this.unit <= 0) return []
+function named(key: string, name: string, rows: readonly Bar[][]): Lane[] {
+  return rows.map((bars, row) => ({ key: `${row} ${key}`, name: row === 0 ? name : '', bars }))
+}
 
-    const least = TICK_PX / this.unit
-    const power = 10 ** Math.floor(Math.log10(least))
-    const every = Math.max(1, power * ([1, 2, 5].find((times) => power * times >= least) ?? 10))
+export function endOf({ from, width, unit }: Frame): number {
+  return from + width / unit
+}
 
-    const ticks = []
-    const first = Math.ceil((from + TICK_PX) / this.unit / every) * every
-    for (let ms = first; ms * this.unit < to; ms += every) ticks.push({ x: ms * this.unit, ms })
-    return ticks
-  }
+/** Spans that ran at the same time get a row each. Where bars crowd, a failed or selected one is kept. */
+function rowsOf(track: Track, spans: readonly Span[], frame: Frame, selected?: Span): Bar[][] {
+  const { axis, from, unit } = frame
+  const rows: { boxes: Box[]; busyUntil: number }[] = []
+  const rankOf = (span: Span): number => (span === selected ? 2 : Number(track.failures.has(span)))
 
-  /** The bars between two positions. Of several in one spot, only the first is kept. */
-  bars(from: number, to: number): Bar[] {
-    const bars: Bar[] = []
-    const lastX = new Map<string, number>()
+  for (const span of spansIn(track, spans, frame)) {
+    const start = (track.start(span, axis) - from) * unit
+    const end = (track.end(span, axis) - from) * unit
 
-    for (const span of this.trace.spans) {
-      const { kind } = span
-      const start = Math.round(this.start(span))
-      if (start > to) break
+    const row = rows.find(({ busyUntil }) => busyUntil - start < 1) ?? { boxes: [], busyUntil: 0 }
+    if (row.boxes.length === 0) rows.push(row)
+    row.busyUntil = end
 
-      // Marks take no time, so they stand side by side. Any other bar is cut at the edges.
-      const last = lastX.get(kind) ?? -Infinity
-      const x = kind === 'mark' ? Math.max(start, last + MARK_PX) : start
-      const end = kind === 'mark' ? x + MARK_PX + GAP_PX : Math.min(this.end(span), to)
-      if (kind === 'message' || x - last < MIN_BAR_PX || x > to || this.end(span) < from) continue
-      lastX.set(kind, x)
+    const last = row.boxes.at(-1)
+    const wanted = Math.max(0, start)
+    let x = Math.max(wanted, last ? last.x + last.width : 0)
 
-      const left = Math.max(x, from)
-      const lane = LANES.findIndex((other) => other.kind === kind)
-      bars.push({ span, lane, x: left, width: Math.max(MIN_BAR_PX, end - left - GAP_PX) })
+    if (last && (x - wanted > NUDGE_PX[span.kind === 'mark' ? 'mark' : axis] || x >= frame.width)) {
+      if (rankOf(span) <= rankOf(last.span) && end < x + MIN_BAR_PX) continue
+      if (rankOf(span) > rankOf(last.span)) x = row.boxes.pop()?.x ?? x
     }
-    return bars
+    const least = span.kind === 'mark' ? MARK_PX : MIN_BAR_PX
+    row.boxes.push({ span, x, width: Math.max(least, Math.min(end, frame.width) - x) })
+  }
+  return rows.map(({ boxes }) =>
+    boxes.map((box, index) => labelled(box, boxes[index + 1]?.x ?? frame.width)),
+  )
+}
+
+function spansIn(track: Track, spans: readonly Span[], frame: Frame): Span[] {
+  const { axis, from } = frame
+  const to = endOf(frame)
+  let first = track.indexAt(spans, from, axis)
+
+  // An earlier call of the same step may still be running.
+  const { step } = spans[first] ?? {}
+  while (step !== undefined && spans[first - 1]?.step === step) first--
+
+  return spans.slice(first, track.indexAt(spans, to, axis) + 1).filter((span) => {
+    const start = track.start(span, axis)
+    return start < to && (start >= from || track.end(span, axis) > from)
+  })
+}
+
+function labelled({ span, x, width }: Box, nextX: number): Bar {
+  const isFailed = hasFailed(span)
+  const label = labelOf(span)
+  const inside = width - (isFailed ? CROSS_PX : 0)
+
+  // Rounding must not cost a bar the label that it was sized for.
+  const isInside = isReadable(label, inside + 0.5)
+  const isLabelAfter = !isInside && span.kind === 'call' && widthOf(label) <= nextX - x - width
+
+  return {
+    span,
+    x,
+    width: width - GAP_PX,
+    isFailed,
+    label: isInside || isLabelAfter ? label : '',
+    isLabelAfter,
   }
 }
