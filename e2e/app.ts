@@ -132,7 +132,9 @@ export function appOn(page) {
     /** Opens a section of the Agent panel. */
     async section(title) {
       await tab('Agent')
-      await region('Agent').locator('summary', { hasText: title }).click()
+      await region('Agent')
+        .locator('summary', { hasText: new RegExp(`^${title}`) })
+        .click()
     },
     /** Brings every bar of a short run into the timeline's view. */
     async showWholeRun() {

@@ -222,7 +222,8 @@ test.describe('with the network off', () => {
     await app.finished('The final answer.')
 
     await app.tab('Agent')
-    await page.getByText('Planning', { exact: true }).click()
+    await app.section('Advanced')
+    await app.section('Planning')
     await app.field('Summary prompt').fill('Sum up {{node}}.')
     await app.region('Agent').getByText('Tools', { exact: true }).click()
     await app.button('Edit lookup').click()

@@ -136,7 +136,8 @@ test('prompts and limits are edited, checked, used, saved in the agent file and 
   await page.getByLabel('Strategy').selectOption('plan')
   await page.getByText('Limits', { exact: true }).click()
   await page.getByLabel('Steps in a turn or node').fill('-1')
-  await page.getByText('Planning', { exact: true }).click()
+  await app.section('Advanced')
+  await app.section('Planning')
   await expect(page.getByRole('alert')).toContainText('limits.maxSteps')
 
   await page.getByLabel('Steps in a turn or node').fill('7')
@@ -152,7 +153,8 @@ test('prompts and limits are edited, checked, used, saved in the agent file and 
   })
 
   await app.tab('Agent')
-  await page.getByText('Planning', { exact: true }).click()
+  await app.section('Advanced')
+  await app.section('Planning')
   await app.button('Reset node prompt').click()
   await expect(app.field('Node prompt')).toHaveValue(/^Work on node/)
 })
