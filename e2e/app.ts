@@ -132,7 +132,14 @@ export function appOn(page) {
     /** Opens a section of the Agent panel. */
     async section(title) {
       await tab('Agent')
-      await region('Agent').locator('summary', { hasText: title }).click()
+      await region('Agent')
+        .locator('summary', { hasText: new RegExp(`^${title}`) })
+        .click()
+    },
+    /** Brings every bar of a short run into the timeline's view. */
+    async showWholeRun() {
+      const toggle = button('Whole run')
+      if ((await toggle.getAttribute('aria-pressed')) === 'false') await toggle.click()
     },
     async review() {
       await button('Review').click()

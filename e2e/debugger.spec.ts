@@ -197,7 +197,7 @@ test('retries are forks, nested under their parent, and compared from where they
   await app.choose('Retry with another model', 'other')
   await app.finished('Found by other')
   expect([requests.length, sent().model]).toEqual([4, 'other'])
-  await expect(page.locator('.session-row[data-depth="2"]')).toHaveText('Fork at step 2')
+  await expect(page.locator('.session-row[data-depth="2"]')).toHaveText('Model: other at step 2')
 
   await app.choose('More', 'Compare')
   await expect(page.getByRole('dialog')).toContainText('They share their first 2 items.')
@@ -222,7 +222,8 @@ test.describe('with the network off', () => {
     await app.finished('The final answer.')
 
     await app.tab('Agent')
-    await page.getByText('Planning', { exact: true }).click()
+    await app.section('Advanced')
+    await app.section('Planning')
     await app.field('Summary prompt').fill('Sum up {{node}}.')
     await app.region('Agent').getByText('Tools', { exact: true }).click()
     await app.button('Edit lookup').click()
