@@ -1,9 +1,8 @@
 import type { Experiment, Variant } from '../formats/experiment-file'
 import type { Start } from '../formats/start'
-import { sameJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
 import { freeName } from '../lib/named-list'
-import type { Model } from '../log/request'
+import { isSameModel, type Model } from '../log/request'
 import { describeModel } from '../providers/apis'
 import { modelEntrySchema, withOwnQuirks } from '../providers/model'
 import { baseOf } from './grid'
@@ -17,7 +16,10 @@ const recordedIn = memoize((start: Start): Settings => onlyModel(baseOf({ start,
 /** Only the model is laid over, so that a long prompt costs nothing. */
 function modelSettingsOf({ start, agent }: Columns, variant?: Variant): Settings {
   const under = layOver(start ? recordedIn(start) : {}, onlyModel(agent))
-  return layOver(under, onlyModel(variant?.agent))
+  const edited = (variant?.edits ?? []).flatMap(({ type, data }) =>
+    type === 'session/config' ? onlyModel(data.changes) : [],
+  )
+  return Object.assign(layOver(under, onlyModel(variant?.agent)), ...edited)
 }
 
 function onlyModel({ model }: Settings = {}): Settings {
@@ -29,7 +31,7 @@ export function modelOfColumn(experiment: Columns, variant?: Variant): Model | u
   return modelEntrySchema.safeParse(modelSettingsOf(experiment, variant).model ?? {}).data
 }
 
-export function nameOfModel(experiment: Columns, variant: Variant): string {
+export function nameOfModel(experiment: Columns, variant?: Variant): string {
   const model = modelOfColumn(experiment, variant)
 
   if (experiment.command && model?.api === 'demo') return 'Its own model'
@@ -39,9 +41,9 @@ export function nameOfModel(experiment: Columns, variant: Variant): string {
 /** A variant on another model. The experiment's own model needs no overlay, so its answers are found again. */
 export function onModel(experiment: Columns, variant: Variant, model: Model): Variant {
   const { model: _, ...others } = variant.agent ?? {}
-  const agent = sameJson(model, modelOfColumn(experiment))
-    ? others
-    : { ...others, ...overlayFor(experiment, model) }
+  const own = modelOfColumn(experiment)
+  const isOwn = own && isSameModel(own, model) && own.keySlot === model.keySlot
+  const agent = isOwn ? others : { ...others, ...overlayFor(experiment, model) }
 
   return { ...variant, agent: Object.keys(agent).length > 0 ? agent : undefined }
 }

@@ -2,6 +2,7 @@ import type { Experiment, Variant } from '../formats/experiment-file'
 import { digest } from '../lib/digest'
 import { stringifyJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
+import { atVersion } from './column-settings'
 import { type Grid, layOutGrid } from './grid'
 
 const MAX_KEPT = 40
@@ -17,9 +18,8 @@ export class VersionGrids {
   readonly #kept = new Map<string, Grid | undefined>()
 
   /** A grid of that one column, or nothing if the version makes no valid agent there. */
-  of(experiment: Experiment, { agent, edits }: Variant, version: number): Grid | undefined {
-    const model = agent?.model
-    const variant = { name: 'version', version, edits, agent: model ? { model } : undefined }
+  of(experiment: Experiment, column: Variant, version: number): Grid | undefined {
+    const variant = atVersion(column, version)
     const key = digest(digestOfRest(experiment), stringifyJson(variant))
 
     if (!this.#kept.has(key)) {

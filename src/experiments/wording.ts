@@ -4,7 +4,7 @@ import type { Cell, Pairing } from './grid'
 import type { Counts, Summary } from './report'
 import type { Comparison, Interval } from './statistics'
 
-function percent(share: number): string {
+export function percent(share: number): string {
   return `${Math.round(100 * share)}%`
 }
 
@@ -12,7 +12,7 @@ export function describeRate({ value, low, high }: Interval): string {
   return `${percent(value)} (${Math.round(100 * low)}–${percent(high)})`
 }
 
-function describeDifference({ value, low, high }: Interval): string {
+export function describeDifference({ value, low, high }: Interval): string {
   const points = (share: number): string =>
     Math.round(100 * share).toLocaleString('en', { signDisplay: 'exceptZero' })
   return `${points(value)} points (${points(low)} to ${points(high)})`

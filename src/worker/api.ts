@@ -43,7 +43,7 @@ export type { ExperimentService, ListedExperiment, RunScope } from './experiment
 export type { ExportOptions } from './exporter'
 export type { Saving, Update } from './feed'
 export type { ExperimentUpdate } from './live-experiment'
-export type { ShownExperiment, VersionScore } from './shown-experiment'
+export type { AnswerRows, ShownExperiment, VersionScore } from './shown-experiment'
 
 interface ForkOptions extends ForkChanges {
   readonly length: number

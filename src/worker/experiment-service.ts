@@ -63,7 +63,7 @@ export class ExperimentService {
     private readonly sessions: OpenSessions,
     private readonly attachService: () => Promise<AttachService>,
   ) {
-    this.shown = proxy(new ShownExperiment(db))
+    this.shown = proxy(new ShownExperiment(db, (id) => this.#ownership.get(id)?.queue))
     this.#ownership = new Ownership({
       open: async (id, onUnused) =>
         new LiveExperiment(db, id, {

@@ -1,10 +1,21 @@
+import {
+  type Answer,
+  answerOf,
+  cellName,
+  type Filter,
+  rowsLeftBy,
+  type ShownScore,
+} from '../experiments/answers'
+import { EarlierAnswers } from '../experiments/earlier-answers'
 import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { type GridSummary, summariseGrid, summaryOfProblem } from '../experiments/grid-summary'
 import { type Summary, summarise } from '../experiments/report'
+import type { RunQueue } from '../experiments/run-queue'
 import type { Tally } from '../experiments/statistics'
 import { versionChanges } from '../experiments/version-changes'
 import { VersionGrids } from '../experiments/version-grids'
 import { variantsOf } from '../experiments/versions'
+import { describeCase } from '../experiments/wording'
 import type { Experiment } from '../formats/experiment-file'
 import { messageOf } from '../lib/errors'
 import { memoize } from '../lib/memoize'
@@ -19,11 +30,38 @@ export interface VersionScore extends Tally {
   readonly answers: number
 }
 
+/** A cell shows less than this, unless its case is the only one. */
+const CELL_CHARS = 1200
+
+interface WantedRows {
+  readonly rows: readonly number[]
+  readonly filter: Filter
+  /** The repeats to show, by `cellName`. */
+  readonly picks: Readonly<Record<string, number>>
+}
+
+export interface AnswerRows {
+  /** The answers by row, and by the name of their column. */
+  readonly rows: ReadonlyMap<number, ReadonlyMap<string, Answer>>
+  /** All rows that the filter leaves. Absent if it leaves every one. */
+  readonly matching?: readonly number[]
+  /** The names of the columns that follow the variants. */
+  readonly ablations: readonly string[]
+}
+
+/** All runs of one case, in a group for each column. */
+export interface CaseRuns {
+  readonly title: string
+  readonly groups: readonly { name: string; runs: StoredResult[] }[]
+}
+
 interface Held {
   experiment: Experiment
   results: Map<string, StoredResult>
-  /** Dropped at each change. */
+  /** These two are dropped at each change. */
   summaries?: Summary[]
+  shownScores?: ShownScore[][]
+  readonly earlierAnswers: EarlierAnswers
   readonly versionGrids: VersionGrids
 }
 
@@ -43,13 +81,60 @@ const gridOf = memoize((experiment: Experiment): Grid | string => {
 export class ShownExperiment {
   #shown: { id: string; held: Promise<Held> } | undefined
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly queueOf: (id: string) => RunQueue | undefined,
+  ) {}
 
   async summary(id: string): Promise<GridSummary> {
     const { grid, results, summaries } = await this.#read(id)
     return typeof grid === 'string'
       ? summaryOfProblem(grid)
       : summariseGrid(grid, results, summaries)
+  }
+
+  async answers(id: string, { rows, filter, picks }: WantedRows): Promise<AnswerRows> {
+    const { grid, results, summaries, shownScores } = await this.#read(id)
+    if (typeof grid === 'string') return { rows: new Map(), ablations: [] }
+
+    const queue = this.queueOf(id)
+    const maxChars = grid.rows.length === 1 ? Infinity : CELL_CHARS
+
+    const answersIn = (row: number): [string, Answer][] =>
+      summaries.flatMap(({ column: { variant }, scores }, place) => {
+        const [own, shown] = [scores[row], shownScores[place]?.[row]]
+        if (!own || !shown) return []
+
+        const picked = picks[cellName(row, variant.name)]
+        const baseline = shownScores[0]?.[row]
+        const answer = answerOf(own, shown, { queue, picked, baseline, maxChars })
+        const session = answer.result && results.get(answer.result.key)?.session
+
+        return [[variant.name, { ...answer, session }]]
+      })
+
+    return {
+      rows: new Map(rows.map((row) => [row, new Map(answersIn(row))])),
+      matching: filter === 'all' ? undefined : rowsLeftBy(filter, grid, shownScores),
+      ablations: grid.columns.flatMap(({ isAblation, variant }) =>
+        isAblation ? variant.name : [],
+      ),
+    }
+  }
+
+  async runsOf(id: string, row: number): Promise<CaseRuns> {
+    const { results, summaries, shownScores } = await this.#read(id)
+    const pairing = summaries[0]?.scores[row]?.pairing
+
+    const groups = summaries.map(({ column }, place) => {
+      const { score, version } = shownScores[place]?.[row] ?? {}
+      const runs = (score?.results ?? []).flatMap((result) => {
+        const stored = results.get(result.key)
+        return stored ? { ...stored, ...result } : []
+      })
+      return { name: column.variant.name + (version ? `, from v${version}` : ''), runs }
+    })
+    return { title: pairing ? describeCase(pairing) : 'Runs', groups }
   }
 
   /** How each version did on the model of the column at `place`. */
@@ -103,18 +188,20 @@ export class ShownExperiment {
     this.#shown.held = this.#shown.held.then(async (held) => {
       await change(held)
       held.summaries = undefined
+      held.shownScores = undefined
       return held
     })
     // The next question reports a failure.
     this.#shown.held.catch(() => {})
   }
 
-  async #read(id: string): Promise<Held & { grid: Grid | string; summaries: Summary[] }> {
+  async #read(id: string): Promise<Required<Held> & { grid: Grid | string }> {
     const held = await this.#held(id)
     const grid = gridOf(held.experiment)
 
     held.summaries ??= typeof grid === 'string' ? [] : summarise(grid, held.results)
-    return { ...held, grid, summaries: held.summaries }
+    held.shownScores ??= held.earlierAnswers.fill(held.experiment, held.results, held.summaries)
+    return { ...held, grid, summaries: held.summaries, shownScores: held.shownScores }
   }
 
   #held(id: string): Promise<Held> {
@@ -125,8 +212,9 @@ export class ShownExperiment {
   async #load(id: string): Promise<Held> {
     const experiment = await readExperiment(this.db, await savedExperiment(this.db, id))
     const results = await this.#storedResults(id)
+    const versionGrids = new VersionGrids()
 
-    return { experiment, results, versionGrids: new VersionGrids() }
+    return { experiment, results, versionGrids, earlierAnswers: new EarlierAnswers(versionGrids) }
   }
 
   async #storedResults(id: string): Promise<Map<string, StoredResult>> {

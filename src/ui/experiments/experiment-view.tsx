@@ -1,6 +1,6 @@
 import './workbench.css'
 import { ArrowLeft } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { Experiment } from '../../formats/experiment-file'
 import { count } from '../../lib/numbers'
 import { IconButton } from '../base/controls/button'
@@ -14,17 +14,16 @@ import { useLiveText } from './live-field'
 import { Results } from './results'
 import { RunBar } from './run-bar'
 import { Setup } from './setup/setup'
+import { type Side, useShownTabs } from './shown-tabs'
 import { type Editing, useWorkbench } from './use-experiment'
 import { useKeptSummary } from './use-kept-summary'
-
-type Side = 'Setup' | 'Results'
 
 /** The workbench: what is asked on the left, and what was answered on the right. */
 export function ExperimentView(editing: Editing): ReactNode {
   const { id, experiment } = editing
   const access = useWorkbench((store) => store.access)
   const isNarrow = useIsNarrow()
-  const [side, setSide] = useState<Side>('Results')
+  const side = useShownTabs((tabs) => tabs.side)
   useKeptSummary()
 
   const setup = <Setup {...editing} />
@@ -39,7 +38,7 @@ export function ExperimentView(editing: Editing): ReactNode {
             <Name {...editing} isReadOnly={access !== 'own'} />
             <span className="muted clip">{describeSize(experiment)}</span>
           </div>
-          <RunBar {...editing} onRun={() => setSide('Results')} />
+          <RunBar {...editing} />
           <div className="row">
             <ExportMenu {...editing} />
             <ExperimentMenu {...editing} />
@@ -66,7 +65,7 @@ export function ExperimentView(editing: Editing): ReactNode {
           ]}
           kept="Setup"
           shown={side}
-          onShow={setSide}
+          onShow={(shown) => useShownTabs.setState({ side: shown })}
         />
       ) : (
         <Split

@@ -26,19 +26,12 @@ attempt(
   ),
 )
 
-/** The open session's agent, on the messages that the user sent it. */
-function fromSession(more: object): Experiment {
-  const { head, log } = useSession.getState().view.trace
-  const agent = agentOf(head)
-  const cases = requestsIn(log.events).map((message) => ({ message }))
+/** The open session's agent and model, with these messages as its cases. */
+function fromSession(messages: readonly string[], more: object = {}): Experiment {
+  const cases = (messages.length > 0 ? messages : ['']).map((message) => ({ message }))
+  const agent = settingsOf(agentOf(useSession.getState().view.trace.head))
 
-  return parseExperiment({
-    agent: settingsOf(agent),
-    prompt: cases.length > 0 ? '{{message}}' : '',
-    cases,
-    repeats: 5,
-    ...more,
-  })
+  return parseExperiment({ agent, prompt: '{{message}}', cases, ...more })
 }
 
 const STARTS: readonly {
@@ -47,29 +40,25 @@ const STARTS: readonly {
   make: () => Experiment | Promise<Experiment>
 }[] = [
   {
+    title: 'New workbench',
+    text: "The open session's prompt, tools and model. Type a message, and run it.",
+    make: () => fromSession([]),
+  },
+  {
     title: 'Example: does a calculator rule help?',
     text: 'Two prompts on eight cases. It runs on the demo model, with no key.',
     make: async () =>
       parseExperiment(await (await fetch('examples/experiments/calculator.json')).json()),
   },
   {
-    title: 'Compare variants',
-    text: "The open session's agent against another prompt, model, tools or strategy.",
-    make: () =>
-      fromSession({
-        variants: [
-          { name: 'Baseline' },
-          {
-            name: 'Variant',
-            agent: { system: agentOf(useSession.getState().view.trace.head).system },
-          },
-        ],
-      }),
-  },
-  {
     title: 'Ablate the prompt',
-    text: 'Drops each paragraph of its system prompt in turn, to show which matter.',
-    make: () => fromSession({ name: 'Ablation', ablate: 'prompt' }),
+    text: 'Drops each paragraph of the session’s prompt in turn, to show which matter.',
+    make: () =>
+      fromSession(requestsIn(useSession.getState().view.trace.log.events), {
+        name: 'Ablation',
+        ablate: 'prompt',
+        repeats: 5,
+      }),
   },
 ]
 
@@ -95,8 +84,8 @@ function List(): ReactNode {
       <div className="scroller">
         <div className="stack experiment-list">
           <p className="muted">
-            One run proves little. An experiment runs variants of an agent many times, and measures
-            whether a change helped.
+            Change a prompt and see the answers. Add columns to compare, cases to test, and
+            assertions to get a score.
           </p>
           {STARTS.map(({ title, text, make }) => (
             <Card key={title} title={title} text={text} onClick={() => attempt(start(make))} />

@@ -1,12 +1,25 @@
 import type { ReactNode } from 'react'
-import { type Path, pathsOf } from '../../experiments/report'
+import { type Path, pathsOf, type Summary } from '../../experiments/report'
 import type { Result } from '../../formats/result'
 import { formatCalls } from '../../trace/call-text'
+import type { StoredResult } from '../../worker/api'
 import { showDialog } from '../base/stores/screen'
-import { type DetailProps, VariantHeads } from './case-table'
 import { RunsDialog, withSessions } from './runs-dialog'
 
 const MAX_PATHS = 100
+
+interface DetailProps {
+  readonly results: ReadonlyMap<string, StoredResult>
+  readonly summaries: readonly Summary[]
+}
+
+function VariantHeads({ summaries }: Pick<DetailProps, 'summaries'>): ReactNode {
+  return summaries.map(({ column: { variant } }) => (
+    <th key={variant.name} scope="col">
+      {variant.name}
+    </th>
+  ))
+}
 
 function describeRuns(runs: readonly Result[]): string {
   const scored = runs.filter(({ status }) => status !== 'unscored')

@@ -1,21 +1,21 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { Tabbed } from '../base/controls/panel'
-import { CaseTable } from './case-table'
+import { AnswersGrid } from './answers/answers-grid'
+import { AddColumn, FilterSelect } from './answers/answers-tools'
 import { CommandNote } from './command-note'
 import { ModelLine } from './model-line'
 import { PathTable } from './path-table'
+import { type ResultsTab, useShownTabs } from './shown-tabs'
 import { useAsked } from './use-asked'
 import type { Editing } from './use-experiment'
 import { VariantTable } from './variant-table'
 
-type TabName = 'Answers' | 'Scores' | 'Tool paths'
-
 /** The workbench's right side. */
 export function Results(editing: Editing): ReactNode {
-  const [shown, setShown] = useState<TabName>('Answers')
+  const shown = useShownTabs(({ tab }) => tab)
 
   const tabs = [
-    ['Answers', <Figures key="answers" table={CaseTable} />],
+    ['Answers', <AnswersGrid key="answers" {...editing} />],
     ['Scores', <Figures key="scores" table={VariantTable} />],
     ['Tool paths', <Figures key="paths" table={PathTable} />],
   ] as const
@@ -24,7 +24,18 @@ export function Results(editing: Editing): ReactNode {
     <section className="panel" aria-label="Results">
       <CommandNote {...editing} />
       <ModelLine {...editing} />
-      <Tabbed<TabName> label="Views of the results" tabs={tabs} shown={shown} onShow={setShown} />
+      <Tabbed<ResultsTab>
+        label="Views of the results"
+        tabs={tabs}
+        shown={shown}
+        onShow={(tab) => useShownTabs.setState({ tab })}
+        tools={
+          <>
+            {shown === 'Answers' && <FilterSelect {...editing} />}
+            <AddColumn {...editing} />
+          </>
+        }
+      />
     </section>
   )
 }

@@ -10,13 +10,8 @@ import { type Editing, useIsReadOnly, useWorkbench } from './use-experiment'
 
 const KEYS = /Mac|iPhone|iPad/.test(navigator.platform) ? '⌘ Enter' : 'Ctrl+Enter'
 
-interface RunBarProps extends Editing {
-  /** Called as the user asks for a run, to bring its answers into view. */
-  readonly onRun: () => void
-}
-
 /** Says what a run would take before it starts, and shows its progress once it has started. */
-export function RunBar({ id, experiment, onRun }: RunBarProps): ReactNode {
+export function RunBar({ id, experiment }: Editing): ReactNode {
   const summary = useSummary((store) => store.summary)
   const isRunning = useWorkbench((store) => store.isRunning)
   const remark = useRemark(({ remark }) => (remark?.experiment === experiment ? remark : undefined))
@@ -29,9 +24,7 @@ export function RunBar({ id, experiment, onRun }: RunBarProps): ReactNode {
   const isUnchanged = remark && !remark.stopped && runs !== undefined && runs.done === runs.all
 
   const begin = (): void => {
-    if (isDisabled) return
-    onRun()
-    run()
+    if (!isDisabled) run()
   }
   useRunKey(begin)
 

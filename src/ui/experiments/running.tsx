@@ -13,6 +13,7 @@ import { showDialog } from '../base/stores/screen'
 import { inOrder } from '../base/stores/session'
 import { assertSaved, leaveField, saveTyped } from '../base/stores/unsaved'
 import { ApprovalDialog, approvalsOf } from './approval-dialog'
+import { useShownTabs } from './shown-tabs'
 import { type Editing, useWorkbench } from './use-experiment'
 
 /** What came of the last press of Run, other than runs. It holds only while the experiment stays as it was. */
@@ -22,7 +23,7 @@ interface Remark {
   readonly stopped?: string
 }
 
-export const useRemark = create<{ remark?: Remark }>(() => ({}))
+export const useRemark = create<{ remark?: Remark; presses: number }>(() => ({ presses: 0 }))
 
 /** What the user has allowed since the page was loaded, by experiment. */
 const allowed = new Map<string, ReadonlySet<string>>()
@@ -40,6 +41,8 @@ export function currentEditing(): Editing | undefined {
 
 /** Runs what has no answer yet. Anything that the user must give or allow first is asked for, and the run then goes on. */
 export function run(scope: RunScope = 'all'): void {
+  useRemark.setState(({ presses }) => ({ presses: presses + 1 }))
+  useShownTabs.setState({ side: 'Results' })
   attempt(prepareAndRun(scope))
 }
 

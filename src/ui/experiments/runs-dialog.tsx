@@ -12,6 +12,7 @@ import { WordDiff } from '../base/controls/word-diff'
 import { attempt } from '../base/stores/notices'
 import { closeDialog } from '../base/stores/screen'
 import { openSession } from '../base/stores/sessions'
+import { AnswerText } from './answers/answer-text'
 
 const STATUSES = { pass: 'passed', fail: 'failed', error: 'error', unscored: 'unscored' }
 
@@ -46,17 +47,30 @@ function firstPick({ name = '', runs = [] }: Partial<Group> = {}): RunPick {
   }
 }
 
-/** Any two runs side by side. */
-export function RunsDialog({
-  title,
-  groups: all,
-}: {
+/** The run `opened` beside the baseline's, or if it is the baseline's, beside the next column's. */
+function firstPicks(groups: readonly Group[], opened: string | undefined): RunPick[] {
+  const picks = [firstPick(groups[0]), firstPick(groups[1] ?? groups[0])]
+
+  for (const [place, { name, runs }] of groups.entries()) {
+    const run = runs.findIndex(({ key }) => key === opened)
+    if (run >= 0) return picks.with(Math.min(place, 1), { name, run })
+  }
+  return picks
+}
+
+interface RunsProps {
   readonly title: string
   readonly groups: readonly Group[]
-}): ReactNode {
+  /** The key of a run to begin with. */
+  readonly opened?: string
+}
+
+/** Any two runs side by side. */
+export function RunsDialog({ title, groups: all, opened }: RunsProps): ReactNode {
   const groups = all.filter(({ runs }) => runs.length > 0)
-  const [picks, setPicks] = useState([firstPick(groups[0]), firstPick(groups[1] ?? groups[0])])
-  const [isDiff, setIsDiff] = useState(true)
+  const isAlone = groups.flatMap(({ runs }) => runs).length === 1
+  const [picks, setPicks] = useState(firstPicks(groups, opened).slice(0, isAlone ? 1 : 2))
+  const [isDiff, setIsDiff] = useState(false)
 
   const runs = picks.map(({ name, run }) => groups.find((group) => group.name === name)?.runs[run])
   const [before = '', after = ''] = runs.map((run) => run?.output)
@@ -64,11 +78,11 @@ export function RunsDialog({
   return (
     <Dialog
       title={title}
-      description="Two runs side by side. Each is a session that opens in the debugger."
+      description="Each run is a session that opens in the debugger."
       size="wide"
     >
-      <Check label="Mark the differences" value={isDiff} onChange={setIsDiff} />
-      <div className="halves sides">
+      {!isAlone && <Check label="Mark the differences" value={isDiff} onChange={setIsDiff} />}
+      <div className={isAlone ? undefined : 'halves sides'}>
         {Array.from(picks.entries(), ([side, pick]) => (
           <section key={side} className="stack" aria-label={side === 0 ? 'Left' : 'Right'}>
             <Picker
@@ -77,10 +91,8 @@ export function RunsDialog({
               onPick={(changed) => setPicks(picks.with(side, changed))}
             />
             <RunView run={runs[side]}>
-              {isDiff ? (
+              {isDiff && (
                 <WordDiff before={before} after={after} side={side === 0 ? 'before' : 'after'} />
-              ) : (
-                runs[side]?.output
               )}
             </RunView>
           </section>
@@ -105,7 +117,7 @@ function Picker({
   return (
     <div className="row">
       <Select
-        label="Variant"
+        label="Column"
         options={groups.map(({ name }) => name)}
         value={pick.name}
         onChange={(name) => onPick(firstPick(groups.find((group) => group.name === name)))}
@@ -125,22 +137,23 @@ function RunView({
   children,
 }: {
   readonly run: StoredResult | undefined
+  /** Stands in place of the answer. */
   readonly children: ReactNode
 }): ReactNode {
   if (!run) return <p className="muted">Not run yet.</p>
-  const { session, status, reason, output, calls, steps, tokens, ms, others = [] } = run
+  const { session, status, reason, calls, steps, tokens, ms, others = [] } = run
   const open = (id: string): void => attempt(openSession(id).then(closeDialog))
 
   return (
     <>
-      <div className="text-block">
-        <pre dir="auto">{output ? children : <span className="muted">No text</span>}</pre>
-      </div>
       {reason && (
         <p className="verdict prose" data-tone={status === 'unscored' ? undefined : 'bad'}>
           {reason}
         </p>
       )}
+      <div className="whole-answer">
+        {children ? <pre dir="auto">{children}</pre> : <AnswerText result={run} />}
+      </div>
       <p className="muted">
         {formatCalls(calls)} · {count(steps, 'step')} · {formatTokens(tokens)} tokens ·{' '}
         {formatDuration(ms)}

@@ -12,6 +12,8 @@ import { experimentService } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { inOrder } from '../base/stores/session'
 import { saveTyped } from '../base/stores/unsaved'
+import { usePlace } from './answers/place'
+import { useShownTabs } from './shown-tabs'
 
 export interface Editing {
   readonly id: string
@@ -127,6 +129,16 @@ function saveBeforeUnload(event: Event): void {
 
 let lastOpened = ''
 
+/** Where the user is outlives the screen, so that Back from the debugger returns there. Another experiment starts afresh. */
+function enter(id: string): void {
+  if (id === lastOpened) return
+
+  lastOpened = id
+  useEditedColumn.setState({ place: 0 })
+  useShownTabs.setState(useShownTabs.getInitialState())
+  usePlace.setState(usePlace.getInitialState(), true)
+}
+
 /** Opens an experiment. Gives nothing while it loads, and the reason if it cannot be opened. */
 export function useExperiment(id: string): Editing | string | undefined {
   const editing = useWorkbench((store) => store.editing)
@@ -153,8 +165,7 @@ export function useExperiment(id: string): Editing | string | undefined {
     }
     const receive = (update: ExperimentUpdate): void => void inTurn(apply, update).catch(fail)
 
-    if (id !== lastOpened) useEditedColumn.setState({ place: 0 })
-    lastOpened = id
+    enter(id)
     inOrder(async () => (await experimentService()).watch(id, proxy(receive))).catch(fail)
     addEventListener('beforeunload', saveBeforeUnload)
 

@@ -9,6 +9,10 @@ export interface MenuItem {
   readonly disabled?: boolean
   /** How far it is indented, in a menu that lists a tree. */
   readonly depth?: number
+  /** Choosing it leaves the menu open, for the next. */
+  readonly staysOpen?: boolean
+  /** Shows a tick. */
+  readonly isChecked?: boolean
   readonly run: () => void
 }
 
@@ -56,18 +60,25 @@ function Menu({
           align="start"
           onCloseAutoFocus={onClosed}
         >
-          {Array.from(items.entries(), ([place, { label, hint, disabled, depth, run }]) => (
-            <DropdownMenu.Item
-              key={place + label}
-              style={depth ? { marginInlineStart: `${depth}em` } : undefined}
-              aria-label={label}
-              aria-description={hint}
-              disabled={disabled}
-              onSelect={run}
-            >
-              {label}
-            </DropdownMenu.Item>
-          ))}
+          {Array.from(
+            items.entries(),
+            ([place, { label, hint, disabled, depth, staysOpen, isChecked, run }]) => (
+              <DropdownMenu.Item
+                key={place + label}
+                style={depth ? { marginInlineStart: `${depth}em` } : undefined}
+                aria-label={label}
+                aria-description={hint}
+                disabled={disabled}
+                data-checked={isChecked || undefined}
+                onSelect={(event) => {
+                  if (staysOpen) event.preventDefault()
+                  run()
+                }}
+              >
+                {label}
+              </DropdownMenu.Item>
+            ),
+          )}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>

@@ -38,6 +38,8 @@ interface TabbedProps<Name extends string> {
   readonly shown: Name
   /** A tab that keeps its state while another is shown. */
   readonly kept?: Name
+  /** Goes on the right of the tabs. */
+  readonly tools?: ReactNode
   readonly onShow: (name: Name) => void
 }
 
@@ -46,6 +48,7 @@ export function Tabbed<Name extends string>({
   tabs,
   shown,
   kept,
+  tools,
   onShow,
 }: TabbedProps<Name>): ReactNode {
   /** The tabs that were left while an edit was open. They keep their state, since it may be in one of them. */
@@ -56,16 +59,27 @@ export function Tabbed<Name extends string>({
     onShow(tabs.find(([name]) => name === value)?.[0] ?? shown)
   }
 
+  const list = (
+    <Tabs.List className="panel-header" aria-label={label} onPointerDown={leaveField}>
+      {tabs.map(([name, , afterName]) => (
+        <Tabs.Trigger key={name} value={name}>
+          {name}
+          {afterName}
+        </Tabs.Trigger>
+      ))}
+    </Tabs.List>
+  )
+
   return (
     <Tabs.Root className="panel" value={shown} onValueChange={show}>
-      <Tabs.List className="panel-header" aria-label={label} onPointerDown={leaveField}>
-        {tabs.map(([name, , afterName]) => (
-          <Tabs.Trigger key={name} value={name}>
-            {name}
-            {afterName}
-          </Tabs.Trigger>
-        ))}
-      </Tabs.List>
+      {tools ? (
+        <div className="tab-bar">
+          {list}
+          <div className="panel-header">{tools}</div>
+        </div>
+      ) : (
+        list
+      )}
       {tabs.map(([name, content]) => (
         <Tabs.Content
           key={name}

@@ -10,7 +10,7 @@ import { inspect } from '../../base/stores/shown-session'
 import { ConnectOffer } from './connect-offer'
 import { RowActions, type RowProps, Tags } from './row-parts'
 
-const Markdown = lazyPart(async () => (await import('./markdown')).Markdown, {
+const Markdown = lazyPart(async () => (await import('../../base/markdown/markdown')).Markdown, {
   isSoonNeeded: true,
   fallback: ({ text }) => (
     <p className="prose">

@@ -2,7 +2,7 @@ import './markdown.css'
 import { memo, type ReactNode, useDeferredValue, useState } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
-import { LongText } from '../../base/controls/long-text'
+import { LongText } from '../controls/long-text'
 import { BlockSplitter } from './blocks'
 
 /** A longer block takes too long to parse for every frame, and is shown as it was written. */

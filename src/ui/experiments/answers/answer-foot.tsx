@@ -1,0 +1,86 @@
+import { Columns2, ThumbsDown, ThumbsUp } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Answer } from '../../../experiments/answers'
+import type { Result } from '../../../formats/result'
+import { count, formatCost, formatDuration, formatTokens } from '../../../lib/numbers'
+import { Button, IconButton } from '../../base/controls/button'
+import { experimentService } from '../../base/stores/experiments'
+import { attempt } from '../../base/stores/notices'
+import { showDialog } from '../../base/stores/screen'
+import { openSession } from '../../base/stores/sessions'
+import { RunsDialog } from '../runs-dialog'
+import { useWorkbench } from '../use-experiment'
+
+function shownId(): string {
+  return useWorkbench.getState().editing?.id ?? ''
+}
+
+/** Opens a case's runs in full, with the run `key` on one side. */
+export function showSideBySide(row: number, key: string): void {
+  const show = async (): Promise<void> => {
+    const runs = await (await experimentService()).shown.runsOf(shownId(), row)
+    showDialog(<RunsDialog {...runs} opened={key} />)
+  }
+  attempt(show())
+}
+
+function overrule(key: string, verdict: Result['overruled']): void {
+  attempt(experimentService().then((remote) => remote.overrule(shownId(), key, verdict)))
+}
+
+interface FootProps {
+  readonly row: number
+  readonly answer: Answer
+  readonly result: Result
+  readonly isReadOnly: boolean
+}
+
+/** What a run took, and what can be done with it. */
+export function AnswerFoot({ row, answer, result, isReadOnly }: FootProps): ReactNode {
+  const { key, status, overruled, isBroken, ms, cost, tokens, steps } = result
+  const { session, runs } = answer
+  const used = `${formatTokens(tokens)} tokens`
+  const canOverrule = runs > 0 && status !== 'unscored' && !isBroken && !overruled && !isReadOnly
+
+  return (
+    <>
+      {overruled && (
+        <div className="row wrap overruled">
+          <small>You marked it as {overruled === 'pass' ? 'passed' : 'failed'}.</small>
+          <Button
+            look="quiet"
+            className="link"
+            disabled={isReadOnly}
+            onClick={() => overrule(key, undefined)}
+          >
+            Take back
+          </Button>
+        </div>
+      )}
+      <div className="row wrap answer-foot">
+        <small className="muted" title={`${count(steps, 'step')}, ${used}`}>
+          {formatDuration(ms)} · {cost === undefined ? used : formatCost(cost)}
+        </small>
+        {session && (
+          <Button look="quiet" className="link" onClick={() => attempt(openSession(session))}>
+            Debug
+          </Button>
+        )}
+        <span className="row push answer-actions">
+          {canOverrule && (
+            <IconButton
+              icon={status === 'pass' ? ThumbsDown : ThumbsUp}
+              label={status === 'pass' ? 'Mark as failed' : 'Mark as passed'}
+              onClick={() => overrule(key, status === 'pass' ? 'fail' : 'pass')}
+            />
+          )}
+          <IconButton
+            icon={Columns2}
+            label="Show side by side"
+            onClick={() => showSideBySide(row, key)}
+          />
+        </span>
+      </div>
+    </>
+  )
+}

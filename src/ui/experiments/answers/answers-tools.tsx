@@ -1,0 +1,76 @@
+import { Plus } from 'lucide-react'
+import { type ReactNode, useMemo } from 'react'
+import type { Filter } from '../../../experiments/answers'
+import { nameOfModel } from '../../../experiments/columns'
+import { variantsOf } from '../../../experiments/versions'
+import { tagsOf } from '../../../formats/case'
+import { ConnectionDialog } from '../../base/connections/lazy'
+import { Select } from '../../base/controls/fields'
+import { MenuButton, type MenuItem } from '../../base/controls/menu'
+import { showDialog } from '../../base/stores/screen'
+import { useRemark } from '../running'
+import { type Editing, useEditedColumn, useIsReadOnly } from '../use-experiment'
+import { addModel, addVersion } from './column-changes'
+import { usePlace } from './place'
+import { useColumnModels } from './use-column-models'
+
+const FILTERS = new Map<Filter, string>([
+  ['all', 'All cases'],
+  ['differ', 'Where they differ'],
+  ['failing', 'Failing'],
+  ['worse', 'Got worse'],
+])
+
+export function FilterSelect({ experiment: { cases } }: Editing): ReactNode {
+  const filter = usePlace((place) => place.filter)
+  const tags = useMemo(() => (typeof cases === 'string' ? [] : cases.flatMap(tagsOf)), [cases])
+  if (cases.length < 2 && filter === 'all') return null
+
+  const byTag = [...new Set(tags)].sort().map((tag): Filter => `tag:${tag}`)
+
+  return (
+    <Select<Filter>
+      label="Show"
+      options={[...new Set([...FILTERS.keys(), ...byTag, filter])]}
+      nameOf={(option) => FILTERS.get(option) ?? option.replace('tag:', 'Tag: ')}
+      value={filter}
+      onChange={(chosen) => usePlace.setState({ filter: chosen })}
+    />
+  )
+}
+
+/** The menu stays open for the next model, until the user runs them. */
+export function AddColumn({ experiment }: Editing): ReactNode {
+  const variants = variantsOf(experiment)
+  const edited = variants[useEditedColumn(({ place }) => place)]
+  const presses = useRemark((store) => store.presses)
+  const shown = new Set(variants.map((variant) => nameOfModel(experiment, variant)))
+
+  const choices = useColumnModels(experiment, edited, addModel)
+  // Picking a model would move it up its connection's list, from under the pointer.
+  const models = choices
+    .filter(({ hint }) => hint !== undefined)
+    .toSorted((a, b) => `${a.hint} ${a.label}`.localeCompare(`${b.hint} ${b.label}`))
+    .map((item): MenuItem => ({ ...item, staysOpen: true, isChecked: shown.has(item.label) }))
+
+  const versions = (experiment.versions ?? []).toReversed().map(({ number }) => ({
+    label: `v${number}`,
+    run: () => addVersion(number),
+  }))
+  const connect = { label: 'Connect a model…', run: () => showDialog(<ConnectionDialog />) }
+  const others = choices.filter(({ hint }) => hint === undefined)
+
+  return (
+    <MenuButton
+      key={presses}
+      items={[...models, ...others, ...(models.length > 0 ? [] : [connect]), ...versions]}
+      look="quiet"
+      className="add-column"
+      icon={Plus}
+      aria-label="Add a column"
+      disabled={useIsReadOnly()}
+    >
+      Column
+    </MenuButton>
+  )
+}

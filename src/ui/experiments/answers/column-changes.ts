@@ -1,0 +1,105 @@
+import { withModel } from '../../../experiments/column-model'
+import { atVersion, variantAt } from '../../../experiments/column-settings'
+import { hasDefaultName, withColumn } from '../../../experiments/columns'
+import { numbered, variantsOf } from '../../../experiments/versions'
+import type { Experiment, Variant } from '../../../formats/experiment-file'
+import type { Model } from '../../../log/request'
+import { notify } from '../../base/stores/notices'
+import { currentEditing } from '../running'
+import { changeLater, useEditedColumn, useWorkbench } from '../use-experiment'
+
+interface Found {
+  readonly experiment: Experiment
+  readonly variants: readonly Variant[]
+  readonly variant: Variant
+  readonly place: number
+}
+
+type Rearranged = Pick<Experiment, 'variants'> & Partial<Pick<Experiment, 'agent' | 'versions'>>
+
+/** Changes the columns as they are by now, starting from the one called `name`, or else the edited one. */
+function changeColumns(name: string | undefined, changesTo: (found: Found) => Rearranged): void {
+  const editing = currentEditing()
+  if (!editing) return
+
+  const { experiment } = editing
+  const variants = variantsOf(experiment)
+  const edited = useEditedColumn.getState().place
+  const place = name === undefined ? edited : variants.findIndex((other) => other.name === name)
+  const variant = variants[place]
+  if (!variant) return
+
+  const changes = changesTo({ experiment, variants, variant, place })
+  editing.change(changes)
+
+  // The editor stays on its column, wherever that has moved.
+  const moved = changes.variants.findIndex((other) => other.name === variants[edited]?.name)
+  if (moved >= 0) useEditedColumn.setState({ place: moved })
+}
+
+export function setModel(name: string, model: Model): void {
+  changeColumns(name, (column) => {
+    const { agent, variants } = withModel(column, model).experiment
+    return { agent, variants }
+  })
+}
+
+/** With no version, the column follows the editor again. What it showed is numbered first, so it is not lost. */
+export function setVersion(name: string, version: number | undefined): void {
+  changeColumns(name, ({ experiment, variants, variant, place }) => ({
+    variants: variants.with(place, { ...variant, version }),
+    versions: numbered(experiment, [variant]),
+  }))
+}
+
+/** The edited column's prompts, on another model. */
+export function addModel(model: Model): void {
+  changeColumns(undefined, ({ experiment, variants, variant }) => {
+    const place = variants.length
+    const beside = { ...experiment, variants: [...variants, variant] }
+    const moved = variantAt(withModel({ experiment: beside, place }, model))
+
+    return { variants: withColumn(experiment, { ...moved, name: '', mayFail: undefined }, place) }
+  })
+}
+
+/** A version on the edited column's model. Beside a single column it is what edits are measured against, so it goes first. */
+export function addVersion(version: number): void {
+  const isSecond = (useWorkbench.getState().editing?.experiment.variants.length ?? 0) <= 1
+
+  changeColumns(undefined, ({ experiment, variants, variant }) => {
+    const added = { ...atVersion(variant, version), name: '' }
+    return { variants: withColumn(experiment, added, isSecond ? 0 : variants.length) }
+  })
+  if (isSecond) useEditedColumn.setState({ place: 1 })
+}
+
+export function duplicateColumn(name: string): void {
+  changeColumns(name, ({ experiment, variant, place }) => {
+    const copy = hasDefaultName(experiment, variant) ? { ...variant, name: '' } : variant
+    return { variants: withColumn(experiment, copy, place + 1) }
+  })
+}
+
+export function makeBaseline(name: string): void {
+  changeColumns(name, ({ variants, variant, place }) => ({
+    variants: [variant, ...variants.toSpliced(place, 1)],
+  }))
+}
+
+/** Throws if the name is blank, or another column has it. */
+export function renameColumn(name: string, newName: string): void {
+  changeColumns(name, ({ variants, variant, place }) => ({
+    variants: variants.with(place, { ...variant, name: newName }),
+  }))
+}
+
+export function removeColumn(id: string, name: string): void {
+  changeColumns(name, ({ variants, variant, place }) => {
+    const undo = (): Promise<void> =>
+      changeLater(id, (now) => ({ variants: withColumn(now, variant, place) }))
+
+    notify({ text: `Removed the column “${name}”. Its runs are kept.`, undo })
+    return { variants: variants.toSpliced(place, 1) }
+  })
+}

@@ -1,0 +1,21 @@
+import { modelOfColumn, nameOfModel } from '../../../experiments/columns'
+import type { Experiment, Variant } from '../../../formats/experiment-file'
+import type { Model } from '../../../log/request'
+import { demoModel } from '../../../providers/apis'
+import { onConnection } from '../../../providers/model'
+import { useChoiceItems } from '../../base/connections/model-menu'
+import type { MenuItem } from '../../base/controls/menu'
+
+/** A menu item for each model that could take the place of a column's. The experiment's own is always among them. */
+export function useColumnModels(
+  experiment: Experiment,
+  variant: Variant | undefined,
+  choose: (model: Model) => void,
+): MenuItem[] {
+  const current = modelOfColumn(experiment, variant) ?? demoModel
+  const own = modelOfColumn(experiment)
+  const items = useChoiceItems((choice) => choose(onConnection(current, choice)), own && [own])
+
+  if (!own || own.baseUrl) return items
+  return [...items, { label: nameOfModel(experiment), run: () => choose(own) }]
+}
