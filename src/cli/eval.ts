@@ -1,24 +1,16 @@
-import { basename, dirname, resolve } from 'node:path'
+import { basename } from 'node:path'
 import type { RunSessions } from '../experiments/command-cell'
 import { estimate } from '../experiments/estimate'
 import { recordOf, writeCsv, writeJunit } from '../experiments/exports'
 import type { ResultStore } from '../experiments/finish-cell'
 import { countEdits } from '../experiments/from-session'
-import {
-  baseOf,
-  type Cell,
-  type Grid,
-  isBinding,
-  planGrid,
-  wantedColumns,
-} from '../experiments/grid'
+import { baseOf, type Cell, type Grid, isBinding, planGrid } from '../experiments/grid'
 import { needsOf } from '../experiments/needs'
 import { replacing } from '../experiments/overlay'
 import { isMet, summarise } from '../experiments/report'
 import { runExperiment } from '../experiments/runner'
 import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
-import { readCases } from '../formats/case-file'
-import { type Experiment, readExperimentFile } from '../formats/experiment-file'
+import type { Experiment } from '../formats/experiment-file'
 import type { Result } from '../formats/result'
 import { ResultsWriter } from '../formats/results-file'
 import type { Log } from '../log/log'
@@ -29,6 +21,7 @@ import { confirm } from './ask-user'
 import { withFlags } from './connection'
 import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
 import { approveCommand, assertFlagsFit, type CommandFlags, withJudgeFlags } from './eval-command'
+import { ExperimentFiles } from './eval-files'
 import { naming, readInput } from './files'
 import { Outputs, stopOnSignals } from './outputs'
 import { print, showProgress } from './printing'
@@ -117,25 +110,17 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
 
 /** The flags go over the experiment's agent, and its variants over that. */
 function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] } {
-  // Its start is a log in one text, which is searched before it is read.
-  const written = readInput(path, (text) => readExperimentFile(admit(text, flags)))
-  const file = admit(written.command ? written : withAgentFile(written, flags.agent), flags)
-  const inputs = flags.agent === undefined ? [path] : [path, flags.agent]
+  const files = new ExperimentFiles(path, flags)
+  const written = files.experiment()
+  const chosen = written.command ? written : withAgentFile(written, flags.agent)
+  const file = admit(files.filled(chosen), flags)
   const experiment = file.command
     ? admit(withJudgeFlags(file, path, flags), flags)
     : withModelFlags(file, path, flags)
 
-  if (typeof file.cases !== 'string')
-    return { grid: naming(path, () => planGrid(experiment)), inputs }
-
-  const beside = resolve(dirname(path), file.cases)
-  const wanted = naming(path, () => wantedColumns(experiment))
-  const { cases, notes } = readInput(beside, (text) => readCases(admit(text, flags), wanted))
-  for (const note of notes) print(process.stderr, `${file.cases}: ${note}`)
-
   return {
-    grid: naming(path, () => planGrid({ ...experiment, cases })),
-    inputs: [...inputs, beside],
+    grid: naming(path, () => planGrid(experiment)),
+    inputs: flags.agent === undefined ? files.paths : [...files.paths, flags.agent],
   }
 }
 

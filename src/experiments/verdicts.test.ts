@@ -78,6 +78,17 @@ test.each([
   ).toEqual(expected)
 })
 
+test.each([
+  ['{"reason": "One.\nTwo.", "pass": true}', HOLDS],
+  ['{\n  "reason": "See http://a.test", // a 5" nail }\n  /* so */ "pass": false,\n}', FAILS],
+  ["```json\n{'pass': true, 'reason': 'Fine'}\n```", HOLDS],
+  ['{"reason": "one sentence", "pass": true or false}', ['error', 'error']],
+])('a judge that writes %j gives %j', async (said, expected) => {
+  const handle = judging((response) => answer(response, said))
+
+  expect(await verdicts({ type: 'llm-rubric', value: 'A city' }, { handle })).toEqual(expected)
+})
+
 function judging(handle) {
   return (response, body) => (body.messages.length > 1 ? handle : echo)(response, body)
 }

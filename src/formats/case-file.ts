@@ -1,20 +1,18 @@
 import Papa from 'papaparse'
-import * as z from 'zod'
-import { firstIssue } from '../lib/errors'
 import { sameJson, stringifyJson, tryJson } from '../lib/json'
-import { type Case, casesSchema, plainName, textsOf } from './case'
+import { type Case, plainName, textsOf } from './case'
+import { type CaseFile, casesInJson } from './case-list'
 import { readTable } from './case-table'
 import { FileError } from './file-error'
+import { readYaml } from './yaml'
 
 const FENCED = /^\s*```\w*\n(.*)```\s*$/s
+const JSON_START = /^\s*(\{|\[\s*[{[\]])/
+/** After any comments, a list whose first item has fields. */
+const YAML_LIST = /^(?: *(?:#.*|---)?\n)* *-\s+(?:[\w-]+:\s|\{)/
+const YAML_KEY = /^(?:tests|cases): *(?:$|[[#]|file:)/m
 
-export interface CaseFile {
-  readonly cases: Case[]
-  /** What was left out, to tell the user. */
-  readonly notes: string[]
-}
-
-/** Reads CSV, TSV, JSON or JSONL, told apart by content. `wanted` are the columns that the header must have. */
+/** Reads CSV, TSV, JSON, JSONL or YAML, told apart by content. `wanted` are the columns that the header must have. */
 export function readCases(file: string, wanted: readonly string[] = []): CaseFile {
   const text = file
     .replace(/^\uFEFF/, '')
@@ -23,9 +21,7 @@ export function readCases(file: string, wanted: readonly string[] = []): CaseFil
   if (/[\0\uFFFD]/.test(text)) throw new FileError('It is not UTF-8 text. Save it as "CSV UTF-8".')
   if (text.trim() === '') throw new FileError('It is empty.')
 
-  const read = /^\s*(\{|\[\s*[{[\]])/.test(text)
-    ? { cases: readJson(text), notes: [] }
-    : readTable(text, wanted.map(plainName))
+  const read = casesIn(text, wanted)
   if (read.cases.length === 0) throw new FileError('It has no cases.')
   return read
 }
@@ -53,18 +49,11 @@ function readsAs(table: string, rows: readonly Case[]): boolean {
   }
 }
 
-function readJson(text: string): Case[] {
-  const whole = tryJson(text)
-  const listed = z.object({ cases: z.array(z.unknown()) }).safeParse(whole).data?.cases
-  const { data, error } = casesSchema.safeParse(
-    listed ?? (whole === undefined ? readLines(text) : [whole].flat()),
-  )
+function casesIn(text: string, wanted: readonly string[]): CaseFile {
+  if (JSON_START.test(text)) return casesInJson(tryJson(text) ?? readLines(text))
+  if (YAML_LIST.test(text) || YAML_KEY.test(text)) return casesInJson(readYaml(text))
 
-  if (error)
-    throw new FileError(
-      `Case ${firstIssue(error).replace(/^\d+/, (index) => String(Number(index) + 1))}.`,
-    )
-  return data
+  return readTable(text, wanted.map(plainName))
 }
 
 function readLines(text: string): unknown[] {

@@ -7,6 +7,7 @@ import { jsonObjectSchema, modelSchema } from '../log/request'
 import { assertionSchema } from './assertion'
 import { casesSchema } from './case'
 import { isDraft } from './entry'
+import { FileError } from './file-error'
 import { parseVersioned, readJson } from './json-file'
 import { mocksSchema } from './mocks'
 import { Start } from './start'
@@ -110,11 +111,18 @@ export type Version = z.infer<typeof versionSchema>
 export function looksLikeExperiment(json: unknown): boolean {
   return (
     json instanceof Object &&
-    ['agent', 'command', 'prompt', 'cases', 'variants', 'assert'].some((key) => key in json)
+    ['agent', 'command', 'prompt', 'cases', 'variants', 'assert', 'providers'].some(
+      (key) => key in json,
+    )
   )
 }
 
 export function parseExperiment(json: unknown): Experiment {
+  if (json instanceof Object && 'providers' in json && 'prompts' in json)
+    throw new FileError(
+      'It is a configuration of promptfoo, whose "prompts" and "providers" are not read. Its "tests" load as cases: name it under "cases" in an experiment, or drop it on a workbench.',
+    )
+
   return parseVersioned(json, { what: 'experiment', version: VERSION, schema: experimentSchema })
 }
 

@@ -5,14 +5,14 @@ const MAX_TRIES = 100
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|[{}]/g
 
-/** The last JSON object in `text` that has `key`, whatever fences or prose surround it. */
-export function findJson(text: string, key: string): unknown {
+/** The last JSON object in `text` that has `key`, whatever fences or prose surround it. `parse` gives nothing for what it cannot read. */
+export function findJson(text: string, key: string, parse = tryJson): unknown {
   let found: unknown
   let start = text.indexOf('{')
 
   for (let tries = 0; start >= 0 && tries < MAX_TRIES; tries++) {
     const candidate = balancedPrefix(text.slice(start))
-    const value = tryJson(candidate)
+    const value = parse(candidate)
     const matches = value instanceof Object && key in value
 
     if (matches) found = value

@@ -7,6 +7,7 @@ import { agentOn, lacksServer } from '../experiments/connect'
 import { writeCsv } from '../experiments/exports'
 import { experimentFromAttached, experimentFromStop } from '../experiments/from-session'
 import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
+import { withChosenFiles } from '../experiments/named-files'
 import { isUnrun } from '../experiments/report'
 import type { Experiment } from '../formats/experiment-file'
 import { dialogueOf } from '../formats/export/dialogue'
@@ -130,6 +131,17 @@ export class ExperimentService {
   async save(id: string, changes: ExperimentChanges): Promise<void> {
     await this.#ownership.borrow(id, ELSEWHERE, () => updateExperiment(this.db, id, changes))
     this.shown.noteChanges(id, changes)
+  }
+
+  /** Puts the texts of files, by their names, where the experiment names them. Gives what it left out of its cases. */
+  async takeFiles(id: string, texts: ReadonlyMap<string, string>): Promise<string[]> {
+    if (texts.size === 0) return []
+
+    const experiment = await readExperiment(this.db, await savedExperiment(this.db, id))
+    const { changes, notes } = withChosenFiles(experiment, texts)
+
+    await this.save(id, changes)
+    return notes
   }
 
   /** As with an agent, an experiment that names no model gets the one that the user is working with. */

@@ -1,3 +1,4 @@
+import { filesNamedIn, nameIn } from '../experiments/named-files'
 import { type AgentFile, looksLikeAgent, parseAgent } from '../formats/agent-file'
 import { textOfFile } from '../formats/decode'
 import { looksLikeExperiment, parseExperiment } from '../formats/experiment-file'
@@ -5,7 +6,7 @@ import { tryJson } from '../lib/json'
 import type { ExperimentService } from './experiment-service'
 
 export type Settings =
-  | { readonly kind: 'experiment'; readonly id: string }
+  | { readonly kind: 'experiment'; readonly id: string; readonly fileNames: readonly string[] }
   | { readonly kind: 'agent'; readonly agent: AgentFile }
 
 /** Takes an agent or an experiment. Gives nothing for a file that is neither. */
@@ -15,7 +16,11 @@ export async function importSettings(
 ): Promise<Settings | undefined> {
   const json = tryJson(await textOfFile(file))
 
-  if (looksLikeExperiment(json))
-    return { kind: 'experiment', id: await (await experimentService()).add(parseExperiment(json)) }
+  if (looksLikeExperiment(json)) {
+    const experiment = parseExperiment(json)
+    const id = await (await experimentService()).add(experiment)
+
+    return { kind: 'experiment', id, fileNames: filesNamedIn(experiment).map(nameIn) }
+  }
   return looksLikeAgent(json) ? { kind: 'agent', agent: parseAgent(json) } : undefined
 }

@@ -11,6 +11,7 @@ import { useIsNarrow } from '../base/controls/use-is-narrow'
 import { experimentService, openExperiment } from '../base/stores/experiments'
 import { ExperimentMenu, ExportMenu, UNNAMED } from './experiment-menus'
 import { useLiveText } from './live-field'
+import { MissingFiles } from './missing-files'
 import { Results } from './results'
 import { RunBar } from './run-bar'
 import { Setup } from './setup/setup'
@@ -55,6 +56,7 @@ export function ExperimentView(editing: Editing): ReactNode {
             This experiment has been deleted. To keep its setup, export the experiment file.
           </p>
         )}
+        <MissingFiles {...editing} />
       </header>
       {isNarrow ? (
         <Tabbed<Side>

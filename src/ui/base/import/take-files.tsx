@@ -36,13 +36,15 @@ function withOwnPaths(files: readonly File[]): GivenFile[] {
   })
 }
 
-/** Each file is an import of its own. The logs go first, since the others may belong to them. */
+/** Each file is an import of its own. Logs go first and plain texts last, since a file may belong to one before it. */
 async function takeLoose(files: readonly GivenFile[]): Promise<void> {
   const listing = files.length > 1 ? await list('the files', files) : { logs: [] }
   if (!listing) return
 
   const logs = new Set(listing.logs.map(({ path }) => path))
-  const ordered = files.toSorted((a, b) => Number(logs.has(b.path)) - Number(logs.has(a.path)))
+  const rankOf = ({ path }: GivenFile): number =>
+    logs.has(path) ? -1 : Number(/\.(md|txt|csv|tsv)$/i.test(path))
+  const ordered = files.toSorted((a, b) => rankOf(a) - rankOf(b))
   const wanted = ordered.map(({ path, file }): Wanted => ({ name: file.name, log: path }))
 
   return importEach(files, wanted)

@@ -1,13 +1,14 @@
 import { proxy } from 'comlink'
 import { messageOf } from '../../../../lib/errors'
 import type { GivenFile, ImportResult } from '../../../../worker/importer'
-import { admitFile, useKnownKeys } from '../admit'
-import { openExperiment, openImportedExperiment } from '../experiments'
+import { useKnownKeys } from '../admit'
+import { openExperiment } from '../experiments'
 import { attempt, dismiss, notify } from '../notices'
-import { openSession, startAgent } from '../sessions'
+import { openSession } from '../sessions'
 import { worker } from '../worker'
 import { describeImport } from './import-notice'
 import { Cancelled, withImporter } from './importer-thread'
+import { importSettings, isYaml, type Outcome } from './settings-file'
 
 /** One file with those around it, or with no `log` all the files as one folder. */
 export interface Wanted {
@@ -15,13 +16,7 @@ export interface Wanted {
   readonly log?: string
 }
 
-interface Outcome {
-  /** What came in, for a list of several imports. */
-  readonly line: string
-  /** What to say of an import by itself. It is empty where what opens says it all. */
-  readonly notice?: string
-  readonly used?: readonly string[]
-}
+const NO_EXPERIMENT = 'It is no experiment. To load cases, drop the file on a workbench.'
 
 let lastNotice = 0
 
@@ -71,12 +66,13 @@ async function importOne(
   { name, log }: Wanted,
   how?: 'replace',
 ): Promise<Outcome> {
+  if (log && isYaml({ name })) return importSettingsAt(files, log, NO_EXPERIMENT)
+
   const keys = useKnownKeys.getState().keys.list
   const result = await withImporter<ImportResult>(name, (importer, onProgress) =>
     importer.run({ files, log, keys }, proxy(onProgress)),
   )
-  if ('unknown' in result)
-    return importSettings(files.find(({ path }) => path === log)?.file, result.unknown)
+  if ('unknown' in result) return importSettingsAt(files, log, result.unknown)
 
   const [session] = result.sessionIds
   const [experiment] = result.experimentIds
@@ -86,14 +82,15 @@ async function importOne(
   return { ...describeImport(result), used: result.used }
 }
 
-async function importSettings(file: File | undefined, unknown: string): Promise<Outcome> {
-  const imported = file && (await worker.importSettings(await admitFile(file)))
-  if (!imported) throw new Error(unknown)
+async function importSettingsAt(
+  files: readonly GivenFile[],
+  log: string | undefined,
+  otherwise: string,
+): Promise<Outcome> {
+  const file = files.find(({ path }) => path === log)?.file
+  const others = files.map((given) => given.file)
 
-  if (imported.kind === 'agent') {
-    await startAgent(imported.agent)
-    return { line: 'Started a session with this agent.' }
-  }
-  await openImportedExperiment(imported.id)
-  return { line: 'Added an experiment.' }
+  const outcome = file && (await importSettings(file, others))
+  if (!outcome) throw new Error(otherwise)
+  return outcome
 }
