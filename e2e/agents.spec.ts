@@ -117,10 +117,10 @@ test('an agent is saved, duplicated, exported and imported, with its earlier pro
 
   await app.opening(() => app.button('Start Clerk 2 2').click())
   await app.tab('Agent')
-  await expect(app.field('System prompt')).toHaveValue('Be brief.')
+  await expect(app.field('System prompt')).toHaveText('Be brief.')
   await app.button('History').click()
   await app.button('Restore the earlier text').click()
-  await expect(app.field('System prompt')).toHaveValue(/helpful assistant/)
+  await expect(app.field('System prompt')).toHaveText(/helpful assistant/)
 })
 
 test('Back asks before it drops a dialog, which never saves to another session', async ({

@@ -201,12 +201,12 @@ test('a prompt with a clock in it keeps what is typed, and its clock goes on', a
   await field('System prompt').fill('Use {{cents}}. It is 2 pm.')
   await other.getByRole('button', { name: 'Continue', exact: true }).click()
   await expect(status).toHaveText('Paused before request')
-  await expect(field('System prompt')).toHaveValue('Use {{cents}}. It is 2 pm.')
+  await expect(field('System prompt')).toHaveText('Use {{cents}}. It is 2 pm.')
 
   await button('Continue').click()
   await expect(status).toHaveText('Paused after response')
   expect(run.sent(1).messages[0].content).toBe('Use {{cents}}. It is 4 pm.')
-  await expect(field('System prompt')).toHaveValue('Use {{cents}}. It is 4 pm.')
+  await expect(field('System prompt')).toHaveText('Use {{cents}}. It is 4 pm.')
 })
 
 test('the page opens on the conversation, and not on a side request before it', async ({

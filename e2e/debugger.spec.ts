@@ -310,7 +310,7 @@ test('the Agent panel shows the prompt at the cursor, not the one typed since', 
   await expect(app.region('Events')).toContainText('Agent changed: system')
 
   await page.getByRole('slider', { name: 'Cursor' }).fill('1')
-  await expect(app.field('System prompt')).toHaveValue('Old')
+  await expect(app.field('System prompt')).toHaveText('Old')
 })
 
 test('Compare shows where two long texts differ, and Stops where keeps up with the run', async ({

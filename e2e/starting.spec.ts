@@ -89,6 +89,6 @@ test('a new session keeps the agent, also after a look at a log, until a blank o
 
   await app.opening(() => button('Start with a blank agent').click())
   await app.section('Tools')
-  await expect(field('System prompt')).toHaveValue(/helpful assistant/)
+  await expect(field('System prompt')).toHaveText(/helpful assistant/)
   await expect(tools).toHaveCount(4)
 })

@@ -104,11 +104,11 @@ test('a prompt typed in the past waits for Save in a fork or Cancel', async ({
   await app.tab('Conversation')
   await app.tab('Agent')
   await answering(page, 'dismiss', () => app.button('Back to now').click())
-  await expect(app.field('System prompt')).toHaveValue('Typed')
+  await expect(app.field('System prompt')).toHaveText('Typed')
 
   await app.button('Cancel').click()
   await app.button('Back to now').click()
-  await expect(app.field('System prompt')).toHaveValue('Old')
+  await expect(app.field('System prompt')).toHaveText('Old')
 })
 
 test('a dialog with typed text survives a stray click, and Escape asks', async ({ app, page }) => {

@@ -161,7 +161,7 @@ export const ACTIONS = {
     async run({ app, press, now, random }) {
       const text = `Prompt ${random(1e6)}`
       await app.tab('Agent')
-      await expect(app.field('System prompt')).toHaveValue(now.state.config.system)
+      await expect(app.field('System prompt')).toHaveText(now.state.config.system)
       await app.field('System prompt').fill(text)
 
       if (now.isPast) await press(app.button('Save in a fork'))

@@ -17,6 +17,8 @@ interface DialogProps {
   readonly size?: 'medium' | 'wide'
   /** Holds work that was not typed, such as a choice of tools. Typed text is noticed without this. */
   readonly isDirty?: boolean
+  /** What is typed in it outlives it, so it closes with no question. */
+  readonly keepsWork?: boolean
   readonly onClose?: () => void
   readonly children: ReactNode
 }
@@ -27,6 +29,7 @@ export function Dialog({
   description,
   size,
   isDirty,
+  keepsWork,
   onClose = closeDialog,
   children,
 }: DialogProps): ReactNode {
@@ -36,7 +39,7 @@ export function Dialog({
 
   const noteTyping = ({ target }: SyntheticEvent): void => {
     const input = target instanceof Element && target.closest(TYPED_INTO)
-    if (input && !typedInto.includes(input)) setTypedInto([...typedInto, input])
+    if (input && !keepsWork && !typedInto.includes(input)) setTypedInto([...typedInto, input])
   }
 
   // The overlay closes it on a click, not on a press, which could be the second of the double click that opened it.
@@ -49,6 +52,7 @@ export function Dialog({
           data-size={size}
           onInput={noteTyping}
           onPaste={noteTyping}
+          onEscapeKeyDown={leaveEscapeToControl}
           onInteractOutside={(event) => event.preventDefault()}
         >
           <Radix.Title>{title}</Radix.Title>
@@ -62,6 +66,11 @@ export function Dialog({
       </Radix.Portal>
     </Radix.Root>
   )
+}
+
+function leaveEscapeToControl(event: KeyboardEvent): void {
+  if (event.target instanceof Element && event.target.closest('[data-takes-escape]'))
+    event.preventDefault()
 }
 
 interface FootProps {

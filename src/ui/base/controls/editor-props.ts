@@ -7,6 +7,5 @@ export interface EditorProps {
   readonly problem?: { readonly message: string; readonly line?: number }
   readonly placeholder?: string
   readonly onChange: (value: string) => void
-  readonly onFocus?: () => void
   readonly onBlur?: () => void
 }

@@ -4,7 +4,7 @@ import type { EditorProps } from './editor-props'
 const CodeEditor = lazy(async () => ({ default: (await import('./code-editor')).CodeEditor }))
 
 export function Editor(props: EditorProps): ReactNode {
-  const { label, value, language, placeholder, onChange, onFocus, onBlur } = props
+  const { label, value, language, placeholder, onChange, onBlur } = props
 
   if (!language) {
     return (
@@ -12,7 +12,7 @@ export function Editor(props: EditorProps): ReactNode {
         aria-label={label}
         dir="auto"
         onChange={(e) => onChange(e.target.value)}
-        {...{ value, placeholder, onFocus, onBlur }}
+        {...{ value, placeholder, onBlur }}
       />
     )
   }

@@ -81,7 +81,7 @@ export function FindReplace({ view, doc, asked, onClose }: FindProps): ReactNode
   }
 
   return (
-    <search ref={bar} className="prompt-find" onKeyDown={onKeyDown}>
+    <search ref={bar} className="prompt-find" data-takes-escape onKeyDown={onKeyDown}>
       <FindBar label="Find in the prompt" find={find} />
       <IconButton icon={X} label="Close find" onClick={close} />
       {!view.state.readOnly && (
@@ -95,14 +95,10 @@ export function FindReplace({ view, doc, asked, onClose }: FindProps): ReactNode
               key === 'Enter' && !ctrlKey && !metaKey && replaceCurrent()
             }
           />
-          <Button look="quiet" repeats disabled={!current} onClick={replaceCurrent}>
+          <Button look="quiet" repeats onClick={replaceCurrent}>
             Replace
           </Button>
-          <Button
-            look="quiet"
-            disabled={!current}
-            onClick={() => replace(findText(textsOf(doc), find.query))}
-          >
+          <Button look="quiet" onClick={() => replace(findText(textsOf(doc), find.query))}>
             Replace all
           </Button>
         </div>

@@ -1,14 +1,6 @@
 import './prompt-editor.css'
 import type { Text } from '@codemirror/state'
-import {
-  type FocusEvent,
-  type ReactNode,
-  useEffectEvent,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from 'react'
+import { type ReactNode, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { variablesIn } from '../../../agent/prompt'
 import { messageOf } from '../../../lib/errors'
 import { Problem } from '../controls/problem'
@@ -72,10 +64,9 @@ function OneText(props: PromptEditorProps): ReactNode {
     [editor, props, handed],
   )
 
-  // The toolbar and its menus are part of the field, so going there does not leave it.
-  const leave = ({ currentTarget, relatedTarget }: FocusEvent): void => {
+  const leave = (): void => {
     editor?.save()
-    if (!currentTarget.contains(relatedTarget) && !relatedTarget?.closest('[role=menu]')) onBlur?.()
+    onBlur?.()
   }
 
   const doc = typed ?? editor?.view.state.doc

@@ -68,6 +68,7 @@ export class PromptView {
         kept?.state.update({ effects: StateEffect.reconfigure.of(extensions) }).state ??
         EditorState.create({ doc, extensions }),
     })
+    if (props.takesFocus) this.view.focus()
     beforeGoingOn(() => this.save(), signal)
     addEventListener('pagehide', () => this.#rescue(), { signal })
   }
@@ -96,7 +97,6 @@ export class PromptView {
         ...standardKeymap,
         ...historyKeymap,
       ]),
-      EditorView.domEventObservers({ blur: save }),
       EditorView.updateListener.of((update) => this.#follow(update)),
     ]
   }

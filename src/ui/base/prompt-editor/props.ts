@@ -13,6 +13,8 @@ export interface PromptEditorProps {
   /** `onChange` gets each keystroke, for an owner that decides by itself when to save. */
   readonly isImmediate?: boolean
   readonly isReadOnly?: boolean
+  /** It gets the caret as it appears. */
+  readonly takesFocus?: boolean
   /** An earlier text, from which the changes are marked. */
   readonly since?: string
   /** Without it, double braces are plain text. */

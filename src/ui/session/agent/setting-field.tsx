@@ -16,6 +16,7 @@ import { useSession } from '../../base/stores/session'
 import { useUnsavedEdit } from '../../base/stores/unsaved'
 import type { Setting } from './sections'
 import { isDefault, valueIn, withSetting } from './settings'
+import { SystemEditor } from './system-editor'
 
 interface SettingProps {
   readonly setting: Setting
@@ -99,6 +100,38 @@ export function SettingField(props: SettingProps): ReactNode {
     )
   }
 
+  const foot = (
+    <>
+      {isUnsaved && (inPast || problem) && (
+        <div className="row">
+          <Button look="quiet" className="push" onClick={discard}>
+            Cancel
+          </Button>
+          {inPast && (
+            <Button look="primary" onClick={send}>
+              {saveInPast()}
+            </Button>
+          )}
+        </div>
+      )}
+      {problem || (hint && <small className="muted">{hint}</small>)}
+    </>
+  )
+
+  if (key === 'system') {
+    return (
+      <SystemEditor
+        value={text}
+        variables={isRewritten ? undefined : agent.variables}
+        // The focus moves about between the editor's own controls.
+        onBlur={isSent && typed !== undefined ? undefined : onBlur}
+        {...{ label, saved, onChange, onFocus }}
+      >
+        {foot}
+      </SystemEditor>
+    )
+  }
+
   return (
     <div className="field">
       <div className="heading">
@@ -130,22 +163,10 @@ export function SettingField(props: SettingProps): ReactNode {
         <Editor
           language={kind === 'json' ? kind : undefined}
           value={text}
-          {...{ label, onChange, onFocus, onBlur }}
+          {...{ label, onChange, onBlur }}
         />
       )}
-      {isUnsaved && (inPast || problem) && (
-        <div className="row">
-          <Button look="quiet" className="push" onClick={discard}>
-            Cancel
-          </Button>
-          {inPast && (
-            <Button look="primary" onClick={send}>
-              {saveInPast()}
-            </Button>
-          )}
-        </div>
-      )}
-      {problem || (hint && <small className="muted">{hint}</small>)}
+      {foot}
     </div>
   )
 }
