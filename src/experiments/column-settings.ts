@@ -152,7 +152,7 @@ export function editable(column: Placed): Placed {
 /** What a variant must lay over the experiment's agent, as that is now, to run as `pinned` does. */
 function layerFor(experiment: Experiment, pinned: Variant): Settings {
   const [wanted, shared] = [settingsIn(experiment, pinned), sharedIn(experiment)]
-  const layer = settingsOf(agentSchema.parse(wanted), agentSchema.parse(shared))
+  const layer = settingsOf(agentSchema.parse(wanted), agentSchema.safeParse(shared).data)
 
   return withKey(layer, 'model', pinned.agent?.model)
 }

@@ -74,11 +74,6 @@ export class PromptView {
   }
 
   #extensions(): Extension {
-    const save = (): boolean => {
-      this.save()
-      return false
-    }
-
     return [
       // Any other line end is then a character like the rest, and is kept.
       EditorState.lineSeparator.of('\n'),
@@ -91,8 +86,6 @@ export class PromptView {
       options.of([]),
       keymap.of([
         { key: 'Enter', run: insertNewline, shift: insertNewline },
-        { key: 'Ctrl-Enter', run: save },
-        { key: 'Meta-Enter', run: save },
         { key: 'Mod-f', run: () => this.#props.onFind() },
         ...standardKeymap,
         ...historyKeymap,

@@ -60,6 +60,18 @@ function copyOf(tool: ToolEntry, tools: readonly ToolEntry[]): ToolEntry {
   return tool.kind === 'mcp' ? { ...tool, name, tool: remoteName(tool) } : { ...tool, name }
 }
 
+function searchIn(
+  tools: readonly ToolEntry[],
+  query: string,
+): { query: string; hidden: ReadonlySet<string> } {
+  const wanted = query.trim().toLowerCase()
+  const others = tools.filter(
+    (tool) =>
+      !`${tool.name} ${noteOn(tool)} ${resolve(tool).description}`.toLowerCase().includes(wanted),
+  )
+  return { query, hidden: new Set(others.map(({ name }) => name)) }
+}
+
 interface ToolListProps {
   readonly owner: ToolOwner
   /** What is shown under each tool's row. */
@@ -69,11 +81,9 @@ interface ToolListProps {
 export function ToolList({ owner, below }: ToolListProps): ReactNode {
   const { agent } = owner
   const { tools } = agent
-  const [query, setQuery] = useState('')
-  const wanted = query.trim().toLowerCase()
-  const shown = tools.filter((tool) =>
-    `${tool.name} ${noteOn(tool)} ${resolve(tool).description}`.toLowerCase().includes(wanted),
-  )
+  // What a search hides is settled as it is typed, so that a tool does not vanish while it is edited.
+  const [{ query, hidden }, setSearch] = useState(() => searchIn(tools, ''))
+  const shown = tools.filter(({ name }) => !hidden.has(name))
 
   const setTools = (changed: ToolEntry[]): void => attempt(owner.change({ tools: changed }))
 
@@ -110,7 +120,7 @@ export function ToolList({ owner, below }: ToolListProps): ReactNode {
             aria-label="Search tools"
             placeholder="Search"
             value={query}
-            onChange={(e) => setQuery(e.target.value)}
+            onChange={(e) => setSearch(searchIn(tools, e.target.value))}
           />
         )}
         {shown.length > 1 && (

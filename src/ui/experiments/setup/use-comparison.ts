@@ -5,8 +5,8 @@ import type { Experiment, Variant } from '../../../formats/experiment-file'
 import { sameJson } from '../../../lib/json'
 import { agentOf, type Edited } from './use-edited'
 
-/** What changes are marked from: a version, the baseline's column, or nothing. */
-export type Since = number | 'baseline' | 'nothing'
+/** What changes are marked from: a version, the baseline's column, the column as it was opened, or nothing. */
+export type Since = number | 'baseline' | 'opened' | 'nothing'
 
 interface Earlier {
   /** With what its version adds to it. */
@@ -25,6 +25,7 @@ export interface Comparison {
 
 /** Until the user chooses, changes are marked from a baseline that differs, or else from the column's last version. */
 export function useComparison({ experiment, variant, place }: Edited): Comparison {
+  const [opened] = useState(experiment)
   const [chosen, choose] = useState<Since>()
   const [lastSeen, setLastSeen] = useState<{ place: number; version: number }>()
   const current = versionOf(experiment, variant)?.number
@@ -37,8 +38,15 @@ export function useComparison({ experiment, variant, place }: Edited): Compariso
   const version = current ?? editedFrom
   const isEdited = current === undefined && version !== undefined
 
-  const since = chosen ?? baselineIfOther(experiment, variant) ?? (isEdited ? version : 'nothing')
-  const earlier = useMemo(() => earlierOf(experiment, since), [experiment, since])
+  const asOpened = useMemo(() => earlierOf(opened, variantsOf(opened)[place]), [opened, place])
+  const beforeAnyVersion = version === undefined && asOpened?.agent.system ? 'opened' : 'nothing'
+  const since =
+    chosen ?? baselineIfOther(experiment, variant) ?? (isEdited ? version : beforeAnyVersion)
+
+  const earlier = useMemo(
+    () => (since === 'opened' ? asOpened : earlierOf(experiment, variantFor(experiment, since))),
+    [experiment, since, asOpened],
+  )
 
   return { version, isEdited, since, earlier, choose }
 }
@@ -53,11 +61,12 @@ function baselineIfOther(experiment: Experiment, variant: Variant): Since | unde
   return versionOf(experiment, baseline)?.number ?? 'baseline'
 }
 
-function earlierOf(experiment: Experiment, since: Since): Earlier | undefined {
-  if (since === 'nothing') return undefined
+function variantFor(experiment: Experiment, since: Since): Variant | undefined {
+  if (typeof since === 'number') return { name: `v${since}`, version: since }
+  return since === 'baseline' ? variantsOf(experiment)[0] : undefined
+}
 
-  const [baseline] = variantsOf(experiment)
-  const written = since === 'baseline' ? baseline : { name: `v${since}`, version: since }
+function earlierOf(experiment: Experiment, written: Variant | undefined): Earlier | undefined {
   const agent = written && agentOf(experiment, written)
 
   return written && typeof agent === 'object'

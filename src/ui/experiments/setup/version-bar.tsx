@@ -17,9 +17,14 @@ export interface VersionProps {
   readonly comparison: Comparison
 }
 
+const SINCE = {
+  nothing: 'No changes marked',
+  opened: 'Changes since opening',
+  baseline: 'Changes from baseline',
+}
+
 function wordsFor(since: Since): string {
-  if (since === 'nothing') return 'No changes marked'
-  return since === 'baseline' ? 'Changes from the baseline' : `Changes since v${since}`
+  return typeof since === 'number' ? `Changes since v${since}` : SINCE[since]
 }
 
 /** Says which version a column is, and what its changes are marked from. */
@@ -29,6 +34,7 @@ export function VersionBar({ edited, comparison }: VersionProps): ReactNode {
   const numbers = (edited.experiment.versions ?? []).map(({ number }) => number).reverse()
   const choices: Since[] = [
     'nothing',
+    'opened',
     ...(edited.place > 0 ? ['baseline' as const] : []),
     ...numbers,
   ]
@@ -56,7 +62,7 @@ export function VersionBar({ edited, comparison }: VersionProps): ReactNode {
           </Popover.Content>
         </Popover.Portal>
       </Popover.Root>
-      {choices.length > 1 && (
+      {(since !== 'nothing' || numbers.length > 0) && (
         <MenuButton
           look="quiet"
           items={choices.map((choice) => ({ label: wordsFor(choice), run: () => choose(choice) }))}

@@ -46,7 +46,7 @@ export function SystemEditor({ saved, variables, children, ...field }: SystemPro
   const [isLarge, setIsLarge] = useState(false)
   const [since, setSince] = useState<Earlier>()
   const isLiteral = variables === undefined
-  // biome-ignore lint/correctness/useExhaustiveDependencies: The history grows only when the saved prompt changes.
+  // The history grows only when the saved prompt changes.
   const earlier = useMemo(() => earlierPrompts(isLiteral), [saved, isLiteral])
 
   const choices = [
