@@ -65,18 +65,22 @@ test('a tool that is switched off and on again finds the answers from before', (
 })
 
 test.each([
-  ['alone', [], ['A', 'X']],
-  ['beside one that is edited', [{ name: 'now' }], ['A', 'B', 'X']],
-])('an edit to a column that keeps to a version, %s, adds a column', (_, others, expected) => {
-  const { versions } = ran(at(0)).experiment
-  const variants = [{ name: 'old', version: 1, agent: { model: { id: 'small' } } }, ...others]
-  const before = at(0, { agent: { system: 'B', model }, variants, versions })
-  const after = withSettings(before, { system: 'X' })
+  ['alone', 'B', [], ['A', 'X']],
+  ['beside one that is the same', 'A', [{ name: 'now' }], ['A', 'A', 'X']],
+  ['beside one that is edited', 'B', [{ name: 'now' }], ['A', 'B', 'X']],
+])(
+  'an edit to a column that keeps to a version, %s, adds a column',
+  (_, system, others, expected) => {
+    const { versions } = ran(at(0)).experiment
+    const variants = [{ name: 'old', version: 1, agent: { model: { id: 'small' } } }, ...others]
+    const before = at(0, { agent: { system, model }, variants, versions })
+    const after = withSettings(before, { system: 'X' })
 
-  expect(prompts(after)).toEqual(expected)
-  expect(agents(after)[after.place]).toEqual({ ...agents(before)[0], system: 'X' })
-  expect(keys(after).slice(0, -1)).toEqual(keys(before))
-})
+    expect(prompts(after)).toEqual(expected)
+    expect(agents(after)[after.place]).toEqual({ ...agents(before)[0], system: 'X' })
+    expect(keys(after).slice(0, -1)).toEqual(keys(before))
+  },
+)
 
 test('a prompt that was changed at a stop can be edited further, and restored', async () => {
   const r = rig({ file: { system: 'Recorded' } })

@@ -123,10 +123,10 @@ function lifted(column: Placed, keys: readonly string[]): Placed {
 }
 
 /**
- * The column in which an edit can be made. One that keeps to a version stays as it is, and gets a
+ * The column in which these settings can be edited. One that keeps to a version stays as it is, and gets a
  * new column beside it with the same prompts and model. No other column changes.
  */
-export function editable(column: Placed): Placed {
+export function editable(column: Placed, keys: readonly string[] = []): Placed {
   const { experiment } = column
   const pinned = variantAt(column)
   const version = pinned.version === undefined ? undefined : versionOf(experiment, pinned)
@@ -146,7 +146,7 @@ export function editable(column: Placed): Placed {
   const agent = experiment.command
     ? variant.agent
     : layerFor(experiment, { ...pinned, edits: undefined })
-  return withVariant(added, { agent, replace: variant.replace })
+  return keys.reduce(madeOwn, withVariant(added, { agent, replace: variant.replace }))
 }
 
 /** What a variant must lay over the experiment's agent, as that is now, to run as `pinned` does. */
@@ -161,7 +161,7 @@ function layerFor(experiment: Experiment, pinned: Variant): Settings {
 export function withSettings(column: Placed, changes: Partial<AgentFile> | Settings): Placed {
   return Object.entries(changes).reduce(
     (changed, [key, value]) => withSetting(changed, key, value),
-    lifted(editable(column), Object.keys(changes)),
+    lifted(editable(column, Object.keys(changes)), Object.keys(changes)),
   )
 }
 

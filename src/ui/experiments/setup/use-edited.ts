@@ -80,7 +80,7 @@ export function useEdited(editing: Editing): Edited {
 
 /** Names a setting for its editor. Columns that share it share the name, and so does the column that typing will add. */
 export function idOfSetting(edited: Edited, key: string): string {
-  const target = editable(edited)
+  const target = editable(edited, [key])
   const { variant } = layersOf(target.experiment, variantAt(target))
 
   return `${edited.id} ${key} ${isOwn(variant, key) ? target.place : 'shared'}`
