@@ -46,3 +46,16 @@ function wordsOf({ isSame, before, after }: Stretch<string>): WordChange[] {
     { kind: 'added', text: now },
   ]
 }
+
+/** One replacement in `before` that makes it `after`, and leaves their shared start and end alone. */
+export function changeBetween(
+  before: string,
+  after: string,
+): { from: number; to: number; insert: string } {
+  const shorter = Math.min(before.length, after.length)
+  let [start, end] = [0, 0]
+
+  while (start < shorter && before[start] === after[start]) start++
+  while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++
+  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) }
+}

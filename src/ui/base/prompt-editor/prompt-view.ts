@@ -1,6 +1,5 @@
 import { history, historyKeymap, insertNewline, standardKeymap } from '@codemirror/commands'
 import {
-  type ChangeSpec,
   Compartment,
   EditorState,
   type Extension,
@@ -16,6 +15,8 @@ import {
   type ViewUpdate,
 } from '@codemirror/view'
 import { LRUCache } from 'lru-cache'
+import { placeholdersIn } from '../../../agent/prompt'
+import { changeBetween } from '../../../lib/text-changes'
 import { beforeGoingOn } from '../stores/unsaved'
 import { fromShown, toShown } from './line-ends'
 import { markChanges, marks, nextChange, variableCheck } from './marks'
@@ -50,6 +51,7 @@ export class PromptView {
   #isAhead = false
   /** The values that were typed over a moment ago. */
   #replaced: { text: string; time: number }[] = []
+  #configured = ''
   #marked: { doc?: Text; since?: string } = {}
 
   constructor(parent: HTMLElement, props: ViewProps) {
@@ -98,15 +100,8 @@ export class PromptView {
   update(props: ViewProps, keepsText: boolean): void {
     this.#props = props
 
-    const { id, value, label, isReadOnly = false, isImmediate, hasValue } = props
-    this.view.dispatch({
-      effects: options.reconfigure([
-        EditorState.readOnly.of(isReadOnly),
-        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
-        props.placeholder ? placeholder(props.placeholder) : [],
-        variableCheck.of(hasValue),
-      ]),
-    })
+    const { id, value, isReadOnly, isImmediate } = props
+    this.#configure()
     if (!this.#isAhead && !keepsText) this.#show(value, 'outside')
     if (this.#pause === undefined) this.#markChanges()
 
@@ -140,6 +135,24 @@ export class PromptView {
     closed.set(this.#props.id, { state: this.view.state, scroll: this.view.scrollSnapshot() })
     this.#closing.abort()
     this.view.destroy()
+  }
+
+  /** Only if something is new: any update puts the editor's selection over one that the browser has just made. */
+  #configure(): void {
+    const { label, value, isReadOnly = false, placeholder: hint, hasValue } = this.#props
+    const filled = hasValue && placeholdersIn(value).map(hasValue)
+    const configured = JSON.stringify([label, isReadOnly, hint, filled])
+    if (configured === this.#configured) return
+
+    this.#configured = configured
+    this.view.dispatch({
+      effects: options.reconfigure([
+        EditorState.readOnly.of(isReadOnly),
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
+        hint ? placeholder(hint) : [],
+        hasValue ? variableCheck.of((name) => this.#props.hasValue?.(name) ?? false) : [],
+      ]),
+    })
   }
 
   #goTo(anchor: number, y: 'start' | 'center'): void {
@@ -207,14 +220,4 @@ export class PromptView {
     const over = this.#recentlyReplaced().map(({ text }) => text)
     if (over.length > 0) rescue(this.#props.id, this.#text(), over)
   }
-}
-
-/** Leaves the shared start and end alone, so that the caret and the scroll stay where they are. */
-function changeBetween(before: string, after: string): ChangeSpec {
-  const shorter = Math.min(before.length, after.length)
-  let [start, end] = [0, 0]
-
-  while (start < shorter && before[start] === after[start]) start++
-  while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++
-  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) }
 }

@@ -6,12 +6,11 @@ import {
   settingsIn,
   variantAt,
 } from '../../../experiments/column-settings'
-import { layersOf, numbered, variantsOf } from '../../../experiments/versions'
+import { layersOf, variantsOf } from '../../../experiments/versions'
 import { type AgentFile, parseAgent } from '../../../formats/agent-file'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import { messageOf } from '../../../lib/errors'
 import type { ExperimentChanges } from '../../../worker/api'
-import { useSummary } from '../use-asked'
 import { type Editing, useEditedColumn, useIsReadOnly, useWorkbench } from '../use-experiment'
 
 /** The column that the left side shows. */
@@ -64,12 +63,7 @@ export function useEdited(editing: Editing): Edited {
     // A dialog saves long after the render that opened it.
     const { editing: latest } = useWorkbench.getState()
     const now = latest?.id === id ? latest.experiment : experiment
-
-    // Prompts that ran elsewhere, such as on the command line, have answers but no number yet.
-    const runs = useSummary.getState().summary?.runs
-    const isUnnumbered = !now.versions && runs !== undefined && runs.unrun < runs.all
-    const kept = isUnnumbered ? { ...now, versions: numbered(now) } : now
-    const changed = makeChange({ experiment: kept, place })
+    const changed = makeChange({ experiment: now, place })
 
     change(changesTo(now, changed.experiment))
     useEditedColumn.setState({ place: changed.place })
