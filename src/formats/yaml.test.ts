@@ -72,3 +72,11 @@ test.each([
 test('a table whose rows start with a dash stays a table', () => {
   expect(readCases('question\n- Is it: so?\n').cases).toEqual([{ question: '- Is it: so?' }])
 })
+
+test('any line end gives the same values', () => {
+  for (const end of ['\n', '\r\n', '\r'])
+    expect(readYaml(['a: |', '  One', '  Two', 'b: 2'].join(end))).toEqual({
+      a: 'One\nTwo\n',
+      b: 2,
+    })
+})

@@ -13,7 +13,11 @@ export function asJsonText(text: string): string {
 
 export function readYaml(text: string): unknown {
   const lineCounter = new LineCounter()
-  const document = parseDocument(text, { merge: true, intAsBigInt: true, lineCounter })
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+    merge: true,
+    intAsBigInt: true,
+    lineCounter,
+  })
 
   const [problem] = [...document.errors, ...document.warnings]
   if (problem) throw new FileError(`Not valid YAML: ${problem.message.split(':\n')[0]}.`)
