@@ -1,10 +1,14 @@
 import { expect, test } from 'vitest'
+import { importSessions } from '../formats/import'
 import { withMock } from '../formats/mocks'
+import { Start } from '../formats/start'
+import { forkLog } from '../rerun/fork'
 import { replay } from '../rerun/replay'
 import { replayOptions } from '../runtime/open-agent'
 import { testEnvironment } from '../testing/environment'
 import { answer, bench, echo } from '../testing/experiment'
 import { callTools } from '../testing/server'
+import { Trace } from '../trace/trace'
 import { estimate } from './estimate'
 
 const MANUAL = { tools: [{ kind: 'manual', name: 'find', parallel: true }] }
@@ -117,6 +121,23 @@ test('a parked run starts afresh if a mock that it has used is changed', async (
   const { results } = await b.run({ ...file, mocks: [mock('A', 'new'), mock('B', 'b')] })
 
   expect(results[0].output).toBe('new,b')
+})
+
+test("an imported log's tool is answered from its recording, and otherwise by a mock", async () => {
+  const messages = [
+    { role: 'user', content: 'A B' },
+    { role: 'assistant', tool_calls: [{ id: 'c', type: 'function', function: find('A') }] },
+    { role: 'tool', tool_call_id: 'c', content: 'Recorded' },
+    { role: 'assistant', content: 'Done' },
+  ]
+  const [{ log }] = (await importSessions(Buffer.from(JSON.stringify(messages)))).sessions
+  const { seq } = new Trace(log).stops.find(({ name }) => name === 'before request')
+  const file = { start: new Start(forkLog(log, seq, 0)), prompt: '' }
+  const b = await bench(finder)
+
+  expect((await b.run(file)).results[0].waitsFor).toEqual(find('B'))
+  const { results } = await b.run({ ...file, mocks: [{ tool: 'find', result: 'Typed' }] })
+  expect([results[0].output, b.requests.length]).toEqual(['Recorded,Typed', 2])
 })
 
 test('a typed result replaces the one for the same call, and one for any call comes last', () => {
