@@ -253,3 +253,13 @@ test('a caller can follow each log as it streams', async () => {
 
   expect([...chunks].sort()).toEqual(['0 Re: a', '1 Re: b'])
 })
+
+test("a hook's follow-up does not take the place of a turn", async () => {
+  const code = `export default { 'agent/turn-stopping'(_, agent) { agent.followup('More') } }`
+  const { results } = await (await bench(agent)).run({
+    agent: { hooks: [{ name: 'eager', code }] },
+    cases: [{ vars: {}, turns: ['One', 'Two'] }],
+  })
+
+  expect(results[0].turns.map(({ reply }) => reply)).toEqual(['Re: One', 'Re: Two'])
+})
