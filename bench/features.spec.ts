@@ -186,10 +186,9 @@ for (const runs of [20, 1000]) {
     await app.visit()
     await load(page, file)
     await app.button('Run').click()
-    await app.button('Enable').click()
     report(
       `${runs} runs, in the app`,
-      await untilShown(page, () => app.button('Run').click(), '.run-bar', 'Every run is done'),
+      await untilShown(page, () => app.button('Enable').click(), '.run-bar', 'Every run is done'),
     )
   })
 }

@@ -71,7 +71,7 @@ export function answerOf(own: Score, shown: ShownScore, asked: Asked): Answer {
   const repeat =
     repeats.find((place) => place === picked) ??
     repeats.find((place) => results[place]?.waitsFor) ??
-    repeats.find((place) => ['fail', 'error'].includes(results[place]?.status ?? '')) ??
+    repeats.find((place) => hasFailed(results[place])) ??
     repeats.find((place) => active[place]) ??
     repeats.at(-1) ??
     0
@@ -104,6 +104,10 @@ function soFarIn({ growth }: ActiveRun, maxChars: number): RunSoFar {
   }
 }
 
+export function hasFailed(result: Result | undefined): boolean {
+  return result?.status === 'fail' || result?.status === 'error'
+}
+
 function isWorse(score: Score, baseline: Score): boolean {
   return score.passes / score.runs < baseline.passes / baseline.runs
 }
@@ -126,7 +130,9 @@ type Test = (scores: readonly Score[]) => boolean
 const TESTS = {
   differ: differs,
   failing: (scores) =>
-    scores.some(({ results }) => results.some(({ status }) => ['fail', 'error'].includes(status))),
+    scores.some(
+      ({ results, pairing }) => results.some(hasFailed) || (pairing.refusal && !pairing.isBlank),
+    ),
   worse: ([baseline, ...others]) => others.some((score) => baseline && isWorse(score, baseline)),
 } satisfies Record<string, Test>
 

@@ -13,6 +13,8 @@ export interface ColumnSummary extends Counts {
   readonly name: string
   readonly isAblation: boolean
   readonly hasRuns: boolean
+  /** The runs that stand at a call with no result. They are not among the `errors`. */
+  readonly waiting: number
   /** With the baseline, on the experiment's own cases. */
   readonly difference: Comparison['onThese'] | undefined
   readonly verdict: string
@@ -35,6 +37,8 @@ export interface GridSummary {
   readonly runs: RunCounts
   /** What is left to run and its cost, in words. */
   readonly estimate: string
+  /** The cases that some column skips, since they cannot be run as written. */
+  readonly refused: number
   readonly needs: Needs
   /** Absent if no assertion asks a judge. */
   readonly judge: Model | undefined
@@ -60,6 +64,8 @@ export async function summariseGrid(
       finished: finished.length,
       unrun: cells.filter((cell) => isUnrun(cell, results)).length,
     },
+    refused: grid.rows.filter((row) => row.some(({ refusal, isBlank }) => refusal && !isBlank))
+      .length,
     needs: needsOfGrid(grid),
     judge: isJudged(grid) ? grid.judge : undefined,
     estimate: await estimate(grid, results),
@@ -72,6 +78,7 @@ export function summaryOfProblem(problem: string): GridSummary {
     columns: [],
     runs: { all: 0, done: 0, finished: 0, unrun: 0 },
     needs: { permissions: [], secrets: [], models: [], approvals: [], problem },
+    refused: 0,
     judge: undefined,
     estimate: '',
   }
@@ -80,9 +87,11 @@ export function summaryOfProblem(problem: string): GridSummary {
 function summariseColumn(summary: Summary): ColumnSummary {
   const { column, scores, comparison } = summary
   const { passes, runs, errors, unscored, unfinished, ungraded } = summary
+  const waiting = scores.flatMap(({ results }) => results.filter(({ waitsFor }) => waitsFor)).length
 
   return {
-    ...{ passes, runs, errors, unscored, unfinished, ungraded },
+    errors: errors - waiting,
+    ...{ passes, runs, waiting, unscored, unfinished, ungraded },
     name: column.variant.name,
     isAblation: column.isAblation,
     hasRuns: scores.some(({ results }) => results.length > 0),

@@ -1,37 +1,18 @@
-import { beforeEach, expect, onTestFinished, test } from 'vitest'
+import { beforeEach, expect, test } from 'vitest'
 import { editEvent } from '../debugger/edits'
 import { parseExperiment } from '../formats/experiment-file'
-import { fingerprint } from '../formats/grants'
 import { textContent } from '../log/message'
 import { readLog } from '../storage/read-log'
 import { resultsOf } from '../storage/results'
-import { backUp, database, dump, erase, longRun, store, textOfLog } from '../testing/database'
-import { answer } from '../testing/experiment'
+import { backUp, dump, erase, longRun, store, textOfLog } from '../testing/database'
+import { experimentService } from '../testing/experiment-service'
 import { useLocks } from '../testing/locks'
 import { rig } from '../testing/rig'
-import { serve } from '../testing/server'
-import { ExperimentService } from './experiment-service'
-import { GrantedEnvironment } from './granted-environment'
-import { OpenSessions } from './open-sessions'
 
 beforeEach(useLocks)
 
-async function service() {
-  const [db, environment] = [database(), new GrantedEnvironment()]
-  const server = await serve((response) => answer(response, 'Done'))
-  onTestFinished(server.close)
-  environment.grants = {
-    secrets: new Map([['origin', 'a-key-of-the-users']]),
-    enabled: new Set([fingerprint(server.baseUrl)]),
-  }
-
-  const newTab = () => new ExperimentService(db, environment, new OpenSessions(db, environment))
-  const model = { baseUrl: server.baseUrl, id: 'm' }
-  return { db, experiments: newTab(), model, newTab, requests: server.requests }
-}
-
 test('40 reruns add under 10% to storage and to a backup, outlive their session, and go with their experiment', async () => {
-  const { db, experiments, model } = await service()
+  const { db, experiments, model } = await experimentService()
   const r = await longRun(100, { file: { model, limits: { maxSteps: 1000 } } })
   const log = r.cutAfter('tool/result', -1)
   const edit = editEvent(r.agent.state, { kind: 'message', id: 3, content: textContent('New') })
@@ -68,7 +49,7 @@ test('40 reruns add under 10% to storage and to a backup, outlive their session,
 })
 
 test('a start that was written another way keeps its text, through an edit too', async () => {
-  const { experiments, model } = await service()
+  const { experiments, model } = await experimentService()
   const start = textOfLog((await longRun(1)).agent.log).replaceAll('\n', '\r\n')
   const id = await experiments.add(parseExperiment({ start, prompt: 'Go', agent: { model } }))
   await experiments.save(id, parseExperiment({ prompt: 'Changed' }))
@@ -80,7 +61,7 @@ test('a start that was written another way keeps its text, through an edit too',
 })
 
 test('results that hold a key are not exported', async () => {
-  const { experiments, model } = await service()
+  const { experiments, model } = await experimentService()
   const id = await experiments.add(
     parseExperiment({ prompt: 'Use a-key-of-the-users', agent: { model } }),
   )
@@ -91,7 +72,7 @@ test('results that hold a key are not exported', async () => {
 
 /** Two tabs that show one experiment. The first owns it. */
 async function twoTabs(settings) {
-  const { db, experiments, model, requests, newTab } = await service()
+  const { db, experiments, model, requests, newTab } = await experimentService()
   const id = await experiments.add(parseExperiment({ prompt: 'Go', agent: { model }, ...settings }))
   const tabs = [{ experiments }, { experiments: newTab() }]
 
@@ -144,7 +125,7 @@ test('deleting from another tab stops the runs, and leaves nothing of them', asy
 })
 
 test('an experiment from a stop is not named after words that were edited out', async () => {
-  const { db, experiments } = await service()
+  const { db, experiments } = await experimentService()
   const r = rig()
   await r.send('Alice owes money')
   await r.input(

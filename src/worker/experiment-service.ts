@@ -27,7 +27,7 @@ import {
   updateExperiment,
   withStartStored,
 } from '../storage/experiments'
-import { DatabaseResultStore, overrule } from '../storage/results'
+import { DatabaseResultStore } from '../storage/results'
 import { writeResults } from '../storage/results-transfer'
 import { attachmentOf } from '../storage/sessions'
 import type { AttachService } from './attach/attach-service'
@@ -192,9 +192,7 @@ export class ExperimentService {
   }
 
   overrule(id: string, key: string, verdict: Result['overruled']): Promise<void> {
-    return this.#ownership.borrow(id, ELSEWHERE, async (live) =>
-      live.addResult(await overrule(this.db, [id, key], verdict)),
-    )
+    return this.#ownership.borrow(id, ELSEWHERE, (live) => live.overrule(key, verdict))
   }
 
   /** A file's command never runs from here. Only a process that is attached starts the one that was typed there. */

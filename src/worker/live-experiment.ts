@@ -2,7 +2,7 @@ import { liveQuery } from 'dexie'
 import { RunQueue } from '../experiments/run-queue'
 import { throttle } from '../lib/throttle'
 import type { Database, StoredResult } from '../storage/database'
-import { DatabaseResultStore } from '../storage/results'
+import { DatabaseResultStore, overrule } from '../storage/results'
 import type { Owned } from './ownership'
 
 const UPDATE_MS = 250
@@ -89,7 +89,17 @@ export class LiveExperiment implements Owned<ExperimentWatcher> {
     this.#send(true)
   }
 
-  addResult(result: StoredResult): void {
+  /** A run that is graded again keeps its verdict, so the store of the runs under way must have it too. */
+  async overrule(key: string, verdict: StoredResult['overruled']): Promise<void> {
+    const result = await overrule(this.db, [this.id, key], verdict)
+    const store = await this.#running?.store
+
+    store?.results.set(key, result)
+    this.listeners.onResult(result)
+    this.#send()
+  }
+
+  #addResult(result: StoredResult): void {
     this.listeners.onResult(result)
     this.#sendSoon()
   }
@@ -107,7 +117,7 @@ export class LiveExperiment implements Owned<ExperimentWatcher> {
 
   #begin(earlier?: Running): Running {
     const store = Promise.allSettled(earlier?.works ?? []).then(() =>
-      DatabaseResultStore.open(this.db, this.id, (result) => this.addResult(result)),
+      DatabaseResultStore.open(this.db, this.id, (result) => this.#addResult(result)),
     )
     return { queue: new RunQueue(), store, works: new Set() }
   }

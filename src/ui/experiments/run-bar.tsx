@@ -1,6 +1,7 @@
 import { Play, Square } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent } from 'react'
-import type { RunCounts } from '../../experiments/grid-summary'
+import type { GridSummary } from '../../experiments/grid-summary'
+import { count } from '../../lib/numbers'
 import { Button } from '../base/controls/button'
 import { useScreen } from '../base/stores/screen'
 import { useCanRunCommand } from './command-note'
@@ -17,7 +18,7 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
   const remark = useRemark(({ remark }) => (remark?.experiment === experiment ? remark : undefined))
   // A command that runs elsewhere can only have its runs graded again.
   const canStart = useCanRunCommand(experiment) || !experiment.command
-  const { runs, estimate = '', needs } = summary ?? {}
+  const { runs, needs } = summary ?? {}
 
   const canGrade = runs !== undefined && runs.done + runs.unrun < runs.all
   const isDisabled = useIsReadOnly() || !(canStart || canGrade)
@@ -32,7 +33,7 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
     needs?.problem ??
     (runs && isRunning
       ? `${runs.finished} of ${runs.all} runs`
-      : [remark?.stopped, canStart && describeLeft(runs, estimate, isUnchanged)]
+      : [remark?.stopped, canStart && summary && describeLeft(summary, isUnchanged)]
           .filter(Boolean)
           .join(' '))
 
@@ -66,9 +67,11 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
   )
 }
 
-function describeLeft(runs: RunCounts | undefined, estimate: string, isUnchanged = false): string {
-  if (runs?.all === 0) return 'Type a message in the first case.'
-  return isUnchanged ? 'Nothing has changed since the last run.' : estimate
+function describeLeft({ runs, estimate, refused }: GridSummary, isUnchanged = false): string {
+  if (runs.all === 0) return 'Type a message in the first case.'
+
+  const skipped = refused > 0 && `${count(refused, 'case')} cannot be run: see Failing.`
+  return [isUnchanged && 'Nothing has changed.', estimate, skipped].filter(Boolean).join(' ')
 }
 
 /** The key is taken on its way down, since an editor would make a new line of it. A form that has its own use for it says so with `data-takes-run-key`. */

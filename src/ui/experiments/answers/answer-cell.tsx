@@ -1,7 +1,7 @@
 import { dequal } from 'dequal'
 import { Check, ChevronLeft, ChevronRight, TriangleAlert, X } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
-import { type Answer, cellName } from '../../../experiments/answers'
+import { type Answer, cellName, hasFailed } from '../../../experiments/answers'
 import { formatCalls } from '../../../trace/call-text'
 import { Button, IconButton } from '../../base/controls/button'
 import { Markdown } from '../../base/markdown/markdown'
@@ -44,19 +44,18 @@ function Contents(props: CellProps & { readonly answer: Answer }): ReactNode {
     )
 
   const isCut = !isWhole && isLong(result ?? { output: soFar?.text ?? '' })
-  const hasFailed = result?.status === 'fail' || result?.status === 'error'
 
   return (
     <>
       <div className="row wrap answer-head">
         <Age answer={answer} />
         <Grade answer={answer} />
-        <Pager answer={answer} cell={cellName(row, column)} />
         {calls.length > 0 && <code className="tool-path">{formatCalls(calls)}</code>}
+        <Pager answer={answer} cell={cellName(row, column)} />
       </div>
       {refusal && <p className="reason">{refusal}</p>}
       {result?.reason && !isParked && !refusal && (
-        <p className={hasFailed ? 'reason' : 'reason muted'} title={result.reason}>
+        <p className={hasFailed(result) ? 'reason' : 'reason muted'} title={result.reason}>
           {result.reason}
         </p>
       )}
@@ -98,7 +97,7 @@ function Grade({ answer }: { readonly answer: Answer }): ReactNode {
 
   if (runs === 0) {
     const problem = result?.status === 'error' ? 'Error' : 'Did not complete'
-    const hasProblem = !isParked && (result?.status === 'error' || result?.status === 'fail')
+    const hasProblem = !isParked && hasFailed(result)
 
     return (
       hasProblem && (
