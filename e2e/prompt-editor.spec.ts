@@ -40,6 +40,18 @@ const test = base.extend({
   },
 })
 
+/** Keeps any change to an experiment from being stored, for as long as the page lives. */
+async function holdDatabase() {
+  const database = await new Promise((resolve) => {
+    indexedDB.open('stepwell').onsuccess = ({ target }) => resolve(target.result)
+  })
+  const store = database.transaction('experiments', 'readwrite').objectStore('experiments')
+  const keepBusy = () => {
+    store.count().onsuccess = keepBusy
+  }
+  keepBusy()
+}
+
 const systemsOf = (bodies) => bodies.map(({ messages }) => messages[0].content).sort()
 
 test('what was typed last is sent as it is, and each prompt that runs is a version', async ({
@@ -117,6 +129,7 @@ test('typed text outlives a reload, and its undo history a change of tab', async
   await expect(bench.prompt).not.toHaveText('Old and new')
 
   page.on('dialog', (dialog) => dialog.accept())
+  await page.evaluate(holdDatabase)
   await bench.prompt.fill('Typed last')
   await page.reload()
   await expect(bench.prompt).toHaveText('Typed last')

@@ -44,6 +44,14 @@ test('an edit changes the columns that share the setting, and says which they ar
   expect([names(1), names(2)]).toEqual([['a', 'b'], ['c']])
 })
 
+test('an edit that only one column sees leaves the answers of the others', () => {
+  const before = at(0, { variants: [{ name: 'a' }, { name: 'c', agent: { system: 'C' } }] })
+  const after = withSettings(before, { system: 'X' })
+
+  expect([prompts(after), keys(after)[1]]).toEqual([['X', 'C'], keys(before)[1]])
+  expect(keys(withSettings(after, { system: 'A' }))).toEqual(keys(before))
+})
+
 test('a column can get a prompt of its own, and give it up without losing it', () => {
   const own = withSettings(madeOwn(at(1, THREE), 'system'), { system: 'X' })
   const shared = madeShared(own, 'system')

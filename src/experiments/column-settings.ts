@@ -169,8 +169,16 @@ function withSetting(column: Placed, key: string, value: unknown): Placed {
   const { experiment, place } = column
   const recent = experiment.versions?.slice(-RECENT_VERSIONS).reverse() ?? []
 
-  if (isOwn(variantAt(column), key)) {
-    const known = recent.map(({ variantAgent = {} }) => variantAgent).filter((own) => key in own)
+  const variant = variantAt(column)
+  const others = variantsOf(experiment).filter(
+    (other, otherPlace) => otherPlace !== place && other.version === undefined,
+  )
+  // A change to the experiment's agent would have the others run again, though none of them reads it.
+  const isAlone = others.length > 0 && others.every((other) => isOwn(other, key))
+
+  if (isAlone || isOwn(variant, key)) {
+    const earlier = recent.map(({ variantAgent = {} }) => variantAgent).filter((own) => key in own)
+    const known = isAlone ? [{}, ...earlier] : earlier
     return withOwn(column, key, writtenOver(sharedIn(experiment), key, value, known))
   }
 

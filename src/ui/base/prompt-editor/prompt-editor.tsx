@@ -1,11 +1,11 @@
 import './prompt-editor.css'
 import type { Text } from '@codemirror/state'
-import { type ReactNode, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
-import { variablesIn } from '../../../agent/prompt'
+import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { messageOf } from '../../../lib/errors'
 import { Problem } from '../controls/problem'
 import { useUnsavedEdit } from '../stores/unsaved'
 import { FindReplace } from './find-replace'
+import { Footer } from './footer'
 import { PromptView, type ViewProps } from './prompt-view'
 import type { PromptEditorProps } from './props'
 import { Toolbar } from './toolbar'
@@ -74,9 +74,7 @@ function OneText(props: PromptEditorProps): ReactNode {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: It only hears of the focus of the controls in it.
     <div className="prompt-editor" data-look={look} onFocus={onFocus} onBlur={leave}>
-      {look !== 'bare' && (
-        <Toolbar {...{ editor, value, since, tools }} length={doc?.length ?? 0} onFind={find} />
-      )}
+      {look !== 'bare' && <Toolbar {...{ editor, value, since, tools }} onFind={find} />}
       {editor && doc && findsAsked > 0 && (
         <FindReplace
           view={editor.view}
@@ -87,21 +85,7 @@ function OneText(props: PromptEditorProps): ReactNode {
       )}
       <div ref={parent} className="prompt-text" />
       {handed.problem && <Problem>{handed.problem}</Problem>}
-      {hasValue && <Unfilled value={value} hasValue={hasValue} />}
+      {look !== 'bare' && <Footer {...{ value, hasValue }} length={doc?.length ?? value.length} />}
     </div>
-  )
-}
-
-function Unfilled({
-  value,
-  hasValue,
-}: Required<Pick<PromptEditorProps, 'value' | 'hasValue'>>): ReactNode {
-  const names = useMemo(() => [...new Set(variablesIn(value))], [value])
-  const unfilled = names.filter((name) => !hasValue(name)).map((name) => `{{${name}}}`)
-
-  return (
-    unfilled.length > 0 && (
-      <small className="prompt-unfilled clip">No value for {unfilled.join(', ')}</small>
-    )
   )
 }

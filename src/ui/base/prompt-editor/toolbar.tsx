@@ -1,7 +1,5 @@
 import { ArrowDownToDot, Search } from 'lucide-react'
 import { type ReactNode, useMemo, useRef } from 'react'
-import { count } from '../../../lib/numbers'
-import { estimateTokens } from '../../../trace/overview/estimate'
 import { IconButton } from '../controls/button'
 import { MenuButton } from '../controls/menu'
 import { outlineOf } from './outline'
@@ -10,11 +8,10 @@ import type { PromptEditorProps } from './props'
 
 interface ToolbarProps extends Pick<PromptEditorProps, 'value' | 'since' | 'tools'> {
   readonly editor: PromptView | undefined
-  readonly length: number
   readonly onFind: () => void
 }
 
-export function Toolbar({ editor, value, since, tools, length, onFind }: ToolbarProps): ReactNode {
+export function Toolbar({ editor, value, since, tools, onFind }: ToolbarProps): ReactNode {
   const outline = useMemo(() => outlineOf(value), [value])
   const chosenLine = useRef<number>(undefined)
 
@@ -53,9 +50,6 @@ export function Toolbar({ editor, value, since, tools, length, onFind }: Toolbar
           </MenuButton>
         )}
         <IconButton icon={Search} label="Find" title="Find and replace (Ctrl+F)" onClick={onFind} />
-        <small className="muted" title="An estimate, from the length">
-          ~{count(estimateTokens(length), 'token')}
-        </small>
       </div>
     </div>
   )

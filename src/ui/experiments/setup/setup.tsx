@@ -31,10 +31,11 @@ export function Setup(editing: Editing): ReactNode {
   const edited = useEdited(editing)
   const comparison = useComparison(edited)
   const { experiment, agent } = edited
-  const { command, start, assert } = experiment
+  const { command, start, repeats, assert } = experiment
 
-  // An experiment that was made from a stop lacks only its assertions.
-  const [shown, show] = useState<TabName>(start && assert.length === 0 ? 'Assertions' : 'Prompt')
+  // Many runs from a stop, as Test 20 times sets up, lack only their assertions.
+  const lacksAssertions = start && repeats > 1 && assert.length === 0
+  const [shown, show] = useState<TabName>(lacksAssertions ? 'Assertions' : 'Prompt')
 
   const withAgent = (AgentTab: (props: AgentTabProps) => ReactNode): ReactNode =>
     typeof agent === 'string' ? (

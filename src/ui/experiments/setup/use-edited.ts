@@ -1,12 +1,12 @@
 import { useEffect, useEffectEvent, useMemo } from 'react'
 import {
   editable,
-  isOwn,
   type Placed,
   settingsIn,
+  sharingColumns,
   variantAt,
 } from '../../../experiments/column-settings'
-import { layersOf, variantsOf } from '../../../experiments/versions'
+import { variantsOf } from '../../../experiments/versions'
 import { type AgentFile, parseAgent } from '../../../formats/agent-file'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import { messageOf } from '../../../lib/errors'
@@ -75,7 +75,8 @@ export function useEdited(editing: Editing): Edited {
 /** Names a setting for its editor. Columns that share it share the name, and so does the column that typing will add. */
 export function idOfSetting(edited: Edited, key: string): string {
   const target = editable(edited, [key])
-  const { variant } = layersOf(target.experiment, variantAt(target))
+  const [first] = sharingColumns(target.experiment, variantAt(target), key)
+  const place = variantsOf(target.experiment).findIndex(({ name }) => name === first?.name)
 
-  return `${edited.id} ${key} ${isOwn(variant, key) ? target.place : 'shared'}`
+  return `${edited.id} ${key} ${place}`
 }

@@ -67,7 +67,7 @@ export function VersionBar({ edited, comparison }: VersionProps): ReactNode {
           look="quiet"
           items={choices.map((choice) => ({ label: wordsFor(choice), run: () => choose(choice) }))}
         >
-          {since === 'nothing' ? 'Changes' : wordsFor(since)}
+          <span className="clip">{since === 'nothing' ? 'Changes' : wordsFor(since)}</span>
         </MenuButton>
       )}
     </>
