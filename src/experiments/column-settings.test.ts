@@ -3,7 +3,7 @@ import { configure, parseAgent } from '../formats/agent-file'
 import { parseExperiment } from '../formats/experiment-file'
 import { Start } from '../formats/start'
 import { rig } from '../testing/rig'
-import { withModel, withModelForAll } from './column-model'
+import { withModel, withModelForAll, withParameters } from './column-model'
 import {
   madeOwn,
   madeShared,
@@ -106,11 +106,17 @@ test('a prompt that was changed at a stop can be edited further, and restored', 
 test("a model is one column's, and going back to it finds its answers", () => {
   const before = at(1, THREE)
   const [{ model: large }] = agents(before)
-  const warm = withModel(before, { ...large, params: { temperature: 1 } })
+  const warm = withParameters(before, large, { temperature: 1 })
   const temperatures = (column) => agents(column).map((agent) => agent.model.params.temperature)
 
   expect(temperatures(warm)).toEqual([undefined, 1, undefined])
   expect(keys(withModel(warm, large))).toEqual(keys(before))
+  expect(keys(withParameters(warm, large, {}))).toEqual(keys(before))
+
+  const small = withModel(before, { ...large, id: 'small' })
+  const warmSmall = withParameters(small, agents(small)[1].model, { temperature: 1 })
+  expect(agents(warmSmall)[1].model).toMatchObject({ id: 'small', params: { temperature: 1 } })
+  expect(keys(withParameters(warmSmall, agents(warmSmall)[1].model, {}))).toEqual(keys(small))
   expect(
     temperatures({ experiment: withModelForAll(warm.experiment, agents(warm)[1].model) }),
   ).toEqual([1, 1, 1])

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { withModel, withModelForAll } from '../../../experiments/column-model'
+import { withModel, withModelForAll, withParameters } from '../../../experiments/column-model'
 import { withOwn } from '../../../experiments/column-settings'
 import { modelChangeSchema } from '../../../formats/experiment-file'
 import { fieldsOf, isRecord } from '../../../lib/json'
@@ -24,13 +24,16 @@ function parametersIn(typed: unknown): Model['params'] {
 }
 
 export function ModelTab({ edited, agent: { model } }: AgentTabProps): ReactNode {
-  const choose = (chosen: Model): void => edited.edit((column) => withModel(column, chosen))
-  const items = useModelItems(model, async (chosen) => choose(chosen))
+  const items = useModelItems(model, async (chosen) =>
+    edited.edit((column) => withModel(column, chosen)),
+  )
 
+  const setParameters = (params: Model['params']): void =>
+    edited.edit((column) => withParameters(column, model, params))
   const setParameter = (path: ParameterPath, value: unknown): void =>
-    choose({ ...model, params: fieldsOf(withValueAt(model.params, path, value)) })
+    setParameters(fieldsOf(withValueAt(model.params, path, value)))
 
-  const useInAll = {
+  const forAll = {
     label: 'Use this model in every column',
     hint: 'With its parameters',
     run: () =>
@@ -42,7 +45,7 @@ export function ModelTab({ edited, agent: { model } }: AgentTabProps): ReactNode
 
   return (
     <>
-      <ColumnLine edited={edited} actions={[useInAll]}>
+      <ColumnLine edited={edited} actions={[forAll]}>
         {SCOPE}
       </ColumnLine>
       <FormPane key={edited.place} edited={edited}>
@@ -63,7 +66,7 @@ export function ModelTab({ edited, agent: { model } }: AgentTabProps): ReactNode
           label="Parameters"
           hint='All that is added to the body, such as {"seed": 1}. One that is null is not sent.'
           value={model.params}
-          onChange={(typed) => choose({ ...model, params: parametersIn(typed) })}
+          onChange={(typed) => setParameters(parametersIn(typed))}
         />
       </FormPane>
     </>
