@@ -62,6 +62,10 @@ export function unknownToolIn(
     .find(({ name }) => name && !tools.some((tool) => toolMatcher(name).test(tool)))?.name
 }
 
+export function isKnownTool(name: string, tools: readonly string[]): boolean {
+  return [...tools, ...PLUGIN_TOOLS].some((tool) => toolMatcher(name).test(tool))
+}
+
 export function assertToolsExist(check: Check, tools: readonly string[]): void {
   const name = unknownToolIn(check, [...tools, ...PLUGIN_TOOLS])
   if (name)

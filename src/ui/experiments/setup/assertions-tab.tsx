@@ -6,18 +6,28 @@ import { fieldsOf } from '../../../lib/json'
 import { demoModel, describeModel } from '../../../providers/apis'
 import { withOwnQuirks } from '../../../providers/model'
 import { ModelRow, useModelItems } from '../../base/connections/model-menu'
-import { AssertionsEditor } from '../assertions-editor'
+import { AssertionList } from '../assertions/assertion-list'
 import { LiveNumber } from '../live-field'
-import type { Editing } from '../use-experiment'
+import { changeLater, type Editing } from '../use-experiment'
 import { FormPane } from './form-pane'
 import type { Edited } from './use-edited'
 
 export function AssertionsTab({ edited }: { readonly edited: Edited }): ReactNode {
-  const { experiment, change } = edited
+  const { id, experiment, change } = edited
 
   return (
     <FormPane edited={edited}>
-      <AssertionsEditor {...edited} />
+      <small className="muted">
+        {experiment.assert.length > 0
+          ? 'Every case must meet these, and any of its own.'
+          : 'With no assertion here or in its case, a run is not scored.'}
+      </small>
+      <AssertionList
+        owner={id}
+        assertions={experiment.assert}
+        onChange={(assert) => change({ assert })}
+        changeLater={(changed) => changeLater(id, (now) => ({ assert: changed(now.assert) }))}
+      />
       <div className="stack setup-section">
         <Judge {...edited} />
         <div className="stack options numbers">
