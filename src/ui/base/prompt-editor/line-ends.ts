@@ -1,5 +1,5 @@
 /** Whether every line of a text ends as on Windows. Where only some do, their returns are shown as characters. */
-export function hasWindowsEnds(text: string): boolean {
+function hasWindowsEnds(text: string): boolean {
   return text.includes('\r\n') && !/(?<!\r)\n/.test(text)
 }
 
