@@ -27,3 +27,10 @@ test('a word that is changed all through a long text is marked alone each time',
     Array(2000).fill('euroscents'),
   )
 })
+
+test('a long text with no sentences has only its changed words marked', () => {
+  const middle = Array.from({ length: 30_000 }, (_, word) => `w${word}`).join(' ')
+  const changes = textChanges(`a ${middle} b`, `x ${middle} y`)
+
+  expect(changes.map(({ removed }) => removed)).toEqual(['a', 'b'])
+})

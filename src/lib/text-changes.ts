@@ -16,7 +16,7 @@ export interface TextChange {
 
 /** The changed words of a long text. Sentences are compared first, so that few words have to be. */
 export function textChanges(before: string, after: string): TextChange[] {
-  const stretches = align(before.match(SENTENCE) ?? [], after.match(SENTENCE) ?? [])
+  const stretches = align(piecesOf(before), piecesOf(after))
   const changes: TextChange[] = []
   let from = 0
 
@@ -31,6 +31,13 @@ export function textChanges(before: string, after: string): TextChange[] {
     from = to
   }
   return changes
+}
+
+/** Its sentences, or the words of one that never seems to end. */
+function piecesOf(text: string): string[] {
+  return (text.match(SENTENCE) ?? []).flatMap((sentence) =>
+    sentence.length > MAX_PASSAGE ? (sentence.match(/\S+\s*|\s+/g) ?? []) : sentence,
+  )
 }
 
 function wordsOf({ isSame, before, after }: Stretch<string>): WordChange[] {

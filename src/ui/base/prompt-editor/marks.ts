@@ -1,12 +1,16 @@
 import { Facet, type Range, StateEffect, StateField, type Text } from '@codemirror/state'
 import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemirror/view'
 import { locatePlaceholders } from '../../../agent/prompt'
+import { head } from '../../../lib/shorten'
 import { textChanges } from '../../../lib/text-changes'
 import type { Mark } from '../controls/long-text'
 import { HEADING } from './outline'
 import type { PromptEditorProps } from './props'
 
 const TAG = /<\/?[\p{L}_][\p{L}\p{N}_.:-]*(?: [^<>\n]{0,200})?>/gu
+
+/** A removed passage is laid out whole, in view or not, so no more of it is shown. */
+const MAX_REMOVED = 2000
 
 const LOOKS = {
   heading: Decoration.line({ class: 'prompt-heading' }),
@@ -67,7 +71,9 @@ class Removed extends WidgetType {
 
   toDOM(): HTMLElement {
     const element = document.createElement('del')
-    element.dataset.text = this.text.trim() ? this.text : this.text.replaceAll('\n', '↵')
+    const text = head(this.text, MAX_REMOVED)
+
+    element.dataset.text = text.trim() ? text : text.replaceAll('\n', '↵')
     return element
   }
 }
