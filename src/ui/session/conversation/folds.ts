@@ -85,7 +85,7 @@ function routineIn({ trace, at }: SessionAt): (span: Span) => boolean {
       case 'request':
         return isOld && span.calls.length > 0 && isRemark(span, at)
       case 'message':
-        return span.message.source.kind !== 'user'
+        return span.message.source.kind !== 'user' || isReminder(span)
       default:
         return false
     }
@@ -118,10 +118,10 @@ function toolsOf(calls: readonly CallSpan[]): string {
 }
 
 function messagesIn(fold: Fold): string {
+  if (fold.every(isReminder)) return count(fold.length, 'system reminder')
+
   const senders = fold.flatMap(
     (span) => (span.kind === 'message' && span.message.source.plugin) || [],
   )
-  const noun = fold.every(isReminder) ? 'reminder' : 'message'
-
-  return `${count(fold.length, noun)} from ${[...new Set(senders)].join(', ')}`
+  return `${count(fold.length, 'message')} from ${[...new Set(senders)].join(', ')}`
 }

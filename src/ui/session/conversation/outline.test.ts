@@ -7,6 +7,7 @@ import { Trace } from '../../../trace/trace'
 import { around, passagesOf, placeOf } from './find/passages'
 import { summaryOf } from './folds'
 import { outlineOf, rowShowing } from './outline'
+import { splitReminders } from './reminders'
 
 /** A session that is asked, makes each call in a step of its own, and answers. A text is a reply beside the next call. */
 function sessionOf(steps, { id = 'root', callId, subAgents = [] } = {}) {
@@ -68,7 +69,7 @@ test('a fold counts its calls by tool, and those that failed', () => {
   })
 })
 
-function claudeSession(records) {
+function imported(records) {
   const [{ log }] = read(jsonl(records)).sessions
   return { id: 'root', trace: new Trace(log), at: Infinity, subAgents: [] }
 }
@@ -76,7 +77,7 @@ function claudeSession(records) {
 test("an agent's own messages fold, and the user's does not", () => {
   const date = (uuid, parent) => attachment(uuid, parent, { type: 'date' }, 'It is Monday')
   const dates = [date('a', null), date('b', 'a'), date('c', 'b')]
-  const session = claudeSession([...dates, user('Go', 'c'), assistant('Done', 'Go')])
+  const session = imported([...dates, user('Go', 'c'), assistant('Done', 'Go')])
 
   expect(shown(session)).toEqual(['3 messages from Claude Code', 'message', 'request'])
 })
@@ -84,7 +85,7 @@ test("an agent's own messages fold, and the user's does not", () => {
 test("a turn's reminders share one line, and each shows in its place when that is opened", () => {
   const reminder = (uuid, parent) =>
     attachment(uuid, parent, { type: 'date' }, '<system-reminder>Monday</system-reminder>')
-  const session = claudeSession([
+  const session = imported([
     user('Go', null),
     reminder('a', 'Go'),
     call('asks', 'a', 'c1', { name: 'Read', input: {} }),
@@ -93,7 +94,7 @@ test("a turn's reminders share one line, and each shows in its place when that i
     assistant('Done', 'b'),
   ])
   const [{ fold }] = outlineOf(session, new Set())
-  const line = '2 reminders from Claude Code'
+  const line = '2 system reminders'
 
   expect(shown(session)).toEqual([line, 'message', 'call', 'request'])
   expect(shown(session, fold[1])).toEqual([
@@ -104,6 +105,23 @@ test("a turn's reminders share one line, and each shows in its place when that i
     'message',
     'request',
   ])
+})
+
+test("reminders that come as the user's, as on the wire, are told from the user's words", () => {
+  const reminder = { type: 'text', text: '<system-reminder>Monday</system-reminder>' }
+  const asking = [reminder, { type: 'text', text: 'Go' }]
+  const session = imported([
+    {
+      messages: [
+        { role: 'user', content: asking },
+        { role: 'assistant', content: 'Done' },
+        { role: 'user', content: [reminder] },
+      ],
+    },
+  ])
+
+  expect(shown(session).slice(0, 3)).toEqual(['message', 'request', '1 system reminder'])
+  expect(splitReminders(asking)).toEqual({ words: 'Go', reminders: [reminder.text] })
 })
 
 test('a file edit and a long reply stay on show', () => {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { openRequest } from '../../../agent/state'
 import { debugSlice } from '../../../debugger/state'
+import { count } from '../../../lib/numbers'
 import { oneLine } from '../../../lib/shorten'
 import { textOf } from '../../../log/message'
 import { describeEvent, describeSource } from '../../../trace/describe'
@@ -19,36 +20,60 @@ import { useView } from '../../base/stores/session'
 import { inspect } from '../../base/stores/shown-session'
 import { MarkIcon } from '../marks/mark-icon'
 import { Countdown } from './countdown'
+import { isReminder, splitReminders } from './reminders'
 import { RetryTurn } from './retry-turn'
 import { RowActions, type RowProps, Tags } from './row-parts'
 
 const BUBBLE_CHARS = 1500
+/** Such as `<environment_context>`, which would fill the one line that a folded message has. */
+const WRAPPING_TAGS = /^<[\w-]+>|<\/?system-reminder>/g
 
 export function MessageRow({ span, session }: RowProps<MessageSpan>): ReactNode {
   const { source } = span.message
   const content = contentAt(span, session.at)?.content ?? []
   const text = textOf(content)
-  const isBubble = source.kind === 'user' && text.length <= BUBBLE_CHARS
+  const isUsers = source.kind === 'user' && !isReminder(span)
+  const sender = source.kind === 'user' && !isUsers ? 'System reminder' : describeSource(source)
 
   return (
-    <div className={source.kind === 'user' ? 'bubble' : 'reply'}>
-      {isBubble && source.via !== 'followup' && (
-        <small className="muted">{describeSource(source)}</small>
-      )}
-      {isBubble ? (
-        <p dir="auto">{text}</p>
+    <div className={isUsers ? 'bubble' : 'reply'}>
+      {isUsers ? (
+        <UsersWords content={content} source={source} />
       ) : (
-        <details className="folded">
-          <summary className="clip">
-            <b>{describeSource(source)}</b> {oneLine(text)}
-          </summary>
-          <p dir="auto">{text}</p>
-        </details>
+        <Folded label={sender} text={text} />
       )}
       <Images content={content} />
       <Tags span={span} session={session} />
       <RowActions sessionId={session.id} span={span} text={text} />
     </div>
+  )
+}
+
+function UsersWords({ content, source }: MessageSpan['message']): ReactNode {
+  const { words, reminders } = splitReminders(content)
+  const isShort = words.length <= BUBBLE_CHARS
+
+  return (
+    <>
+      {isShort && source.via !== 'followup' && (
+        <small className="muted">{describeSource(source)}</small>
+      )}
+      {reminders.length > 0 && (
+        <Folded label={count(reminders.length, 'system reminder')} text={reminders.join('\n')} />
+      )}
+      {isShort ? <p dir="auto">{words}</p> : <Folded label={describeSource(source)} text={words} />}
+    </>
+  )
+}
+
+function Folded({ label, text }: { readonly label: string; readonly text: string }): ReactNode {
+  return (
+    <details className="folded">
+      <summary className="clip">
+        <b>{label}</b> {oneLine(text).replace(WRAPPING_TAGS, '')}
+      </summary>
+      <p dir="auto">{text}</p>
+    </details>
   )
 }
 
