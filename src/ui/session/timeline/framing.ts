@@ -39,8 +39,10 @@ export class Framing {
     return this.width / this.unit
   }
 
+  /** Where the frame starts at the end of the run. Rounding must not move a run that fits. */
   get lastFrom(): number {
-    return Math.max(0, this.length - this.extent)
+    const hidden = this.length - this.extent
+    return hidden * this.unit < 1 ? 0 : hidden
   }
 
   frameAt(place: Place): Frame {

@@ -140,6 +140,13 @@ test('the frame goes to a selection or a cursor that is out of view, and else st
   expect(stepsAt(framing.revealing(callAt(trace, 99), 'end'))).toEqual(stepsAt('end'))
 })
 
+test('a whole run starts at zero, at any width', () => {
+  const trace = traceOfCalls(reads(7))
+
+  for (let width = 400; width < 450; width++)
+    expect(framingOf(trace, { axis: 'time', zoom: 0, width }).frameAt('end').from).toBe(0)
+})
+
 test('ticks stand at round times, and no two have one label', () => {
   const labelsFrom = (from, unit) =>
     ticksIn({ axis: 'time', from, unit, width: 300 }).map(({ label }) => label)
