@@ -1,4 +1,6 @@
 import { readFile } from 'node:fs/promises'
+import { assistant, call, result, sidechain, user } from '../src/testing/claude-code-log'
+import { jsonl } from '../src/testing/importing'
 import { expect, expectAccessible, lookupModel } from './app'
 import { test } from './attached'
 
@@ -16,10 +18,10 @@ test('a note on an imported session is written, changed and removed, and survive
   app,
   page,
 }) => {
-  const call = { id: 'c', type: 'function', function: { name: 'price', arguments: '{}' } }
+  const price = { id: 'c', type: 'function', function: { name: 'price', arguments: '{}' } }
   const messages = [
     { role: 'user', content: 'How much?' },
-    { role: 'assistant', tool_calls: [call] },
+    { role: 'assistant', tool_calls: [price] },
     { role: 'tool', tool_call_id: 'c', content: '500' },
     { role: 'assistant', content: '500 euros.' },
   ]
@@ -47,6 +49,30 @@ test('a note on an imported session is written, changed and removed, and survive
   await app.call('price').click()
   await expect(noteIn(app)).toHaveText('Note These are <b>cents</b>.')
   expect(sessionOf(page)).toBe(session)
+})
+
+test("a note is written on a sub-agent in its parent's conversation, and is in the parent's report", async ({
+  app,
+}) => {
+  const log = jsonl([
+    user('Fix it', null),
+    call('a', 'Fix it', 't', { name: 'Task', input: { prompt: 'Look around' } }),
+    ...sidechain('s', [user('Look around', null), assistant('Nothing here.', 'Look around')]),
+    result('b', 'a', 't', 'Nothing.'),
+    assistant('Done.', 'b'),
+  ])
+  await app.visit()
+  await app.opening(() => app.upload(log, 'run.jsonl'))
+  await app.conversation.getByRole('button', { name: /Sub-agent: Look around/ }).click()
+
+  const row = app.conversation.locator('.talk', { hasText: 'Nothing here.' })
+  await row.hover()
+  await app.button('Note', row).click()
+  await app.field('Note').fill('It gave up')
+  await app.button('Save').click()
+
+  await expect(row.getByRole('note')).toHaveText('Note It gave up')
+  expect(await app.download('HTML page')).toMatch(/In Look around: .*?It gave up.*<h2>Overview/s)
 })
 
 test('a note that is written while the agent runs reaches a reader, and never the model', async ({

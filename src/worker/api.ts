@@ -133,6 +133,15 @@ export class WorkerApi {
     this.#agent(id).input(...drafts)
   }
 
+  /** Logs a note, also in a session that the page does not show, such as a sub-agent's. */
+  async note(id: string, note: Draft<'note/set'>): Promise<void> {
+    const attached = !this.#open.get(id) && (await this.#attached(id))
+    if (attached) return attached.input([note])
+
+    const refusal = 'That session is open in another tab, so write the note there.'
+    await this.#open.borrow(id, refusal, ({ agent }) => agent.input(note))
+  }
+
   /** How long a session's log is, or 0 if another tab runs it. */
   async lengthOf(id: string): Promise<number> {
     return this.#open.agent(id)?.log.length ?? (await this.#attached(id))?.length() ?? 0

@@ -20,7 +20,7 @@ export function NoteDialog({ sessionId, trace, span }: NoteDialogProps): ReactNo
   const [saved] = useState(span.note?.data.text ?? '')
 
   const write = (text: string): Promise<void> =>
-    inOrder(() => worker.input(sessionId, [setNote(trace, span, text)]))
+    inOrder(() => worker.note(sessionId, setNote(trace, span, text)))
 
   const submit = async (fields: FormData): Promise<void> => {
     const text = fields.has('remove') ? '' : String(fields.get('text')).trim()
