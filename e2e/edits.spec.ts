@@ -186,7 +186,7 @@ test('the plan is edited on its graph, and a cycle is refused with the reason', 
   )
 })
 
-test('a wrong answer in a 30-step run is traced, fixed and rerun in four clicks', async ({
+test('a wrong answer in a 30-step run is traced, fixed and rerun in five clicks', async ({
   app,
   agentOn,
   page,
@@ -210,6 +210,7 @@ test('a wrong answer in a 30-step run is traced, fixed and rerun in four clicks'
   await app.finished('The sum is 10027.')
   await expect(page.getByRole('contentinfo')).toContainText('30 steps')
 
+  await app.conversation.getByRole('button', { name: /^Steps 1 to 27/ }).click()
   await app.call('9999').click()
   await app.button('Edit result').click()
   await app.field('Result').click()
