@@ -1,23 +1,18 @@
 import './conversation.css'
-import './calls.css'
-import { type ReactNode, useCallback, useMemo, useRef } from 'react'
+import { type ReactNode, useRef } from 'react'
+import { conversationRows } from '../../../trace/rows'
 import { lazyPart } from '../../base/controls/lazy-part'
-import { VirtualList } from '../../base/controls/virtual-list'
-import { useView } from '../../base/stores/session'
 import { useShownSession } from '../../base/stores/shown-session'
-import { isHeld } from '../../base/stores/status'
 import { Composer } from './composer'
 import { useFinding, useFindShortcut } from './find/finding'
-import { useOpened } from './opened'
-import { type Line, outlineOf } from './outline'
-import { Row } from './row'
 import { Waiting } from './waiting'
 import { Welcome } from './welcome'
 
+const Rows = lazyPart(async () => (await import('./rows')).Rows, {
+  isSoonNeeded: true,
+  fallback: () => <div className="scroller" />,
+})
 const Find = lazyPart(async () => (await import('./find/find')).Find, { isSoonNeeded: true })
-
-/** A conversation this short is drawn whole while it rests, so that Tab and screen readers reach all of it. */
-const WHOLE_ROWS = 80
 
 export function Conversation(): ReactNode {
   const panel = useRef<HTMLElement>(null)
@@ -27,37 +22,17 @@ export function Conversation(): ReactNode {
   return (
     <section ref={panel} className="conversation" aria-label="Conversation">
       {isFinding && <Find panel={panel} />}
-      <Rows />
+      <RowsOrWelcome />
       <Waiting />
       <Composer />
     </section>
   )
 }
 
-function Rows(): ReactNode {
-  const view = useView()
-  const session = useShownSession()
-  const { opened, target } = useOpened()
+function RowsOrWelcome(): ReactNode {
+  const { trace, at, subAgents } = useShownSession()
+  const isEmpty =
+    trace.head.turns === 0 && subAgents.length === 0 && conversationRows(trace, at).length === 0
 
-  const lines = useMemo(() => outlineOf(session, opened), [session, opened])
-  const keyOf = useCallback((place: number) => lines[place]?.key ?? place, [lines])
-  if (view.trace.head.turns === 0 && lines.length === 0) return <Welcome />
-
-  const isTarget = (line: Line): boolean =>
-    target?.row === line.key || ('span' in line && target?.row === line.span)
-  const place = target ? lines.findIndex(isTarget) : -1
-
-  return (
-    <VirtualList
-      count={lines.length}
-      rowHeight={50}
-      overscan={lines.length <= WHOLE_ROWS && isHeld(view) ? WHOLE_ROWS : 2}
-      reveal={place < 0 ? undefined : place}
-      revealFor={place < 0 ? undefined : target}
-      keyOf={keyOf}
-      className="talks"
-    >
-      {(place) => lines[place] && <Row line={lines[place]} />}
-    </VirtualList>
-  )
+  return isEmpty ? <Welcome /> : <Rows />
 }

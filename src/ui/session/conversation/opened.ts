@@ -1,7 +1,8 @@
 import { create } from 'zustand'
 import type { Span } from '../../../trace/span'
 import { useSession } from '../../base/stores/session'
-import { type Opened, rowShowing } from './outline'
+import type { Opened } from './outline'
+import { rowShowing } from './shown-spans'
 
 interface OpenedStore {
   readonly opened: Opened

@@ -6,8 +6,9 @@ import { setNote } from '../../../trace/notes'
 import { Trace } from '../../../trace/trace'
 import { around, passagesOf, placeOf } from './find/passages'
 import { summaryOf } from './folds'
-import { outlineOf, rowShowing } from './outline'
+import { outlineOf } from './outline'
 import { splitReminders } from './reminders'
+import { rowShowing } from './shown-spans'
 
 /** A session that is asked, makes each call in a step of its own, and answers. A text is a reply beside the next call. */
 function sessionOf(steps, { id = 'root', callId, subAgents = [] } = {}) {

@@ -1,11 +1,11 @@
 import { groupBy } from '../../../lib/group-by'
 import { countBefore } from '../../../log/log'
-import { isRow } from '../../../trace/rows'
 import { type SessionAt, type SubAgentAt, subAgentsAt } from '../../../trace/session-at'
 import type { Span } from '../../../trace/span'
 import { startingCall } from '../../../trace/sub-agent'
 import { type Fold, withFolds } from './folds'
 import { remindersByTurn } from './reminders'
+import { hasOwnRow, isShown } from './shown-spans'
 
 /** A fold is open while any of its spans is in here, so it stays open as it grows or splits. A sub-agent is here by its id. */
 export type Opened = ReadonlySet<Span | string>
@@ -108,23 +108,4 @@ function rowsOf(
 function rowBefore(subAgent: SubAgentAt, { trace }: SessionAt, rows: Span[]): Span | undefined {
   const began = subAgent.trace.spans[0]?.start.time || Infinity
   return startingCall(trace, subAgent) ?? rows.findLast(({ start }) => start.time <= began)
-}
-
-/** The row that shows an event of a session: that of its span, or else the next one, or else the last. */
-export function rowShowing(session: SessionAt, seq: number, own?: Span): Span | undefined {
-  const { spans } = session.trace
-  const end = countBefore(spans, session.at)
-  const from = Math.min(own?.key ?? countBefore(spans, seq), end)
-  const shows = (span: Span): boolean => isShown(span, session)
-
-  return spans.slice(from, end).find(shows) ?? spans.slice(0, from).findLast(shows)
-}
-
-function isShown(span: Span, session: SessionAt): boolean {
-  return span.note !== undefined || hasOwnRow(span, session)
-}
-
-function hasOwnRow(span: Span, { trace, at }: SessionAt): boolean {
-  const following = trace.spans[span.key + 1]
-  return isRow(span, at, following && following.seq < at ? following : undefined)
 }
