@@ -29,6 +29,7 @@ test('a run with no plan opens on its overview, and a clean one has no findings'
   await expect(list(app, 'Totals')).toContainText('2 steps')
   await expect(app.region('Overview')).toContainText('No errors, repeats')
   await expect(cells(app, 'lookup').first()).toHaveText('1')
+  await expect(app.page.locator('footer')).toContainText('Tokens not counted')
 })
 
 test('the overview follows a run, each finding leads to its steps, and the command line agrees', async ({
@@ -53,6 +54,7 @@ test('the overview follows a run, each finding leads to its steps, and the comma
     'Repeated lookup x gave the same result 3 times. steps 2 to 4',
   ])
   await expect(cells(app, 'dump').filter({ hasText: '~' })).toHaveText('~50k')
+  await expect(page.getByRole('tab', { name: 'Overview', exact: true })).toHaveText('Overview 2')
 
   await test.step('a finding walks through its places', async () => {
     for (const step of [2, 3, 4, 2]) {

@@ -25,6 +25,14 @@ const OverviewPanel = lazyPart(
   async () => (await import('./overview/overview-panel')).OverviewPanel,
 )
 
+const FindingCount = lazyPart(async () => (await import('./overview/finding-count')).FindingCount)
+
+/** A run that is under way is spared the work while its overview is not shown. */
+function CountAtRest(): ReactNode {
+  const isAtRest = useSession(({ view: { trace } }) => trace.steps.length > 0 && !trace.head.turn)
+  return isAtRest && <FindingCount />
+}
+
 /** A panel that starts afresh with each session, so that no scroll position or search carries over. */
 function PerSession({ children }: { readonly children: ReactNode }): ReactNode {
   const id = useSession((store) => store.id)
@@ -41,7 +49,7 @@ const WORK: readonly Tab[] = [
 
 const VIEWS: readonly Tab[] = [
   ['Plan', perSession(<PlanPanel />)],
-  ['Overview', perSession(<OverviewPanel />)],
+  ['Overview', perSession(<OverviewPanel />), perSession(<CountAtRest />)],
   ['Events', perSession(<EventsPanel />)],
 ]
 

@@ -29,6 +29,11 @@ export function StatusBar(): ReactNode {
   const spend = useSpend()()
   const cost = isScripted(spend) ? undefined : describeCost(spend)
   const { steps, modelMs, toolMs } = totalsOf(trace, at)
+  const { inputTokens, outputTokens } = state.usage
+  const tokens =
+    inputTokens + outputTokens === 0 && spend.uncounted > 0
+      ? 'Tokens not counted'
+      : `${formatTokens(inputTokens)} tokens in · ${formatTokens(outputTokens)} out`
 
   return (
     <footer className="status-bar">
@@ -40,8 +45,8 @@ export function StatusBar(): ReactNode {
         title="Usage by turn and node"
         onClick={() => showDialog(<UsageDialog />)}
       >
-        {formatTokens(state.usage.inputTokens)} tokens in · {formatTokens(state.usage.outputTokens)}{' '}
-        out{cost && ` · Cost ${cost}`}
+        {tokens}
+        {cost && ` · Cost ${cost}`}
       </button>
       <span hidden={modelMs + toolMs === 0}>
         Model {formatDuration(modelMs)} · Tools {formatDuration(toolMs)}

@@ -6,8 +6,6 @@ import { CopyButton } from './copy-button'
 import { lazyPart } from './lazy-part'
 import { LongText } from './long-text'
 
-export { CopyButton }
-
 const ValueView = lazyPart(async () => (await import('./value-view')).ValueView, {
   fallback: ({ text }) => (
     <div className="value">

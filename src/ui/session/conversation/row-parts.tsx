@@ -4,7 +4,7 @@ import { isSkipped } from '../../../trace/calls'
 import type { SessionAt } from '../../../trace/session-at'
 import { contentAt, type Span } from '../../../trace/span'
 import { IconButton } from '../../base/controls/button'
-import { CopyButton } from '../../base/controls/text-block'
+import { CopyButton } from '../../base/controls/copy-button'
 import { inspect } from '../../base/stores/shown-session'
 import { NoteButton } from '../notes/note-button'
 
