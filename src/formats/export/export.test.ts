@@ -127,7 +127,7 @@ test('spans have hex ids of their own, and times as strings', async () => {
 })
 
 test.each(EXPORT_NAMES)(
-  '%s holds deleted text only if it is the log, and replaced words if it is that or the report',
+  '%s holds deleted text only if it is the log, and replaced words if it is that or the report with diffs',
   async (format) => {
     const r = await conversation('Before', ['To-delete', 'Kept'])
     await r.send('More')
@@ -143,11 +143,11 @@ test.each(EXPORT_NAMES)(
     await r.input(editEvent(r.agent.state, { kind: 'delete', id: answered.id }))
 
     const text = await exported(r, format)
-    expect(text.includes('<mark>edited')).toBe(format === 'html')
+    expect(text.includes('<mark>edited')).toBe(format.startsWith('html'))
     expect(['After', 'Kept', 'Before', 'To-delete'].map((word) => text.includes(word))).toEqual([
       true,
       true,
-      format === 'jsonl' || format === 'html',
+      format === 'jsonl' || format === 'html-diff',
       format === 'jsonl',
     ])
   },
@@ -195,7 +195,7 @@ test.each(CONVERSATIONS)('%s has the prompt and the tools as they are now', asyn
 
   expect(text).not.toContain('Old-')
   expect(text).toContain('New-prompt')
-  expect(text.includes('New-tool')).toBe(format !== 'html' && format !== 'markdown')
+  expect(text.includes('New-tool')).toBe(!/html|markdown/.test(format))
 })
 
 test("an export has a hook's sections for as long as the prompt is the one that was sent", async () => {

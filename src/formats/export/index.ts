@@ -11,7 +11,8 @@ import { otlpWriter } from './otlp'
 import type { Writer } from './writer'
 
 const WRITERS: Record<Exclude<ExportFormat, 'jsonl'>, () => Writer> = {
-  html: () => new HtmlWriter(),
+  html: () => new HtmlWriter({ showsReplaced: false }),
+  'html-diff': () => new HtmlWriter({ showsReplaced: true }),
   markdown: () => ({ session: (dialogue) => [toMarkdown(dialogue)], joint: '\n' }),
   openai: () => ({ session: (dialogue) => [toFineTuning(dialogue)] }),
   atif: () => new AtifWriter(),

@@ -46,7 +46,7 @@ test.each(EXPORT_NAMES)('%s holds no masked number, and is still valid', async (
   const text = await exportedText([given], format, [account, long])
 
   expect(text).not.toMatch(/48151623|12345678901/)
-  if (format === 'html' || format === 'markdown') return
+  if (/html|markdown/.test(format)) return
 
   const { events } = read(text).sessions[0].log
   const dataOf = (type) => events.find((event) => event.type === type).data

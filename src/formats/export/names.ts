@@ -8,7 +8,12 @@ export const EXPORT_FORMATS = {
   html: {
     label: 'HTML page',
     extension: 'html',
-    hint: 'A report with your notes, and your edits with the words that they replaced',
+    hint: 'A report with your notes and changes, and no text that you took out',
+  },
+  'html-diff': {
+    label: 'HTML page with diffs',
+    extension: 'html',
+    hint: 'The same, with the words that your edits replaced',
   },
   markdown: { label: 'Markdown', extension: 'md', hint: 'The conversation as you see it' },
   openai: {

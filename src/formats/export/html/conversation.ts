@@ -35,12 +35,13 @@ export interface Passage {
 export function conversationOf(trace: Trace, anchors: Anchors): Passage[] {
   return trace.spans.map((span) => {
     const isGone = contentAt(span, Infinity)?.deleted
-    const isEdited = span.kind !== 'mark' && trace.isEdited(span)
+    const body = !isGone && bodyOf(span, trace)
+    const isEdited = span.kind !== 'mark' && (isGone || body) && trace.isEdited(span)
     const tag = isEdited && markup`<mark>${isGone ? 'deleted' : 'edited'}</mark>`
     const note = span.note && markup`<p class="note text"><b>Note</b> ${span.note.data.text}</p>`
 
     return {
-      body: markup`<div id="${anchors.of(span)}">${!isGone && bodyOf(span, trace)}${tag}${note}</div>\n`,
+      body: markup`<div id="${anchors.of(span)}">${body}${tag}${note}</div>\n`,
       callId: span.kind === 'call' ? span.start.data.callId : undefined,
     }
   })

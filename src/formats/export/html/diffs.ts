@@ -9,12 +9,18 @@ const LONGEST_OPEN = { chars: 2000, rows: 20 }
 const SIGNS = { same: ' ', removed: '-', added: '+' }
 
 /** One text in which the changed words are marked, without what is far from them. */
-export function textDiff(before: string, after: string): Markup {
-  const words = nearChanges(wordDiff(before, after))
+export function textDiff(before: string, after: string, showsRemoved = true): Markup {
+  const changes = nearChanges(wordDiff(before, after))
+  const words = showsRemoved ? changes : changes.map(withoutRemoved)
   const text = words.map((word) => word.text).join('')
   const diff = markup`<p class="diff text" dir="auto">${words.map(marked)}</p>`
 
   return text.length > LONGEST_OPEN.chars ? folded('Changes', text, diff) : diff
+}
+
+function withoutRemoved(change: WordChange): WordChange {
+  const words = change.kind === 'removed' && change.text.match(/\S+/g)
+  return words ? { ...change, text: `[${count(words.length, 'word')}]` } : change
 }
 
 /** What a call did to a file, as the lines that it changed. */

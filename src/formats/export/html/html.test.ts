@@ -17,7 +17,7 @@ import { changesOf } from './changes'
 
 const matches = (page, pattern) => Array.from(page.matchAll(pattern), ([, found]) => found)
 const sessionOf = (log, parent) => ({ info: { id: 'one', name: 'Run', parent }, log })
-const pageOf = (...sessions) => exportedText(sessions, 'html')
+const pageOf = (...sessions) => exportedText(sessions, 'html-diff')
 
 const changesIn = ({ log, info }) =>
   changesOf(new Trace(log), info).map(({ subject, before, after, span }) => [
@@ -73,6 +73,18 @@ test('notes and changes come first, each with a link to its place, then the over
   expect(page).toContain('<b>2</b> steps')
   expect(targetOf(page, 'Step 2 · Reply')).toMatch(/<strong>cheap<.*Wrong &#60;unit&#62;/s)
   expect(targetOf(page, 'Step 1 · price, its result')).toMatch(/item: tent.*5 cents/s)
+})
+
+test('the plain report marks what replaced a text, and only counts what that was', async () => {
+  const { agent, input } = await refund()
+  const { id } = agent.state.surface.items.find(({ message }) => message.role === 'tool')
+  await input(
+    editEvent(agent.state, { kind: 'message', id, content: textContent('The price is 5 cents.') }),
+  )
+  const page = await exportedText([sessionOf(agent.log)], 'html')
+
+  expect(page).toContain('The price is 5 <del>[1 word]</del><ins>cents</ins>.')
+  expect(page).not.toContain('euros')
 })
 
 test('a long value is folded and whole, and a short one is open', async () => {

@@ -14,7 +14,7 @@ import { changesOf } from './changes'
 import { conversationOf, type Passage } from './conversation'
 import { listed, type Markup, markup } from './markup'
 import { overviewSections, table } from './overview'
-import { changeItem, noteItem } from './remarks'
+import { type ChangeOptions, changeItem, noteItem } from './remarks'
 import { STYLE } from './style'
 import { folded } from './values'
 
@@ -41,6 +41,8 @@ export class HtmlWriter implements Writer {
   /** By sub-agent: a fork that shares it, and stands in for a starter that is not in the file. */
   readonly #sharers = new Map<string, string>()
 
+  constructor(private readonly options: ChangeOptions) {}
+
   head(title: string): string {
     return markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${{ html: POLICY }}">
@@ -50,7 +52,7 @@ export class HtmlWriter implements Writer {
 
   *session(dialogue: Dialogue, place: number, trace: Trace): Generator<string> {
     const { id, parent, subAgents = [] } = dialogue.info
-    const report = reportOf(dialogue, trace, new Anchors(trace, place))
+    const report = reportOf(dialogue, trace, new Anchors(trace, place), this.options)
     const size = report.conversation.reduce((sum, { body }) => sum + body.html.length, 0)
 
     const isUnderParent = isSubAgent(dialogue.info) && this.#families.has(parent?.id)
@@ -66,7 +68,9 @@ export class HtmlWriter implements Writer {
 
   otherTexts(trace: Trace, info: SessionInfo): string[] {
     const notes = notesOf(trace).map(({ text }) => text)
-    return [...notes, ...changesOf(trace, info).map(({ before }) => before)]
+    const changes = this.options.showsReplaced ? changesOf(trace, info) : []
+
+    return [...notes, ...changes.map(({ before }) => before)]
   }
 }
 
@@ -74,6 +78,7 @@ function reportOf(
   { info, name, config, system }: Dialogue,
   trace: Trace,
   anchors: Anchors,
+  options: ChangeOptions,
 ): Report {
   const figures = overviewOf(trace)
   const began = new Date(trace.spans[0]?.start.time || Number.NaN).toJSON()
@@ -87,7 +92,7 @@ function reportOf(
       .filter(Boolean)
       .join(' · '),
     notes: notesOf(trace).map((note) => noteItem(note, anchors)),
-    changes: changesOf(trace, info).map((change) => changeItem(change, anchors)),
+    changes: changesOf(trace, info).map((change) => changeItem(change, anchors, options)),
     figures: structuredClone(figures),
     overview: overviewSections(figures, trace, anchors),
     conversation: [{ body: folded('System prompt', system) }, ...conversationOf(trace, anchors)],

@@ -4,13 +4,22 @@ import type { ReportedChange } from './changes'
 import { textDiff } from './diffs'
 import { type Markup, markup } from './markup'
 
+export interface ChangeOptions {
+  /** A user may have edited words out so that no reader sees them. Without this, they are only counted. */
+  readonly showsReplaced: boolean
+}
+
 export function noteItem({ span, text }: Note, anchors: Anchors): Markup {
   return markup`<a href="#${anchors.of(span)}">${subjectOf(span)}</a><p class="note text" dir="auto">${text}</p>`
 }
 
-export function changeItem(change: ReportedChange, anchors: Anchors): Markup {
+export function changeItem(
+  change: ReportedChange,
+  anchors: Anchors,
+  { showsReplaced }: ChangeOptions,
+): Markup {
   const { subject, before, after, span } = change
-  const diff = before !== after && textDiff(before, after)
+  const diff = before !== after && textDiff(before, after, showsReplaced)
 
   return markup`<a href="#${anchors.of(span)}">${subject}</a>${diff}`
 }
