@@ -70,6 +70,14 @@ test('the overview follows a run, each finding leads to its steps, and the comma
     await expectAccessible(page)
   })
 
+  await test.step('a reload keeps the selection', async () => {
+    const url = page.url()
+    await repeat.click()
+    await expect(page).not.toHaveURL(url)
+    await page.reload()
+    await expect(app.inspector).toContainText('lookup step 2')
+  })
+
   await test.step('stepwell report finds the same', async () => {
     const path = testInfo.outputPath('run.jsonl')
     writeFileSync(path, await app.download('Session log'))

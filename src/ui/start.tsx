@@ -18,7 +18,7 @@ import { enableConnections, reloadConnections } from './base/stores/connections'
 import { watchForkNames } from './base/stores/debugging'
 import { shareGrants, useGrants } from './base/stores/grants'
 import { watchLibrary } from './base/stores/library'
-import { followRoute } from './base/stores/navigation'
+import { followRoute, keepSelectionInRoute } from './base/stores/navigation'
 import { attempt } from './base/stores/notices'
 import { usePreferences } from './base/stores/screen'
 import { watchSessionList } from './base/stores/sessions'
@@ -45,6 +45,7 @@ setSecretKeeper(keepBodySecret)
 attempt(watchWorker())
 attempt(enableConnections())
 attempt(followRoute())
+keepSelectionInRoute()
 watchSessionList()
 watchSubAgents()
 watchForkNames()

@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { PastStop } from '../../../debugger/history'
 import { countBefore } from '../../../log/log'
 import type { Trace } from '../../../trace/trace'
-import { writeRoute } from './route'
+import { type Route, writeRoute } from './route'
 import { select, setCursor, useSession, type View } from './session'
 import { mayDiscard } from './unsaved'
 
@@ -21,9 +21,13 @@ export function moveCursor(at: number, how: 'push' | 'replace' = 'push'): void {
   cancelAnimationFrame(frame)
   usePlayback.setState({ playing: false })
   setCursor(at)
+  writeRoute(sessionRoute(), how)
+}
 
-  const { id, view } = useSession.getState()
-  writeRoute({ session: id, at: isPast(view) ? view.at : undefined }, how)
+/** Where the user is in the session on screen. */
+export function sessionRoute(): Route {
+  const { id, view, selection } = useSession.getState()
+  return { session: id, at: isPast(view) ? view.at : undefined, event: selection?.seq }
 }
 
 /** Moves the cursor, and lets the inspector show what stands there. */

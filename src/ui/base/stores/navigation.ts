@@ -1,27 +1,29 @@
 import { starterAgent } from '../../../formats/agent-file'
 import { messageOf } from '../../../lib/errors'
+import { throttle } from '../../../lib/throttle'
 import { admit } from './admit'
-import { moveCursor } from './cursor'
+import { moveCursor, sessionRoute } from './cursor'
 import { loadExample, runExample } from './examples'
 import { dismissError, notify } from './notices'
 import { hrefOf, type Route, readRoute, writeRoute } from './route'
 import { closeDialog, type Page, useScreen } from './screen'
-import { showSession, useSession } from './session'
+import { select, selectEvent, showSession, useSession } from './session'
 import { newSession, openSession } from './sessions'
 import { leaveField, mayDiscard } from './unsaved'
 import { worker } from './worker'
+
+/** Browsers limit how often a page may change its URL. */
+const REWRITE_MS = 200
 
 /** Shows what the URL names. If that fails, says why and shows something else. */
 export async function followRoute(): Promise<void> {
   leaveField()
 
   // A dialog edits the session behind it, so the dialog closes when the session changes.
-  const { id, view } = useSession.getState()
+  const { id } = useSession.getState()
   const { page } = useScreen.getState()
-  if (!mayDiscard('route')) {
-    const at = view.at === Infinity ? undefined : view.at
-    return writeRoute(page ?? { session: id, at }, 'push')
-  }
+  if (!mayDiscard('route')) return writeRoute(page ?? sessionRoute(), 'push')
+
   closeDialog()
   dismissError()
 
@@ -35,7 +37,7 @@ export async function followRoute(): Promise<void> {
 
 async function showRoute(): Promise<void> {
   const route = readRoute()
-  const { session, at = Infinity, example, open, attach } = route
+  const { session, at = Infinity, event, example, open, attach } = route
   const page = pageOf(route)
   useScreen.setState({ page })
 
@@ -50,11 +52,32 @@ async function showRoute(): Promise<void> {
   if (open) await importServed(open)
   if (open && useSession.getState().id) return
   if (example) return runExample(await loadExample(example), 'replace')
-  if (session === useSession.getState().id) return moveCursor(at, 'replace')
-  if (session) return showSession(session, at)
+  if (session) return showPlace(session, at, event)
 
   const latest = useSession.getState().id || (await worker.latest())
   return latest ? openSession(latest, 'replace') : newSession('replace')
+}
+
+async function showPlace(id: string, at: number, event: number | undefined): Promise<void> {
+  const isShown = id === useSession.getState().id
+  if (!isShown) await showSession(id, at)
+
+  const { id: shown, length } = useSession.getState()
+  if (shown !== id) return
+
+  if (event !== undefined && event < length) selectEvent(event)
+  else select(undefined)
+  if (isShown) moveCursor(at, 'replace')
+}
+
+/** A change of the selection is no step for Back, so it only rewrites the URL. */
+export function keepSelectionInRoute(): void {
+  const write = throttle(() => {
+    const [written, { session, event }] = [readRoute(), sessionRoute()]
+    if (written.session === session) writeRoute({ ...written, event }, 'replace')
+  }, REWRITE_MS)
+
+  useSession.subscribe(({ selection }, old) => selection !== old.selection && write())
 }
 
 /** A page leads back to the open session, and can start an experiment from it, so there must be one. */

@@ -2,6 +2,8 @@
 export interface Route {
   readonly session?: string
   readonly at?: number
+  /** The seq of the selected event. */
+  readonly event?: number
   readonly example?: string
   /** The name of the file that the command line was given. */
   readonly open?: string
@@ -16,11 +18,13 @@ export interface Route {
 
 export function readRoute(): Route {
   const params = new URLSearchParams(location.hash.slice(1))
-  const at = params.get('at') ?? ''
+  const seq = (name: string): number | undefined =>
+    /^\d+$/.test(params.get(name) ?? '') ? Number(params.get(name)) : undefined
 
   return {
     session: params.get('session') ?? undefined,
-    at: /^\d+$/.test(at) ? Number(at) : undefined,
+    at: seq('at'),
+    event: seq('event'),
     experiment: params.get('experiment') ?? undefined,
     attach: params.get('attach') ?? undefined,
     sessions: params.get('sessions') ?? undefined,
