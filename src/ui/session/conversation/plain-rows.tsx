@@ -56,7 +56,7 @@ function UsersWords({ content, source }: MessageSpan['message']): ReactNode {
 
   return (
     <>
-      {isShort && source.via !== 'followup' && (
+      {isShort && (source.via !== 'followup' || source.label) && (
         <small className="muted">{describeSource(source)}</small>
       )}
       {reminders.length > 0 && (
