@@ -30,20 +30,22 @@ function experimentFile() {
   return file
 }
 
-/** The browser reports only tasks of over 50 ms. */
-async function reportLongTasks(page, what, work) {
-  await page.evaluate(() => {
-    window.longTasks = []
-    window.observer ??= new PerformanceObserver((list) =>
-      window.longTasks.push(...list.getEntries().map(({ duration }) => duration)),
-    )
-    window.observer.observe({ type: 'longtask' })
-  })
+/** The longest task of the page's main thread, by the clock and by its own processor time, which a busy machine does not stretch. */
+async function reportLongestTask(page, what, work) {
+  const browser = page.context().browser()
+  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] })
   await work()
 
-  const tasks = await page.evaluate(() => window.longTasks)
-  report(`${what}, over 50 ms`, tasks.length, 'tasks')
-  if (tasks.length > 0) report('the longest', Math.max(...tasks))
+  const { traceEvents } = JSON.parse(await browser.stopTracing())
+  const main = traceEvents.filter(({ args }) => args?.name === 'CrRendererMain')
+  const tasks = traceEvents.filter(
+    ({ name, pid, tid }) =>
+      name === 'RunTask' && main.some((thread) => thread.pid === pid && thread.tid === tid),
+  )
+  const longest = (field) => tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000
+
+  report(`${what}, longest task`, longest('dur'))
+  report('in processor time', longest('tdur'))
 }
 
 test('typing and scrolling in a large workbench, during a run', async ({ app, page }) => {
@@ -67,14 +69,14 @@ test('typing and scrolling in a large workbench, during a run', async ({ app, pa
     }
   }
 
-  await reportLongTasks(page, 'typing in 20,000 words', type)
+  await reportLongestTask(page, 'typing in 20,000 words', type)
 
   await app.button('Run').click()
   await app.button('Enable').click()
   await expect(statusOf(page)).toHaveText(/^([3-9]\d\d|\d{4}) of 5000 runs/)
 
-  await reportLongTasks(page, 'scrolling 1,000 cases by 5 columns during a run', scroll)
-  await reportLongTasks(page, 'typing during a run', type)
+  await reportLongestTask(page, 'scrolling 1,000 cases by 5 columns during a run', scroll)
+  await reportLongestTask(page, 'typing during a run', type)
 
   await page.mouse.wheel(0, -100_000)
   await expect(cellOf(page, 0)).toContainText('From v1')

@@ -60,7 +60,7 @@ export function appOn(page) {
     await button('Add connection').click()
     await page.getByLabel('Base URL').fill(baseUrl)
     await page.getByLabel('API key').fill(key)
-    await page.getByLabel('Model', { exact: true }).fill(model)
+    await page.getByRole('dialog').getByLabel('Model', { exact: true }).fill(model)
     await button('Save').click()
     await expect(page.getByRole('dialog')).toBeHidden()
   }
