@@ -42,7 +42,8 @@ async function reportLongestTask(page, what, work) {
     ({ name, pid, tid }) =>
       name === 'RunTask' && main.some((thread) => thread.pid === pid && thread.tid === tid),
   )
-  const longest = (field) => tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000
+  const longest = (field) =>
+    tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000
 
   report(`${what}, longest task`, longest('dur'))
   report('in processor time', longest('tdur'))

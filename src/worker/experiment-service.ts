@@ -6,9 +6,10 @@ import type { RunCommand } from '../experiments/command-cell'
 import { agentOn, lacksServer } from '../experiments/connect'
 import { writeCsv } from '../experiments/exports'
 import { experimentFromAttached, experimentFromStop } from '../experiments/from-session'
-import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
+import { type Cell, type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { withChosenFiles } from '../experiments/named-files'
-import { isUnrun } from '../experiments/report'
+import { isDone, isUnrun } from '../experiments/report'
+import type { RunQueue } from '../experiments/run-queue'
 import type { Experiment } from '../formats/experiment-file'
 import { dialogueOf } from '../formats/export/dialogue'
 import type { Result } from '../formats/result'
@@ -52,6 +53,11 @@ export type ListedExperiment = Omit<SavedExperiment, 'file'>
 
 /** `waiting` leaves out all but the runs that stand at a call, and those that were asked for before. */
 export type RunScope = 'all' | 'waiting'
+
+/** The runs that are done stay among them, since the cap counts what they have cost. */
+function isAskedFor(cell: Cell, queue: RunQueue, results: ReadonlyMap<string, Result>): boolean {
+  return queue.has(cell.key) || isDone(cell, results) || Boolean(results.get(cell.key)?.waitsFor)
+}
 
 /** The user's experiments: storing them, running them, and their results. */
 export class ExperimentService {
@@ -182,11 +188,11 @@ export class ExperimentService {
         const canRun = runCommand || !grid.experiment.command
         const cells = grid.cells
           .filter((cell) => canRun || !isUnrun(cell, store.results))
-          .filter(
-            ({ key }) => scope === 'all' || queue.has(key) || store.results.get(key)?.waitsFor,
-          )
+          .filter((cell) => scope === 'all' || isAskedFor(cell, queue, store.results))
 
-        return queue.run(grid, { environment, store, cells, isApproved, runCommand })
+        const stopped = await queue.run(grid, { environment, store, cells, isApproved, runCommand })
+        // Once the user has started again, why these runs stopped is no longer news.
+        return live.queue === queue ? stopped : undefined
       }),
     )
   }

@@ -79,7 +79,7 @@ const gridOf = memoize((experiment: Experiment): Grid | string => {
  * page gets plain data, and never lays out a grid itself.
  */
 export class ShownExperiment {
-  #shown: { id: string; held: Promise<Held> } | undefined
+  #shown: { id: string; held: Promise<Held>; hasOldResults?: boolean } | undefined
 
   constructor(
     private readonly db: Database,
@@ -169,11 +169,9 @@ export class ShownExperiment {
     this.#update(result.experiment, ({ results }) => void results.set(result.key, result))
   }
 
-  /** For results that another tab has stored. */
+  /** Another tab has stored results. The next question reads them. */
   readResultsAgain(id: string): void {
-    this.#update(id, async (held) => {
-      held.results = await this.#storedResults(id)
-    })
+    if (this.#shown?.id === id) this.#shown.hasOldResults = true
   }
 
   /** The next question reads the experiment from storage. */
@@ -206,6 +204,13 @@ export class ShownExperiment {
 
   #held(id: string): Promise<Held> {
     if (this.#shown?.id !== id) this.#shown = { id, held: this.#load(id) }
+
+    if (this.#shown.hasOldResults) {
+      this.#shown.hasOldResults = false
+      this.#update(id, async (held) => {
+        held.results = await this.#storedResults(id)
+      })
+    }
     return this.#shown.held
   }
 

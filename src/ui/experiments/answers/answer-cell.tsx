@@ -47,11 +47,11 @@ function Contents(props: CellProps & { readonly answer: Answer }): ReactNode {
 
   return (
     <>
-      <div className="row wrap answer-head">
+      <div className="answer-head">
+        <Pager answer={answer} cell={cellName(row, column)} />
         <Age answer={answer} />
         <Grade answer={answer} />
         {calls.length > 0 && <code className="tool-path">{formatCalls(calls)}</code>}
-        <Pager answer={answer} cell={cellName(row, column)} />
       </div>
       {refusal && <p className="reason">{refusal}</p>}
       {result?.reason && !isParked && !refusal && (

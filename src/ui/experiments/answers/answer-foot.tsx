@@ -57,8 +57,8 @@ export function AnswerFoot({ row, answer, result, isReadOnly }: FootProps): Reac
           </Button>
         </div>
       )}
-      <div className="row wrap answer-foot">
-        <small className="muted" title={`${count(steps, 'step')}, ${used}`}>
+      <div className="row answer-foot">
+        <small className="muted clip" title={`${count(steps, 'step')}, ${used}`}>
           {formatDuration(ms)} · {cost === undefined ? used : formatCost(cost)}
         </small>
         {session && (

@@ -1,5 +1,6 @@
 import './answers.css'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import type { Filter } from '../../../experiments/answers'
 import { variantsOf } from '../../../experiments/versions'
 import { textsOf } from '../../../formats/case'
 import { Button } from '../../base/controls/button'
@@ -23,8 +24,10 @@ export function AnswersGrid(editing: Editing): ReactNode {
   const isReadOnly = useIsReadOnly()
 
   const scroller = useRef<HTMLDivElement>(null)
-  const [focused, setFocused] = useState<number>()
-  const { answers, inView, count, height, measure } = useRows(scroller, cases, focused)
+  const filter = usePlace((place) => place.filter)
+  const [focused, setFocused] = useState<{ row: number; filter: Filter }>()
+  const kept = focused?.filter === filter ? focused.row : undefined
+  const { answers, inView, count, height, measure } = useRows(scroller, cases, kept)
   const names = [...variantsOf(experiment).map(({ name }) => name), ...(answers?.ablations ?? [])]
 
   useShowsNewCases(cases)
@@ -53,13 +56,14 @@ export function AnswersGrid(editing: Editing): ReactNode {
               ref={measure}
               data-index={index}
               aria-rowindex={index + 2}
+              onFocus={() => setFocused({ row, filter })}
               style={{
                 gridTemplateColumns: columns,
                 top: start,
                 minHeight: answers?.rows.has(row) ? undefined : size,
               }}
             >
-              <th scope="row" onFocus={() => setFocused(row)} onBlur={() => setFocused(undefined)}>
+              <th scope="row">
                 {Object.values(textsOf(Object(experiment.cases[row]))).join(' · ')}
               </th>
               {names.map((name) => (

@@ -1,12 +1,12 @@
 import { withModel } from '../../../experiments/column-model'
 import { atVersion, variantAt } from '../../../experiments/column-settings'
-import { hasDefaultName, withColumn } from '../../../experiments/columns'
+import { hasDefaultName, nameOfModel, withColumn } from '../../../experiments/columns'
 import { numbered, variantsOf } from '../../../experiments/versions'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import type { Model } from '../../../log/request'
 import { notify } from '../../base/stores/notices'
 import { currentEditing } from '../running'
-import { changeLater, useEditedColumn, useWorkbench } from '../use-experiment'
+import { changeLater, useEditedColumn } from '../use-experiment'
 
 interface Found {
   readonly experiment: Experiment
@@ -33,7 +33,8 @@ function changeColumns(name: string | undefined, changesTo: (found: Found) => Re
   editing.change(changes)
 
   // The editor stays on its column, wherever that has moved.
-  const moved = changes.variants.findIndex((other) => other.name === variants[edited]?.name)
+  const editedName = experiment.variants[edited]?.name ?? nameOfModel(experiment)
+  const moved = changes.variants.findIndex((other) => other.name === editedName)
   if (moved >= 0) useEditedColumn.setState({ place: moved })
 }
 
@@ -63,15 +64,17 @@ export function addModel(model: Model): void {
   })
 }
 
-/** A version on the edited column's model. Beside a single column it is what edits are measured against, so it goes first. */
+/** A version on the edited column's model. The first to be added is what edits are measured against, unless the user has named a baseline. */
 export function addVersion(version: number): void {
-  const isSecond = (useWorkbench.getState().editing?.experiment.variants.length ?? 0) <= 1
-
   changeColumns(undefined, ({ experiment, variants, variant }) => {
     const added = { ...atVersion(variant, version), name: '' }
-    return { variants: withColumn(experiment, added, isSecond ? 0 : variants.length) }
+    const isUnchosen = (other: Variant): boolean =>
+      other.version === undefined && (variants.length === 1 || hasDefaultName(experiment, other))
+
+    return {
+      variants: withColumn(experiment, added, variants.every(isUnchosen) ? 0 : variants.length),
+    }
   })
-  if (isSecond) useEditedColumn.setState({ place: 1 })
 }
 
 export function duplicateColumn(name: string): void {

@@ -35,7 +35,7 @@ interface Rows {
   readonly measure: RefCallback<HTMLElement>
 }
 
-/** The rows in view and their answers. The row `kept` stays, whatever is scrolled or filtered, since the user may be typing in it. */
+/** The rows in view and their answers. The row `kept` stays, whatever is scrolled or filtered, since the user is working in it. */
 export function useRows(
   scroller: RefObject<HTMLElement | null>,
   cases: number,
@@ -88,6 +88,16 @@ export function useRows(
 
     return () => void (element && remember(element))
   }, [scroller, left])
+
+  useEffect(
+    () =>
+      usePlace.subscribe((place, old) => {
+        // All cases come back when one is added, at the end, and the user is not taken away from there.
+        if (place.filter !== old.filter && place.filter !== 'all')
+          scroller.current?.scrollTo({ top: 0 })
+      }),
+    [scroller],
+  )
 
   return {
     ...{ answers, inView, count: rows.length },
