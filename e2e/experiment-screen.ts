@@ -4,8 +4,6 @@ import { expect } from './app'
 export const echo = (response, { messages }) =>
   say(response, messages.map(({ content }) => content).join(' | '))
 export const statusOf = (page) => page.getByRole('status', { name: 'Experiment status' })
-export const rowOf = (page, name) =>
-  page.getByRole('table', { name: 'Variants' }).getByRole('row', { name })
 
 export const answersOf = (page) => page.getByRole('table', { name: 'Answers' })
 /** Columns and rows are counted from 0, without the cases and the headers. */
@@ -13,6 +11,7 @@ export const headerOf = (page, column) =>
   answersOf(page)
     .locator('thead th')
     .nth(column + 1)
+export const columnOf = (page, name) => answersOf(page).getByRole('columnheader', { name })
 export const cellOf = (page, row, column = 0) =>
   answersOf(page)
     .locator(`tr[aria-rowindex="${row + 2}"] > td`)

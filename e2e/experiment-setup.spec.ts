@@ -1,6 +1,6 @@
 import { serve } from '../src/testing/server'
 import { expect, expectAccessible, test } from './app'
-import { echo, rowOf, runToEnd, statusOf } from './experiment-screen'
+import { echo, headerOf, runToEnd, statusOf } from './experiment-screen'
 
 const FILE = { name: 'Birds', prompt: '{{q}}', cases: [{ q: 'A wren', want: 'wren' }] }
 
@@ -24,7 +24,7 @@ test('pasted rows are cases of their own, and the next click is not lost', async
   await expectAccessible(page)
 
   await runToEnd(app)
-  await expect(rowOf(page, /^baseline/)).toContainText('2/2')
+  await expect(headerOf(page, 0)).toContainText('2/2')
   await expect(app.button('2. A tit, or so · tit')).toBeVisible()
 })
 
@@ -37,14 +37,15 @@ test('typed JSON is compared as JSON, and a least score outlives an edit of its 
   const assert = [{ type: 'javascript', value: '1', threshold: 0.5 }]
   await open(app, { name: 'JSON', prompt: '{"a":1}', assert })
 
-  await app.field('Value').fill('output.length / 100')
+  await app.tab('Assertions')
+  await app.field('Script').fill('output.length / 100')
   await runToEnd(app)
-  await expect(rowOf(page, /^baseline/)).toContainText('0/1')
+  await expect(headerOf(page, 0)).toContainText('0/1')
 
   await page.getByLabel('Type').selectOption('equals')
   await app.field('Value').fill('{ "a": 1 }')
-  await runToEnd(app, 'Grade again')
-  await expect(rowOf(page, /^baseline/)).toContainText('1/1')
+  await runToEnd(app)
+  await expect(headerOf(page, 0)).toContainText('1/1')
 })
 
 test('Undo of loaded cases keeps later changes, and acts on its own experiment', async ({
@@ -78,20 +79,17 @@ test('an error is in plain words, and goes with its cause', async ({ app, page }
   await open(app, { ...FILE, assert: [{ type: 'javascript', value: 'true' }] })
   const problem = app.region('Setup').getByRole('alert')
 
+  await app.tab('More')
   await page.getByLabel('Repeats').fill('0')
   await expect(problem).toHaveText('Must be more than 0.')
   await page.getByLabel('Repeats').fill('1')
-
-  await app.field('Cases').fill('q\n"Open')
-  await expect(problem).toContainText('Row 2 has a quote')
-  await app.upload('q\nA jay', 'cases.csv', 'Load a file')
-  await expect(app.field('Cases')).toHaveValue('q\nA jay')
   await expect(problem).toBeHidden()
 
-  await app.field('Value').fill('output.')
+  await app.tab('Assertions')
+  await app.field('Script').fill('output.')
   await app.button('Run').click()
   await expect(statusOf(page)).toContainText('cannot be run')
-  await app.field('Value').fill('output.length')
+  await app.field('Script').fill('output.length')
   await expect(statusOf(page)).toHaveText(/^1 run: about/)
 })
 
@@ -102,10 +100,11 @@ test('an experiment names its model, and one on the demo model takes a new conne
   const server = await serve(echo)
   await app.visit()
   await open(app)
-  await expect(app.region('Results')).toContainText('Model: Demo model (scripted)')
+  await expect(app.region('Results')).toContainText('This runs on the demo model')
+  await expect(app.button('Connect a model')).toBeVisible()
 
   await app.connect(server.baseUrl)
-  await expect(app.region('Results')).toContainText('Model: test-model')
+  await expect(headerOf(page, 0)).toContainText('test-model')
   await runToEnd(app)
 
   await open(app, { ...FILE, name: 'Imported later' })
@@ -114,9 +113,9 @@ test('an experiment names its model, and one on the demo model takes a new conne
 
   await app.button('All experiments').click()
   await page.getByRole('button', { name: /^Example/ }).click()
-  await expect(app.region('Results')).toContainText('Model: Demo model (scripted)')
+  await expect(headerOf(page, 0)).toContainText('Demo model (scripted)')
   await app.choose('Use a connection', 'test-model')
-  await expect(app.region('Results')).toContainText('Model: test-model')
+  await expect(headerOf(page, 0)).toContainText('test-model')
   await server.close()
 })
 
@@ -130,8 +129,13 @@ test("a variant that takes all from an agent keeps none of the baseline's parame
   const variants = [{ name: 'Warm' }, { name: 'Plain' }]
   await open(app, { ...FILE, agent: { model }, variants, concurrency: 1 })
 
-  await app.button('Change', page.getByRole('group', { name: 'Variant 2' })).click()
-  await page.getByRole('menuitem', { name: "All from the open session's agent" }).click()
+  await app.choose('Column Plain', 'Edit this column')
+  await app.tab('More')
+  await page
+    .getByRole('button', { name: /^Take all/ })
+    .last()
+    .click()
+  await page.getByRole('menuitem', { name: "The open session's agent" }).click()
   await runToEnd(app)
 
   expect(sent(0).temperature).toBe(0.9)
@@ -141,16 +145,15 @@ test("a variant that takes all from an agent keeps none of the baseline's parame
 test("a variant's fields set a parameter, and take away one of the baseline's", async ({
   app,
   agentOn,
-  page,
 }) => {
   const { baseUrl, sent } = await agentOn(echo, { tools: [] })
   const model = { baseUrl, id: 'test-model', params: { temperature: 0.9 } }
   const variants = [{ name: 'Warm' }, { name: 'Short' }]
   await open(app, { ...FILE, agent: { model }, variants, concurrency: 1 })
 
-  const variant = page.getByRole('group', { name: 'Variant 2' })
-  await app.button('Change', variant).click()
-  await page.getByRole('menuitem', { name: 'Model and parameters' }).click()
+  const variant = app.region('Setup')
+  await app.choose('Column Short', 'Edit this column')
+  await app.tab('Model')
   await variant.getByLabel('Temperature').fill('')
   await variant.getByLabel('Output limit').fill('50')
   await variant.getByLabel('Reasoning effort').selectOption('high')
@@ -166,7 +169,7 @@ test('an edit of the last reply has nothing to test until there is a prompt', as
   agentOn,
   page,
 }) => {
-  await agentOn(echo, { tools: [], system: 'Echo' })
+  const { requests } = await agentOn(echo, { tools: [], system: 'Echo' })
   await app.send('Hi')
   await app.finished('Echo | Hi')
   await app.button('Edit reply').click()
@@ -174,7 +177,9 @@ test('an edit of the last reply has nothing to test until there is a prompt', as
   await app.button('Test 20 times').click()
 
   await expect(statusOf(page)).toContainText('the model is asked nothing')
-  await expect(app.button('Run')).toBeDisabled()
+  await app.button('Run').click()
+  await expect(statusOf(page)).toContainText('the model is asked nothing')
+  expect(requests).toHaveLength(1)
 })
 
 test('an edit of an imported log is tested on the connection that was added for it', async ({
@@ -194,6 +199,8 @@ test('an edit of an imported log is tested on the connection that was added for 
   await app.button('Edit text').click()
   await app.inspector.getByRole('textbox').first().fill('New question')
   await app.button('Test 20 times').click()
+  await expect(statusOf(page)).toContainText('40 runs')
+  await app.tab('More')
   await page.getByLabel('Repeats').fill('1')
   await runToEnd(app)
 

@@ -3,7 +3,16 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { callTool, serve } from '../src/testing/server'
 import { expect, expectAccessible, lookupModel, test } from './app'
-import { echo, rowOf, runToEnd, statusOf } from './experiment-screen'
+import {
+  allDone,
+  answersOf,
+  cellOf,
+  columnOf,
+  echo,
+  headerOf,
+  runToEnd,
+  statusOf,
+} from './experiment-screen'
 
 test('the example shows the whole flow, with no key', async ({ app, page }) => {
   await app.visit()
@@ -12,14 +21,15 @@ test('the example shows the whole flow, with no key', async ({ app, page }) => {
   await expect(statusOf(page)).toHaveText(/^32 runs: about/)
   await runToEnd(app)
 
-  await expect(rowOf(page, /^With the rule/)).toContainText(/100% \(81–100%\).*Better\+88 points/)
+  await expect(columnOf(page, /^With the rule/)).toContainText(/100%.*Better \+88 points/)
   await expectAccessible(page)
-  await app.tab('Tool sequences')
+  await app.tab('Tool paths')
   await expect(page.getByRole('row', { name: /weather → calculate/ })).toContainText('16/16')
   expect((await app.download('Results as CSV')).trim().split('\r\n')).toHaveLength(33)
 
-  await app.tab('Cases')
-  await app.button('1. Oslo · 23').click()
+  await app.tab('Answers')
+  await app.button('Show side by side', cellOf(page, 0)).click()
+  await page.getByLabel('Mark the differences').check()
   await expect(page.locator('del, ins')).toHaveText(['20', '23'])
   await expectAccessible(page)
   await app.button('Open in the debugger', app.region('Right')).click()
@@ -29,46 +39,36 @@ test('the example shows the whole flow, with no key', async ({ app, page }) => {
   await app.button('Back to the experiment').click()
   await app.choose('More', 'Clear results')
   await app.button('Clear results').click()
-  await expect(app.region('Results')).toContainText('No results yet')
+  await expect(cellOf(page, 0)).toHaveText('Not run yet')
 })
 
-test('an experiment is typed in, with cases from a session and a spreadsheet', async ({
+test('a new workbench answers at once, and a changed assertion grades its stored runs again', async ({
   app,
   agentOn,
   page,
 }) => {
   const { requests } = await agentOn(echo, { system: 'Plain', tools: [] })
-  await app.send('First')
-  await app.finished('Plain | First')
   await app.button('Experiments').click()
-  await page.getByRole('button', { name: /^Compare variants/ }).click()
-  await expect(app.field('Cases')).toHaveValue('message\nFirst')
+  await page.getByRole('button', { name: /^New workbench/ }).click()
+  await expect(statusOf(page)).toHaveText('Type a message in the first case.')
 
-  await app
-    .field('Cases')
-    .fill('My cases\t\n\nMessage\tWant\nA\tKind\nB\tKind\nC\tKind\nD\tKind\nE\tKind')
-  await app
-    .region('Setup')
-    .getByRole('group', { name: 'Variant 2' })
-    .getByLabel('System prompt', { exact: true })
-    .fill('Kind')
-  await page.getByLabel('Repeats').fill('1')
+  await answersOf(page).getByRole('textbox').fill('First')
+  await page.keyboard.press('Control+Enter')
+  await expect(cellOf(page, 0)).toContainText('Plain | First')
+
+  await app.tab('Assertions')
   await app.button('Add assertion').click()
-  await page.getByLabel('Type').selectOption('javascript')
-  await app.field('Value').fill('output.startsWith("{{want}}")')
+  await app.field('Value').fill('{{message}}')
   await runToEnd(app)
-  await expect(rowOf(page, /^Variant \d/)).toContainText('Better')
+  await expect(headerOf(page, 0)).toContainText('100%')
 
   await page.reload()
+  await app.tab('Assertions')
   await page.getByLabel('Not', { exact: true }).check()
-  await expect(statusOf(page)).toHaveText('10 runs to grade again.')
-  await runToEnd(app, 'Grade again')
-  await expect(rowOf(page, /^Variant \d/)).toContainText(/Worse.*worse in 5 cases/)
-  expect(requests).toHaveLength(11)
-
-  await app.upload('message;want\r\nZ;Kind\r\n', 'cases.csv', 'Load a file')
-  await app.choose('From a session', 'First')
-  await expect(app.field('Cases')).toHaveValue('message,want\nZ,Kind\nFirst,')
+  await expect(statusOf(page)).toHaveText('1 run to grade again.')
+  await runToEnd(app)
+  await expect(headerOf(page, 0)).toContainText('0/1')
+  expect(requests).toHaveLength(1)
 })
 
 test('an edit is tested 20 times from its stop, and nothing before it runs again', async ({
@@ -86,13 +86,12 @@ test('an edit is tested 20 times from its stop, and nothing before it runs again
 
   await runToEnd(app)
   await app.button('Add assertion').click()
-  await expect(page.getByText('There is no assertion')).toBeVisible()
-  await expect(rowOf(page, /^With my edit/)).toContainText('20 completed, unscored')
-  await expect(rowOf(page, /^With my edit/)).not.toContainText('%')
+  await expect(cellOf(page, 0, 1)).toContainText('Heard: Better data')
+  await expect(columnOf(page, /^With my edit/)).not.toContainText('%')
 
   await app.field('Value').fill('Better data')
-  await runToEnd(app, 'Grade again')
-  await expect(rowOf(page, /^With my edit/)).toContainText(/20\/20Better/)
+  await runToEnd(app)
+  await expect(columnOf(page, /^With my edit/)).toContainText(/20\/20Better/)
   expect(requests).toHaveLength(2 + 40)
 })
 
@@ -113,11 +112,11 @@ test('an imported experiment needs a review, and one approval for its outside ef
 
   await app.button('Run').click()
   await app.button('Enable').click()
-  await app.button('Run').click()
   await expect(page.getByRole('dialog')).toContainText('Each of 3 runs may call them')
   expect([model.requests, api.requests]).toEqual([[], []])
 
-  await runToEnd(app, 'Allow and run')
+  await app.button('Allow and run').click()
+  await allDone(page)
   expect(api.requests).toHaveLength(3)
   await Promise.all([api.close(), model.close()])
 })
@@ -145,14 +144,14 @@ test('1,000 runs survive a reload halfway, and the page answers meanwhile', asyn
   )
 
   await app.button('Run').click()
-  await app.tab('Tool sequences')
+  await app.tab('Tool paths')
   await expect(statusOf(page)).toHaveText('500 of 1000 runs', { timeout: 100_000 })
   await expect.poll(() => requests.length).toBe(504)
 
   await page.reload()
   isHeld = false
-  await runToEnd(app, 'Resume')
-  await expect(rowOf(page, /^b/)).toContainText(/500\/500No real difference/)
+  await runToEnd(app)
+  await expect(headerOf(page, 1)).toContainText(/500\/500No real difference/)
   expect(requests).toHaveLength(1004)
 })
 
@@ -189,13 +188,12 @@ test('the shards of the command line are imported and merged', async ({ app, pag
       out,
     ])
     await app.upload(readFileSync(out))
-    await expect(rowOf(page, /^baseline/)).toContainText(merged)
+    await expect(headerOf(page, 0)).toContainText(merged)
   }
 
   await expect(page.getByRole('alert')).toContainText('Added 0 runs')
   expect(JSON.parse(await app.download('Results as JSON')).runs).toHaveLength(6)
-  await app.button('3. 3').click()
-  await app.button('Open in the debugger', app.region('Left')).click()
+  await app.button('Debug', cellOf(page, 2)).click()
   await expect(app.conversation).toContainText('3')
   await server.close()
 })

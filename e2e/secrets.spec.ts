@@ -231,9 +231,11 @@ test('a key is taken out of an imported log, an experiment and a case', async ({
 
   const agent = { model: { baseUrl: model.baseUrl, id: 'test-model' } }
   await app.upload(JSON.stringify({ agent, prompt: '{{q}}', cases: [{ q: KEY }] }))
-  await app.field('Prompt').fill(`{{q}} and ${KEY}`)
-  await app.field('Prompt').blur()
-  await expect(app.field('Prompt')).toHaveText('{{q}} and [key]')
+  await app.tab('More')
+  const message = app.region('Setup').getByRole('textbox', { name: 'Message' })
+  await message.fill(`{{q}} and ${KEY}`)
+  await message.blur()
+  await expect(message).toHaveText('{{q}} and [key]')
   await app.button('Run').click()
   await expect(page.locator('.run-bar')).toContainText('Every run is done')
 
@@ -316,7 +318,7 @@ test('an experiment that holds a key from before it was known keeps its results 
   }
   await app.visit()
   await app.upload(JSON.stringify({ agent, prompt: 'Hi' }))
-  await expect(app.field('Prompt')).toHaveText('Hi')
+  await expect(app.field('System prompt')).toHaveText(agent.system)
   await app.connect(model.baseUrl, { key: KEY })
   await runToEnd(app)
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { appOn, expect, test } from './app'
+import { cellOf, columnOf } from './experiment-screen'
 import { launch } from './killing'
 
 const fixture = (name) => readFileSync(`src/storage/version-2/${name}`, 'utf8')
@@ -53,7 +54,7 @@ async function expectFixture(app) {
   await expect(app.page.getByRole('status', { name: 'Experiment status' })).toHaveText(
     'Every run is done.',
   )
-  await expect(app.page.getByRole('row', { name: /^With my edit/ }).first()).toContainText('2/2')
+  await expect(columnOf(app.page, /^With my edit/)).toContainText('2/2')
 }
 
 test('a database of 0.2.0 opens whole after the browser was killed in the middle of its upgrade', async ({
@@ -113,6 +114,23 @@ test('results open as they were written, and after another program has indented 
 
   await app.upload(await app.download('Results as JSON'))
   await expect(notice(app)).toHaveText('Added 0 runs.')
+})
+
+test('the answers of 0.2.0 become a version, so an edit of the prompt does not lose them', async ({
+  app,
+  page,
+}) => {
+  const { runs } = JSON.parse(fixture('results.json'))
+  const { output } = runs.find(({ variant }) => variant === 'With my edit')
+  await app.visit()
+  await app.upload(fixture('results.json'))
+  await expect(cellOf(page, 0, 1)).toContainText(output.slice(0, 12))
+  await expect(columnOf(page, /^With my edit/)).toContainText('v1')
+
+  await app.tab('Prompt')
+  await app.field('System prompt').fill('Another prompt')
+  await expect(cellOf(page, 0, 1)).toContainText('From v1')
+  await expect(cellOf(page, 0, 1)).toContainText(output.slice(0, 12))
 })
 
 test('forks add no copy of a long result, and it is freed with the last session that has it', async ({

@@ -59,14 +59,17 @@ test('a second tab follows an experiment, and edits what the first has made of i
   const second = await anotherTab(app)
   await expect(second.button('Run')).toBeDisabled()
 
+  await app.tab('More')
+  await second.tab('More')
   await page.getByLabel('Repeats').fill('7')
   await expect(second.page.getByLabel('Repeats')).toHaveValue('7')
   await second.button('Take over').click()
   await expect(second.button('Take over')).toBeHidden()
   await second.field('Name').fill('Second')
 
-  await expect(page.getByRole('heading', { name: 'Second' })).toBeVisible()
+  await expect(app.field('Name')).toHaveValue('Second')
   await page.reload()
+  await app.tab('More')
   await expect(page.getByLabel('Repeats')).toHaveValue('7')
 
   await app.choose('More', 'Delete')

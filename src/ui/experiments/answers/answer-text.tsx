@@ -31,7 +31,9 @@ export function AnswerText({ result }: { readonly result: Result }): ReactNode {
               <b>{isSimulated ? 'Simulated user' : 'User'}</b> {user}
             </p>
           )}
-          <Reply text={place === turns.length - 1 && reply ? output || reply : reply} />
+          {(reply || !isBroken) && (
+            <Reply text={place === turns.length - 1 && reply ? output || reply : reply} />
+          )}
         </li>
       ))}
     </ol>

@@ -63,7 +63,7 @@ export function AddColumn({ experiment }: Editing): ReactNode {
   return (
     <MenuButton
       key={presses}
-      items={[...models, ...others, ...(models.length > 0 ? [] : [connect]), ...versions]}
+      items={[...models, ...others, ...versions, connect]}
       look="quiet"
       className="add-column"
       icon={Plus}

@@ -53,7 +53,7 @@ export function ColumnHeader({ editing, name, place }: HeaderProps): ReactNode {
           isBaseline && 'Baseline',
           isEdited && 'In the editor',
           column?.waiting && `${column.waiting} waiting for a result`,
-          ...(column ? describeUnrated(column) : []),
+          ...(column ? describeUnrated({ ...column, unscored: 0 }) : []),
         ]
           .filter(Boolean)
           .join(' · ')}

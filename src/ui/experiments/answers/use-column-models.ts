@@ -6,7 +6,7 @@ import { onConnection } from '../../../providers/model'
 import { useChoiceItems } from '../../base/connections/model-menu'
 import type { MenuItem } from '../../base/controls/menu'
 
-/** A menu item for each model that could take the place of a column's. The experiment's own is always among them. */
+/** A menu item for each model that could take the place of a column's. Those in use are among them, connected or not. */
 export function useColumnModels(
   experiment: Experiment,
   variant: Variant | undefined,
@@ -14,7 +14,10 @@ export function useColumnModels(
 ): MenuItem[] {
   const current = modelOfColumn(experiment, variant) ?? demoModel
   const own = modelOfColumn(experiment)
-  const items = useChoiceItems((choice) => choose(onConnection(current, choice)), own && [own])
+  const inUse = [...experiment.variants, undefined].flatMap(
+    (one) => modelOfColumn(experiment, one) ?? [],
+  )
+  const items = useChoiceItems((choice) => choose(onConnection(current, choice)), inUse)
 
   if (!own || own.baseUrl) return items
   return [...items, { label: nameOfModel(experiment), run: () => choose(own) }]

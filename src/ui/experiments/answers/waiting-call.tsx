@@ -1,9 +1,9 @@
-import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { type NamedCall, withMock } from '../../../formats/mocks'
 import { head } from '../../../lib/shorten'
 import { Button } from '../../base/controls/button'
 import { Check } from '../../base/controls/fields'
-import { Form } from '../../base/controls/form'
+import { Form, submitOnCtrlEnter } from '../../base/controls/form'
 import { setDraft, usePreferences } from '../../base/stores/screen'
 import { currentEditing, run as runExperiment } from '../running'
 
@@ -53,9 +53,4 @@ export function WaitingCall({ call, run, isReadOnly }: WaitingProps): ReactNode 
       </Form>
     </fieldset>
   )
-}
-
-function submitOnCtrlEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  const { key, ctrlKey, metaKey, currentTarget } = event
-  if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit()
 }

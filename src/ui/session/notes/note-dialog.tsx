@@ -1,10 +1,10 @@
-import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { setNote, subjectOf } from '../../../trace/notes'
 import type { Span } from '../../../trace/span'
 import type { Trace } from '../../../trace/trace'
 import { Button } from '../../base/controls/button'
 import { Dialog } from '../../base/controls/dialog'
-import { Form } from '../../base/controls/form'
+import { Form, submitOnCtrlEnter } from '../../base/controls/form'
 import { notify } from '../../base/stores/notices'
 import { closeDialog } from '../../base/stores/screen'
 import { inOrder } from '../../base/stores/session'
@@ -55,9 +55,4 @@ export function NoteDialog({ sessionId, trace, span }: NoteDialogProps): ReactNo
       </Form>
     </Dialog>
   )
-}
-
-function submitOnCtrlEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  const { key, ctrlKey, metaKey, currentTarget } = event
-  if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit()
 }
