@@ -1,14 +1,13 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
-import { type Connection, endpointOf } from '../../../formats/connections/saved'
+import type { Connection } from '../../../formats/connections/saved'
 import { messageOf } from '../../../lib/errors'
 import { count } from '../../../lib/numbers'
-import { modelEntrySchema } from '../../../providers/model'
 import { Dialog } from '../controls/dialog'
 import { Problem } from '../controls/problem'
-import { changeConnection, useConnections } from '../stores/connections'
+import { useConnections } from '../stores/connections'
 import { attempt } from '../stores/notices'
 import { closeDialog } from '../stores/screen'
-import { worker } from '../stores/worker'
+import { listModels } from './list-models'
 
 const MAX_SHOWN = 50
 
@@ -48,10 +47,7 @@ function ModelList({ connection, query, onPick }: ListProps): ReactNode {
   const { name, used, listed } = connection
   const [asked, setAsked] = useState<{ problem?: string }>()
 
-  const refresh = useEffectEvent(async (): Promise<void> => {
-    const model = modelEntrySchema.parse(endpointOf(connection))
-    changeConnection(connection, { listed: await worker.checks.listModels(model) })
-  })
+  const refresh = useEffectEvent(() => listModels(connection))
 
   useEffect(() => {
     refresh().then(

@@ -5,6 +5,7 @@ import { nameOfModel } from '../../../experiments/columns'
 import { variantsOf } from '../../../experiments/versions'
 import { tagsOf } from '../../../formats/case'
 import { ConnectionDialog } from '../../base/connections/lazy'
+import { listUnknownModels } from '../../base/connections/list-models'
 import { Select } from '../../base/controls/fields'
 import { MenuButton, type MenuItem } from '../../base/controls/menu'
 import { showDialog } from '../../base/stores/screen'
@@ -69,6 +70,8 @@ export function AddColumn({ experiment }: Editing): ReactNode {
       icon={Plus}
       aria-label="Add a column"
       disabled={useIsReadOnly()}
+      onFocus={listUnknownModels}
+      onPointerDown={listUnknownModels}
     >
       Column
     </MenuButton>
