@@ -169,6 +169,18 @@ test('a given result lets the waiting runs go on, and starts no other', async ()
   expect(w.requests).toHaveLength(2)
 })
 
+test('the cap that one run reaches stops them all', async () => {
+  const w = await workbench(echo, {
+    cases: cases('a'),
+    repeats: 9,
+    concurrency: 1,
+    cap: { tokens: 150 },
+  })
+
+  expect(await w.run()).toContain('Stopped at the cap')
+  expect(w.requests).toHaveLength(2)
+})
+
 test('a blank case is skipped in silence, and a refused one with its reason', async () => {
   const w = await workbench(echo, { cases: [{ q: 'a' }, { q: '' }, { q: 'c', __prefix: 'x' }] })
   await w.run()
