@@ -14,6 +14,13 @@ const YAML_KEY = /^(?:tests|cases): *(?:$|[[#]|file:)/m
 
 /** Reads CSV, TSV, JSON, JSONL or YAML, told apart by content. `wanted` are the columns that the header must have. */
 export function readCases(file: string, wanted: readonly string[] = []): CaseFile {
+  const read = casesIn(textOfCases(file), wanted)
+  if (read.cases.length === 0) throw new FileError('It has no cases.')
+  return read
+}
+
+/** A file's text without its byte order mark and code fence. Throws if it is no text, or empty. */
+export function textOfCases(file: string): string {
   const text = file
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n')
@@ -21,9 +28,11 @@ export function readCases(file: string, wanted: readonly string[] = []): CaseFil
   if (/[\0\uFFFD]/.test(text)) throw new FileError('It is not UTF-8 text. Save it as "CSV UTF-8".')
   if (text.trim() === '') throw new FileError('It is empty.')
 
-  const read = casesIn(text, wanted)
-  if (read.cases.length === 0) throw new FileError('It has no cases.')
-  return read
+  return text
+}
+
+export function isTable(text: string): boolean {
+  return ![JSON_START, YAML_LIST, YAML_KEY].some((start) => start.test(text))
 }
 
 /** A table if that reads back as the same cases, and otherwise JSONL. */
@@ -50,10 +59,8 @@ function readsAs(table: string, rows: readonly Case[]): boolean {
 }
 
 function casesIn(text: string, wanted: readonly string[]): CaseFile {
-  if (JSON_START.test(text)) return casesInJson(tryJson(text) ?? readLines(text))
-  if (YAML_LIST.test(text) || YAML_KEY.test(text)) return casesInJson(readYaml(text))
-
-  return readTable(text, wanted.map(plainName))
+  if (isTable(text)) return readTable(text, wanted.map(plainName))
+  return casesInJson(JSON_START.test(text) ? (tryJson(text) ?? readLines(text)) : readYaml(text))
 }
 
 function readLines(text: string): unknown[] {

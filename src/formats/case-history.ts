@@ -1,4 +1,5 @@
-import { callsOf, isEmpty, type Message } from '../log/message'
+import { asTemplate } from '../agent/prompt'
+import { type Content, callsOf, dataUrl, isEmpty, type Message, textOf } from '../log/message'
 import type { ChatMessage } from './case'
 import { isMessage, toMessage } from './import/history'
 import { locateMessages, ROLE } from './import/messages'
@@ -44,4 +45,45 @@ function itemsIn(history: readonly ChatMessage[]): Item[] {
     if (problem) throw new Error(`history: Message ${place + 1} ${problem}.`)
   }
   return located.map(({ item }) => item)
+}
+
+/** The `history` that `readCaseHistory` reads back as these messages, but for providers' signatures. Braces stay text. */
+export function writeCaseHistory(messages: readonly Message[]): ChatMessage[] {
+  return messages
+    .filter(({ role, content }) => role === 'tool' || !isEmpty(content))
+    .map(toChatMessage)
+}
+
+function toChatMessage(message: Message): ChatMessage {
+  const { role } = message
+  const content = toChatContent(message.content)
+
+  if (role === 'user') return { role, content }
+  if (role === 'tool')
+    return {
+      ...{ role, tool_call_id: message.callId, content },
+      ...(message.isError && { status: 'error' }),
+    }
+
+  const reasoning = textOf(message.content, 'reasoning')
+  const calls = callsOf(message.content).map(({ id, name, arguments: given }) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: asTemplate(given) },
+  }))
+  return {
+    ...{ role, content },
+    ...(reasoning && { reasoning_content: asTemplate(reasoning) }),
+    ...(calls.length > 0 && { tool_calls: calls }),
+  }
+}
+
+function toChatContent(content: Content): unknown {
+  const parts = content.flatMap((block): object[] => {
+    if (block.type === 'text') return [{ type: 'text', text: asTemplate(block.text) }]
+    return block.type === 'image' ? [{ type: 'image_url', image_url: { url: dataUrl(block) } }] : []
+  })
+  const isText = parts.length <= 1 && !content.some(({ type }) => type === 'image')
+
+  return isText ? asTemplate(textOf(content)) : parts
 }
