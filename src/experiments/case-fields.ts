@@ -9,6 +9,7 @@ import {
   valuesOf,
 } from '../formats/case'
 import type { Experiment } from '../formats/experiment-file'
+import { messageOf } from '../lib/errors'
 import { sameJson, stringifyJson } from '../lib/json'
 import { asText } from '../tools/output'
 import { wantedColumns } from './grid'
@@ -18,6 +19,7 @@ const ONE_NAME = /^\{\{([^{}]+)\}\}$/
 
 /** What an experiment asks of its cases. */
 export interface CaseShape {
+  readonly prompt: string
   /** The variables that only a case can give, with the prompt's first. */
   readonly wanted: readonly string[]
   /** Those of them that a case needs even if it does not send the prompt. */
@@ -34,6 +36,7 @@ export function shapeOf(experiment: Experiment): CaseShape {
   const only = inCommand.length === 1 ? inCommand[0] : undefined
 
   return {
+    prompt,
     wanted: wantedOrSent(experiment),
     alwaysWanted: wantedOrSent({ ...experiment, prompt: '' }),
     message: ONE_NAME.exec(prompt)?.[1]?.trim() ?? only,
@@ -103,14 +106,29 @@ function withoutEmptyParts({ vars, ...parts }: LongCase): LongCase {
 }
 
 /** A case whose message has become the first of its turns. */
-export function asConversation(long: LongCase, { message, alwaysWanted }: CaseShape): LongCase {
+function asConversation(long: LongCase, { prompt, message, alwaysWanted }: CaseShape): LongCase {
+  if (long.turns || long.user) return long
+
   const name = Object.keys(long.vars).find((own) => message && isSameName(own, message))
-  if (name === undefined) return { ...long, turns: [''] }
+  if (name === undefined) return { ...long, turns: [message ? '' : prompt] }
   if (alwaysWanted.some((other) => isSameName(other, name)))
     return { ...long, turns: [`{{${name}}}`] }
 
   const { [name]: text, ...vars } = long.vars
   return { ...long, vars, turns: [asTemplate(asText(text ?? ''))] }
+}
+
+/** A case with a blank turn after all that it sends now. */
+export function withTurn(long: LongCase, shape: CaseShape): LongCase {
+  const talking = asConversation(long, shape)
+  return { ...talking, turns: [...(talking.turns ?? []).filter(Boolean), ''] }
+}
+
+/** A case in which a simulated user takes over after all that it sends now. */
+export function withUser(long: LongCase, shape: CaseShape): LongCase {
+  const talking = asConversation(long, shape)
+  const turns = (talking.turns ?? []).filter(Boolean)
+  return { ...talking, turns: turns.length > 0 ? turns : undefined, user: { goal: '' } }
 }
 
 export type CaseKind = 'message' | 'conversation' | 'user'
@@ -169,4 +187,13 @@ export function withoutAdded(cases: readonly Case[], added: readonly Case[]): Ca
     return times <= 0
   }
   return cases.toReversed().filter(isKept).reverse()
+}
+
+/** A case in the long form, or why it cannot be read. */
+export function readLong(written: Case): LongCase | string {
+  try {
+    return toLongCase(written)
+  } catch (error) {
+    return messageOf(error)
+  }
 }

@@ -18,7 +18,15 @@ import { withCase } from '../tools/mock'
 import { argumentsUsed } from '../trace/calls'
 import { lastOf, type StepSpan } from '../trace/span'
 import { Trace } from '../trace/trace'
-import { type CaseShape, caseSending, listOf, promptFor, shapeOf, withAdded, withValue } from './case-fields'
+import {
+  type CaseShape,
+  caseSending,
+  listOf,
+  promptFor,
+  shapeOf,
+  withAdded,
+  withValue,
+} from './case-fields'
 import { columnsOf } from './grid'
 import { settingsOf } from './overlay'
 
@@ -112,7 +120,10 @@ function recordedMocks({ spans }: Trace, at: number, tools: readonly ToolEntry[]
     if ((found.get(signature)?.seq ?? -1) >= at) continue
 
     const saved = withCase([], parseArguments(call.arguments), output)
-    found.set(signature, { seq: span.seq, mocks: saved.map((one) => ({ tool: call.name, ...one })) })
+    found.set(signature, {
+      seq: span.seq,
+      mocks: saved.map((one) => ({ tool: call.name, ...one })),
+    })
   }
   return [...found.values()].flatMap(({ mocks }) => mocks)
 }

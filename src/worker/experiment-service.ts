@@ -6,6 +6,7 @@ import type { RunCommand } from '../experiments/command-cell'
 import { agentOn, lacksServer } from '../experiments/connect'
 import { writeCsv } from '../experiments/exports'
 import { experimentFromAttached, experimentFromStop } from '../experiments/from-session'
+import { addingStep, experimentFromStep, takeStep } from '../experiments/from-step'
 import { type Cell, type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { withChosenFiles } from '../experiments/named-files'
 import { isDone, isUnrun } from '../experiments/report'
@@ -15,6 +16,7 @@ import { dialogueOf } from '../formats/export/dialogue'
 import type { Result } from '../formats/result'
 import type { SentStart } from '../formats/start'
 import type { Model } from '../log/request'
+import type { ModelChoice } from '../providers/model'
 import type { Database, SavedExperiment } from '../storage/database'
 import {
   clearResults,
@@ -53,6 +55,12 @@ export type ListedExperiment = Omit<SavedExperiment, 'file'>
 
 /** `waiting` leaves out all but the runs that stand at a call, and those that were asked for before. */
 export type RunScope = 'all' | 'waiting'
+
+/** A step of a session, or with no `step` the user's last request there. */
+interface StepPlace {
+  readonly session: string
+  readonly step: number | undefined
+}
 
 /** The runs that are done stay among them, since the cap counts what they have cost. */
 function isAskedFor(cell: Cell, queue: RunQueue, results: ReadonlyMap<string, Result>): boolean {
@@ -109,6 +117,35 @@ export class ExperimentService {
     const source = this.sessions.storedPrefix(session, shared)
 
     return (await putExperiment(this.db, toSaved(experiment), source)).id
+  }
+
+  /** `connection` is for a model that has no address, as that of an imported log. */
+  async addFromStep(
+    { session, step }: StepPlace,
+    sessionName: string,
+    connection?: ModelChoice,
+  ): Promise<string> {
+    const log = await this.sessions.log(session)
+    const title = dialogueOf({ info: { id: session, name: sessionName }, log }).name
+    const experiment = experimentFromStep(
+      takeStep(log, step),
+      step === undefined ? title : `Step ${step} of ${title}`,
+    )
+    const isMoved = connection && lacksServer(experiment)
+
+    return this.add(
+      isMoved ? { ...experiment, agent: agentOn(connection, experiment) } : experiment,
+    )
+  }
+
+  /** Gives the new case's number. */
+  async addStepAsCase({ session, step }: StepPlace, id: string): Promise<number> {
+    const taken = takeStep(await this.sessions.log(session), step)
+    const experiment = await readExperiment(this.db, await savedExperiment(this.db, id))
+    const changes = addingStep(experiment, taken)
+
+    await this.save(id, changes)
+    return changes.cases.length
   }
 
   duplicate(id: string, name: string): Promise<string> {

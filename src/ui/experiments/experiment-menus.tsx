@@ -4,6 +4,7 @@ import { type Experiment, writeExperimentFile } from '../../formats/experiment-f
 import { Dialog, DialogFoot } from '../base/controls/dialog'
 import { MenuButton, MoreMenu } from '../base/controls/menu'
 import { download, downloadKeyless } from '../base/stores/download'
+import { UNNAMED } from '../base/stores/experiment-list'
 import { experimentService, openExperiment } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { closeDialog, showDialog } from '../base/stores/screen'
@@ -11,8 +12,6 @@ import { inOrder } from '../base/stores/session'
 import { saveTyped } from '../base/stores/unsaved'
 import { useSummary } from './use-asked'
 import { type Editing, useIsReadOnly, useWorkbench } from './use-experiment'
-
-export const UNNAMED = 'Untitled experiment'
 
 /** The worker's service, once it has all that has been typed. */
 function whenSaved(): ReturnType<typeof experimentService> {

@@ -1,30 +1,19 @@
 import './experiments.css'
-import { proxy } from 'comlink'
 import type { ReactNode } from 'react'
-import { create } from 'zustand'
 import { requestsIn } from '../../experiments/from-session'
 import { settingsOf } from '../../experiments/overlay'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
-import type { ListedExperiment } from '../../worker/api'
 import { Card } from '../base/controls/card'
 import { PageHeader } from '../base/controls/page-header'
 import { Empty } from '../base/controls/panel'
+import { UNNAMED, useExperimentList } from '../base/stores/experiment-list'
 import { experimentService, openExperiment } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { hrefOf } from '../base/stores/route'
 import { useSession } from '../base/stores/session'
 import { agentOf } from '../base/stores/sessions'
-import { UNNAMED } from './experiment-menus'
 import { ExperimentView } from './experiment-view'
 import { useExperiment } from './use-experiment'
-
-const useList = create<{ experiments: readonly ListedExperiment[] }>(() => ({ experiments: [] }))
-
-attempt(
-  experimentService().then((remote) =>
-    remote.watchList(proxy((experiments) => useList.setState({ experiments }))),
-  ),
-)
 
 /** The open session's agent and model, with these messages as its cases. */
 function fromSession(messages: readonly string[], more: object = {}): Experiment {
@@ -74,7 +63,7 @@ function Loaded({ id }: { readonly id: string }): ReactNode {
 }
 
 function List(): ReactNode {
-  const experiments = useList((store) => store.experiments)
+  const experiments = useExperimentList() ?? []
   const start = async (make: (typeof STARTS)[number]['make']): Promise<void> =>
     openExperiment(await (await experimentService()).add(await make()))
 

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { Tabbed } from '../base/controls/panel'
 import { AnswersGrid } from './answers/answers-grid'
 import { AddColumn, FilterSelect } from './answers/answers-tools'
+import { CaseDrop } from './cases/case-drop'
 import { CommandNote } from './command-note'
 import { ModelLine } from './model-line'
 import { PathTable } from './path-table'
@@ -15,7 +16,12 @@ export function Results(editing: Editing): ReactNode {
   const shown = useShownTabs(({ tab }) => tab)
 
   const tabs = [
-    ['Answers', <AnswersGrid key="answers" {...editing} />],
+    [
+      'Answers',
+      <CaseDrop key="answers" editing={editing}>
+        <AnswersGrid {...editing} />
+      </CaseDrop>,
+    ],
     ['Scores', <Figures key="scores" table={VariantTable} />],
     ['Tool paths', <Figures key="paths" table={PathTable} />],
   ] as const

@@ -74,11 +74,13 @@ function changerFor(id: string): Editing['change'] {
 
 /** Only the changed fields are parsed, and sent. A secret would be taken out of the others too, and their results would no longer fit. */
 function parseChanges(changes: ExperimentChanges): ExperimentChanges {
-  const { data, error } = experimentSchema.safeParse(changes)
+  // Parsing a list of cases fills in nothing, and would copy each of them at every edit.
+  const { cases, ...others } = changes
+  const { data, error } = experimentSchema.safeParse(others)
   // The complaint is shown beside its field, so it needs no path.
   if (error) throw new Error(`${error.issues[0]?.message}.`)
 
-  const parsed = Object.entries(data).filter(([field]) => field in changes)
+  const parsed = Object.entries(data).filter(([field]) => field in others)
   return { ...changes, ...Object.fromEntries(parsed) }
 }
 

@@ -35,9 +35,13 @@ export function MenuButton({ items, onClosed, children, ...button }: MenuProps):
 }
 
 /** An ellipsis, which opens a menu. */
-export function MoreMenu({ items, ...button }: MenuProps & { readonly label: string }): ReactNode {
+export function MoreMenu({
+  items,
+  onClosed,
+  ...button
+}: MenuProps & { readonly label: string }): ReactNode {
   return (
-    <Menu items={items}>
+    <Menu items={items} onClosed={onClosed}>
       <IconButton icon={Ellipsis} {...button} />
     </Menu>
   )

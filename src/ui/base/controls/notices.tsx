@@ -36,7 +36,7 @@ export function Notices({ inDialog = false, children }: NoticesProps): ReactNode
 }
 
 /** An error does not go by itself, and nor does a notice that the user is about to press. */
-function NoticeBar({ id, text, tone, undo }: ShownNotice): ReactNode {
+function NoticeBar({ id, text, tone, undo, action }: ShownNotice): ReactNode {
   const [isHeld, setHeld] = useState(false)
 
   useEffect(() => {
@@ -46,9 +46,9 @@ function NoticeBar({ id, text, tone, undo }: ShownNotice): ReactNode {
     return () => clearTimeout(timer)
   }, [id, tone, isHeld])
 
-  const undoNow = async (): Promise<void> => {
+  const choose = async (work: () => void | Promise<void>): Promise<void> => {
     dismiss(id)
-    await undo?.()
+    await work()
   }
 
   return (
@@ -62,7 +62,8 @@ function NoticeBar({ id, text, tone, undo }: ShownNotice): ReactNode {
       onBlur={() => setHeld(false)}
     >
       <p>{text}</p>
-      {undo && <Button onClick={() => attempt(undoNow())}>Undo</Button>}
+      {action && <Button onClick={() => attempt(choose(action.run))}>{action.label}</Button>}
+      {undo && <Button onClick={() => attempt(choose(undo))}>Undo</Button>}
       <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
     </div>
   )

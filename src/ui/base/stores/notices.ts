@@ -9,6 +9,8 @@ export interface Notice {
   readonly tone?: 'error'
   /** Undoes that one change, in the thing where it was made, and leaves later changes. */
   readonly undo?: () => Promise<void>
+  /** Something that the user may want next. */
+  readonly action?: { readonly label: string; readonly run: () => void | Promise<void> }
 }
 
 export interface ShownNotice extends Notice {

@@ -2,8 +2,10 @@ import './answers.css'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Filter } from '../../../experiments/answers'
 import { variantsOf } from '../../../experiments/versions'
-import { textsOf } from '../../../formats/case'
 import { Button } from '../../base/controls/button'
+import { CaseActions } from '../cases/case-actions'
+import { CaseCell } from '../cases/case-cell'
+import { useWantedRow } from '../cases/case-focus'
 import { type Editing, useIsReadOnly } from '../use-experiment'
 import { AnswerCell } from './answer-cell'
 import { ColumnHeader } from './column-header'
@@ -26,7 +28,7 @@ export function AnswersGrid(editing: Editing): ReactNode {
   const scroller = useRef<HTMLDivElement>(null)
   const filter = usePlace((place) => place.filter)
   const [focused, setFocused] = useState<{ row: number; filter: Filter }>()
-  const kept = focused?.filter === filter ? focused.row : undefined
+  const kept = useWantedRow() ?? (focused?.filter === filter ? focused.row : undefined)
   const { answers, inView, count, height, measure } = useRows(scroller, cases, kept)
   const names = [...variantsOf(experiment).map(({ name }) => name), ...(answers?.ablations ?? [])]
 
@@ -64,7 +66,7 @@ export function AnswersGrid(editing: Editing): ReactNode {
               }}
             >
               <th scope="row">
-                {Object.values(textsOf(Object(experiment.cases[row]))).join(' · ')}
+                <CaseCell editing={editing} row={row} />
               </th>
               {names.map((name) => (
                 <AnswerCell
@@ -89,6 +91,7 @@ export function AnswersGrid(editing: Editing): ReactNode {
             </Button>
           </p>
         )}
+        <CaseActions editing={editing} shown={count < cases ? answers?.matching : undefined} />
       </div>
     </div>
   )

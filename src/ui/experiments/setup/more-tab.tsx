@@ -4,7 +4,6 @@ import { DEFAULT_CAP } from '../../../experiments/pace'
 import type { Experiment } from '../../../formats/experiment-file'
 import { EditorField, SelectField } from '../../base/controls/fields'
 import { binder } from '../../base/controls/use-fields'
-import { CasesEditor } from '../cases-editor'
 import { LiveNumber } from '../live-field'
 import type { Editing } from '../use-experiment'
 import { AgentSettings, ColumnSettings } from './agent-settings'
@@ -42,9 +41,6 @@ export function MoreTab({ edited }: { readonly edited: Edited }): ReactNode {
       <Section title="Runs">
         <Amounts {...edited} />
         <OwnLoop {...edited} />
-      </Section>
-      <Section title="Cases">
-        <CasesEditor {...edited} />
       </Section>
       <Section title="Agent">
         <AgentSettings edited={edited} />

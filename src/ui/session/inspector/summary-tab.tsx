@@ -41,7 +41,10 @@ export function SummaryTab({ subject }: { readonly subject: Subject }): ReactNod
             title={wordsOf(subject.event).lead || 'Event'}
             place={`event ${subject.event.seq} · ${subject.event.type}`}
           />
-          <Actions stop={stopBy(view.trace, subject.event.seq)?.seq} />
+          <Actions
+            stop={stopBy(view.trace, subject.event.seq)?.seq}
+            step={view.trace.ownerOf(subject.event.seq)?.step}
+          />
           <MarkSummary event={subject.event} />
         </>
       )}
@@ -80,7 +83,7 @@ function SpanSummary({ span }: { readonly span: Span }): ReactNode {
   return (
     <>
       <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} />
-      <Actions stop={stop?.seq}>
+      <Actions stop={stop?.seq} step={span.step}>
         {span.kind === 'request' && <RequestActions span={span} />}
         <NoteButton span={span} isCompact={span.kind === 'request'} />
         {span.kind === 'call' && <CallActions span={span} />}

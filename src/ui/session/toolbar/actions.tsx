@@ -8,6 +8,7 @@ import { showDialog } from '../../base/stores/screen'
 import { useSession } from '../../base/stores/session'
 import { currentRecord, nameOf } from '../../base/stores/sessions'
 import { showChanges } from '../attached/show-changes'
+import { workbenchItems } from '../workbench/items'
 
 const CompareDialog = lazyPart(
   async () => (await import('../compare/compare-dialog')).CompareDialog,
@@ -45,6 +46,7 @@ export function sessionActions(): MenuItem[] {
   const { log } = useSession.getState().view.trace
 
   return [
+    ...workbenchItems(),
     COMPARE,
     ...(isAttached() ? [] : [REPLAY]),
     RUN_MANY,
