@@ -189,3 +189,15 @@ test.each([
 
   expect([code, stderr, requests]).toEqual([2, expect.stringMatching(message), []])
 })
+
+test('scores are split by assertion and by tag, and --html writes the report', async () => {
+  const page = join(folder, 'report.html')
+  const cases = [{ vars: { city: 'Graz' }, tags: ['south'] }, { vars: { city: 'Linz' } }]
+  const assert = [...FILE.assert, { type: 'not-contains', value: 'Wien' }]
+  const { stdout } = await evaluate({ ...FILE, cases, assert }, '--html', page)
+
+  expect(stdout).toMatch(/By assertion +baseline\nThe answer contains “Graz” +50% \(1\/2\)\n/)
+  expect(stdout).toMatch(/By tag +baseline\nsouth +100% \(1\/1\)/)
+  expect(readFileSync(page, 'utf8')).toMatch(/1 case with a failure.*In Linz.*In Graz.*<\/html>/s)
+  expect((await evaluate(FILE)).stdout).not.toMatch(/By assertion|By tag/)
+})

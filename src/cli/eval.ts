@@ -5,10 +5,12 @@ import { recordOf, writeCsv, writeJunit } from '../experiments/exports'
 import type { ResultStore } from '../experiments/finish-cell'
 import { countEdits } from '../experiments/from-session'
 import { baseOf, type Cell, type Grid, isBinding, planGrid } from '../experiments/grid'
+import { writeHtml } from '../experiments/html'
 import { needsOf } from '../experiments/needs'
 import { replacing } from '../experiments/overlay'
 import { isMet, summarise } from '../experiments/report'
 import { runExperiment } from '../experiments/runner'
+import { splitsOf } from '../experiments/splits'
 import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
 import type { Experiment } from '../formats/experiment-file'
 import type { Result } from '../formats/result'
@@ -33,6 +35,7 @@ interface EvalOptions extends AccessFlags, CommandFlags {
   readonly out?: string
   readonly csv?: string
   readonly junit?: string
+  readonly html?: string
   readonly shard?: { readonly index: number; readonly count: number }
 }
 
@@ -68,6 +71,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   const writeOut = outputs.open('--out', options.out)
   const writeTable = outputs.open('--csv', options.csv)
   const writeReport = outputs.open('--junit', options.junit)
+  const writePage = outputs.open('--html', options.html)
   const writer = new ResultsWriter(grid.experiment)
   const store = memoryStore(cells.length, (cell, result, log, sessions) =>
     writeOut?.(
@@ -97,13 +101,16 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   // An ablation is meant to break things.
   const binding = summaries.filter(({ column }) => isBinding(column))
 
+  const name = grid.experiment.name ?? basename(path)
+
   writeOut?.(writer.end())
   writeTable?.([writeCsv(grid, store.results)])
-  writeReport?.([writeJunit(grid.experiment.name ?? basename(path), binding)])
+  writeReport?.([writeJunit(name, binding)])
+  writePage?.(writeHtml(name, grid, summaries))
 
   showProgress('')
   if (stopped) print(process.stderr, stopped)
-  print(process.stdout, describeResults(summaries))
+  print(process.stdout, describeResults(summaries, splitsOf(grid.experiment, summaries)))
   process.exitCode = !stopped && binding.every(({ scores }) => scores.every(isMet)) ? 0 : 1
   outputs.assertWritten()
 }

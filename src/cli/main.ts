@@ -59,6 +59,7 @@ withConnection(program.command('eval'))
   .option('--out <file>', 'write the results with their logs, as JSON that the app imports')
   .option('--csv <file>', 'write a row for each run')
   .option('--junit <file>', 'write JUnit XML')
+  .option('--html <file>', 'write a report with every answer, as one page')
   .action(async (path, options) => (await import('./eval')).evaluate(path, options))
 
 program

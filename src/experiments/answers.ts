@@ -3,6 +3,7 @@ import type { Result, Status } from '../formats/result'
 import { head } from '../lib/shorten'
 import { assemble } from '../log/chunks'
 import { textOf } from '../log/message'
+import { briefReason } from './assertion-wording'
 import type { Grid } from './grid'
 import { isOutdated, isParked } from './mocks'
 import type { Score } from './report'
@@ -79,7 +80,11 @@ export function answerOf(own: Score, shown: ShownScore, asked: Asked): Answer {
 
   return {
     ...{ repeats, repeat, passes: score.passes, runs: score.runs, status: score.status },
-    result: result && { ...result, output: head(result.output, maxChars) },
+    result: result && {
+      ...result,
+      output: head(result.output, maxChars),
+      reason: briefReason(result, score.pairing.checks),
+    },
     soFar: run && soFarIn(run, maxChars),
     isWorse: baseline !== undefined && isWorse(score, baseline.score),
     isParked: result !== undefined && version === undefined && isParked(result, sharedMocks),

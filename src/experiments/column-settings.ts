@@ -1,6 +1,7 @@
-import { type AgentFile, agentSchema, withoutPresets } from '../formats/agent-file'
+import { type AgentFile, agentSchema, parseAgent, withoutPresets } from '../formats/agent-file'
 import type { Experiment, Variant } from '../formats/experiment-file'
 import type { Start } from '../formats/start'
+import { messageOf } from '../lib/errors'
 import { sameJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
 import { withColumn } from './columns'
@@ -221,5 +222,14 @@ export function atVersion(variant: Variant, version: number): Variant {
     version,
     agent: model === undefined ? undefined : { model },
     edits: edits?.length ? edits : undefined,
+  }
+}
+
+/** What a column runs with, or why its settings make no agent. */
+export function agentOf(experiment: Experiment, variant: Variant): AgentFile | string {
+  try {
+    return parseAgent(settingsIn(experiment, variant))
+  } catch (error) {
+    return messageOf(error)
   }
 }

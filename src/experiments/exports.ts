@@ -7,8 +7,8 @@ import { escapeXml } from '../lib/xml'
 import type { Entry } from '../log/log'
 import type { RunSessions } from './command-cell'
 import type { Cell, Grid } from './grid'
-import { asItStands, type Score, type Summary } from './report'
-import { describeCase } from './wording'
+import { asItStands, type Score, type Summary, whyUngraded } from './report'
+import { describeCase, reasonOf } from './wording'
 
 /** What a spreadsheet would run, also after blanks and in full-width forms. */
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/
@@ -19,11 +19,14 @@ export function recordOf(
   result: Result,
   logged: readonly Entry[] | RunSessions,
 ): RecordedRun {
+  const counted = whyUngraded(result, pairing) ? result : asItStands(result, pairing)
+
   return {
     variant: pairing.column.variant.name,
     case: pairing.values,
     repeat: repeat + 1,
-    ...(result.gradedBy === pairing.gradedBy ? asItStands(result, pairing) : result),
+    ...counted,
+    ...(counted.overruled && { gradedAs: result.status }),
     ...('root' in logged
       ? { log: textOfLog(logged.root), otherLogs: logged.others.map(textOfLog).join('') }
       : { log: writeRunLog(key, logged) }),
@@ -58,7 +61,8 @@ export function writeCsv({ rows }: Grid, results: ReadonlyMap<string, Result>): 
       if (!result) return []
 
       const { column, row, values } = pairing
-      const { status, reason, output, calls, steps, tokens, cost, ms } = asItStands(result, pairing)
+      const counted = asItStands(result, pairing)
+      const { status, output, calls, steps, tokens, cost, ms } = counted
       const given = new Map(Object.entries(values))
       return [
         [
@@ -66,7 +70,7 @@ export function writeCsv({ rows }: Grid, results: ReadonlyMap<string, Result>): 
           row + 1,
           repeat + 1,
           status,
-          reason,
+          reasonOf(counted),
           output,
           calls.join(' '),
           steps,
@@ -108,12 +112,19 @@ export function writeJunit(name: string, summaries: readonly Summary[]): string 
 function toTestCase({ pairing, results, status, passes }: Score): string {
   const seconds = (results.reduce((sum, { ms }) => sum + ms, 0) / 1000).toFixed(3)
   const start = `    <testcase classname="${escapeXml(pairing.column.variant.name)}" name="${escapeXml(describeCase(pairing))}" time="${seconds}"`
-  if (status === 'pass') return `${start}/>`
+  const reasonsIn = (runs: readonly Result[]): string =>
+    escapeXml([...new Set(runs.flatMap((run) => reasonOf(run) ?? []))].join('\n'))
+
+  if (status === 'pass') {
+    const notes = reasonsIn(results.filter(({ overruled }) => overruled))
+    return notes
+      ? `${start}>\n      <system-out>${notes}</system-out>\n    </testcase>`
+      : `${start}/>`
+  }
   if (status === 'unscored')
     return `${start}>\n      <skipped message="Completed, with no assertion to check"/>\n    </testcase>`
 
   const tag = status === 'fail' ? 'failure' : 'error'
-  const reasons =
-    [...new Set(results.flatMap(({ reason }) => reason ?? []))].join('\n') || 'Not run.'
-  return `${start}>\n      <${tag} message="${passes} of ${pairing.keys.length} runs passed">${escapeXml(reasons)}</${tag}>\n    </testcase>`
+  const reasons = reasonsIn(results) || 'Not run.'
+  return `${start}>\n      <${tag} message="${passes} of ${pairing.keys.length} runs passed">${reasons}</${tag}>\n    </testcase>`
 }

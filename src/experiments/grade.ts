@@ -146,9 +146,10 @@ type Verdict = Pick<Result, 'status' | 'reason' | 'isBroken' | 'checks'>
 async function checked(check: Check, run: Run): Promise<Checked> {
   try {
     const [holds, found] = await test(check, run)
-    return holds === !check.isNegated
-      ? { holds: true }
-      : { holds: false, reason: `${nameOf(check)}, but ${found}` }
+    if (holds === !check.isNegated) return { holds: true }
+
+    const reason = `${nameOf(check)}, but ${found}`
+    return { holds: false, reason, ...(found !== quoteOutput(run) && { found }) }
   } catch (error) {
     if (error === run.shared.stopping.signal.reason) throw error
 

@@ -13,8 +13,6 @@ export interface ColumnSummary extends Counts {
   readonly name: string
   readonly isAblation: boolean
   readonly hasRuns: boolean
-  /** The runs that stand at a call with no result. They are not among the `errors`. */
-  readonly waiting: number
   /** With the baseline, on the experiment's own cases. */
   readonly difference: Comparison['onThese'] | undefined
   readonly verdict: string
@@ -86,12 +84,10 @@ export function summaryOfProblem(problem: string): GridSummary {
 
 function summariseColumn(summary: Summary): ColumnSummary {
   const { column, scores, comparison } = summary
-  const { passes, runs, errors, unscored, unfinished, ungraded } = summary
-  const waiting = scores.flatMap(({ results }) => results.filter(({ waitsFor }) => waitsFor)).length
+  const { passes, runs, errors, unscored, unfinished, ungraded, waiting, overruled } = summary
 
   return {
-    errors: errors - waiting,
-    ...{ passes, runs, waiting, unscored, unfinished, ungraded },
+    ...{ passes, runs, errors, unscored, unfinished, ungraded, waiting, overruled },
     name: column.variant.name,
     isAblation: column.isAblation,
     hasRuns: scores.some(({ results }) => results.length > 0),

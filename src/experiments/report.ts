@@ -4,17 +4,22 @@ import { isOutdated, isParked } from './mocks'
 import { type Comparison, compare, type Interval, type Tally, wilson } from './statistics'
 
 const UNGRADED = 'It has not been graded by the assertions as they are now.'
+const OUTDATED = 'It used a mocked result that has changed since.'
 
 type Results = ReadonlyMap<string, Result>
 
 /** Only runs that were checked are in `passes` and `runs`. */
 export interface Counts extends Tally {
   readonly errors: number
+  /** The runs that stand at a call which has no result. They are not in `errors`. */
+  readonly waiting: number
   /** The runs with no assertion that completed, and those that did not. */
   readonly unscored: number
   readonly unfinished: number
-  /** The runs that were graded by other assertions. */
+  /** The runs that were graded by other assertions, or used a mock that has changed. */
   readonly ungraded: number
+  /** The runs in `runs` whose verdict is the user's. */
+  readonly overruled: number
 }
 
 /** One variant's runs of one case. */
@@ -42,11 +47,26 @@ export function isMet({ status }: Score): boolean {
   return status === 'pass' || status === 'unscored'
 }
 
-/** A stored result as it counts now. A verdict that was not reached by the pairing's checks is none. */
-export function asItStands<T extends Result>(result: T, { gradedBy, checks }: Pairing): T {
-  if (result.isBroken) return result
-  if (result.gradedBy !== gradedBy) return { ...result, status: 'unscored', reason: UNGRADED }
-  return result.status === 'pass' && checks.length === 0
+/** Why a result's verdict says nothing about the pairing as it is now, if that is so. */
+export function whyUngraded(result: Result, pairing: Pairing): string | undefined {
+  if (result.isBroken) return undefined
+  if (isOutdated(result, pairing.sharedMocks)) return OUTDATED
+  return result.gradedBy === pairing.gradedBy ? undefined : UNGRADED
+}
+
+/**
+ * A stored result as it counts now. A verdict that was not reached by the pairing's checks is none.
+ * The user's own takes the place of the status, and `overruled` stays only where it does.
+ */
+export function asItStands<T extends Result>(result: T, pairing: Pairing): T {
+  const { status, overruled, isBroken } = result
+  const reason = whyUngraded(result, pairing)
+
+  if (reason) return { ...result, status: 'unscored', reason, overruled: undefined }
+  if (overruled)
+    return isBroken ? { ...result, overruled: undefined } : { ...result, status: overruled }
+
+  return status === 'pass' && pairing.checks.length === 0
     ? { ...result, status: 'unscored' }
     : result
 }
@@ -57,7 +77,7 @@ export function isDone({ key, pairing }: Cell, results: Results): boolean {
   if (!result || isOutdated(result, pairing.sharedMocks)) return false
   if (isParked(result, pairing.sharedMocks)) return true
 
-  return result.gradedBy === pairing.gradedBy && result.status !== 'error'
+  return result.gradedBy === pairing.gradedBy && asItStands(result, pairing).status !== 'error'
 }
 
 /** Any other cell that is not done needs only to be graded again. */
@@ -85,9 +105,11 @@ export function summarise({ columns, rows, experiment }: Grid, results: Results)
       column,
       scores,
       errors: total(({ errors }) => errors),
+      waiting: total(({ waiting }) => waiting),
       unscored: total(({ unscored }) => unscored),
       unfinished: total(({ unfinished }) => unfinished),
       ungraded: total(({ ungraded }) => ungraded),
+      overruled: total(({ overruled }) => overruled),
       rate: tally.runs > 0 ? wilson(tally) : undefined,
       comparison: place > 0 ? compare(pairs, columns.length - 1) : undefined,
       worse: pairs
@@ -104,7 +126,9 @@ function scoreOf(pairing: Pairing, all: Results, minPassRate: number): Score {
   const results = pairing.keys
     .flatMap((key) => all.get(key) ?? [])
     .map((result) => asItStands(result, pairing))
-  const ungraded = results.filter(({ reason }) => reason === UNGRADED).length
+  const ungraded = results.filter((result) => whyUngraded(result, pairing)).length
+  const waiting = results.filter(({ status, waitsFor }) => status === 'error' && waitsFor).length
+  const overruled = results.filter((result) => result.overruled).length
   const counted = (wanted: Status): number =>
     results.filter(({ status }) => status === wanted).length
 
@@ -115,15 +139,16 @@ function scoreOf(pairing: Pairing, all: Results, minPassRate: number): Score {
     counted('unscored') - ungraded,
   ]
   const [good, repeats] = [passes + unscored, pairing.keys.length]
+  const runs = isChecked ? passes + fails : overruled
 
   const isEnough = good + fails > 0 && good / repeats >= minPassRate
   const shortfall = (repeats - fails) / repeats < minPassRate ? 'fail' : 'error'
   return {
-    ...{ pairing, results, passes, unscored, ungraded },
-    runs: isChecked ? passes + fails : 0,
-    unfinished: isChecked ? 0 : fails,
-    errors: counted('error'),
-    status: isEnough ? (isChecked ? 'pass' : 'unscored') : shortfall,
+    ...{ pairing, results, passes, unscored, ungraded, waiting, overruled },
+    runs,
+    unfinished: passes + fails - runs,
+    errors: counted('error') - waiting,
+    status: isEnough ? (runs > 0 ? 'pass' : 'unscored') : shortfall,
   }
 }
 
@@ -134,28 +159,4 @@ function meansOf(results: readonly Result[]): Summary['means'] {
     return Number.isNaN(value) ? undefined : value
   }
   return { tokens: mean('tokens'), cost: mean('cost'), steps: mean('steps'), ms: mean('ms') }
-}
-
-export interface Path {
-  readonly calls: readonly string[]
-  /** The runs that took it, for each variant. */
-  readonly runs: Result[][]
-}
-
-/** Runs grouped by the sequence of tools that they called, the most common first. */
-export function pathsOf(summaries: readonly Summary[]): Path[] {
-  const paths = new Map<string, Path>()
-
-  for (const [place, { scores }] of summaries.entries()) {
-    for (const result of scores
-      .flatMap(({ results }) => results)
-      .filter(({ status }) => status !== 'error')) {
-      const key = JSON.stringify(result.calls)
-      const path = paths.get(key) ?? { calls: result.calls, runs: summaries.map(() => []) }
-
-      path.runs[place]?.push(result)
-      paths.set(key, path)
-    }
-  }
-  return [...paths.values()].sort((a, b) => b.runs.flat().length - a.runs.flat().length)
 }

@@ -11,7 +11,8 @@ import { writeCsv } from './exports'
 import { planGrid } from './grid'
 import { needsOf } from './needs'
 import { Pace } from './pace'
-import { pathsOf, summarise } from './report'
+import { summarise } from './report'
+import { pathsOf } from './tool-paths'
 import { describeBeyond, describeOnThese, describeVerdict } from './wording'
 
 const caller = (response, body) =>

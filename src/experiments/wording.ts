@@ -1,8 +1,9 @@
 import { holdsAssertions } from '../formats/case'
+import type { Result } from '../formats/result'
 import { count } from '../lib/numbers'
 import type { Cell, Pairing } from './grid'
 import type { Counts, Summary } from './report'
-import type { Comparison, Interval } from './statistics'
+import type { Comparison, Interval, Tally } from './statistics'
 
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`
@@ -10,6 +11,10 @@ export function percent(share: number): string {
 
 export function describeRate({ value, low, high }: Interval): string {
   return `${percent(value)} (${Math.round(100 * low)}–${percent(high)})`
+}
+
+export function describeTally({ passes, runs }: Tally): string {
+  return runs > 0 ? `${percent(passes / runs)} (${passes}/${runs})` : '-'
 }
 
 export function describeDifference({ value, low, high }: Interval): string {
@@ -43,13 +48,24 @@ export function describeBeyond({ beyond }: Comparison): string {
 }
 
 /** The runs that are in no pass rate. */
-export function describeUnrated({ unscored, unfinished, ungraded, errors }: Counts): string[] {
+export function describeUnrated(counts: Counts): string[] {
+  const { unscored, unfinished, ungraded, waiting, errors } = counts
+
   return [
     unscored > 0 && `${unscored} completed, unscored`,
     unfinished > 0 && `${unfinished} did not complete`,
     ungraded > 0 && `${ungraded} to grade`,
+    waiting > 0 && `${waiting} waiting for a result`,
     errors > 0 && count(errors, 'error'),
   ].filter((text) => text !== false)
+}
+
+/** Why a run has its status. A verdict of the user's own says so first. */
+export function reasonOf({ overruled, reason }: Result): string | undefined {
+  if (!overruled) return reason
+
+  const marked = `Marked as ${overruled === 'pass' ? 'passed' : 'failed'} by the user.`
+  return reason ? `${marked} As graded: ${reason}` : marked
 }
 
 export function describeCase({ values, prompt, row }: Pairing): string {

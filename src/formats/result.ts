@@ -7,6 +7,8 @@ const statusSchema = z.enum(['pass', 'fail', 'error', 'unscored'])
 const checkedSchema = z.object({
   holds: z.boolean(),
   reason: z.string().optional(),
+  /** What was found instead, where the output alone does not show it. */
+  found: z.string().optional(),
   isError: z.boolean().optional(),
 })
 

@@ -22,6 +22,8 @@ const runSchema = resultSchema.extend({
   variant: z.string(),
   case: recordOf(z.string()),
   repeat: z.int(),
+  /** Of a run whose `status` is the user's: the one that it got from its assertions. */
+  gradedAs: resultSchema.shape.status.optional(),
   /** From version 2 on, it leaves out the events of the experiment's start. */
   log: z.string(),
   /** Of a command: the logs of its other sessions, one after another. All its logs are whole. */

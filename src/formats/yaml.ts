@@ -13,16 +13,16 @@ export function asJsonText(text: string): string {
 
 export function readYaml(text: string): unknown {
   const lineCounter = new LineCounter()
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+  const parsed = parseDocument(text.replace(/\r\n?/g, '\n'), {
     merge: true,
     intAsBigInt: true,
     lineCounter,
   })
 
-  const [problem] = [...document.errors, ...document.warnings]
+  const [problem] = [...parsed.errors, ...parsed.warnings]
   if (problem) throw new FileError(`Not valid YAML: ${problem.message.split(':\n')[0]}.`)
 
-  visit(document, {
+  visit(parsed, {
     Scalar: (_, scalar, path) => settleNumber(scalar, path),
     Pair(_, { key }) {
       if (!isMap(key)) return
@@ -33,7 +33,7 @@ export function readYaml(text: string): unknown {
   })
 
   try {
-    return document.toJS({ maxAliasCount: MAX_ALIASES })
+    return parsed.toJS({ maxAliasCount: MAX_ALIASES })
   } catch (error) {
     throw new FileError(`Not valid YAML: ${messageOf(error)}.`)
   }

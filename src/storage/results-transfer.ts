@@ -90,6 +90,7 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
     yield {
       type: 'backup/result',
       ...resultSchema.parse(run),
+      status: run.gradedAs ?? run.status,
       experiment: saved.id,
       session,
       replacesUnlessGradedBy: cell?.pairing.gradedBy,

@@ -68,6 +68,7 @@ test('results that hold a key are not exported', async () => {
   await experiments.run(id, false)
 
   await expect(experiments.exportResults(id)).rejects.toThrow('Not exported')
+  await expect(experiments.exportHtml(id)).rejects.toThrow('Not exported')
 })
 
 /** Two tabs that show one experiment. The first owns it. */

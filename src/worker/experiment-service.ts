@@ -9,12 +9,13 @@ import { experimentFromAttached, experimentFromStop } from '../experiments/from-
 import { addingStep, experimentFromStep, takeStep } from '../experiments/from-step'
 import { type Cell, type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { withChosenFiles } from '../experiments/named-files'
-import { isDone, isUnrun } from '../experiments/report'
+import { isDone, isUnrun, summarise } from '../experiments/report'
 import type { RunQueue } from '../experiments/run-queue'
 import type { Experiment } from '../formats/experiment-file'
 import { dialogueOf } from '../formats/export/dialogue'
 import type { Result } from '../formats/result'
 import type { SentStart } from '../formats/start'
+import { stringifyJson } from '../lib/json'
 import type { Model } from '../log/request'
 import type { ModelChoice } from '../providers/model'
 import type { Database, SavedExperiment } from '../storage/database'
@@ -270,6 +271,21 @@ export class ExperimentService {
   async exportCsv(id: string): Promise<Blob> {
     const { grid, store } = await this.#open(id)
     return toBlob(this.#keyless([writeCsv(grid, store.results)]))
+  }
+
+  async exportHtml(id: string): Promise<Blob> {
+    const { writeHtml } = await import('../experiments/html')
+    const { grid, store } = await this.#open(id)
+    const summaries = summarise(grid, store.results)
+
+    // Markup can fall inside a key, so the texts are also checked as they are.
+    const results = summaries.flatMap(({ scores }) => scores.flatMap((score) => score.results))
+    for (const shown of [...grid.columns, ...results])
+      this.environment.assertKeyless(stringifyJson(shown))
+
+    return toBlob(
+      this.#keyless(writeHtml(grid.experiment.name || 'Untitled experiment', grid, summaries)),
+    )
   }
 
   async exportResults(id: string): Promise<Blob> {

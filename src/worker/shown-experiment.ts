@@ -11,13 +11,17 @@ import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { type GridSummary, summariseGrid, summaryOfProblem } from '../experiments/grid-summary'
 import { type Summary, summarise } from '../experiments/report'
 import type { RunQueue } from '../experiments/run-queue'
+import { type Scores, scoresOf } from '../experiments/scores'
 import type { Tally } from '../experiments/statistics'
+import { pathsOf, type ToolPaths, toolPathsOf } from '../experiments/tool-paths'
 import { versionChanges } from '../experiments/version-changes'
 import { VersionGrids } from '../experiments/version-grids'
 import { variantsOf } from '../experiments/versions'
 import { describeCase } from '../experiments/wording'
 import type { Experiment } from '../formats/experiment-file'
+import type { Result } from '../formats/result'
 import { messageOf } from '../lib/errors'
+import { sameJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
 import type { Database, StoredResult } from '../storage/database'
 import { type ExperimentChanges, readExperiment, savedExperiment } from '../storage/experiments'
@@ -74,6 +78,17 @@ const gridOf = memoize((experiment: Experiment): Grid | string => {
   }
 })
 
+/** Results as they count now, each with the session that holds its run. */
+function withSessions(
+  results: readonly Result[],
+  stored: ReadonlyMap<string, StoredResult>,
+): StoredResult[] {
+  return results.flatMap((result) => {
+    const kept = stored.get(result.key)
+    return kept ? { ...kept, ...result } : []
+  })
+}
+
 /**
  * Holds the experiment on screen with its results, and answers the page's questions about them. The
  * page gets plain data, and never lays out a grid itself.
@@ -128,10 +143,7 @@ export class ShownExperiment {
 
     const groups = summaries.map(({ column }, place) => {
       const { score, version } = shownScores[place]?.[row] ?? {}
-      const runs = (score?.results ?? []).flatMap((result) => {
-        const stored = results.get(result.key)
-        return stored ? { ...stored, ...result } : []
-      })
+      const runs = withSessions(score?.results ?? [], results)
       return { name: column.variant.name + (version ? `, from v${version}` : ''), runs }
     })
     return { title: pairing ? describeCase(pairing) : 'Runs', groups }
@@ -154,9 +166,24 @@ export class ShownExperiment {
     return versionChanges((await this.#held(id)).experiment)
   }
 
-  async scores(id: string): Promise<{ summaries: Summary[]; results: Map<string, StoredResult> }> {
-    const { summaries, results } = await this.#read(id)
-    return { summaries, results }
+  async scores(id: string): Promise<Scores> {
+    const { experiment, summaries } = await this.#read(id)
+    return scoresOf(experiment, summaries)
+  }
+
+  async toolPaths(id: string): Promise<ToolPaths> {
+    return toolPathsOf((await this.#read(id)).summaries)
+  }
+
+  /** The runs that called just these tools, in this order. */
+  async runsOnPath(id: string, calls: readonly string[]): Promise<CaseRuns['groups']> {
+    const { results, summaries } = await this.#read(id)
+    const path = pathsOf(summaries).find((one) => sameJson(one.calls, calls))
+
+    return summaries.map(({ column }, place) => ({
+      name: column.variant.name,
+      runs: withSessions(path?.runs[place] ?? [], results),
+    }))
   }
 
   noteChanges(id: string, changes: ExperimentChanges): void {

@@ -30,18 +30,25 @@ export function ExportMenu({ id, experiment }: Editing): ReactNode {
   const hasGrid = useSummary(({ summary }) => Boolean(summary?.columns.length))
   const name = experiment.name || UNNAMED
 
-  const save = (method: 'exportCsv' | 'exportResults', extension: string) => (): void =>
-    attempt(
-      whenSaved().then(async (remote) =>
-        download(await remote[method](id), `${name} results`, extension),
-      ),
-    )
+  const save =
+    (method: 'exportCsv' | 'exportHtml' | 'exportResults', extension: string) => (): void =>
+      attempt(
+        whenSaved().then(async (remote) =>
+          download(await remote[method](id), `${name} results`, extension),
+        ),
+      )
 
   const items = [
     {
       label: 'Experiment file',
       hint: 'For stepwell eval',
       run: () => downloadFile(experiment, name),
+    },
+    {
+      label: 'Report as HTML',
+      hint: 'The scores and every answer, on one page',
+      disabled: !hasGrid,
+      run: save('exportHtml', 'html'),
     },
     {
       label: 'Results as CSV',

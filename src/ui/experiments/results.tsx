@@ -5,11 +5,10 @@ import { AddColumn, FilterSelect } from './answers/answers-tools'
 import { CaseDrop } from './cases/case-drop'
 import { CommandNote } from './command-note'
 import { ModelLine } from './model-line'
-import { PathTable } from './path-table'
+import { PathsTab } from './scores/paths-tab'
+import { ScoresTab } from './scores/scores-tab'
 import { type ResultsTab, useShownTabs } from './shown-tabs'
-import { useAsked } from './use-asked'
 import type { Editing } from './use-experiment'
-import { VariantTable } from './variant-table'
 
 /** The workbench's right side. */
 export function Results(editing: Editing): ReactNode {
@@ -22,8 +21,8 @@ export function Results(editing: Editing): ReactNode {
         <AnswersGrid {...editing} />
       </CaseDrop>,
     ],
-    ['Scores', <Figures key="scores" table={VariantTable} />],
-    ['Tool paths', <Figures key="paths" table={PathTable} />],
+    ['Scores', <ScoresTab key="scores" />],
+    ['Tool paths', <PathsTab key="paths" id={editing.id} />],
   ] as const
 
   return (
@@ -44,9 +43,4 @@ export function Results(editing: Editing): ReactNode {
       />
     </section>
   )
-}
-
-function Figures({ table: Table }: { readonly table: typeof PathTable }): ReactNode {
-  const scores = useAsked((shown, id) => shown.scores(id))
-  return <div className="scroller results">{scores && <Table {...scores} />}</div>
 }

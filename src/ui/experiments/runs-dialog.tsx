@@ -1,6 +1,5 @@
 import { Bug } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Result } from '../../formats/result'
 import { count, formatDuration, formatTokens } from '../../lib/numbers'
 import { formatCalls } from '../../trace/call-text'
 import type { StoredResult } from '../../worker/api'
@@ -24,17 +23,6 @@ interface Group {
 interface RunPick {
   readonly name: string
   readonly run: number
-}
-
-/** Results as they count now, each with the session that holds its run. */
-export function withSessions(
-  results: readonly Result[],
-  stored: ReadonlyMap<string, StoredResult>,
-): StoredResult[] {
-  return results.flatMap((result) => {
-    const kept = stored.get(result.key)
-    return kept ? { ...kept, ...result } : []
-  })
 }
 
 function firstPick({ name = '', runs = [] }: Partial<Group> = {}): RunPick {
@@ -112,7 +100,10 @@ function Picker({
   readonly onPick: (pick: RunPick) => void
 }): ReactNode {
   const runs = groups.find(({ name }) => name === pick.name)?.runs ?? []
-  const names = runs.map(({ status }, place) => `Run ${place + 1}: ${STATUSES[status]}`)
+  const names = runs.map(
+    ({ status, overruled }, place) =>
+      `Run ${place + 1}: ${overruled ? 'you marked it as ' : ''}${STATUSES[status]}`,
+  )
 
   return (
     <div className="row">
@@ -147,7 +138,10 @@ function RunView({
   return (
     <>
       {reason && (
-        <p className="verdict prose" data-tone={status === 'unscored' ? undefined : 'bad'}>
+        <p
+          className="verdict prose"
+          data-tone={status === 'unscored' || status === 'pass' ? undefined : 'bad'}
+        >
           {reason}
         </p>
       )}

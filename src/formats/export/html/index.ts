@@ -14,11 +14,9 @@ import { changesOf } from './changes'
 import { conversationOf, type Passage } from './conversation'
 import { listed, type Markup, markup } from './markup'
 import { overviewSections, table } from './overview'
+import { PAGE_END, pageStart } from './page'
 import { type ChangeOptions, changeItem, noteItem } from './remarks'
-import { STYLE } from './style'
 import { folded } from './values'
-
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 /** One session, written out but for what needs its sub-agents. It holds nothing of the log. */
 interface Report {
@@ -36,7 +34,7 @@ interface Report {
 
 /** A report for each session, with its sub-agents after it, as one page that has no script and loads nothing. */
 export class HtmlWriter implements Writer {
-  readonly end = '</main></body></html>\n'
+  readonly end = PAGE_END
   readonly #families = new Families<Report>()
   /** By sub-agent: a fork that shares it, and stands in for a starter that is not in the file. */
   readonly #sharers = new Map<string, string>()
@@ -44,10 +42,7 @@ export class HtmlWriter implements Writer {
   constructor(private readonly options: ChangeOptions) {}
 
   head(title: string): string {
-    return markup`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${{ html: POLICY }}">
-<meta name="viewport" content="width=device-width"><title>${title}</title><style>${{ html: STYLE }}</style></head><body><main>\n`
-      .html
+    return pageStart(title)
   }
 
   *session(dialogue: Dialogue, place: number, trace: Trace): Generator<string> {

@@ -52,7 +52,6 @@ export function ColumnHeader({ editing, name, place }: HeaderProps): ReactNode {
         {[
           isBaseline && 'Baseline',
           isEdited && 'In the editor',
-          column?.waiting && `${column.waiting} waiting for a result`,
           ...(column ? describeUnrated({ ...column, unscored: 0 }) : []),
         ]
           .filter(Boolean)

@@ -1,9 +1,9 @@
 import { useMemo } from 'react'
 import { useShallow } from 'zustand/shallow'
 import type { KnownTool } from '../../../experiments/assertion-form'
+import { agentOf } from '../../../experiments/column-settings'
 import { variantsOf } from '../../../experiments/versions'
 import { experimentSchema } from '../../../formats/experiment-file'
-import { agentOf } from '../setup/use-edited'
 import { useWorkbench } from '../use-experiment'
 
 const BLANK = experimentSchema.parse({})

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import { withSettings } from '../../../experiments/column-settings'
+import { agentOf, withSettings } from '../../../experiments/column-settings'
 import { variantsOf } from '../../../experiments/versions'
 import type { AgentFile } from '../../../formats/agent-file'
 import type { Experiment } from '../../../formats/experiment-file'
@@ -16,7 +16,7 @@ import { FormPane } from './form-pane'
 import { MockList } from './mock-list'
 import type { AgentTabProps } from './prompt-tab'
 import { ScopeLine } from './scope-line'
-import { agentOf, changesTo, type Edited, idOfSetting } from './use-edited'
+import { changesTo, type Edited, idOfSetting } from './use-edited'
 import { VersionBar } from './version-bar'
 
 /** Editors are made so many at a time, so that a long list does not hold up the page. */

@@ -1,9 +1,10 @@
 import { useMemo, useState } from 'react'
+import { agentOf } from '../../../experiments/column-settings'
 import { layersOf, numbered, variantsOf, versionOf } from '../../../experiments/versions'
 import type { AgentFile } from '../../../formats/agent-file'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import { sameJson } from '../../../lib/json'
-import { agentOf, type Edited } from './use-edited'
+import type { Edited } from './use-edited'
 
 /** What changes are marked from: a version, the baseline's column, the column as it was opened, or nothing. */
 export type Since = number | 'baseline' | 'opened' | 'nothing'

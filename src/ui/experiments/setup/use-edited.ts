@@ -1,15 +1,14 @@
 import { useEffect, useEffectEvent, useMemo } from 'react'
 import {
+  agentOf,
   editable,
   type Placed,
-  settingsIn,
   sharingColumns,
   variantAt,
 } from '../../../experiments/column-settings'
 import { variantsOf } from '../../../experiments/versions'
-import { type AgentFile, parseAgent } from '../../../formats/agent-file'
+import type { AgentFile } from '../../../formats/agent-file'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
-import { messageOf } from '../../../lib/errors'
 import type { ExperimentChanges } from '../../../worker/api'
 import { type Editing, useEditedColumn, useIsReadOnly, useWorkbench } from '../use-experiment'
 
@@ -21,14 +20,6 @@ export interface Edited extends Editing, Placed {
   readonly isReadOnly: boolean
   /** Saves an edit, and shows the column that has it. Throws if that is no valid experiment. */
   edit(change: (column: Placed) => Placed): void
-}
-
-export function agentOf(experiment: Experiment, variant: Variant): AgentFile | string {
-  try {
-    return parseAgent(settingsIn(experiment, variant))
-  } catch (error) {
-    return messageOf(error)
-  }
 }
 
 /** The fields that an edit of a column has changed. */
