@@ -80,9 +80,8 @@ test('every preset is listed', () => {
 test('every experiment field and assertion is listed, and the experiment that is shown can be planned', () => {
   const [json] = matches(read('docs/experiments.md'), /```json\n(.*?)```/gs)
 
-  expect(
-    missingFrom('experiments', [...Object.keys(experimentSchema.shape), ...ASSERTION_TYPES]),
-  ).toEqual([])
+  expect(missingFrom('experiments', Object.keys(experimentSchema.shape))).toEqual([])
+  expect(missingFrom('assertions', ASSERTION_TYPES)).toEqual([])
   expect(planGrid(readExperimentFile(json)).cells).toHaveLength(10)
 })
 
