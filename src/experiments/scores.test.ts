@@ -110,3 +110,10 @@ test('all text in the report stays text', async () => {
 
   expect([...writeHtml(HOSTILE, grid, summaries)].join('')).not.toContain('<script')
 })
+
+test('an assertion that cannot be checked takes nothing from the rows of the others', async () => {
+  const assert = [...FILE.assert, { type: 'cost', value: 1 }]
+  const { grid, summaries } = await (await bench(echo)).run({ ...FILE, assert })
+
+  expect(rowsOf(scoresOf(grid.experiment, summaries), 'assertions')[0][2]).toBe('100% (2/2)')
+})

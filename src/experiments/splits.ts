@@ -76,7 +76,7 @@ export function splitsOf({ assert, cases }: Experiment, summaries: readonly Summ
   let unsplit = 0
 
   for (const [place, { scores }] of summaries.entries()) {
-    for (const score of scores.filter(({ runs }) => runs > 0)) {
+    for (const score of scores) {
       const written = (typeof cases === 'string' ? undefined : cases[score.pairing.row]) ?? {}
 
       for (const tag of tagsOf(written)) tags.add({ key: tag, label: tag }, place, score)
