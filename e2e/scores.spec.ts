@@ -76,6 +76,21 @@ test('assertions from a file stay as written through an edit of another, a remov
   expect(await exported(app)).toEqual(assert.with(2, { type: 'not-contains', value: 'a' }))
 })
 
+test('a script that does not compile says so beside its field', async ({ app, page }) => {
+  await app.visit()
+  await open(app, {
+    prompt: 'Go',
+    assert: [{ type: 'is-json' }, { type: 'javascript', value: '1' }],
+  })
+  const problem = assertion(page, 2).getByRole('alert')
+
+  await app.field('Script').fill('output.')
+  await expect(problem).toContainText('SyntaxError')
+  await expectAccessible(page)
+  await app.field('Script').fill('output.length')
+  await expect(problem).toBeHidden()
+})
+
 test('scores split by assertion and by tag, count an overruled grade, and export as a report', async ({
   app,
   agentOn,

@@ -3,7 +3,7 @@ import type { Result, Status } from '../formats/result'
 import { head } from '../lib/shorten'
 import { assemble } from '../log/chunks'
 import { textOf } from '../log/message'
-import { briefReason } from './assertion-wording'
+import { briefReason } from './brief-reason'
 import type { Grid } from './grid'
 import { isOutdated, isParked } from './mocks'
 import type { Score } from './report'
@@ -83,7 +83,7 @@ export function answerOf(own: Score, shown: ShownScore, asked: Asked): Answer {
     result: result && {
       ...result,
       output: head(result.output, maxChars),
-      reason: briefReason(result, score.pairing.checks),
+      reason: briefReason(result, score.pairing),
     },
     soFar: run && soFarIn(run, maxChars),
     isWorse: baseline !== undefined && isWorse(score, baseline.score),

@@ -49,7 +49,7 @@ function hasVariable(text: string): boolean {
 }
 
 /** Each case will give its own values. A 1 can stand in any field. */
-function withStandIns(text: string): string {
+export function withStandIns(text: string): string {
   return fillTemplate(text, new Map(placeholdersIn(text).map((name) => [name, '1'])))
 }
 

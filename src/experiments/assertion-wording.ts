@@ -1,9 +1,7 @@
 import type { Assertion, AssertionType } from '../formats/assertion'
-import type { Result } from '../formats/result'
 import { count, formatCost, formatDuration } from '../lib/numbers'
 import { head } from '../lib/shorten'
 import { type AssertionForm, BLANK_TOOL, formOf, type ToolFields } from './assertion-form'
-import type { Check } from './checks'
 
 const QUOTED_CHARS = 120
 
@@ -95,19 +93,4 @@ const LINES: Record<AssertionType, (form: AssertionForm) => string> = {
 export function describeAssertion(assertion: Assertion): string {
   const form = formOf(assertion)
   return form.isWhole ? `${start(form)} ${short(form.text)}` : LINES[form.type](form)
-}
-
-/** A run's reason for a place that shows its answer too: each assertion that it did not meet, with its case's values. */
-export function briefReason(result: Result, checks: readonly Check[]): string | undefined {
-  if (!result.checks || result.status === 'unscored') return result.reason
-
-  const lines = checks.flatMap(({ type, isNegated, value, threshold }, place) => {
-    const { holds = true, isError, reason, found } = result.checks?.[place] ?? {}
-    if (holds) return []
-    if (isError) return reason ?? []
-
-    const wanted = describeAssertion({ type: isNegated ? `not-${type}` : type, value, threshold })
-    return `Not met: ${wanted}${found ? ` (${found})` : ''}`
-  })
-  return lines.join('\n') || result.reason
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { bench, echo } from '../testing/experiment'
-import { briefReason } from './assertion-wording'
+import { briefReason } from './brief-reason'
 import { writeCsv, writeJunit } from './exports'
 import { writeHtml } from './html'
 import { isDone, summarise } from './report'
@@ -80,13 +80,15 @@ test('a brief reason has the values of its case, and does not quote the answer',
   const assert = [
     { type: 'not-contains', value: '{{q}}' },
     { type: 'trajectory:step-count', value: { min: 2 } },
+    { type: 'trajectory:tool-args-match', value: { pattern: 'pay', args: { n: '{{n}}' } } },
   ]
-  const file = { prompt: '{{q}}', cases: [{ q: 'Graz' }], assert }
+  const file = { prompt: '{{q}}', cases: [{ q: 'Graz', n: 7 }], assert }
   const { grid, results } = await (await bench(echo)).run(file)
 
-  expect(briefReason(results[0], grid.cells[0].pairing.checks).split('\n')).toEqual([
+  expect(briefReason(results[0], grid.cells[0].pairing).split('\n')).toEqual([
     'Not met: The answer does not contain “Graz”',
     'Not met: Takes at least 2 steps (it took 1 step)',
+    'Not met: Calls pay with n = 7 (there was no such call)',
   ])
 })
 

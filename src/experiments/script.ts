@@ -94,19 +94,30 @@ function inJobs<T>(items: readonly T[]): T[][] {
   return Array.from({ length }, (_, job) => items.slice(job * A_JOB, (job + 1) * A_JOB))
 }
 
-/** Runs none of the code. */
+/** Why each script does not compile, if it does not. Runs none of the code. */
+export async function faultsIn(
+  sandbox: Sandbox,
+  codes: readonly string[],
+): Promise<(string | undefined)[]> {
+  const { value } = await sandbox.run({ main: FIND_FAULTS, input: codes.map(bodiesOf) })
+  const faults = z.array(z.string().nullable()).parse(value)
+
+  return faults.map((fault) =>
+    fault ? `${fault}. Write an expression, or lines that end in a return.` : undefined,
+  )
+}
+
 export async function assertScriptsCompile(
   sandbox: Sandbox,
   codes: readonly string[],
 ): Promise<void> {
   for (const some of inJobs(codes)) {
-    const { value } = await sandbox.run({ main: FIND_FAULTS, input: some.map(bodiesOf) })
-    const faults = z.array(z.string().nullable()).parse(value)
+    const faults = await faultsIn(sandbox, some)
     const at = faults.findIndex(Boolean)
     if (at < 0) continue
 
     throw new FileError(
-      `javascript ${JSON.stringify(some[at]?.slice(0, 200))} cannot be run. ${faults[at]}. Write an expression, or lines that end in a return.`,
+      `javascript ${JSON.stringify(some[at]?.slice(0, 200))} cannot be run. ${faults[at]}`,
     )
   }
 }

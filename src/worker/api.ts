@@ -38,7 +38,7 @@ export type { SavedAgent, SessionRecord, StoredResult } from '../storage/databas
 export type { ExperimentChanges } from '../storage/experiments'
 export type { ImportReport } from '../storage/import'
 export type { LinkState } from './attach/link'
-export type { CodeProblem } from './editor-checks'
+export type { CodeKind, CodeProblem } from './editor-checks'
 export type { ExperimentService, ListedExperiment, RunScope } from './experiment-service'
 export type { ExportOptions } from './exporter'
 export type { Saving, Update } from './feed'

@@ -16,6 +16,8 @@ import type { Offer } from '../tools/mcp/listing'
 import { checkScript } from '../tools/script'
 import { forUser } from '../tools/wrong-arguments'
 
+export type CodeKind = 'script' | 'hook' | 'assertion'
+
 export interface CodeProblem {
   readonly message: string
   readonly line?: number
@@ -33,7 +35,13 @@ export class EditorChecks {
     await testCondition(this.environment.sandbox, condition, [])
   }
 
-  async checkCode(kind: 'script' | 'hook', code: string): Promise<CodeProblem | undefined> {
+  async checkCode(kind: CodeKind, code: string): Promise<CodeProblem | undefined> {
+    if (kind === 'assertion') {
+      const { faultsIn } = await import('../experiments/script')
+      const [message] = await faultsIn(this.environment.sandbox, [code])
+      return message === undefined ? undefined : { message }
+    }
+
     try {
       await (kind === 'script' ? checkScript : listenersIn)(this.environment.sandbox, code)
       return undefined

@@ -7,7 +7,8 @@ import { groupBy } from '../../lib/group-by'
 import { count, formatCost, formatDuration, formatTokens } from '../../lib/numbers'
 import { formatCalls } from '../../trace/call-text'
 import { hasFailed } from '../answers'
-import { briefReason, describeAssertion } from '../assertion-wording'
+import { describeAssertion } from '../assertion-wording'
+import { briefReason } from '../brief-reason'
 import type { Pairing } from '../grid'
 import type { Score, Summary } from '../report'
 import { describeCase, reasonOf } from '../wording'
@@ -89,9 +90,9 @@ function answerOf({ pairing, results, passes, runs, status }: Score): Markup {
 ${shown ? runOf(shown, pairing) : markup`<small>${pairing.refusal ?? 'Not run.'}</small>`}${others}</div>`
 }
 
-function runOf(result: Result, { checks }: Pairing): Markup {
+function runOf(result: Result, pairing: Pairing): Markup {
   const { output, turns, calls, ms, cost, tokens } = result
-  const reason = reasonOf({ ...result, reason: briefReason(result, checks) })
+  const reason = reasonOf({ ...result, reason: briefReason(result, pairing) })
   const spent = cost === undefined ? `${formatTokens(tokens)} tokens` : formatCost(cost)
 
   // A turn's reply is cut short, but the last one is the output.

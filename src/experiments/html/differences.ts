@@ -67,7 +67,7 @@ export function differences(experiment: Experiment, columns: readonly Column[]):
   const section = (column: Column): Markup => {
     const changes = changesIn(experiment, baseline, column)
     const isBaseline = column === baseline
-    const whole = markup`<p>${nameOfModel(experiment, column.variant)}</p>${folded('System prompt', column.agent.system)}`
+    const whole = markup`<p>The baseline. Model: ${nameOfModel(experiment, column.variant)}</p>${folded('System prompt', column.agent.system)}`
     const same =
       changes.length === 0 && markup`<p>Its model is asked the same as the baseline's.</p>`
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { CodeProblem } from '../../../worker/api'
+import type { CodeKind, CodeProblem } from '../../../worker/api'
 import { isEnabled } from '../stores/grants'
 import { attempt } from '../stores/notices'
 import { worker } from '../stores/worker'
@@ -7,7 +7,7 @@ import { worker } from '../stores/worker'
 const TYPING_MS = 400
 
 /** What keeps some code from loading, checked when the typing stops. */
-export function useCodeProblem(kind: 'script' | 'hook', code: string): CodeProblem | undefined {
+export function useCodeProblem(kind: CodeKind, code: string): CodeProblem | undefined {
   const [opened] = useState(code)
   const [checked, setChecked] = useState<{ code: string; problem?: CodeProblem }>()
 
@@ -25,7 +25,7 @@ export function useCodeProblem(kind: 'script' | 'hook', code: string): CodeProbl
 }
 
 /** Keeps code that cannot run from being saved. */
-export async function assertLoads(kind: 'script' | 'hook', code: string): Promise<void> {
+export async function assertLoads(kind: CodeKind, code: string): Promise<void> {
   const problem = await worker.checks.checkCode(kind, code)
   if (problem) throw new Error(`The code cannot be saved. ${problem.message}`)
 }

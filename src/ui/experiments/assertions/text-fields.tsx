@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react'
+import { withStandIns } from '../../../experiments/assertion-problems'
 import { type AssertionType, MIN_SCORES } from '../../../formats/assertion'
 import { Editor } from '../../base/controls/editor'
 import type { EditorProps } from '../../base/controls/editor-props'
+import { Problem } from '../../base/controls/problem'
+import { useCodeProblem } from '../../base/controls/use-code-problem'
 import { enable } from '../../base/stores/grants'
 import { attempt } from '../../base/stores/notices'
 import type { FormProps } from './form-props'
@@ -33,7 +36,7 @@ export function TextFields({ form, change, problemIn }: FormProps): ReactNode {
   return (
     <>
       <Field key={look.language} {...look} value={form.text} onChange={type} />
-      {problemIn('text')}
+      {problemIn('text') || (form.type === 'javascript' && <ScriptProblem code={form.text} />)}
       {MIN_SCORES[form.type] && (
         <NumberField
           label="Least score"
@@ -45,4 +48,9 @@ export function TextFields({ form, change, problemIn }: FormProps): ReactNode {
       {problemIn('threshold')}
     </>
   )
+}
+
+function ScriptProblem({ code }: { readonly code: string }): ReactNode {
+  const problem = useCodeProblem('assertion', withStandIns(code))
+  return code !== '' && problem && <Problem>{problem.message}</Problem>
 }
