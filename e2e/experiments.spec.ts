@@ -3,16 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { callTool, serve } from '../src/testing/server'
 import { expect, expectAccessible, lookupModel, test } from './app'
-import {
-  allDone,
-  answersOf,
-  cellOf,
-  columnOf,
-  echo,
-  headerOf,
-  runToEnd,
-  statusOf,
-} from './experiment-screen'
+import { allDone, cellOf, columnOf, echo, headerOf, runToEnd, statusOf } from './experiment-screen'
 
 test('the example shows the whole flow, with no key', async ({ app, page }) => {
   await app.visit()
@@ -52,7 +43,7 @@ test('a new workbench answers at once, and a changed assertion grades its stored
   await page.getByRole('button', { name: /^New workbench/ }).click()
   await expect(statusOf(page)).toHaveText('Type a message in the first case.')
 
-  await answersOf(page).getByRole('textbox').fill('First')
+  await app.field('Message of case 1').fill('First')
   await page.keyboard.press('Control+Enter')
   await expect(cellOf(page, 0)).toContainText('Plain | First')
 

@@ -16,7 +16,7 @@ export interface ShownScore {
 }
 
 /** What a run that is under way has said and called so far. */
-export interface RunSoFar {
+interface RunSoFar {
   readonly text: string
   readonly calls: readonly string[]
 }

@@ -18,7 +18,7 @@ export interface ColumnSummary extends Counts {
   readonly verdict: string
 }
 
-export interface RunCounts {
+interface RunCounts {
   readonly all: number
   /** Those with a verdict that needs no further work. */
   readonly done: number

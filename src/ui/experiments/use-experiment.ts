@@ -46,7 +46,7 @@ export function useIsReadOnly(): boolean {
   return useWorkbench(({ access }) => access !== 'own')
 }
 
-export function countRevision(): void {
+function countRevision(): void {
   useWorkbench.setState(({ revision }) => ({ revision: revision + 1 }))
 }
 

@@ -49,7 +49,7 @@ export function useChoiceItems(
     .filter((model, _, all) => all.findLast((other) => isSameModel(other, model)) === model)
     .map((model) => ({
       label: model.id,
-      hint: `${model.baseUrl}, used earlier in this session`,
+      hint: `${model.baseUrl}, used here before`,
       run: () => attempt(Promise.resolve(choose(model))),
     }))
 

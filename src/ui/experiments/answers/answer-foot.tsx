@@ -57,28 +57,30 @@ export function AnswerFoot({ row, answer, result, isReadOnly }: FootProps): Reac
           </Button>
         </div>
       )}
-      <div className="row answer-foot">
-        <small className="muted clip" title={`${count(steps, 'step')}, ${used}`}>
+      <div className="row wrap answer-foot">
+        <small className="muted" title={`${count(steps, 'step')}, ${used}`}>
           {formatDuration(ms)} · {cost === undefined ? used : formatCost(cost)}
         </small>
-        {session && (
-          <Button look="quiet" className="link" onClick={() => attempt(openSession(session))}>
-            Debug
-          </Button>
-        )}
-        <span className="row push answer-actions">
-          {canOverrule && (
-            <IconButton
-              icon={status === 'pass' ? ThumbsDown : ThumbsUp}
-              label={status === 'pass' ? 'Mark as failed' : 'Mark as passed'}
-              onClick={() => overrule(key, status === 'pass' ? 'fail' : 'pass')}
-            />
+        <span className="row answer-links">
+          {session && (
+            <Button look="quiet" className="link" onClick={() => attempt(openSession(session))}>
+              Debug
+            </Button>
           )}
-          <IconButton
-            icon={Columns2}
-            label="Show side by side"
-            onClick={() => showSideBySide(row, key)}
-          />
+          <span className="row push answer-actions">
+            {canOverrule && (
+              <IconButton
+                icon={status === 'pass' ? ThumbsDown : ThumbsUp}
+                label={status === 'pass' ? 'Mark as failed' : 'Mark as passed'}
+                onClick={() => overrule(key, status === 'pass' ? 'fail' : 'pass')}
+              />
+            )}
+            <IconButton
+              icon={Columns2}
+              label="Show side by side"
+              onClick={() => showSideBySide(row, key)}
+            />
+          </span>
         </span>
       </div>
     </>

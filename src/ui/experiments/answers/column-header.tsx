@@ -77,8 +77,9 @@ function Figures({ column }: { readonly column: ColumnSummary }): ReactNode {
         </small>
       </div>
       {difference && (
-        <p className="column-notes">
-          <b data-verdict={difference.verdict}>{verdict}</b> {describeDifference(difference)}
+        <p className="column-notes" title={describeDifference(difference)}>
+          <b data-verdict={difference.verdict}>{verdict}</b>
+          {['better', 'worse'].includes(difference.verdict) && ` ${describeDifference(difference)}`}
         </p>
       )}
     </>

@@ -21,7 +21,7 @@ const OVERSCAN = 2
 const FETCHED_AHEAD = 4
 const STREAM_MS = 120
 
-export interface RowInView extends Pick<VirtualItem, 'index' | 'start' | 'size'> {
+interface RowInView extends Pick<VirtualItem, 'index' | 'start' | 'size'> {
   /** Its case's place in the experiment. */
   readonly row: number
 }
