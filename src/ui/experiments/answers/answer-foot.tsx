@@ -28,6 +28,21 @@ function overrule(key: string, verdict: Result['overruled']): void {
   attempt(experimentService().then((remote) => remote.overrule(shownId(), key, verdict)))
 }
 
+const VERDICTS = [
+  { verdict: 'pass', icon: ThumbsUp, label: 'Mark as passed' },
+  { verdict: 'fail', icon: ThumbsDown, label: 'Mark as failed' },
+] as const
+
+/** A run that broke has nothing to judge, and one that waits to be graded again has no verdict yet to overrule. */
+function verdictsFor(result: Result): (typeof VERDICTS)[number][] {
+  const { status, reason, overruled, isBroken } = result
+  const isUngraded = status === 'unscored' && reason !== undefined
+
+  return overruled || isBroken || isUngraded
+    ? []
+    : VERDICTS.filter(({ verdict }) => verdict !== status)
+}
+
 interface FootProps {
   readonly row: number
   readonly answer: Answer
@@ -37,10 +52,10 @@ interface FootProps {
 
 /** What a run took, and what can be done with it. */
 export function AnswerFoot({ row, answer, result, isReadOnly }: FootProps): ReactNode {
-  const { key, status, overruled, isBroken, ms, cost, tokens, steps } = result
-  const { session, runs } = answer
+  const { key, overruled, ms, cost, tokens, steps } = result
+  const { session } = answer
   const used = `${formatTokens(tokens)} tokens`
-  const canOverrule = runs > 0 && status !== 'unscored' && !isBroken && !overruled && !isReadOnly
+  const verdicts = isReadOnly ? [] : verdictsFor(result)
 
   return (
     <>
@@ -68,13 +83,9 @@ export function AnswerFoot({ row, answer, result, isReadOnly }: FootProps): Reac
             </Button>
           )}
           <span className="row push answer-actions">
-            {canOverrule && (
-              <IconButton
-                icon={status === 'pass' ? ThumbsDown : ThumbsUp}
-                label={status === 'pass' ? 'Mark as failed' : 'Mark as passed'}
-                onClick={() => overrule(key, status === 'pass' ? 'fail' : 'pass')}
-              />
-            )}
+            {verdicts.map(({ verdict, ...button }) => (
+              <IconButton key={verdict} {...button} onClick={() => overrule(key, verdict)} />
+            ))}
             <IconButton
               icon={Columns2}
               label="Show side by side"
