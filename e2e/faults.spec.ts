@@ -152,7 +152,7 @@ test('damaged records hide no other session, and do not stop a backup', async ({
 })
 
 test('a panel that throws leaves the others working', async ({ app, page }) => {
-  await page.route('**/lanes-*.js', (route) => route.abort())
+  await page.route('**/chart-*.js', (route) => route.abort())
   await app.visit('#example=weather')
 
   await expect(page.getByRole('alert')).toContainText('This panel failed')
