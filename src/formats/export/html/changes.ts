@@ -1,10 +1,10 @@
 import type { Change } from '../../../debugger/attached'
 import { groupBy } from '../../../lib/group-by'
 import { isRecord, sameJson } from '../../../lib/json'
-import { type Content, callsOf, textOf } from '../../../log/message'
+import { type Content, callsOf, type ToolCall, textOf } from '../../../log/message'
 import { asText } from '../../../tools/output'
 import { changesIn } from '../../../trace/attached-changes'
-import { argumentsOf, isSkipped } from '../../../trace/calls'
+import { argumentsOf, callsOfReply, isSkipped } from '../../../trace/calls'
 import { describeEvent } from '../../../trace/describe'
 import { nameOf } from '../../../trace/notes'
 import { contentAt, lastOf, replyIn, type Span, type StepSpan } from '../../../trace/span'
@@ -15,8 +15,16 @@ import type { SessionInfo } from '../../log-file'
 const UNREPORTED =
   /^(name|description|example|history)$|^(model|sideModel)\.(quirks|price|keySlot)$|\.headers$/
 
+interface SettingChange extends Change {
+  /** The setting was changed again, so `after` may have words that the user has since taken out. */
+  readonly isReplaced?: boolean
+}
+
+/** A setting around a change, and as the log ends. */
+type Versions = Readonly<Record<'before' | 'after' | 'last', unknown>>
+
 /** Something that the user did to a run. Both texts are empty where there is nothing to compare. */
-export interface ReportedChange extends Change {
+export interface ReportedChange extends SettingChange {
   /** What was changed, or the first step after a change to the agent. */
   readonly span: Span | undefined
 }
@@ -45,7 +53,9 @@ function agentChanges(trace: Trace, { parent }: SessionInfo): ReportedChange[] {
   return [...groupBy(settings, (seq) => nextStep(trace, seq))].flatMap(([step, seqs]) => {
     const before = trace.past.stateAt(Math.min(...seqs)).config
     const after = trace.past.stateAt(Math.max(...seqs) + 1).config
-    const changes = Object.keys(after).flatMap((key) => differences(key, before[key], after[key]))
+    const changes = Object.keys(after).flatMap((key) =>
+      differences(key, { before: before[key], after: after[key], last: trace.head.config[key] }),
+    )
 
     return fromStep(step, changes)
   })
@@ -59,24 +69,32 @@ function nextStep(trace: Trace, seq: number): StepSpan | undefined {
   return isUnanswered ? last : trace.steps[last?.step ?? 0]
 }
 
-function fromStep(span: StepSpan | undefined, changes: readonly Change[]): ReportedChange[] {
+function fromStep(span: StepSpan | undefined, changes: readonly SettingChange[]): ReportedChange[] {
   const when = span ? `From step ${span.step}` : 'After the last step'
   return changes.map((change) => ({ ...change, subject: `${when} · ${change.subject}`, span }))
 }
 
 /** Each setting that differs, by its path in the agent file. Tools and hooks go by their names. */
-function differences(path: string, before: unknown, after: unknown): Change[] {
+function differences(path: string, { before, after, last }: Versions): SettingChange[] {
   if (UNREPORTED.test(path) || sameJson(before, after)) return []
 
   const subject = path === 'system' ? 'System prompt' : path
-  const [old, fresh] = [partsOf(before), partsOf(after)]
+  const [old, fresh, latest] = [before, after, last].map(partsOf)
 
   if (old && fresh) {
     const keys = new Set([...old.keys(), ...fresh.keys()])
-    return [...keys].flatMap((key) => differences(`${path}.${key}`, old.get(key), fresh.get(key)))
+    return [...keys].flatMap((key) =>
+      differences(`${path}.${key}`, {
+        before: old.get(key),
+        after: fresh.get(key),
+        last: latest?.get(key),
+      }),
+    )
   }
   if (old ?? fresh) return [plain(`${subject} was ${fresh ? 'added' : 'removed'}`)]
-  return [{ subject, before: asText(before ?? ''), after: asText(after ?? '') }]
+
+  const isReplaced = !sameJson(after, last)
+  return [{ subject, before: asText(before ?? ''), after: asText(after ?? ''), isReplaced }]
 }
 
 function partsOf(setting: unknown): Map<string, unknown> | undefined {
@@ -96,10 +114,13 @@ function editsOf(span: Span): Change[] {
   }
   if (deleted) return [plain(`${name} was deleted`)]
 
+  // A reply still holds a call's first arguments after the user has edited them.
+  const calls = span.kind === 'request' ? callsOfReply(span).map(({ call }) => call) : []
+  const words = wordsOf(content, calls)
   const reworded = (subject: string): Change[] =>
-    original ? [{ subject, before: wordsOf(original), after: wordsOf(content) }] : []
+    original ? [{ subject, before: wordsOf(original), after: words }] : []
   const byHand = (subject: string): Change[] => [
-    { subject: `${subject} was written by hand`, before: '', after: wordsOf(content) },
+    { subject: `${subject} was written by hand`, before: '', after: words },
   ]
 
   if (span.kind === 'request' && span.start.input) return byHand(name)
@@ -120,7 +141,7 @@ function plain(subject: string): Change {
   return { subject, before: '', after: '' }
 }
 
-function wordsOf(content: Content): string {
-  const calls = callsOf(content).map((call) => `${call.name} ${call.arguments}`)
-  return [textOf(content), ...calls].filter(Boolean).join('\n')
+function wordsOf(content: Content, calls: readonly ToolCall[] = callsOf(content)): string {
+  const asked = calls.map((call) => `${call.name} ${call.arguments}`)
+  return [textOf(content), ...asked].filter(Boolean).join('\n')
 }

@@ -5,7 +5,6 @@ import { asText } from '../../../tools/output'
 import { argumentsOf, callsOfReply } from '../../../trace/calls'
 import { describeEvent, describeSource } from '../../../trace/describe'
 import { isFailure } from '../../../trace/failure'
-import { fileChanges } from '../../../trace/file-edits/changes'
 import {
   type CallSpan,
   contentAt,
@@ -20,6 +19,7 @@ import {
 import { titleOf } from '../../../trace/title'
 import type { Trace } from '../../../trace/trace'
 import type { Anchors } from './anchors'
+import { editsToShow, isDeleted } from './deleted'
 import { fileDiff } from './diffs'
 import { type Markup, markup } from './markup'
 import { planFigure } from './plan-figure'
@@ -34,7 +34,7 @@ export interface Passage {
 /** Every span has a passage, even an empty one, so that any can be linked to. */
 export function conversationOf(trace: Trace, anchors: Anchors): Passage[] {
   return trace.spans.map((span) => {
-    const isGone = contentAt(span, Infinity)?.deleted
+    const isGone = isDeleted(span)
     const body = !isGone && bodyOf(span, trace)
     const isEdited = span.kind !== 'mark' && (isGone || body) && trace.isEdited(span)
     const tag = isEdited && markup`<mark>${isGone ? 'deleted' : 'edited'}</mark>`
@@ -101,8 +101,7 @@ function callBody(span: CallSpan, trace: Trace): Markup {
   const time = ms > 0 && markup`<small class="time">${formatDuration(ms)}</small>`
 
   const call = { name: span.start.data.name, arguments: argumentsOf(span, Infinity) }
-  const edits = fileChanges(trace).byCall.get(span)?.edits ?? []
-  const diffs = edits.map(fileDiff).filter(Boolean)
+  const diffs = editsToShow(span, trace).map(fileDiff).filter(Boolean)
   const input = diffs.length > 0 ? markup`${asked(call, folded)}${diffs}` : asked(call)
 
   return markup`<div class="call">${time}${input}${outcome(contentAt(span, Infinity))}</div>`

@@ -152,6 +152,49 @@ test('a deleted call is quoted nowhere, not even by a finding or a note', async 
   expect(after).not.toContain('Zoe')
 })
 
+test('a deleted call is not quoted by the files changed, or by a later diff', async () => {
+  const write = (path, content) => ['write_file', { path, content }]
+  const run = rig({
+    file: { tools: [{ kind: 'builtin', name: 'write_file' }] },
+    main: [calls(write('Zoe.txt', 'Hi'), write('a.txt', 'Zoe')), calls(write('a.txt', 'Nobody'))],
+  })
+  await run.send()
+
+  const { id } = run.agent.state.surface.items.find(({ message }) => message.role === 'assistant')
+  await run.input(editEvent(run.agent.state, { kind: 'delete', id }))
+  const page = await pageOf(sessionOf(run.agent.log))
+
+  expect(page).toMatch(/Files changed.*a\.txt.*Nobody/s)
+  expect(page.match(/.{0,30}Zoe/g)).toBeNull()
+})
+
+test('the plain report leaves out a setting that was changed again', async () => {
+  const run = rig({ main: ['One', 'Two', 'Three'] })
+  for (const system of ['Be kind.', 'Be kind to Zoe.', 'Be kind to all.']) {
+    await run.input(configure({ system }))
+    await run.send()
+  }
+  const page = await exportedText([sessionOf(run.agent.log)], 'html')
+
+  expect(page).toMatch(/From step 2 · System prompt.*changed again.*<ins>all/s)
+  expect(page.match(/.{0,30}Zoe/g)).toBeNull()
+  expect(await pageOf(sessionOf(run.agent.log))).toMatch(/<ins>[^<]*Zoe/)
+})
+
+test('an edited reply does not quote arguments that were edited out', async () => {
+  const run = rig({ tools: [tool('t')], main: [calls(['t', { name: 'Zoe' }, 'a'])] })
+  const edit = (change) => run.input(editEvent(run.agent.state, change))
+
+  await run.input(setBreakpoints([{ kind: 'tool', value: 't', enabled: true }]))
+  await run.send()
+  const { id, message } = run.agent.state.surface.items.at(-1)
+  await edit({ kind: 'message', id, content: [...textContent('Looking.'), ...message.content] })
+  await edit({ kind: 'arguments', callId: 'a', text: '{"name":"X"}' })
+  const page = await exportedText([sessionOf(run.agent.log)], 'html')
+
+  expect(page.match(/.{0,30}Zoe/g)).toBeNull()
+})
+
 test('a file edit is a diff, and a command that says it failed is an error', async () => {
   const run = rig({
     file: {

@@ -12,9 +12,9 @@ import {
   RESULT_TOKENS_NOTE,
   TOOL_COLUMNS,
 } from '../../../trace/overview/wording'
-import { contentAt } from '../../../trace/span'
 import type { Trace } from '../../../trace/trace'
 import type { Anchors } from './anchors'
+import { withoutDeleted } from './deleted'
 import { type Markup, markup } from './markup'
 import { timelineFigure } from './timeline-figure'
 
@@ -26,11 +26,11 @@ interface Row<Figures> {
 
 /** The Overview panel, but for its sub-agents, which are known only later. */
 export function overviewSections(overview: Overview, trace: Trace, anchors: Anchors): Markup {
-  const { findings, context, tools, filesChanged } = overview
+  const { findings, context, tools, filesChanged } = withoutDeleted(overview, trace)
   const headlines = headlinesOf(overview).map(
     ({ value, label }) => markup`<li><b>${value}</b> ${label}</li>`,
   )
-  const found = findings.map((finding) => findingItem(withoutDeleted(finding, trace), anchors))
+  const found = findings.map((finding) => findingItem(finding, anchors))
   const rows = tools.map((tool) => ({
     name: tool.name,
     anchor: anchors.at(tool.seq),
@@ -44,16 +44,6 @@ ${context.length > 1 && contextFigure(context)}
 ${timelineFigure(trace, anchors)}
 ${table('By tool', TOOL_COLUMNS, rows, RESULT_TOKENS_NOTE)}
 ${files.length > 0 && markup`<h3>Files changed</h3><ul>${files}</ul>`}`
-}
-
-/** A finding quotes its calls, and what the user has deleted is in no report. */
-function withoutDeleted(finding: Finding, trace: Trace): Finding {
-  const spans = finding.places.flatMap(({ seq }) => trace.ownerOf(seq) ?? [])
-  const isDeleted = spans.some((span) => contentAt(span, Infinity)?.deleted)
-
-  return isDeleted
-    ? { ...finding, subject: undefined, text: 'In something that was deleted.' }
-    : finding
 }
 
 function findingItem(finding: Finding, anchors: Anchors): Markup {

@@ -18,8 +18,10 @@ export function changeItem(
   anchors: Anchors,
   { showsReplaced }: ChangeOptions,
 ): Markup {
-  const { subject, before, after, span } = change
-  const diff = before !== after && textDiff(before, after, showsReplaced)
+  const { subject, before, after, span, isReplaced } = change
+  const link = markup`<a href="#${anchors.of(span)}">${subject}</a>`
+  if (isReplaced && !showsReplaced)
+    return markup`${link} <small>It was changed again later.</small>`
 
-  return markup`<a href="#${anchors.of(span)}">${subject}</a>${diff}`
+  return markup`${link}${before !== after && textDiff(before, after, showsReplaced)}`
 }
