@@ -6,7 +6,7 @@ import type { EventData } from '../log/events'
 import { textOf } from '../log/message'
 import { describeModel } from '../providers/apis'
 import { formatCalls } from './call-text'
-import { isFailure } from './failure'
+import { isFailedCall } from './failure'
 import { contentAt, isTimed } from './span'
 import { type LatePrice, sumOf, wholeCost } from './spend'
 import { answerSince } from './steps'
@@ -41,7 +41,6 @@ export function summaryOf(trace: Trace, latePrice?: LatePrice): Summary {
   const { spans, charges } = trace
   const sum = sumOf(trace, 0, Infinity, latePrice)
   const calls = spans.filter((span) => span.kind === 'call')
-  const results = calls.flatMap((span) => contentAt(span, Infinity) ?? [])
   const asked = spans.find((span) => span.kind === 'message' && span.message.source.kind === 'user')
   const source = sourceOf(trace.log)
 
@@ -53,7 +52,7 @@ export function summaryOf(trace: Trace, latePrice?: LatePrice): Summary {
     answer: oneLine(withoutMarks(answerSince(trace, 0).trimStart())),
     toolPath: head(formatCalls(calls.map(({ start }) => start.data.name)), PATH_CHARS),
     outcome: outcomeOf(trace),
-    failedCalls: results.filter(isFailure).length,
+    failedCalls: calls.filter((call) => isFailedCall(call, Infinity)).length,
     steps: totalsOf(trace, Infinity).steps,
     tokens: isCounted ? { input: sum.inputTokens, output: sum.outputTokens } : undefined,
     cost: isScripted ? undefined : { known: sum.cost, isWhole: wholeCost(sum) !== undefined },

@@ -1,7 +1,7 @@
 import { groupBy } from '../../lib/group-by'
 import { countBefore } from '../../log/log'
 import { textOf } from '../../log/message'
-import { isFailure } from '../failure'
+import { isFailedCall } from '../failure'
 import { type SessionAt, type SubAgentAt, subAgentsAt } from '../session-at'
 import { type CallSpan, contentAt, lastOf, type StepSpan } from '../span'
 import { startingCall } from '../sub-agent'
@@ -69,8 +69,7 @@ function subAgentNode(subAgent: SubAgentAt, parent: SessionAt): AgentNode {
   const steps = trace.steps.slice(0, countBefore(trace.steps, at))
 
   const call = startingCall(parent.trace, subAgent)
-  const result = call && contentAt(call, parent.at)
-  const state = result && isFailure(result) ? 'failed' : stateOf(subAgent)
+  const state = call && isFailedCall(call, parent.at) ? 'failed' : stateOf(subAgent)
 
   const request = state === 'done' ? steps.at(-1)?.request : undefined
   const answer = textOf((request && contentAt(request, at)?.content) ?? [])

@@ -1,7 +1,7 @@
 import { type Image, imagesOf, textOf } from '../../log/message'
 import { isSkipped } from '../calls'
 import { lengthOf } from '../context-ledger'
-import { isFailure } from '../failure'
+import { isFailedCall } from '../failure'
 import { type CallSpan, contentAt, lastOf } from '../span'
 import type { Trace } from '../trace'
 import type { SizedContext } from './context'
@@ -41,9 +41,8 @@ export function outcomesOf(trace: Trace, contexts: readonly SizedContext[]): Cal
     .filter((span) => span.kind === 'call')
     .map((span) => {
       const { name, callId } = span.start.data
-      const answer = contentAt(span, Infinity)
-      const content = answer?.content
-      const isError = answer !== undefined && isFailure(answer)
+      const content = contentAt(span, Infinity)?.content
+      const isError = isFailedCall(span, Infinity)
       const sending = sendings.get(callId)
 
       return {

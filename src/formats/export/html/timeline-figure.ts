@@ -1,6 +1,5 @@
 import { formatDuration } from '../../../lib/numbers'
-import { isFailure } from '../../../trace/failure'
-import { type CallSpan, contentAt, lastOf, type RequestSpan } from '../../../trace/span'
+import { hasFailed } from '../../../trace/failure'
 import type { Trace } from '../../../trace/trace'
 import type { Anchors } from './anchors'
 import { type Markup, markup } from './markup'
@@ -27,11 +26,4 @@ title="${name}${failed}, ${formatDuration(ms)}" style="left:${percent(span.began
     markup`<h3>Timeline</h3><figure class="chart"><div>Model<br>Tools</div><div class="timeline">${bars}</div>
 <div class="steps"><span>0</span><span>${formatDuration(elapsed)}</span></div></figure>`
   )
-}
-
-function hasFailed(span: RequestSpan | CallSpan): boolean {
-  if (span.kind === 'request') return lastOf(span, 'request/error', Infinity) !== undefined
-
-  const result = contentAt(span, Infinity)
-  return result !== undefined && isFailure(result)
 }

@@ -65,7 +65,7 @@ function failureOf(span: RequestSpan): Failure | undefined {
 
 /** Errors, limits, stalls and hooks that threw, and replies that were cut off. */
 function failedTurns(trace: Trace): Finding[] {
-  const marks = trace.spans.filter((span) => span.kind === 'mark').filter(isFailure)
+  const marks = trace.spans.filter((span) => span.kind === 'mark').filter(marksFailure)
   const lastTurn = trace.lastBefore(Infinity, 'turn')
 
   return [...groupBy(marks, ({ mark }) => mark.title).values()].flatMap((group) => {
@@ -89,7 +89,7 @@ function failedTurns(trace: Trace): Finding[] {
   })
 }
 
-function isFailure({ mark, start }: MarkSpan): boolean {
+function marksFailure({ mark, start }: MarkSpan): boolean {
   const isCutOff = start.type === 'turn/end' && start.data.reason.kind === 'max-tokens'
   return mark.tone === 'error' || isCutOff
 }

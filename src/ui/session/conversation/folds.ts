@@ -2,7 +2,7 @@ import { groupBy } from '../../../lib/group-by'
 import { count } from '../../../lib/numbers'
 import { countBefore } from '../../../log/log'
 import { textOf } from '../../../log/message'
-import { isFailure } from '../../../trace/failure'
+import { isFailedCall } from '../../../trace/failure'
 import { fileChanges } from '../../../trace/file-edits/changes'
 import type { SessionAt } from '../../../trace/session-at'
 import { type CallSpan, contentAt, type Span } from '../../../trace/span'
@@ -103,8 +103,8 @@ export function summaryOf(fold: Fold, at: number): { text: string; failed: numbe
   if (calls.length === 0) return { text: messagesIn(fold), failed: 0 }
 
   const steps = first === last ? `Step ${first}` : `Steps ${first} to ${last}`
-  const results = calls.flatMap((call) => contentAt(call, at) ?? [])
-  return { text: `${steps} · ${toolsOf(calls)}`, failed: results.filter(isFailure).length }
+  const failed = calls.filter((call) => isFailedCall(call, at)).length
+  return { text: `${steps} · ${toolsOf(calls)}`, failed }
 }
 
 function toolsOf(calls: readonly CallSpan[]): string {

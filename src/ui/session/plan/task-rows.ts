@@ -1,9 +1,9 @@
 import { countBefore } from '../../../log/log'
 import type { NodeState } from '../../../plugins/plan/state'
-import { isFailure } from '../../../trace/failure'
+import { isFailedCall } from '../../../trace/failure'
 import type { OtherPlan } from '../../../trace/other-plans'
 import type { Task, TaskState } from '../../../trace/other-plans/task-list'
-import { contentAt, type Span } from '../../../trace/span'
+import type { Span } from '../../../trace/span'
 import type { Trace } from '../../../trace/trace'
 import { stepRange } from './step-range'
 
@@ -30,7 +30,7 @@ export interface TaskRow {
 /** What the panel says of each task of a list, at the cursor `at`. */
 export function taskRows({ tasks, hasIds }: OtherPlan, trace: Trace, at: number): TaskRow[] {
   const unfinished = new Set(tasks.filter(isUnfinished).map(({ id }) => id))
-  const failed = failedCalls(trace, at)
+  const failed = trace.spans.filter((span) => isFailedCall(span, at))
 
   return tasks.map((task) => {
     const { id, text = '', detail, state, needs, work, setBy } = task
@@ -67,11 +67,4 @@ function factsOf({ state, setBy }: Task, start: Span): string {
   if (state === 'pending') return state
   if (state === 'in progress' || state === 'blocked') return `${state} · since step ${setBy.step}`
   return `${state} · ${stepRange(start, setBy)}`
-}
-
-function failedCalls({ spans }: Trace, at: number): Span[] {
-  return spans.filter((span) => {
-    const result = span.kind === 'call' && contentAt(span, at)
-    return result && isFailure(result)
-  })
 }

@@ -1,7 +1,7 @@
+import { hasFailed } from '../../../trace/failure'
 import { type Note, notesOf } from '../../../trace/notes'
 import type { Span } from '../../../trace/span'
 import type { SubAgent } from '../../../trace/sub-agent'
-import { hasFailed } from './has-failed'
 import { CROSS_PX, isReadable, labelOf, widthOf } from './labels'
 import { type Axis, MARK_PX, type Track } from './track'
 

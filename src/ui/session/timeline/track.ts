@@ -1,10 +1,10 @@
 import { memoize } from '../../../lib/memoize'
 import { countBefore } from '../../../log/log'
+import { hasFailed } from '../../../trace/failure'
 import { type CallSpan, isOver, isTimed, type Span } from '../../../trace/span'
 import { type SubAgent, startingCall } from '../../../trace/sub-agent'
 import type { Trace } from '../../../trace/trace'
 import { firstWhere } from './first-where'
-import { hasFailed } from './has-failed'
 import { CROSS_PX, labelOf, widthOf } from './labels'
 
 /** A position is in pixels at the usual zoom by order, and in milliseconds of running by time. */
