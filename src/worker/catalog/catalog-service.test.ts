@@ -1,5 +1,6 @@
 import { Dexie } from 'dexie'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { Log } from '../../log/log'
 import { LogWriter } from '../../storage/log-writer'
 import { readLog } from '../../storage/read-log'
 import { listSessions } from '../../storage/sessions'
@@ -68,6 +69,28 @@ test('it says what is unread, and follows sessions that grow, come, go and come 
   await finds([])
   await unmarkDeleted(db, ['a', 'b'])
   await finds(['a', 'b'])
+})
+
+test('a running session that is slow to read rests, and holds up no other', async () => {
+  const db = database()
+  const run = rig({ main: ['Tuesday'] })
+  await run.send()
+  const { seq } = run.events('step/start')[0]
+  const log = new Log(run.agent.log.entries(0, seq))
+  await store(db, 'running', log)
+  const writer = new LogWriter(db, 'running', log)
+
+  let now = 0
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 60_000))
+  onTestFinished(() => clock.mockRestore())
+  const { summaries, finds } = visit(db, 'tuesday')
+  await finds([])
+
+  for (const entry of run.agent.log.entries(seq)) log.add(entry)
+  await writer.flush()
+  await stored(db, 'other', 'Tuesday')
+  await finds(['other'])
+  expect(summaries.get('running').outcome).toBe('open')
 })
 
 test('a later visit reads only the sessions that have grown meanwhile', async () => {

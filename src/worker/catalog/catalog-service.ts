@@ -16,8 +16,11 @@ import { lockedAmong } from '../lock'
 export type { Hit }
 
 const SEND_MS = 100
-/** A session that runs changes all the time, and is looked at again only after this long. */
-const REST_MS = 400
+/** Storage changes all the time while a session runs, and is looked at again only after this long. */
+const REFRESH_MS = 400
+/** A running session is read whole each time, so it then rests for a multiple of the time that took. */
+const RESTS_A_READ = 9
+const LONGEST_REST_MS = 30_000
 /** Nothing in storage tells of a tab that was closed in the middle of a run. */
 const CHECK_OWNERS_MS = 2000
 /** One session is worked on while another is being fetched or stored. */
@@ -50,6 +53,7 @@ export class CatalogService {
   #owned = new Set<string>()
   /** The running sessions that this visit has read. They are always a moment behind, and do not count as unread. */
   readonly #followed = new Set<string>()
+  readonly #resting = new Set<string>()
   #filtersLoaded = Promise.resolve()
   #failure: string | undefined
 
@@ -110,20 +114,33 @@ export class CatalogService {
     this.#filtersLoaded = this.#catalog.loadFilters()
     this.#searchSoon()
     this.#readSoon()
-    await Promise.all([this.#filtersLoaded, rest()])
+    await Promise.all([this.#filtersLoaded, untilNextRefresh()])
   }
 
   async #read(): Promise<void> {
     const limit = pLimit(READS_AT_ONCE)
 
     await limit.map(this.#unread(), async (id) => {
-      if (!this.#records?.some((record) => record.id === id)) return
+      if (this.#resting.has(id) || !this.#records?.some((record) => record.id === id)) return
 
+      const began = performance.now()
       await this.#catalog.read(id, this.#saved)
-      if (this.#catalog.entries.get(id)?.summary.outcome === 'open') this.#followed.add(id)
+      if (this.#catalog.entries.get(id)?.summary.outcome === 'open')
+        this.#follow(id, performance.now() - began)
       else this.#followed.delete(id)
       this.#searchSoon()
     })
+  }
+
+  #follow(id: string, readMs: number): void {
+    const wake = (): void => {
+      this.#resting.delete(id)
+      this.#readSoon()
+    }
+
+    this.#followed.add(id)
+    this.#resting.add(id)
+    setTimeout(wake, Math.min(RESTS_A_READ * readMs, LONGEST_REST_MS))
   }
 
   async #searchOn(): Promise<void> {
@@ -199,6 +216,6 @@ export class CatalogService {
   }
 }
 
-function rest(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, REST_MS))
+function untilNextRefresh(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, REFRESH_MS))
 }
