@@ -99,6 +99,18 @@ test('picked sessions are compared, exported, deleted and brought back', async (
   await expect(links(page)).toHaveText(['Order 0', 'Order 1', 'Order 2'])
 })
 
+test('Undo of deleting every session leaves no blank one behind', async ({ app, page }) => {
+  await importOrders(app, 1)
+  await openTable(app, '2 sessions')
+  await pick(page, 'Order 0').check()
+  await pick(page, 'Untitled').check()
+  await app.button('Delete').click()
+  await expect(links(page)).toHaveText(['Untitled'])
+
+  await app.button('Undo').click()
+  await expect(links(page)).toHaveText(['Order 0', 'Untitled'])
+})
+
 test("the table follows another tab's run, until that tab is closed", async ({
   app,
   agentOn,

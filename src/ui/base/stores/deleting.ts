@@ -3,8 +3,8 @@ import type { SessionRecord } from '../../../worker/api'
 import { showLatestBehindPage } from './navigation'
 import { notify } from './notices'
 import { useScreen } from './screen'
-import { useSession } from './session'
-import { nameOf, newBlankSession, openSession } from './sessions'
+import { showSession, useSession } from './session'
+import { isBlank, nameOf, newBlankSession, openSession } from './sessions'
 import { mayDiscard } from './unsaved'
 import { worker } from './worker'
 
@@ -15,11 +15,12 @@ export async function deleteSessions(records: readonly SessionRecord[]): Promise
   if (!first || (ids.includes(useSession.getState().id) && !isOnPage() && !mayDiscard())) return
 
   const subAgents = await worker.remove(...ids)
-  if ([...ids, ...subAgents].includes(useSession.getState().id)) await showAnother()
+  const wasShown = [...ids, ...subAgents].includes(useSession.getState().id)
+  const standIn = wasShown ? await showAnother() : undefined
 
   const undo = async (): Promise<void> => {
     await worker.restore(...ids)
-    if (!isOnPage()) await openSession(first.id)
+    await showRestored(first.id, standIn)
   }
   const what = records.length > 1 ? count(records.length, 'session') : `“${nameOf(first)}”`
   const along = subAgents.length > 0 ? `, with ${count(subAgents.length, 'sub-agent')}` : ''
@@ -30,10 +31,23 @@ function isOnPage(): boolean {
   return useScreen.getState().page !== undefined
 }
 
-/** A page that has taken the session's place stays, and leads back to the other session. */
-async function showAnother(): Promise<void> {
-  if (isOnPage()) return showLatestBehindPage()
-
+/**
+ * A page that has taken the session's place stays, and leads back to the other session.
+ * If none is left, a blank one is made, and its id is given.
+ */
+async function showAnother(): Promise<string | undefined> {
   const latest = await worker.latest()
-  await (latest ? openSession(latest, 'replace') : newBlankSession('replace'))
+
+  if (isOnPage()) await showLatestBehindPage()
+  else await (latest ? openSession(latest, 'replace') : newBlankSession('replace'))
+  return latest ? undefined : useSession.getState().id
+}
+
+/** The blank session that stood in for the deleted ones goes, unless the user has begun to use it. */
+async function showRestored(id: string, standIn: string | undefined): Promise<void> {
+  const isUnused = standIn === useSession.getState().id && isBlank()
+
+  if (!isOnPage()) await openSession(id, isUnused ? 'replace' : 'push')
+  else if (isUnused) await showSession(id)
+  if (isUnused && useSession.getState().id !== standIn) await worker.remove(standIn)
 }
