@@ -1,5 +1,5 @@
 import { groupBy } from '../lib/group-by'
-import { formatTokens } from '../lib/numbers'
+import { describeTokens, formatTokens } from '../lib/numbers'
 import { head, oneLine } from '../lib/shorten'
 import type { Overview, StepContext } from '../trace/overview'
 import { CONTEXT_PARTS, PART_NAMES } from '../trace/overview/context'
@@ -85,7 +85,7 @@ function contextLines(context: readonly StepContext[]): string[] {
       (part) => `${CONTEXT_PARTS[part].toLowerCase()} ~${formatTokens(Math.round(parts[part]))}`,
     )
     const which = step === largest.step && chosen.size > 1 ? ', the largest' : ''
-    return `Step ${step}${which}: ${isEstimate ? '~' : ''}${formatTokens(tokens)} tokens (${shares.join(', ')})`
+    return `Step ${step}${which}: ${isEstimate ? '~' : ''}${describeTokens(tokens)} (${shares.join(', ')})`
   })
   return compacted.length > 0 ? [...lines, `Compacted before step ${compacted.join(', ')}`] : lines
 }

@@ -21,6 +21,12 @@ export function formatTokens(tokens: number): string {
   return compact.format(tokens).replace('K', 'k')
 }
 
+/** Such as `1 token` or `34k tokens`. */
+export function describeTokens(tokens: number): string {
+  const amount = formatTokens(tokens)
+  return `${amount} ${amount === '1' ? 'token' : 'tokens'}`
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`
   if (ms < 120_000) return `${(ms / 1000).toFixed(1)} s`

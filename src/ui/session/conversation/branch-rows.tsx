@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, SquareArrowOutUpRight } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
-import { count, formatDuration, formatTokens } from '../../../lib/numbers'
+import { count, describeTokens, formatDuration } from '../../../lib/numbers'
 import { countBefore } from '../../../log/log'
 import { totalTokens } from '../../../log/request'
 import type { SessionAt } from '../../../trace/session-at'
@@ -71,7 +71,7 @@ function figuresOf({ trace, at }: SessionAt): string {
 
   return [
     count(countBefore(trace.steps, at), 'step'),
-    tokens && `${formatTokens(tokens)} tokens`,
+    tokens && describeTokens(tokens),
     ms && formatDuration(ms),
   ]
     .filter(Boolean)

@@ -1,6 +1,6 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { count, formatTokens } from '../../../lib/numbers'
+import { count, describeTokens } from '../../../lib/numbers'
 import { type Content, callsOf, textOf } from '../../../log/message'
 import { isFailure } from '../../../trace/failure'
 import { rewording } from '../../../trace/rewording'
@@ -93,7 +93,7 @@ export function ContentView({ label, span }: ContentViewProps): ReactNode {
       <TextBlock
         label={label + state}
         text={text}
-        note={tokens ? `~${formatTokens(Math.ceil(tokens))} tokens` : undefined}
+        note={tokens ? `~${describeTokens(Math.ceil(tokens))}` : undefined}
         empty={calls.length > 0 ? `No text, only ${count(calls.length, 'call')}` : undefined}
         tools={tools}
       />

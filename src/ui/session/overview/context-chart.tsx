@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useState } from 'react'
-import { formatTokens } from '../../../lib/numbers'
+import { describeTokens, formatTokens } from '../../../lib/numbers'
 import { countBefore } from '../../../log/log'
 import type { StepContext } from '../../../trace/overview'
 import { chartOf } from '../../../trace/overview/chart'
@@ -121,6 +121,6 @@ export function ContextChart({ context }: { readonly context: readonly StepConte
 }
 
 function describe({ step, tokens, isEstimate, isCompacted }: StepContext): string {
-  const size = `${isEstimate ? '~' : ''}${formatTokens(tokens)} tokens`
+  const size = `${isEstimate ? '~' : ''}${describeTokens(tokens)}`
   return `Step ${step}: ${size}${isCompacted ? ', after a compaction' : ''}`
 }
