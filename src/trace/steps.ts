@@ -13,6 +13,16 @@ export function stepsSince(trace: Trace, from: number): StepSpan[] {
     .filter((step) => !isOver(step, from))
 }
 
+/**
+ * How many steps there are before the cursor `at`. A last one that ended with no request is left out.
+ * An import ends in such a step, so that it can be run on from there.
+ */
+export function countSteps({ steps }: Trace, at: number): number {
+  const begun = countBefore(steps, at)
+  const last = steps[begun - 1]
+  return last && !last.request && isOver(last, at) ? begun - 1 : begun
+}
+
 /** A step's request, if it had its reply before the cursor `at`. */
 export function answeredRequest({ request }: StepSpan, at = Infinity): RequestSpan | undefined {
   return request && lastOf(request, 'assistant/message', at) ? request : undefined

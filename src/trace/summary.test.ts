@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
 import { failure } from '../agent/tool'
+import { call, result, user } from '../testing/claude-code-log'
+import { jsonl, read } from '../testing/importing'
 import { calls, error, MODEL, rig, tool } from '../testing/rig'
 import { summaryOf } from './summary'
 import { Trace } from './trace'
@@ -50,4 +52,11 @@ test('the outcome tells an error from a limit, a turn under way and no turn', as
   outcomes.push(summaryOf(new Trace(r.cutAfter('request/start'))))
   outcomes.push(await summaryAfter({ main: [error('key')] }), await summaryAfter(looping))
   expect(outcomes.map(({ outcome }) => outcome)).toEqual(['empty', 'open', 'error', 'limit'])
+})
+
+test('a recording that ends on a result has as many steps as requests', async () => {
+  const log = [user('Hi', null), call('a', 'Hi', 'c'), result('b', 'a', 'c')]
+  const { sessions } = await read(jsonl(log))
+
+  expect(summaryOf(new Trace(sessions[0].log)).steps).toBe(1)
 })

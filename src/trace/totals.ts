@@ -1,4 +1,5 @@
 import { isOver } from './span'
+import { countSteps } from './steps'
 import type { Trace } from './trace'
 
 export interface Totals {
@@ -9,15 +10,14 @@ export interface Totals {
   toolMs: number
 }
 
-export function totalsOf({ spans }: Trace, at: number): Totals {
-  const totals = { steps: 0, calls: 0, modelMs: 0, toolMs: 0 }
+export function totalsOf(trace: Trace, at: number): Totals {
+  const totals = { steps: countSteps(trace, at), calls: 0, modelMs: 0, toolMs: 0 }
   let lastCallEnded = 0
 
-  for (const span of spans) {
+  for (const span of trace.spans) {
     if (span.seq >= at) break
     const ended = isOver(span, at) ? (span.ended ?? 0) : span.began
 
-    if (span.kind === 'step') totals.steps++
     if (span.kind === 'request') totals.modelMs += ended - span.began
     if (span.kind !== 'call') continue
 

@@ -5,6 +5,7 @@ import { countBefore } from '../../../log/log'
 import { totalTokens } from '../../../log/request'
 import type { SessionAt } from '../../../trace/session-at'
 import { sumOf } from '../../../trace/spend'
+import { countSteps } from '../../../trace/steps'
 import { hrefOf } from '../../base/stores/route'
 import { summaryOf } from './folds'
 import { setOpen } from './opened'
@@ -70,7 +71,7 @@ function figuresOf({ trace, at }: SessionAt): string {
   const ms = at === Infinity ? trace.elapsed : trace.spans[countBefore(trace.spans, at) - 1]?.began
 
   return [
-    count(countBefore(trace.steps, at), 'step'),
+    count(countSteps(trace, at), 'step'),
     tokens && describeTokens(tokens),
     ms && formatDuration(ms),
   ]
