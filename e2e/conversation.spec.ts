@@ -90,6 +90,21 @@ test.describe('an imported run', () => {
     await expect(app.call('m1.py')).toBeInViewport()
   })
 
+  test('goes to the cursor when that moves, also after the user has scrolled away', async ({
+    app,
+    page,
+  }) => {
+    await branch(app, 'Steps 1 to 200 · 200 Read').click()
+    await app.button('Step back').click()
+    await expect(app.call('split.py')).toBeInViewport()
+
+    await app.call('split.py').hover()
+    await page.mouse.wheel(0, -50_000)
+    await expect(app.call('m1.py')).toBeInViewport()
+    await app.button('Step back').click()
+    await expect(app.call('split.py')).toBeInViewport()
+  })
+
   test('lists the files that it and its sub-agent changed, each with its step', async ({
     app,
     page,

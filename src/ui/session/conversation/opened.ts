@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import type { Span } from '../../../trace/span'
+import { usePlayback } from '../../base/stores/cursor'
 import { useSession } from '../../base/stores/session'
 import type { Opened } from './outline'
 import { rowShowing } from './shown-spans'
@@ -8,11 +9,18 @@ interface OpenedStore {
   readonly opened: Opened
   /** The row to keep in view, by its span or its key. With none, the conversation follows its end. */
   readonly target: { readonly row: Span | string } | undefined
+  /** Counts the times that it was sent to its end, from wherever the user had scrolled to. */
+  readonly endRequests: number
   /** The row that shows the selection, which may be a step or an event with no row of its own. */
   readonly selected: Span | undefined
 }
 
-const CLOSED: OpenedStore = { opened: new Set(), target: undefined, selected: undefined }
+const CLOSED: OpenedStore = {
+  opened: new Set(),
+  target: undefined,
+  endRequests: 0,
+  selected: undefined,
+}
 
 /** What is open in the shown session's conversation. It outlasts a look at another tab. */
 export const useOpened = create(() => CLOSED)
@@ -40,9 +48,12 @@ export function closeAll(): void {
   useOpened.setState({ opened: CLOSED.opened, target: undefined })
 }
 
-/** Lets go of the row that the user last opened or found. A selected row stays in view. */
+/** Goes to the last row, unless one is selected. Playback moves the cursor all the time, so it lets the user scroll away. */
 export function followEnd(): void {
-  if (!useSession.getState().selection) useOpened.setState({ target: undefined })
+  if (useSession.getState().selection) return
+
+  const added = usePlayback.getState().playing ? 0 : 1
+  useOpened.setState(({ endRequests }) => ({ target: undefined, endRequests: endRequests + added }))
 }
 
 useSession.subscribe(({ id, view, selection }, before) => {

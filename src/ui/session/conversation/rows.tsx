@@ -14,7 +14,7 @@ const WHOLE_ROWS = 80
 export function Rows(): ReactNode {
   const view = useView()
   const session = useShownSession()
-  const { opened, target } = useOpened()
+  const { opened, target, endRequests } = useOpened()
 
   const lines = useMemo(() => outlineOf(session, opened), [session, opened])
   const keyOf = useCallback((place: number) => lines[place]?.key ?? place, [lines])
@@ -29,7 +29,7 @@ export function Rows(): ReactNode {
       rowHeight={50}
       overscan={lines.length <= WHOLE_ROWS && isHeld(view) ? WHOLE_ROWS : 2}
       reveal={place < 0 ? undefined : place}
-      revealFor={place < 0 ? undefined : target}
+      revealFor={place < 0 ? endRequests : target}
       keyOf={keyOf}
       className="talks"
     >
