@@ -41,6 +41,15 @@ test('a Claude Code log opens, and runs on from the middle with its recorded res
   )
   await expectAccessible(page)
 
+  await test.step('the banner takes one line until it is opened', async () => {
+    const isCut = () =>
+      page.getByText('Imported from').evaluate((text) => text.scrollWidth > text.clientWidth)
+
+    expect(await isCut()).toBe(true)
+    await app.button('The whole banner').click()
+    expect(await isCut()).toBe(false)
+  })
+
   await app.call('weather').click()
   await app.opening(() => app.button('Fork here').click())
   await app.button('Continue').click()

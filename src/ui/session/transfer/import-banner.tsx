@@ -1,10 +1,10 @@
-import { FileInput } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { ChevronDown, ChevronUp, FileInput } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import { describeImport, importedSlice, lacksConnection } from '../../../debugger/imported'
 import { controls } from '../../../debugger/state'
 import { ConnectionDialog } from '../../base/connections/lazy'
 import { useModelItems } from '../../base/connections/model-menu'
-import { Button } from '../../base/controls/button'
+import { Button, IconButton } from '../../base/controls/button'
 import { MenuButton } from '../../base/controls/menu'
 import { stopBy } from '../../base/stores/cursor'
 import { changeAgent, fork } from '../../base/stores/debugging'
@@ -31,13 +31,13 @@ export function ImportBanner(): ReactNode {
   return (
     <div className="banner past wordy">
       <FileInput aria-hidden />
-      <span>
+      <OneLine>
         {describeImport(source)}
         {source.attach && ' From here it runs in the browser, where your tools do not.'}
         {source.unread && ' Search Events for “Unread” to see what was not read.'}
         {source.lacks.some((what) => SUPPLIED.includes(what)) &&
           ' You can supply a prompt and paste tool definitions in the Agent panel.'}
-      </span>
+      </OneLine>
       {!hasAddress && <Connect />}
       {hasAddress && isCutShort && (
         <Button
@@ -48,6 +48,23 @@ export function ImportBanner(): ReactNode {
         </Button>
       )}
     </div>
+  )
+}
+
+/** A text that takes one line until the user asks for all of it. */
+function OneLine({ children }: { readonly children: ReactNode }): ReactNode {
+  const [isWhole, setWhole] = useState(false)
+
+  return (
+    <>
+      <span className={isWhole ? undefined : 'clip'}>{children}</span>
+      <IconButton
+        icon={isWhole ? ChevronUp : ChevronDown}
+        label="The whole banner"
+        aria-expanded={isWhole}
+        onClick={() => setWhole(!isWhole)}
+      />
+    </>
   )
 }
 
