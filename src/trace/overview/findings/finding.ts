@@ -58,9 +58,10 @@ export function nameCall({ name, span }: CallOutcome): string {
   return `${name} ${head(glance(argumentsOf(span, Infinity)), SUBJECT_CHARS)}`.trim()
 }
 
-/** What an error says. */
+/** What an error says, less its full stop, since the sentence that quotes it has one. */
 export function quote(error: string): string {
-  return `“${head(glanceAtResult(error, true), QUOTE_CHARS)}”`
+  const said = glanceAtResult(error, true).replace(/(?<!\.)\.$/, '')
+  return `“${head(said, QUOTE_CHARS)}”`
 }
 
 export function sumBy<T>(items: readonly T[], amountOf: (item: T) => number): number {
