@@ -15,20 +15,19 @@ interface ToolsProps {
 /** Puts the conversation's buttons at the end of a row of tabs, which may itself hold nothing but tabs. */
 export function WithConversationTools({ isShown, children }: ToolsProps): ReactNode {
   const hasBegun = useSession(({ view }) => view.trace.head.turns > 0)
+  const hasTools = isShown && hasBegun
 
   return (
-    <div className="panel with-tools">
+    <div className="panel with-tools" data-has-tools={hasTools}>
       {children}
-      <div className="panel-header">
-        {isShown && hasBegun && (
-          <>
-            <IconButton icon={ChevronsDownUp} label="Fold everything" onClick={closeAll} />
-            <Button look="quiet" title="Find in the conversation (Ctrl+F)" onClick={openFind}>
-              Find
-            </Button>
-          </>
-        )}
-      </div>
+      {hasTools && (
+        <div className="panel-header">
+          <IconButton icon={ChevronsDownUp} label="Fold everything" onClick={closeAll} />
+          <Button look="quiet" title="Find in the conversation (Ctrl+F)" onClick={openFind}>
+            Find
+          </Button>
+        </div>
+      )}
     </div>
   )
 }
