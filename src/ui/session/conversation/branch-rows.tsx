@@ -1,10 +1,11 @@
 import { ChevronDown, ChevronRight, SquareArrowOutUpRight } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
-import { count, formatDuration, formatTokens } from '../../../lib/numbers'
+import { count, describeTokens, formatDuration } from '../../../lib/numbers'
 import { countBefore } from '../../../log/log'
 import { totalTokens } from '../../../log/request'
 import type { SessionAt } from '../../../trace/session-at'
 import { sumOf } from '../../../trace/spend'
+import { countSteps } from '../../../trace/steps'
 import { hrefOf } from '../../base/stores/route'
 import { summaryOf } from './folds'
 import { setOpen } from './opened'
@@ -70,8 +71,8 @@ function figuresOf({ trace, at }: SessionAt): string {
   const ms = at === Infinity ? trace.elapsed : trace.spans[countBefore(trace.spans, at) - 1]?.began
 
   return [
-    count(countBefore(trace.steps, at), 'step'),
-    tokens && `${formatTokens(tokens)} tokens`,
+    count(countSteps(trace, at), 'step'),
+    tokens && describeTokens(tokens),
     ms && formatDuration(ms),
   ]
     .filter(Boolean)
