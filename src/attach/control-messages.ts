@@ -58,8 +58,16 @@ export const requestSchema = z.discriminatedUnion('method', [
     inputs: z.array(inputSchema),
   }),
   z.object({ method: z.literal('stop') }),
-  /** Runs the command once for an experiment, beside any other run. Its logs come as `growth`. */
-  z.object({ method: z.literal('job'), sessionId, job: commandJobSchema }),
+  /**
+   * Runs the command once for an experiment, beside any other run. Its logs come as `growth`. The
+   * arguments are filled from `values`, or as they were for the session whose recording it takes.
+   */
+  z.object({
+    method: z.literal('job'),
+    sessionId: sessionId.optional(),
+    values: textsSchema.optional(),
+    job: commandJobSchema,
+  }),
   z.object({ method: z.literal('cancel'), requestId: z.int() }),
 ])
 

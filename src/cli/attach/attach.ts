@@ -88,7 +88,10 @@ async function begin(
   print(process.stderr, `Stepwell is at ${control.url}`)
   watchHolds(attachment, control)
 
-  if (waitsForPage) return say(`Fill in {{${unfilled.join('}}, {{')}}} in the page to start.`)
+  if (waitsForPage)
+    return say(
+      `Fill in {{${unfilled.join('}}, {{')}}} in the page to start, or choose Open in workbench there to run many cases.`,
+    )
   await attachment.start(options)
 
   if (rerun && 'step' in rerun.from && rerun.from.step > 1) {

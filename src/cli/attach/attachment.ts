@@ -1,4 +1,5 @@
 import type { CommandJob, JobEnding, JobWatch } from '../../attach/command-job'
+import { assertFillable, whyAnOption } from '../../attach/fillable'
 import type { ModelCall } from '../../attach/model-call'
 import { AttachedRun, type RunOptions } from '../../attach/run'
 import type { AttachedSession } from '../../attach/session'
@@ -6,7 +7,7 @@ import type { Environment } from '../../sandbox/environment'
 import { type Ending, fillCommand, namesIn } from './command'
 import { CommandRun } from './command-run'
 import { ModelProxy, type ProxyOptions } from './proxy'
-import { type JobSetting, runJob } from './run-job'
+import { runJob } from './run-job'
 import type { Family } from './upstreams'
 
 type Values = Readonly<Record<string, string>>
@@ -93,6 +94,9 @@ export class Attachment {
   async start({ values: given, ...options }: StartOptions = {}): Promise<RunEntry> {
     const values = { ...this.#values, ...given }
     const command = this.command && fillCommand(this.command, values)
+    const refusal = this.#whyRefused(values)
+    if (refusal) throw new Error(refusal)
+
     const pause = options.pause || (this.#runs.length === 0 && this.options.pause)
     const run = this.#newRun({ ...options, pause }, command)
 
@@ -104,17 +108,39 @@ export class Attachment {
   }
 
   /** Runs the command for an experiment. That stops no other run, and is not among `runs`. */
-  runAside(
+  async runAside(
     job: CommandJob,
     watch: JobWatch,
-    values: Values,
-    recording: JobSetting['recording'],
+    given: Values,
+    recorded?: RunEntry & { readonly session: AttachedSession },
   ): Promise<JobEnding> {
     const { upstreams, environment } = this.options
     if (!this.command) throw new Error('This stepwell attach has no command to start.')
 
+    const values = { ...recorded?.values, ...given }
     const command = fillCommand(this.command, values)
-    return runJob(job, watch, { command, upstreams, environment, recording })
+    const recording = recorded && {
+      sessions: recorded.run.sessions,
+      sessionId: recorded.session.info.id,
+    }
+
+    // One such case is no reason to stop the others.
+    const failure = this.#whyRefused(values)
+    return failure
+      ? { failure, ms: 0 }
+      : runJob(job, watch, { command, upstreams, environment, recording })
+  }
+
+  /** Throws for a name that the command lacks. Only a value that was typed at the terminal may be an option. */
+  #whyRefused(values: Values): string | undefined {
+    const { command = [], values: typed = {} } = this.options
+    const checked = Object.entries(values).map(([name, value]) => [
+      name,
+      value === typed[name] ? value.replace(/^-/, ' ') : value,
+    ])
+
+    assertFillable(command, values)
+    return whyAnOption(command, Object.fromEntries(checked))
   }
 
   /** Ends the command and its children, and resolves once its run has ended. */

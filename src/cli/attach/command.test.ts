@@ -59,8 +59,8 @@ test('a command with a name to fill waits for the page', async () => {
 test.each([
   [['--var', 'a=node'], ['{{a}}'], "not the program's name"],
   [['--var', 'a=1'], ['sh', '-c', 'echo {{a}}'], 'as code'],
-  [['--var', 'b=1'], ['node', '{{a}}'], 'the command has no {{b}}'],
-  [['--var', 'a'], ['node', '{{a}}'], '--var takes a name and a value'],
+  [['--var', 'b=1'], ['agent', '{{a}}'], 'the command has no {{b}}'],
+  [['--var', 'a'], ['agent', '{{a}}'], '--var takes a name and a value'],
   [[], ['no-such-program'], 'There is no program "no-such-program".'],
   [[], ['node agent.js'], 'No shell reads it'],
   [['--upstream', 'localhost:1'], ['node'], '--upstream must be a URL'],

@@ -15,7 +15,7 @@ import type { Upstreams } from './upstreams'
 /** How much of the end of a command's standard error is shown. */
 const SHOWN = { lines: 12, chars: 1500 }
 
-export interface JobSetting {
+interface JobSetting {
   /** With its arguments filled in. */
   readonly command: readonly string[]
   readonly upstreams: Upstreams

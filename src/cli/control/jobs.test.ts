@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { attach, script } from '../../testing/attach'
 import { model } from '../../testing/cli'
 import { barePage } from '../../testing/control'
+import { say } from '../../testing/server'
 import { deferred } from '../../testing/wire'
 import { sendSignal } from '../attach/process-tree'
 
@@ -34,4 +35,38 @@ test.each([
 
   await end({ page, child })
   await expect.poll(() => sendSignal(id, 0), { timeout: 30_000 }).toBe(false)
+})
+
+/** Tells the model its arguments. */
+const TELLING = `fetch(process.env.OPENAI_BASE_URL + '/chat/completions', {
+  method: 'POST',
+  body: JSON.stringify({ model: 'm', messages: [{ role: 'user', content: JSON.stringify(process.argv.slice(1)) }] }),
+}).then((response) => response.text())`
+
+test('a page fills the names that were typed at the terminal, and nothing else', async () => {
+  const heard = []
+  const provider = await model((response, { messages }) => {
+    heard.push(JSON.parse(messages[0].content))
+    say(response, 'Done')
+  })
+  const { said } = attach(['--upstream', provider.baseUrl], script(TELLING, '{{question}}'))
+  const [, origin, address] = await said(/(http:\/\/localhost:\d+)\/#attach=(\S+)/)
+  const page = await barePage({ origin, address })
+
+  const job = { overlay: { replace: [] }, timeoutMs: 600_000 }
+  const ask = (values, more) => page.ask({ method: 'job', values, job, ...more })
+  const start = (values) => page.ask({ method: 'start', values, pause: false })
+
+  expect((await ask({ question: 'Why?', tone: 'dry' })).message).toBe(
+    'The command has no {{tone}}.',
+  )
+  expect((await start({ question: 'Why?', tone: 'dry' })).message).toContain('no {{tone}}')
+  expect((await ask({})).message).toContain('{{question}}, which has no value')
+  expect((await ask({ question: '--version' })).value.failure).toContain('for an option')
+  expect((await start({ question: '--version' })).message).toContain('for an option')
+  expect(heard).toEqual([])
+
+  const question = 'Is "A 7" $HOME; or {{question}}?'
+  await ask({ question }, { command: ['other'] })
+  await expect.poll(() => heard, { timeout: 30_000 }).toEqual([[question]])
 })

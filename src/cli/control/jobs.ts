@@ -17,8 +17,10 @@ export class Jobs {
     private readonly send: (message: ProcessMessage) => void,
   ) {}
 
-  async run(id: number, { sessionId, job }: RequestOf<'job'>): Promise<JobEnding> {
-    const { run, values } = findSession(this.attachment, sessionId)
+  async run(id: number, { sessionId, values = {}, job }: RequestOf<'job'>): Promise<JobEnding> {
+    const recorded = sessionId === undefined ? undefined : findSession(this.attachment, sessionId)
+    if (job.stop && !recorded) throw new Error('A run from a stop needs its session.')
+
     const stopping = new AbortController()
     const sent = new Map<LogFile, number>()
 
@@ -36,7 +38,7 @@ export class Jobs {
     }
 
     const watch = { signal: stopping.signal, onGrowth }
-    const over = this.attachment.runAside(job, watch, values, { sessions: run.sessions, sessionId })
+    const over = this.attachment.runAside(job, watch, values, recorded)
     this.#running.set(id, { stopping, over })
 
     return over.finally(() => {
