@@ -10,6 +10,9 @@ function model(response, { messages }) {
   const order = /Where is (.*)\?/.exec(last.content)?.[1]
   const call = { name: 'find', arguments: JSON.stringify({ order }) }
 
+  if (order === 'endless')
+    return stream(response).write(event({ choices: [{ index: 0, delta: { content: 'Looking' } }] }))
+
   const reply = order
     ? { tool_calls: [{ index: 0, id: 'call_1', type: 'function', function: call }] }
     : { content: ANSWERS[last.content] ?? `Heard: ${last.content}` }

@@ -6,6 +6,9 @@ const messages = [{ role: 'system', content: 'Give prices in euros.' }]
 const find = { name: 'find', description: 'Finds an order.', parameters: { type: 'object' } }
 const tools = [{ type: 'function', function: find }]
 
+if (process.argv[2].startsWith('W-'))
+  messages[0].content += ` They ask about ${process.argv[2]}.\nIt is ${new Date().toISOString()}`
+
 async function answer(question) {
   messages.push({ role: 'user', content: question })
 

@@ -1,17 +1,14 @@
+import type { Replacement } from '../formats/experiment-file'
 import { sameJson } from '../lib/json'
 import type { EventData } from '../log/events'
 import type { Header, Model, ToolSchema } from '../log/request'
 import { likeness, rebaseText } from './rebase-text'
+import { type Replaceable, withReplacements } from './replace'
 
 /** How alike a text must be to the one that was edited, for the same agent and for any other. */
-const LIKENESS = { sameAgent: 0.5, otherAgent: 0.9 }
+export const LIKENESS = { sameAgent: 0.5, otherAgent: 0.9 }
 
 export type HeaderEdit = EventData['attach/edit']
-
-export interface Replacement {
-  readonly find: string
-  readonly with: string
-}
 
 /** What an experiment's variant changes in every request. */
 export interface OverlayOptions {
@@ -63,20 +60,17 @@ export class Overlay {
     const { model } = this.options
 
     return {
-      system: this.#replaced(system),
-      tools: tools.map((tool) => ({ ...tool, description: this.#replaced(tool.description) })),
+      system: this.#replaced({ text: system }),
+      tools: tools.map((tool) => ({
+        ...tool,
+        description: this.#replaced({ text: tool.description, tool: tool.name }),
+      })),
       config: { ...config, ...model, params: { ...config.params, ...model?.params } },
     }
   }
 
-  #replaced(original: string): string {
-    let text = original
-
-    for (const replacement of this.options.replace ?? []) {
-      if (text.includes(replacement.find)) this.#matched.add(replacement)
-      text = text.replaceAll(replacement.find, () => replacement.with)
-    }
-    return text
+  #replaced(target: Replaceable): string {
+    return withReplacements(target, this.options.replace ?? [], (one) => this.#matched.add(one))
   }
 }
 

@@ -28,6 +28,8 @@ export interface CaseShape {
   readonly message: string | undefined
   /** A command and a run from a stop take no history, turns or simulated user. */
   readonly takesConversations: boolean
+  /** Its values are a command's arguments, which need not be messages. */
+  readonly fillsCommand: boolean
 }
 
 export function shapeOf(experiment: Experiment): CaseShape {
@@ -41,6 +43,7 @@ export function shapeOf(experiment: Experiment): CaseShape {
     alwaysWanted: wantedOrSent({ ...experiment, prompt: '' }),
     message: ONE_NAME.exec(prompt)?.[1]?.trim() ?? only,
     takesConversations: !command && !start,
+    fillsCommand: command !== undefined,
   }
 }
 

@@ -9,7 +9,7 @@ import type { Cell, Grid } from './grid'
 import { Meter } from './meter'
 import { awaitTurn, type Shared } from './unattended'
 
-/** Starts the user's command, with `values` in its arguments. Only the command line can. */
+/** Starts the user's command, with `values` in its arguments. Only `stepwell eval` and `stepwell attach` can. */
 export type RunCommand = (
   job: CommandJob,
   watch: JobWatch,

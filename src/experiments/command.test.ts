@@ -45,5 +45,6 @@ test('a result is kept only while the command, its values and its replacements s
   ]
 
   expect(new Set(changes.map(keyOf)).size).toBe(changes.length)
+  expect(keyOf({ recorded: [{ text: 'Use euros.' }] })).toBe(keyOf({}))
   expect(keyOf({ timeoutMs: 5, cases: [{ question: 'Where?', note: 'x' }] })).toBe(keyOf({}))
 })

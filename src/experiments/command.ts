@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { asTemplate } from '../agent/prompt'
 import type { CommandJob } from '../attach/command-job'
+import type { AttachmentSummary } from '../attach/control-messages'
 import { whyNotFillable } from '../attach/fillable'
 import { attachOf } from '../debugger/imported'
 import { type Experiment, modelChangeSchema, type Variant } from '../formats/experiment-file'
@@ -87,7 +88,21 @@ export function commandOf(log: Log): string[] | undefined {
   return attachOf(log)?.command?.map(asTemplate)
 }
 
-/** The attached session whose process can run an experiment, since its command is the one that was typed there. */
-export function sessionToRerun({ command, start, startSession }: Experiment): string | undefined {
-  return command && start && sameJson(command, commandOf(start.log)) ? startSession : undefined
+/** Whether that `stepwell attach` can run an experiment: its command was typed there, and any stop is in a run of it. */
+export function isRunBy(
+  { command, start, startSession }: Experiment,
+  attached: AttachmentSummary | undefined,
+): boolean {
+  if (!command || !attached?.command) return false
+  if (!start) return sameJson(command, attached.command)
+
+  const sessions = attached.runs.flatMap((run) => run.sessions)
+  const hasSession = sessions.some(({ info }) => info.id === startSession)
+  return hasSession && sameJson(command, commandOf(start.log))
+}
+
+/** The command with a `{{name}}` for its input, as an example of how to attach it. */
+export function withPlaceholder(command: readonly string[]): string[] {
+  const isInput = command.length > 1 && /\s/.test(command.at(-1) ?? '')
+  return [...(isInput ? command.slice(0, -1) : command), '{{question}}']
 }

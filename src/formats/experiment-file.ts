@@ -17,6 +17,21 @@ const VERSION = 1
 export const replacementSchema = z.strictObject({
   find: z.string().min(1, 'Give the text to find'),
   with: z.string(),
+  /** Without it, every system prompt and tool description is searched. */
+  in: z
+    .string()
+    .regex(/^(system|tool:.*)$/s, 'Write "system", or "tool:" and the name of a tool')
+    .optional(),
+  /** In `find`, `{{1}}`, `{{2}}` and so on stand for any text, which they give back in `with`. */
+  wildcards: z.boolean().optional(),
+})
+
+/** A system prompt as a command sent it, or the description of `tool`. */
+const recordedTextSchema = z.strictObject({
+  tool: z.string().optional(),
+  text: z.string(),
+  /** Where it differs from run to run, as from and to, in order. */
+  varies: z.array(z.tuple([z.int().nonnegative(), z.int().nonnegative()])).optional(),
 })
 
 /** All of `agent.model` that can apply to a command. */
@@ -73,6 +88,8 @@ export const experimentSchema = z.strictObject({
     .optional(),
   /** How long one run of the command may take. */
   timeoutMs: z.int32().positive().optional(),
+  /** What the editor shows of a command. No run depends on it. */
+  recorded: z.array(recordedTextSchema).optional(),
   /** As written, with no default filled in, so that a variant can be laid over it. */
   agent: jsonObjectSchema.default({}),
   variants: namedListSchema(variantSchema),
@@ -105,6 +122,8 @@ export const experimentSchema = z.strictObject({
 
 export type Experiment = z.infer<typeof experimentSchema>
 export type Variant = z.infer<typeof variantSchema>
+export type Replacement = z.infer<typeof replacementSchema>
+export type RecordedText = z.infer<typeof recordedTextSchema>
 export type Version = z.infer<typeof versionSchema>
 
 /** Tells an experiment from an agent, by the keys that only it has. */

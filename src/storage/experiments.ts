@@ -64,10 +64,10 @@ function fieldsOf({ file }: SavedExperiment): Record<string, unknown> {
   return jsonObjectSchema.safeParse(tryJson(file)).data ?? { file }
 }
 
-/** Equal for two experiments that run and grade alike, whatever their pace, their cap and the versions that no column names. */
+/** Equal for two experiments that run and grade alike, whatever their pace, their cap, their recorded prompts and the versions that no column names. */
 export function identityOf(given: SavedExperiment): string {
   const { saved } = separateStart(given)
-  const { concurrency, cap, versions, ...fields } = fieldsOf(saved)
+  const { concurrency, cap, recorded, versions, ...fields } = fieldsOf(saved)
   const { data: versioned } = experimentSchema.safeParse({ variants: fields.variants, versions })
   const named = versioned && withNamedVersions(versioned).versions
 

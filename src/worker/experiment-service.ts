@@ -1,8 +1,10 @@
 import { type ProxyMarked, proxy } from 'comlink'
 import { liveQuery } from 'dexie'
+import type { RunSummary } from '../attach/control-messages'
 import type { Edit } from '../debugger/edits'
-import { sessionToRerun, stopOf } from '../experiments/command'
+import { stopOf } from '../experiments/command'
 import type { RunCommand } from '../experiments/command-cell'
+import { experimentForCommand } from '../experiments/command-workbench'
 import { agentOn, lacksServer } from '../experiments/connect'
 import { writeCsv } from '../experiments/exports'
 import { experimentFromAttached, experimentFromStop } from '../experiments/from-session'
@@ -11,7 +13,7 @@ import { type Cell, type Grid, layOutGrid, runnablePart } from '../experiments/g
 import { withChosenFiles } from '../experiments/named-files'
 import { isDone, isUnrun, summarise } from '../experiments/report'
 import type { RunQueue } from '../experiments/run-queue'
-import type { Experiment } from '../formats/experiment-file'
+import type { Experiment, RecordedText } from '../formats/experiment-file'
 import { dialogueOf } from '../formats/export/dialogue'
 import type { Result } from '../formats/result'
 import type { SentStart } from '../formats/start'
@@ -35,6 +37,7 @@ import { DatabaseResultStore } from '../storage/results'
 import { writeResults } from '../storage/results-transfer'
 import { attachmentOf } from '../storage/sessions'
 import type { AttachService } from './attach/attach-service'
+import { promptsOfRuns, readRun } from './command-runs'
 import { followExperiment } from './follow-experiment'
 import type { GrantedEnvironment } from './granted-environment'
 import { type ExperimentWatcher, LiveExperiment } from './live-experiment'
@@ -149,6 +152,11 @@ export class ExperimentService {
     return changes.cases.length
   }
 
+  /** A workbench for an attached command, with the prompts and values of one of its runs. */
+  async addForCommand(command: readonly string[], run?: RunSummary): Promise<string> {
+    return this.add(experimentForCommand(command, await readRun(this.db, run)))
+  }
+
   duplicate(id: string, name: string): Promise<string> {
     return this.#copy(id, { name })
   }
@@ -239,13 +247,15 @@ export class ExperimentService {
     return this.#ownership.borrow(id, ELSEWHERE, (live) => live.overrule(key, verdict))
   }
 
-  /** A file's command never runs from here. Only a process that is attached starts the one that was typed there. */
+  /** The page starts no program. Only a process that is attached does, and only the command that was typed there. */
   async #runnerOf(experiment: Experiment): Promise<RunCommand | undefined> {
-    const session = sessionToRerun(experiment)
-    const address = session && (await attachmentOf(this.db, session))
-    return session && address
-      ? (await this.attachService()).commandRunner(address, session)
-      : undefined
+    return experiment.command && (await this.attachService()).commandRunner(experiment)
+  }
+
+  /** The prompts that its command sent, in a few of its runs. */
+  async promptsOfRuns(id: string): Promise<RecordedText[][]> {
+    const { grid, store } = await this.#open(id)
+    return promptsOfRuns(grid, store)
   }
 
   async cancel(id: string): Promise<void> {

@@ -8,7 +8,7 @@ import { Facts } from '../base/controls/facts'
 import { Check, TextField } from '../base/controls/fields'
 import { Form } from '../base/controls/form'
 import { TextBlock } from '../base/controls/text-block'
-import { startRun, stopRun } from '../base/stores/attach'
+import { openCommandWorkbench, startRun, stopRun } from '../base/stores/attach'
 import { attempt } from '../base/stores/notices'
 import { RunList } from './run-list'
 
@@ -26,6 +26,14 @@ export function AttachmentCard({ link }: { readonly link: LinkState }): ReactNod
       <div className="row">
         <h2 className={command ? 'grow mono' : 'grow'}>{title}</h2>
         <span className="muted">{isGone ? 'Exited' : 'Connected'}</span>
+        {command && !isGone && (
+          <Button
+            title="Edit its prompt, and run it on many cases"
+            onClick={() => attempt(openCommandWorkbench(link))}
+          >
+            Open in workbench
+          </Button>
+        )}
       </div>
 
       {!isGone && (

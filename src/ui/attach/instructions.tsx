@@ -42,7 +42,8 @@ export function Instructions({ isConnected }: { readonly isConnected: boolean })
           <code>--upstream URL</code> names the provider, if your environment does not.
         </li>
         <li>
-          An argument such as <code>{'{{question}}'}</code> is filled in here, for each run.
+          An argument such as <code>{'{{question}}'}</code> is filled in here for each run, or from
+          each case in the workbench.
         </li>
         <li>With no command, it prints the variables to start your agent with.</li>
       </ul>

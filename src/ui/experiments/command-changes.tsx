@@ -1,11 +1,9 @@
 import { Plus, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Variant } from '../../formats/experiment-file'
+import type { Replacement } from '../../formats/experiment-file'
 import { Button, IconButton } from '../base/controls/button'
 import { EditorField } from '../base/controls/fields'
 import { useLiveText } from './live-field'
-
-type Replacement = NonNullable<Variant['replace']>[number]
 
 interface ReplacementsProps {
   readonly list: readonly Replacement[]
@@ -54,6 +52,10 @@ function ReplacementFields({ value, onChange }: FieldsProps): ReactNode {
     <>
       <EditorField label="Find" {...find} />
       {problem}
+      {value.in && <small className="muted">Only in {value.in}.</small>}
+      {value.wildcards && (
+        <small className="muted">{'{{1}}'} and the like stand for any text.</small>
+      )}
       <EditorField
         label="Replace with"
         value={value.with}

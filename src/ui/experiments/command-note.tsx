@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react'
+import { variablesIn } from '../../agent/prompt'
 import { attachOf } from '../../debugger/imported'
-import { sessionToRerun } from '../../experiments/command'
+import { isRunBy, withPlaceholder } from '../../experiments/command'
 import type { Experiment } from '../../formats/experiment-file'
 import { commandLine } from '../../lib/command-line'
 import { Button } from '../base/controls/button'
-import { liveSessions, useAttachments } from '../base/stores/attachments'
+import { useAttachments } from '../base/stores/attachments'
 import { experimentService, openExperiment } from '../base/stores/experiments'
 import { attempt } from '../base/stores/notices'
 import { inOrder } from '../base/stores/session'
@@ -12,14 +13,18 @@ import type { Editing } from './use-experiment'
 
 /** Whether a `stepwell attach` is there that can run the experiment's command. */
 export function useCanRunCommand(experiment: Experiment): boolean {
-  const id = sessionToRerun(experiment)
+  return useAttachments(({ links }) =>
+    links.some(({ summary, isGone }) => !isGone && isRunBy(experiment, summary)),
+  )
+}
 
-  return useAttachments(({ links }) => liveSessions(links).some(({ info }) => info.id === id))
+function attaching(command: readonly string[]): string {
+  return commandLine(['stepwell', 'attach', '--', ...command])
 }
 
 /** Says what runs the user's own agent, or that nothing does. */
 export function CommandNote({ id, experiment }: Editing): ReactNode {
-  const { command, start, startSession } = experiment
+  const { command, start } = experiment
   const canRun = useCanRunCommand(experiment)
 
   const copyForBrowser = async (): Promise<void> =>
@@ -37,18 +42,7 @@ export function CommandNote({ id, experiment }: Editing): ReactNode {
   return (
     <div className="row model-line">
       <p className="grow command-note">
-        <code>{commandLine(command)}</code>{' '}
-        {canRun ? (
-          'is started by stepwell attach for each run. Your real tools run each time.'
-        ) : (
-          <>
-            runs under <code>stepwell eval</code>
-            {startSession
-              ? ', since its stepwell attach is not connected'
-              : ', and never from this page'}
-            . Export the experiment file, run it with <code>--out</code>, and import the results.
-          </>
-        )}
+        {canRun ? <Connected {...{ command, start }} /> : <Unconnected {...{ command, start }} />}
       </p>
       {!canRun && start && (
         <Button title="In a copy, as from an import" onClick={() => attempt(copyForBrowser())}>
@@ -56,5 +50,43 @@ export function CommandNote({ id, experiment }: Editing): ReactNode {
         </Button>
       )}
     </div>
+  )
+}
+
+interface NoteProps extends Pick<Experiment, 'start'> {
+  readonly command: readonly string[]
+}
+
+function Connected({ command, start }: NoteProps): ReactNode {
+  const takesValues = command.flatMap(variablesIn).length > 0
+
+  return (
+    <>
+      <code>{commandLine(command)}</code> is started by stepwell attach for each run. Your real
+      tools run each time.
+      {!start && !takesValues && (
+        <>
+          {' '}
+          It runs only as you typed it. For cases to fill an argument, attach it with a name in that
+          place, such as <code>{attaching(withPlaceholder(command))}</code>.
+        </>
+      )}
+    </>
+  )
+}
+
+function Unconnected({ command, start }: NoteProps): ReactNode {
+  return start ? (
+    <>
+      <code>{commandLine(command)}</code> runs under <code>stepwell eval</code>, since its stepwell
+      attach is not connected. Export the experiment file, run it with <code>--out</code>, and
+      import the results.
+    </>
+  ) : (
+    <>
+      This page starts no program by itself. If you trust this command, type{' '}
+      <code>{attaching(command)}</code> and open the URL that it prints. Or run the experiment file
+      with <code>stepwell eval</code>.
+    </>
   )
 }

@@ -1,7 +1,10 @@
 import * as z from 'zod'
 import type { RequestOf } from '../../attach/control-messages'
 import type { Change } from '../../debugger/attached'
+import { isRunBy } from '../../experiments/command'
 import type { RunCommand } from '../../experiments/command-cell'
+import { placeholdersOf } from '../../experiments/variables'
+import type { Experiment } from '../../formats/experiment-file'
 import type { Database } from '../../storage/database'
 import { readLog } from '../../storage/read-log'
 import { changesIn } from '../../trace/attached-changes'
@@ -48,9 +51,21 @@ export class AttachService {
     return new RemoteSession(this.db, this.#linkTo(address).connection, id)
   }
 
-  /** The way to run a session's command again for an experiment. */
-  commandRunner(address: string, sessionId: string): RunCommand {
-    return (job, watch) => runRemoteJob(this.#linkTo(address).connection, { sessionId, job }, watch)
+  /** The way to run an experiment's command, if a process is there at which it was typed. The latest is taken. */
+  commandRunner(experiment: Experiment): RunCommand | undefined {
+    const link = [...this.#links.values()].findLast(
+      ({ state }) => !state.isGone && isRunBy(experiment, state.summary),
+    )
+    if (!link) return undefined
+
+    const { command, start, startSession } = experiment
+    const names = placeholdersOf(command)
+
+    return (job, watch, variables) => {
+      const values = Object.entries(variables).filter(([name]) => names.includes(name))
+      const filling = start ? { sessionId: startSession } : { values: Object.fromEntries(values) }
+      return runRemoteJob(link.connection, { ...filling, job }, watch)
+    }
   }
 
   #linkTo(address: string): Link {

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink'
 import { controlUrl } from '../../../attach/control-address'
-import type { RequestOf } from '../../../attach/control-messages'
+import type { RequestOf, RunSummary } from '../../../attach/control-messages'
 import type { Change } from '../../../debugger/attached'
 import { commandLine } from '../../../lib/command-line'
 import type { LinkState } from '../../../worker/api'
@@ -13,6 +13,7 @@ import {
   savedAddresses,
   useAttachments,
 } from './attachments'
+import { experimentService, openExperiment } from './experiments'
 import { enable, isEnabled } from './grants'
 import { notify } from './notices'
 import { inOrder, useSession } from './session'
@@ -48,6 +49,18 @@ export async function openAddress(address: string): Promise<void> {
 
 export async function startRun(address: string, options: RequestOf<'start'>): Promise<void> {
   followRun(address, await (await service).start(address, options))
+}
+
+/** Opens a workbench for a process's command, with the prompts and values of `run`, or else of its last. */
+export async function openCommandWorkbench(
+  { summary }: LinkState,
+  run?: RunSummary,
+): Promise<void> {
+  const { command, runs = [] } = summary ?? {}
+  if (!command) throw new Error('This stepwell attach has no command to start.')
+
+  const taken = run ?? runs.findLast(({ sessions }) => sessions.length > 0) ?? runs.at(-1)
+  openExperiment(await (await inOrder(experimentService)).addForCommand(command, taken))
 }
 
 export async function stopRun(address: string): Promise<void> {

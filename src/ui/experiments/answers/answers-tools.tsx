@@ -64,7 +64,7 @@ export function AddColumn({ experiment }: Editing): ReactNode {
   return (
     <MenuButton
       key={presses}
-      items={[...models, ...others, ...versions, connect]}
+      items={[...models, ...others, ...versions, ...(experiment.command ? [] : [connect])]}
       look="quiet"
       className="add-column"
       icon={Plus}

@@ -5,6 +5,7 @@ import { demoModel } from '../../../providers/apis'
 import { onConnection } from '../../../providers/model'
 import { useChoiceItems } from '../../base/connections/model-menu'
 import type { MenuItem } from '../../base/controls/menu'
+import { modelByName } from '../command-model'
 
 /** A menu item for each model that could take the place of a column's. Those in use are among them, connected or not. */
 export function useColumnModels(
@@ -18,7 +19,8 @@ export function useColumnModels(
     (one) => modelOfColumn(experiment, one) ?? [],
   )
   const items = useChoiceItems((choice) => choose(onConnection(current, choice)), inUse)
+  const unconnected = own &&
+    !own.baseUrl && { label: nameOfModel(experiment), run: () => choose(own) }
 
-  if (!own || own.baseUrl) return items
-  return [...items, { label: nameOfModel(experiment), run: () => choose(own) }]
+  return [...items, unconnected || [], experiment.command ? modelByName(choose) : []].flat()
 }

@@ -140,7 +140,12 @@ function CaseFields({ editing, row, written, long }: FieldsProps): ReactNode {
       ))}
       {lines.length + history.length === 0 && (
         <p className="muted case-note">
-          {experiment.prompt || (experiment.start ? 'From the stop' : 'No message')}
+          {experiment.prompt ||
+            (experiment.start
+              ? 'From the stop'
+              : experiment.command
+                ? 'The command as it is'
+                : 'No message')}
         </p>
       )}
       <CaseNotes {...{ row, long, hidden }} />

@@ -30,7 +30,8 @@ export function linesOf(
   const shown = names.slice(0, Math.max(needed, MOST_FIELDS))
 
   const values = shown.map((name): Line => {
-    const isMessage = !turns && !user && isSameName(name, shape.message ?? '')
+    const isMessage =
+      !turns && !user && !shape.fillsCommand && isSameName(name, shape.message ?? '')
     const placeholder = history.length > 0 ? 'Optional: a next message' : 'Type a message'
 
     return {

@@ -1,18 +1,17 @@
 import './setup.css'
 import { type ReactNode, useState } from 'react'
-import { withVariant } from '../../../experiments/column-settings'
 import { type Tab, Tabbed } from '../../base/controls/panel'
 import { Problem } from '../../base/controls/problem'
-import { Replacements } from '../command-changes'
 import type { Editing } from '../use-experiment'
 import { AssertionsTab } from './assertions-tab'
-import { FormPane } from './form-pane'
+import { CommandPromptTab, CommandToolsTab } from './command-tabs'
 import { CommandModelTab, ModelTab } from './model-tab'
 import { MoreTab } from './more-tab'
 import { type AgentTabProps, PromptTab } from './prompt-tab'
 import { ToolsTab } from './tools-tab'
 import { useComparison } from './use-comparison'
 import { useEdited } from './use-edited'
+import { useRecordedPrompts } from './use-recorded-prompts'
 
 type TabName = 'Prompt' | 'Tools' | 'Model' | 'Assertions' | 'More'
 
@@ -32,6 +31,7 @@ export function Setup(editing: Editing): ReactNode {
   const comparison = useComparison(edited)
   const { experiment, agent } = edited
   const { command, start, repeats, assert } = experiment
+  useRecordedPrompts(editing)
 
   // Many runs from a stop, as Test 20 times sets up, lack only their assertions.
   const lacksAssertions = start && repeats > 1 && assert.length === 0
@@ -54,14 +54,11 @@ export function Setup(editing: Editing): ReactNode {
     ['Model', withAgent(ModelTab)],
   ]
   const commandTabs: Tab<TabName>[] = [
+    ['Prompt', <CommandPromptTab key="Prompt" {...{ edited, comparison }} />],
     [
-      'Prompt',
-      <FormPane key="Prompt" edited={edited}>
-        <Replacements
-          list={edited.variant.replace ?? []}
-          onChange={(replace) => edited.edit((column) => withVariant(column, { replace }))}
-        />
-      </FormPane>,
+      'Tools',
+      <CommandToolsTab key="Tools" {...{ edited, comparison }} />,
+      countOf(experiment.recorded?.filter(({ tool }) => tool !== undefined).length ?? 0),
     ],
     ['Model', <CommandModelTab key="Model" edited={edited} />],
   ]

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ReactNode } from 'react'
 import { agentOf, withSettings } from '../../../experiments/column-settings'
 import { variantsOf } from '../../../experiments/versions'
 import type { AgentFile } from '../../../formats/agent-file'
@@ -17,10 +17,8 @@ import { MockList } from './mock-list'
 import type { AgentTabProps } from './prompt-tab'
 import { ScopeLine } from './scope-line'
 import { changesTo, type Edited, idOfSetting } from './use-edited'
+import { useReadyEditors } from './use-ready-editors'
 import { VersionBar } from './version-bar'
-
-/** Editors are made so many at a time, so that a long list does not hold up the page. */
-const EDITORS_AT_ONCE = 3
 
 function ownerFor({ id, edit }: Edited, agent: AgentFile): ToolOwner {
   const change = async (changes: Partial<AgentFile>): Promise<void> =>
@@ -70,14 +68,7 @@ export function ToolsTab({ edited, comparison, agent }: AgentTabProps): ReactNod
   const { tools } = agent
   const earlier = comparison.earlier?.agent.tools
   const id = idOfSetting(edited, 'tools')
-  const [ready, setReady] = useState(EDITORS_AT_ONCE)
-
-  useEffect(() => {
-    if (ready >= tools.length) return
-
-    const timer = setTimeout(() => setReady(ready + EDITORS_AT_ONCE))
-    return () => clearTimeout(timer)
-  }, [ready, tools.length])
+  const ready = useReadyEditors(tools.length)
 
   const describe = (tool: ToolEntry, description: string): void => {
     const changed = tools.map((other) => (other === tool ? { ...tool, description } : other))

@@ -40,7 +40,8 @@ export function useComparison({ experiment, variant, place }: Edited): Compariso
   const isEdited = current === undefined && version !== undefined
 
   const asOpened = useMemo(() => earlierOf(opened, variantsOf(opened)[place]), [opened, place])
-  const beforeAnyVersion = version === undefined && asOpened?.agent.system ? 'opened' : 'nothing'
+  const hadPrompt = asOpened?.agent.system || experiment.recorded
+  const beforeAnyVersion = version === undefined && hadPrompt ? 'opened' : 'nothing'
   const since =
     chosen ?? baselineIfOther(experiment, variant) ?? (isEdited ? version : beforeAnyVersion)
 
