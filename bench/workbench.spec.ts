@@ -55,13 +55,14 @@ test('typing and scrolling in a large workbench, during a run', async ({ app, pa
   await expect(statusOf(page)).toContainText('5,000 runs')
 
   // With pauses, so that the text is saved on the way.
-  const type = async () => {
-    await app.field('System prompt').click()
+  const typeIn = (field) => async () => {
+    await app.field(field).click()
     for (let sentence = 0; sentence < 6; sentence++) {
       await page.keyboard.type('Amounts are in cents. ', { delay: 40 })
       await page.waitForTimeout(600)
     }
   }
+  const type = typeIn('System prompt')
   const scroll = async () => {
     await answersOf(page).getByRole('columnheader').first().hover()
     for (const pixels of [...Array(60).fill(100), 20_000, -20_000, ...Array(20).fill(-300)]) {
@@ -71,6 +72,7 @@ test('typing and scrolling in a large workbench, during a run', async ({ app, pa
   }
 
   await reportLongestTask(page, 'typing in 20,000 words', type)
+  await reportLongestTask(page, 'typing in one of 1,000 cases', typeIn('Message of case 2'))
 
   await app.button('Run').click()
   await app.button('Enable').click()

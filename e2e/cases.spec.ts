@@ -40,12 +40,13 @@ test('cases of every kind are typed in with the keyboard, and run as typed', asy
   await expect(app.field('Turn 1 of case 3')).toBeFocused()
   await page.keyboard.type('It leaks.\nA-7.\n\nHello')
   await page.keyboard.press('Shift+Enter')
-  await page.keyboard.type('there')
+  await page.keyboard.type('there\n')
   await page.keyboard.press('Control+Enter')
 
   await expect(cellOf(page, 2)).toContainText('It leaks. | It leaks. | A-7.')
   await expect(cellOf(page, 3)).toContainText('there')
-  await expect(app.field('Turn 1 of case 4')).toBeFocused()
+  await expect(app.field('Turn 2 of case 4')).toBeFocused()
+  await page.keyboard.press('Backspace')
 
   await app.choose('Add a case', 'Simulated user')
   await expect(app.field('Goal of case 5')).toBeFocused()
@@ -153,6 +154,22 @@ test('the grid takes a paste and a dropped file, and a field keeps a text of sev
     { message: 'C', want: 'edited' },
     { message: 'E' },
   ])
+})
+
+test('Undo of loaded cases acts on its own experiment', async ({ app, page }) => {
+  await app.visit()
+  await openFile(app, { prompt: '{{q}}', cases: [{ q: 'A' }] })
+  await app.upload('q\nB', 'cases.csv', 'Load a file')
+  await expect(app.field('Message of case 2')).toHaveValue('B')
+
+  await openFile(app, { prompt: '{{q}}', cases: [{ q: 'B' }] })
+  await expect(app.field('Message of case 1')).toHaveValue('B')
+  await app.button('Undo').click()
+  expect(await storedCases(app)).toEqual([{ q: 'B' }])
+
+  await page.goBack()
+  await expect(app.field('Message of case 1')).toHaveValue('A')
+  expect(await storedCases(app)).toEqual([{ q: 'A' }])
 })
 
 test('cases come from another experiment, by its menu or the clipboard, and from a session', async ({

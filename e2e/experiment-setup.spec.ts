@@ -1,5 +1,5 @@
 import { serve } from '../src/testing/server'
-import { expect, expectAccessible, test } from './app'
+import { expect, test } from './app'
 import { echo, headerOf, runToEnd, statusOf } from './experiment-screen'
 
 const FILE = { name: 'Birds', prompt: '{{q}}', cases: [{ q: 'A wren', want: 'wren' }] }
@@ -8,25 +8,6 @@ async function open(app, file = FILE) {
   await app.upload(JSON.stringify(file))
   await expect(app.field('Name')).toHaveValue(file.name)
 }
-
-test('pasted rows are cases of their own, and the next click is not lost', async ({
-  app,
-  agentOn,
-  page,
-}) => {
-  await agentOn(echo)
-  await open(app)
-
-  await app.field('Cases').fill('q,want\nA wren,wren\n\n\nA tit, or so\ttit\nTotal\t2\n\n')
-  await app.button('Add assertion').click()
-  await app.field('Value').fill('{{Want}}')
-  await expect(app.region('Setup')).toContainText('Row 6 (Total, 2) is left out')
-  await expectAccessible(page)
-
-  await runToEnd(app)
-  await expect(headerOf(page, 0)).toContainText('2/2')
-  await expect(app.button('2. A tit, or so · tit')).toBeVisible()
-})
 
 test('typed JSON is compared as JSON, and a least score outlives an edit of its script', async ({
   app,
@@ -46,32 +27,6 @@ test('typed JSON is compared as JSON, and a least score outlives an edit of its 
   await app.field('Value').fill('{ "a": 1 }')
   await runToEnd(app)
   await expect(headerOf(page, 0)).toContainText('1/1')
-})
-
-test('Undo of loaded cases keeps later changes, and acts on its own experiment', async ({
-  app,
-  page,
-}) => {
-  await app.visit()
-  await open(app)
-  await app.upload('q,want\nA jay,jay', 'cases.csv', 'Load a file')
-  await expect(app.field('Cases')).toHaveValue('q,want\nA jay,jay')
-
-  await app.field('Cases').fill('q,want\nA jay,jay\nAn owl,owl')
-  await app.field('Prompt').fill('Say {{q}}')
-  await open(app, { ...FILE, name: 'Other', cases: [{ q: 'A fish' }] })
-  await app.button('Undo').click()
-  await expect(app.field('Cases')).toHaveValue('q\nA fish')
-
-  await page.goBack()
-  await expect(app.field('Cases')).toHaveValue('q,want\nA wren,wren\nAn owl,owl')
-  await expect(app.field('Prompt')).toHaveValue('Say {{q}}')
-
-  await app.upload('q\nA crow', 'cases.csv', 'Load a file')
-  await page.getByLabel('Repeats').fill('7')
-  await app.button('Undo').click()
-  await expect(app.field('Cases')).toHaveValue('q,want\nA wren,wren\nAn owl,owl')
-  await expect(page.getByLabel('Repeats')).toHaveValue('7')
 })
 
 test('an error is in plain words, and goes with its cause', async ({ app, page }) => {

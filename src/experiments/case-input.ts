@@ -108,10 +108,17 @@ export function fillerFor(grid: GridOutline, agent: AgentOutline): (written: Cas
 
 function readScript(written: Case): { script: CaseScript; unreadable?: string } {
   try {
-    return { script: scriptOf(written) }
+    return { script: withoutBlankEnd(scriptOf(written)) }
   } catch (error) {
     return { script: {}, unreadable: messageOf(error) }
   }
+}
+
+/** Blank turns after the last written one are still to be typed, and change nothing. */
+function withoutBlankEnd(script: CaseScript): CaseScript {
+  const { turns = [] } = script
+  const written = turns.findLastIndex((turn) => !isBlankText(turn)) + 1
+  return written > 0 ? { ...script, turns: turns.slice(0, written) } : script
 }
 
 /** Empty for a case that is one message and has no mocks, so that its keys are those of a plain row. */

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest'
+import { success } from '../agent/tool'
 import { configure } from '../formats/agent-file'
 import { parseExperiment } from '../formats/experiment-file'
 import { importSessions } from '../formats/import'
 import { answer, bench, echo } from '../testing/experiment'
+import { runTo } from '../testing/held-run'
 import { calls, dag, node, rig } from '../testing/rig'
 import { callTool } from '../testing/server'
 import { Trace } from '../trace/trace'
@@ -60,6 +62,22 @@ test('so does a step inside a plan, which is not made again', async () => {
   })
 })
 
+test('so does a step of an attached agent, with the edit that was made on its way', async () => {
+  const setup = ({ length }) => ({ system: `In euros, at {{${length}}} o'clock.` })
+  const { state, input, finish, sent, ended } = await runTo('openai-chat', undefined, { setup })
+  input(configure({ system: state.config.system.replace('euros', 'cents') }))
+  await finish()
+
+  const b = await bench(echo)
+  const [{ log }] = await ended()
+  const experiment = opened(log, 2)
+  const model = { ...experiment.agent.model, baseUrl: b.baseUrl }
+  const body = await firstRequest(b, { ...experiment, agent: { ...experiment.agent, model } })
+
+  expect(JSON.parse(body)).toEqual(sent[1])
+  expect(experiment.mocks.map(({ tool }) => tool)).toEqual(['lookup', 'refund'])
+})
+
 test('a session as a whole gives its last message and its latest agent, or a blank case', async () => {
   const r = rig({ file: { tools: TOOLS }, main: ['Hello', calls(['find'])] })
   expect(opened(r.agent.log).cases).toEqual([{ message: '' }])
@@ -72,6 +90,27 @@ test('a session as a whole gives its last message and its latest agent, or a bla
   expect(opened(r.agent.log)).toMatchObject({
     agent: { system: 'New' },
     cases: [{ vars: { message: 'Two' }, history: [{ content: 'One' }, { content: 'Hello' }] }],
+  })
+})
+
+test('a result that was typed by hand is recorded, and files are as they were at the step', async () => {
+  const r = rig({
+    file: {
+      tools: [
+        { kind: 'manual', name: 'ask' },
+        { kind: 'builtin', name: 'write_file' },
+      ],
+    },
+    main: [calls(['write_file', { path: 'a', content: 'A' }]), calls(['ask', { q: 1 }, 'c'])],
+  })
+  await r.send()
+  const decision = { kind: 'answer', ...success('Yes') }
+  await r.input({ type: 'tool/decision', data: { callId: 'c', decision } })
+
+  expect(opened(r.agent.log, 1).agent.files).toBeUndefined()
+  expect(opened(r.agent.log, 2)).toMatchObject({
+    agent: { files: { a: 'A' } },
+    mocks: [{ tool: 'ask', when: { q: 1 }, result: 'Yes' }],
   })
 })
 

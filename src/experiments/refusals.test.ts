@@ -58,7 +58,7 @@ test.each([
   [withCase({ city: 'Linz', messages: CHAT }), '"messages" holds a message list'],
   [withCase({ city: 'Linz', turns: ['Hi'] }), '"turns" is read as a column'],
   [scripted({ turns: 'Hi' }), 'Case 2: turns: Expected a list of texts'],
-  [scripted({ turns: ['Hi', ' '] }), 'Turn 2 is blank'],
+  [scripted({ turns: ['Hi', ' ', 'Bye'] }), 'Turn 2 is blank'],
   [scripted({ turns: ['In {{town}}'] }), '{{town}} is used'],
   [scripted({ turns: ['{{ town | upper }}'] }), 'Turn 1 has {{town | upper}}'],
   [scripted({ user: 'Get cash' }), 'user: Expected { goal, maxTurns }'],

@@ -36,7 +36,7 @@ export const CaseCell = memo(function CaseCell({ editing, row }: CellProps): Rea
   if (typeof cases === 'string') return <p className="muted">The cases are in {cases}.</p>
 
   return (
-    <div ref={cell} className="case-cell">
+    <div ref={cell} className="case-cell" data-number={cases.length > 1 ? row + 1 : undefined}>
       <div className="case-body">
         {typeof long === 'string' ? (
           <p className="problem">{long}</p>
