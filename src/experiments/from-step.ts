@@ -9,6 +9,7 @@ import { writeCaseHistory } from '../formats/case-history'
 import { type Experiment, parseExperiment } from '../formats/experiment-file'
 import { type Mock, mockFor } from '../formats/mocks'
 import { parseArguments, stringifyJson } from '../lib/json'
+import type { ToolOutput } from '../log/events'
 import type { Log } from '../log/log'
 import { type Message, textOf } from '../log/message'
 import { pairCalls } from '../log/surface'
@@ -16,7 +17,7 @@ import { forkLog } from '../rerun/fork'
 import { type ToolEntry, toolKindOf } from '../tools/entries'
 import { withCase } from '../tools/mock'
 import { argumentsUsed } from '../trace/calls'
-import { lastOf, type StepSpan } from '../trace/span'
+import { lastOf, type Span, type StepSpan } from '../trace/span'
 import { Trace } from '../trace/trace'
 import {
   type CaseShape,
@@ -106,13 +107,19 @@ function waitingNames(tools: readonly ToolEntry[]): string[] {
   return tools.filter((tool) => toolKindOf(tool).waits).map(({ name }) => name)
 }
 
+/** What the tool gave, or the user in its place. */
+function outputOf(span: Span): ToolOutput | undefined {
+  const decision = lastOf(span, 'tool/decision', Infinity)?.data.decision
+  return decision?.kind === 'answer' ? decision : lastOf(span, 'tool/output', Infinity)?.data
+}
+
 /** A call that was made several times gets the first result from `at` on, or else its last. */
 function recordedMocks({ spans }: Trace, at: number, tools: readonly ToolEntry[]): Mock[] {
   const waiting = new Set(waitingNames(tools))
   const found = new Map<string, { readonly seq: number; readonly mocks: Mock[] }>()
 
   for (const span of spans) {
-    const output = lastOf(span, 'tool/output', Infinity)?.data
+    const output = outputOf(span)
     if (span.kind !== 'call' || !output || !waiting.has(span.start.data.name)) continue
 
     const call = { name: span.start.data.name, arguments: argumentsUsed(span, Infinity) }

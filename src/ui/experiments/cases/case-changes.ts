@@ -39,7 +39,7 @@ function changeCasesLater(id: string, to: (cases: Case[]) => Experiment['cases']
 }
 
 /** What an experiment will ask of its cases once it has some. */
-export function shapeForAdding(experiment: Experiment): CaseShape {
+function shapeForAdding(experiment: Experiment): CaseShape {
   return currentShape({ ...experiment, prompt: promptFor(experiment) })
 }
 

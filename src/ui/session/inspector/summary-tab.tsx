@@ -1,3 +1,4 @@
+import { FlaskConical } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { debugSlice } from '../../../debugger/state'
 import { formatDuration } from '../../../lib/numbers'
@@ -5,6 +6,7 @@ import { oneLine } from '../../../lib/shorten'
 import { describeEvent } from '../../../trace/describe'
 import { descriptionAt, isOver, isTimed, type Span } from '../../../trace/span'
 import { titleOf } from '../../../trace/title'
+import { MoreMenu } from '../../base/controls/menu'
 import { useSettled } from '../../base/controls/use-settled'
 import { stopAfter, stopBy } from '../../base/stores/cursor'
 import { useView } from '../../base/stores/session'
@@ -13,6 +15,7 @@ import { wordsOf } from '../events/event-words'
 import { NoteButton } from '../notes/note-button'
 import { SpanNotes } from '../notes/span-notes'
 import { UsageFacts } from '../usage/usage-facts'
+import { workbenchItems } from '../workbench/items'
 import { Actions } from './actions'
 import { CallActions, CallSummary } from './call-summary'
 import { ContentView } from './content-view'
@@ -40,11 +43,9 @@ export function SummaryTab({ subject }: { readonly subject: Subject }): ReactNod
           <Title
             title={wordsOf(subject.event).lead || 'Event'}
             place={`event ${subject.event.seq} · ${subject.event.type}`}
-          />
-          <Actions
-            stop={stopBy(view.trace, subject.event.seq)?.seq}
             step={view.trace.ownerOf(subject.event.seq)?.step}
           />
+          <Actions stop={stopBy(view.trace, subject.event.seq)?.seq} />
           <MarkSummary event={subject.event} />
         </>
       )}
@@ -82,8 +83,8 @@ function SpanSummary({ span }: { readonly span: Span }): ReactNode {
 
   return (
     <>
-      <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} />
-      <Actions stop={stop?.seq} step={span.step}>
+      <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} step={span.step} />
+      <Actions stop={stop?.seq}>
         {span.kind === 'request' && <RequestActions span={span} />}
         <NoteButton span={span} isCompact={span.kind === 'request'} />
         {span.kind === 'call' && <CallActions span={span} />}
@@ -145,12 +146,19 @@ function Context({ subject }: { readonly subject: Subject }): ReactNode {
 interface TitleProps {
   readonly title: string
   readonly place: string
+  /** The step that it belongs to, which can be taken to the workbench. */
+  readonly step?: number
 }
 
-function Title({ title, place }: TitleProps): ReactNode {
+function Title({ title, place, step }: TitleProps): ReactNode {
   return (
-    <p className="inspector-title">
-      <b>{title}</b> <span className="muted">{place}</span>
-    </p>
+    <div className="row inspector-title">
+      <p className="grow">
+        <b>{title}</b> <span className="muted">{place}</span>
+      </p>
+      {step !== undefined && (
+        <MoreMenu icon={FlaskConical} label="Take to the workbench" items={workbenchItems(step)} />
+      )}
+    </div>
   )
 }
