@@ -178,10 +178,11 @@ async function byAssertions(run: Run): Promise<Verdict> {
   for (const check of run.pairing.checks) checks.push(await checked(check, run))
   if (checks.length === 0) return { status: 'unscored' }
 
-  const failures = checks.filter(({ holds, isError }) => !holds && !isError)
-  const unmet = [...failures, ...checks.filter(({ isError }) => isError)]
+  const errors = checks.filter(({ isError }) => isError)
+  const unmet = [...errors, ...checks.filter(({ holds, isError }) => !holds && !isError)]
   if (unmet.length === 0) return { status: 'pass', checks }
 
   const reason = unmet.map((check) => check.reason).join('\n')
-  return { status: failures.length > 0 ? 'fail' : 'error', reason, checks }
+  // If such a run could fail but never pass, its variant would look worse than it is.
+  return { status: errors.length > 0 ? 'error' : 'fail', reason, checks }
 }

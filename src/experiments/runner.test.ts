@@ -292,7 +292,7 @@ test('every assertion is graded, and one that cannot be checked is told from one
   const [{ status, checks }] = (await (await bench(echo)).run({ assert })).results
 
   expect([status, checks]).toEqual([
-    'fail',
+    'error',
     [
       { holds: false, reason: 'contains "No", but the output is "Go"' },
       { holds: false, isError: true, reason: expect.stringMatching(/cost is unknown/) },
