@@ -164,7 +164,7 @@ function sendableTestFor(
       throw new Error(`{{${names[0]}}} is blank, so the model would be asked nothing.`)
     throw new Error(
       experiment.start
-        ? 'After this stop the model is asked nothing, so there would be no reply to grade. Give a prompt under Cases, or start from an earlier stop.'
+        ? 'After this stop the model is asked nothing, so there would be no reply to grade. Give a prompt or add a case, or start from an earlier stop.'
         : 'It needs a prompt.',
     )
   }
