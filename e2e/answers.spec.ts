@@ -58,7 +58,7 @@ test('a try costs one key: the answer streams in, and the last one stays until t
   expect(requests).toHaveLength(3)
 
   await app.button('Sample again').click()
-  await expect(cell).toContainText(/Running….*Run 2/)
+  await expect(cell).toHaveText('Run 2Running…Kinder says')
   finish()
   await allDone(page)
   expect(requests).toHaveLength(4)

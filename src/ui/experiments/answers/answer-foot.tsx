@@ -54,7 +54,9 @@ interface FootProps {
 export function AnswerFoot({ row, answer, result, isReadOnly }: FootProps): ReactNode {
   const { key, overruled, ms, cost, tokens, steps } = result
   const { session } = answer
-  const used = `${formatTokens(tokens)} tokens`
+  // A server that reports no usage leaves the count at zero.
+  const used = tokens > 0 && `${formatTokens(tokens)} tokens`
+  const spent = cost === undefined ? used : formatCost(cost)
   const verdicts = isReadOnly ? [] : verdictsFor(result)
 
   return (
@@ -73,8 +75,8 @@ export function AnswerFoot({ row, answer, result, isReadOnly }: FootProps): Reac
         </div>
       )}
       <div className="row wrap answer-foot">
-        <small className="muted" title={`${count(steps, 'step')}, ${used}`}>
-          {formatDuration(ms)} · {cost === undefined ? used : formatCost(cost)}
+        <small className="muted" title={[count(steps, 'step'), used].filter(Boolean).join(', ')}>
+          {[formatDuration(ms), spent].filter(Boolean).join(' · ')}
         </small>
         <span className="row answer-links">
           {session && (
