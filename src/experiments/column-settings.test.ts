@@ -10,6 +10,7 @@ import {
   settingsIn,
   sharingColumns,
   withSettings,
+  withSharedReplace,
   withVersion,
 } from './column-settings'
 import { layOutGrid } from './grid'
@@ -135,4 +136,23 @@ test('each version says what it changed', () => {
     '“euros” → “cents”',
     'lookup; variables',
   ])
+})
+
+test("an edit of a command's prompt, and its undoing by a version, reach the columns on other models", () => {
+  const replace = [{ find: 'euros', with: 'cents' }]
+  const variants = [
+    { name: 'own' },
+    { name: 'small', agent: { model: { id: 'small' } } },
+    { name: 'copy' },
+    { name: 'kept', version: 1, agent: { model: { id: 'large' } } },
+  ]
+  const file = { command: ['agent'], agent: {}, prompt: '', variants, versions: [{ number: 1 }] }
+  const lists = ({ experiment }) => experiment.variants.map((variant) => variant.replace)
+
+  const edited = withSharedReplace(at(0, file), replace)
+  expect(lists(edited)).toEqual([replace, replace, undefined, undefined])
+
+  const back = withVersion(edited, 1)
+  expect(lists(back)).toEqual(Array(4).fill(undefined))
+  expect(back.experiment.versions[1].replace).toEqual(replace)
 })

@@ -63,6 +63,26 @@ export function sharingColumns(experiment: Experiment, edited: Variant, key: str
   return isSharing(edited) ? variantsOf(experiment).filter(isSharing) : [edited]
 }
 
+/** A command's prompts are in each column's `replace`. Columns that have the same list on other models share it. */
+export function sharingReplace({ experiment, place }: Placed): Variant[] {
+  const edited = variantAt({ experiment, place })
+  const isOnOtherModel = ({ version, replace, agent }: Variant): boolean =>
+    version === undefined &&
+    sameJson(replace ?? [], edited.replace ?? []) &&
+    !sameJson(agent ?? {}, edited.agent ?? {})
+
+  return variantsOf(experiment).filter((other, at) => at === place || isOnOtherModel(other))
+}
+
+export function withSharedReplace(column: Placed, replace: Variant['replace']): Placed {
+  const { experiment, place } = column
+  const sharing = sharingReplace(column).map(({ name }) => name)
+  const variants = variantsOf(experiment).map((variant) =>
+    sharing.includes(variant.name) ? { ...variant, replace } : variant,
+  )
+  return { place, experiment: { ...experiment, variants } }
+}
+
 export function withKey(settings: Settings = {}, key: string, value: unknown): Settings {
   const { [key]: _, ...others } = settings
   return value === undefined ? others : { ...settings, [key]: value }
@@ -209,7 +229,14 @@ export function withVersion(column: Placed, number: number): Placed {
   const version = experiment.versions?.find((kept) => kept.number === number)
 
   if (!version) throw new Error(`There is no version ${number}.`)
-  return { place, experiment: { ...experiment, ...restored(experiment, place, version) } }
+
+  const isShared = experiment.command && variantAt(column).version === undefined
+  const numberedFirst = { ...experiment, versions: numbered(experiment) }
+  const all = isShared
+    ? withSharedReplace({ experiment: numberedFirst, place }, version.replace).experiment
+    : experiment
+
+  return { place, experiment: { ...experiment, ...restored(all, place, version) } }
 }
 
 /** A variant that keeps to a version, on the model of `variant`, and with its edits to the conversation. */

@@ -130,3 +130,16 @@ test('an edit that leaned on a part that varies is written anew once a run shows
   )
   expect(learnedFrom(learned, [[sent('Bob')]])).toBeUndefined()
 })
+
+test('a word that is changed all over a long prompt makes a short list', () => {
+  const rules = Array.from(
+    { length: 300 },
+    (_, n) => `Rule ${n} has its amounts in euros. Keep to it.`,
+  )
+  const recorded = { text: rules.join('\n') }
+  const edited = recorded.text.replaceAll('euros', 'cents')
+  const replace = replacementsFor([recorded], [edited])
+
+  expect(replace.length).toBeLessThanOrEqual(40)
+  expect(withReplacements(recorded, replace)).toBe(edited)
+})

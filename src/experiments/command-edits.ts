@@ -6,6 +6,9 @@ import { type Hunk, overlap, type Range, replacementFor } from './command-find'
 /** Changes with less than this between them make one replacement. */
 const GAP_CHARS = 24
 
+/** Each replacement searches all texts. Where there would be many more than this, changes further apart are joined too. */
+const MAX_REPLACEMENTS = 40
+
 /**
  * The list that makes `text` of the recorded text at `place`, and of every other what `replace` makes
  * of it. Throws if there is none.
@@ -54,9 +57,11 @@ function withSoundRanges({ varies = [], ...recorded }: RecordedText): RecordedTe
 /** Each is placed in the text as the ones before it have left it. One that touches a varying part takes all of it. */
 function hunksBetween({ text: before, varies = [] }: RecordedText, after: string): Hunk[] {
   const passages: { old: Range; now: Range }[] = []
+  const changes = before === after ? [] : textChanges(before, after)
+  const spread = changes.length > MAX_REPLACEMENTS ? before.length / MAX_REPLACEMENTS : 0
   let shift = 0
 
-  for (const change of before === after ? [] : textChanges(before, after)) {
+  for (const change of changes) {
     const from = change.from - shift
     const to = from + change.removed.length
     const touched = varies.filter((part) => overlap(part, [from, to]))
@@ -64,7 +69,8 @@ function hunksBetween({ text: before, varies = [] }: RecordedText, after: string
 
     const last = passages.at(-1)
     const gap: Range = [last?.old[1] ?? -Infinity, start]
-    const isNear = gap[1] - gap[0] < GAP_CHARS && !varies.some((part) => overlap(part, gap))
+    const isNear =
+      gap[1] - gap[0] < Math.max(GAP_CHARS, spread) && !varies.some((part) => overlap(part, gap))
     const joined = isNear || gap[1] < gap[0] ? passages.pop() : undefined
 
     passages.push({

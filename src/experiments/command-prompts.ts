@@ -87,9 +87,9 @@ export function withRun(
   const all = [...recorded]
 
   for (const [nth, sent] of run.entries()) {
-    // The main prompt is that of the first request, however little of it stays the same.
+    // The main prompt comes first in both, however little of it stays the same.
     const isMain = nth === 0 && all[0]?.tool === sent.tool
-    const place = isMain ? 0 : placeOf(recorded, sent, LIKENESS.sameAgent)
+    const place = placeOf(recorded, sent, LIKENESS.sameAgent) ?? (isMain ? 0 : undefined)
     const known = place === undefined ? undefined : all[place]
 
     all[place ?? all.length] = known ? compared(known, sent) : sent

@@ -1,4 +1,5 @@
 import type { RunSummary } from '../attach/control-messages'
+import { rootOf } from '../experiments/command-outcome'
 import { recordedIn } from '../experiments/command-prompts'
 import type { CommandRun } from '../experiments/command-workbench'
 import type { Grid } from '../experiments/grid'
@@ -13,15 +14,15 @@ const SAMPLES = 4
 
 /** A run of `stepwell attach`, as far as it is stored. */
 export async function readRun(db: Database, run: RunSummary | undefined): Promise<CommandRun> {
-  const ids = (run?.sessions ?? [])
-    .toSorted((a, b) => Number(a.isSide ?? false) - Number(b.isSide ?? false))
-    .map(({ info }) => info.id)
-  const stored = (await db.sessions.bulkGet(ids)).flatMap((record) => record?.id ?? [])
+  const records = await db.sessions.bulkGet(run?.sessions.map(({ info }) => info.id) ?? [])
+  const stored = run?.sessions.filter((_, place) => records[place]) ?? []
+  const sessions = await Promise.all(
+    stored.map(async ({ info }) => ({ info, log: await readLog(db, info.id) })),
+  )
+  const root = rootOf(sessions, '')
+  const rootFirst = sessions.toSorted((a, b) => Number(b === root) - Number(a === root))
 
-  return {
-    values: run?.values ?? {},
-    logs: await Promise.all(stored.map((id) => readLog(db, id))),
-  }
+  return { values: run?.values ?? {}, logs: rootFirst.map(({ log }) => log) }
 }
 
 /** What a command sent in a few of its runs, each the newest of another case. One that went wrong is among them, since it may tell the most. */

@@ -52,7 +52,15 @@ function ReplacementFields({ value, onChange }: FieldsProps): ReactNode {
     <>
       <EditorField label="Find" {...find} />
       {problem}
-      {value.in && <small className="muted">Only in {value.in}.</small>}
+      {value.in && (
+        <small className="muted">
+          Only in{' '}
+          {value.in === 'system'
+            ? 'system prompts'
+            : value.in.replace('tool:', 'the description of ')}
+          .
+        </small>
+      )}
       {value.wildcards && (
         <small className="muted">{'{{1}}'} and the like stand for any text.</small>
       )}

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react'
 import { unmatchedIn, withReplacements } from '../../../attach/replace'
-import { editable, variantAt, withVariant } from '../../../experiments/column-settings'
+import { editable } from '../../../experiments/column-settings'
 import { withEdit } from '../../../experiments/command-edits'
 import { layersOf } from '../../../experiments/versions'
 import type { RecordedText, Replacement } from '../../../formats/experiment-file'
@@ -13,8 +13,8 @@ import { PromptEditor } from '../../base/prompt-editor/lazy'
 import type { PromptEditorProps } from '../../base/prompt-editor/props'
 import { attempt } from '../../base/stores/notices'
 import { Replacements } from '../command-changes'
+import { CommandScope, changeReplacements } from './command-scope'
 import { FormPane } from './form-pane'
-import { ColumnLine } from './scope-line'
 import type { Edited } from './use-edited'
 import { useReadyEditors } from './use-ready-editors'
 import { readPrompts } from './use-recorded-prompts'
@@ -27,28 +27,15 @@ function replacementsOf({ experiment, variant }: Edited): Replacement[] | undefi
   return (version ? layersOf(experiment, variant).variant : variant).replace
 }
 
-/** A column that keeps to a version gets a new one beside it. An empty list is left out, so that the answers with no edit are found again. */
-function changeReplacements(
-  edited: Edited,
-  change: (replace: Replacement[], recorded: RecordedText[]) => Replacement[] | undefined,
-): void {
-  edited.edit((shown) => {
-    const column = editable(shown)
-    const replace = change(variantAt(column).replace ?? [], column.experiment.recorded ?? [])
-
-    return withVariant(column, { replace: replace?.length ? replace : undefined })
-  })
-}
-
-function Scope({ edited }: { readonly edited: Edited }): ReactNode {
-  const { version } = edited.variant
+/** The editor shows one run's values, which could be taken for fixed text. */
+function VaryingParts({ recorded: { text, varies = [] } }: Pick<TextProps, 'recorded'>): ReactNode {
+  const parts = [...new Set(varies.map((range) => `“${head(text.slice(...range), TITLE_CHARS)}”`))]
+  if (parts.length === 0) return null
 
   return (
-    <ColumnLine edited={edited}>
-      {version === undefined
-        ? 'An edit changes only this column.'
-        : `It keeps to v${version}. An edit goes in a new column.`}
-    </ColumnLine>
+    <small className="muted clip varying-parts" title={parts.join(', ')}>
+      Each run has its own {parts.join(', ')}
+    </small>
   )
 }
 
@@ -129,7 +116,7 @@ export function CommandPromptTab({ edited, comparison }: VersionProps): ReactNod
   if (!prompt || isList)
     return (
       <>
-        <Scope edited={edited} />
+        <CommandScope edited={edited} />
         <div className="row version-row">{tools}</div>
         <FormPane edited={edited}>
           {!prompt && !start && (
@@ -145,7 +132,7 @@ export function CommandPromptTab({ edited, comparison }: VersionProps): ReactNod
 
   return (
     <>
-      <Scope edited={edited} />
+      <CommandScope edited={edited} />
       <Unmatched edited={edited} />
       {places.length > 1 && (
         <div className="row version-row recorded-prompts">
@@ -163,6 +150,7 @@ export function CommandPromptTab({ edited, comparison }: VersionProps): ReactNod
         label="System prompt"
         recorded={prompt}
       />
+      <VaryingParts recorded={prompt} />
     </>
   )
 }
@@ -174,7 +162,7 @@ export function CommandToolsTab({ edited, comparison }: VersionProps): ReactNode
 
   return (
     <>
-      <Scope edited={edited} />
+      <CommandScope edited={edited} />
       <div className="row version-row">
         <VersionBar {...{ edited, comparison }} />
       </div>

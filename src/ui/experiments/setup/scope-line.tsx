@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { isOwn, madeOwn, madeShared, sharingColumns } from '../../../experiments/column-settings'
 import { variantsOf } from '../../../experiments/versions'
+import type { Experiment, Variant } from '../../../formats/experiment-file'
 import { MenuButton, type MenuItem, MoreMenu } from '../../base/controls/menu'
 import { useEditedColumn } from '../use-experiment'
 import type { Edited } from './use-edited'
@@ -64,17 +65,21 @@ export function ScopeLine({ edited, setting, noun }: ScopeProps): ReactNode {
         run: () => edit((column) => madeOwn(column, setting)),
       }
 
-  const others = sharing.filter(({ name }) => name !== variant.name).map(({ name }) => name)
-  const reach =
-    others.length === 0
-      ? 'only this column'
-      : sharing.length === variantsOf(experiment).length
-        ? 'every column'
-        : `this column and ${others.join(', ')}`
-
   return (
     <ColumnLine edited={edited} actions={[action]}>
-      {`An edit changes ${reach}.`}
+      {wordsForReach(experiment, variant, sharing)}
     </ColumnLine>
   )
+}
+
+export function wordsForReach(
+  experiment: Experiment,
+  edited: Variant,
+  sharing: readonly Variant[],
+): string {
+  const others = sharing.filter(({ name }) => name !== edited.name).map(({ name }) => name)
+
+  if (others.length === 0) return 'An edit changes only this column.'
+  if (sharing.length === variantsOf(experiment).length) return 'An edit changes every column.'
+  return `An edit changes this column and ${others.join(', ')}.`
 }
