@@ -19,6 +19,7 @@ import { useLocks } from '../testing/locks'
 import { refuse } from '../testing/server'
 import { SHOP_AGENT, shopModel } from '../testing/shop'
 import { deferred } from '../testing/wire'
+import { AttachService } from '../worker/attach/attach-service'
 import { ExperimentService } from '../worker/experiment-service'
 import { GrantedEnvironment } from '../worker/granted-environment'
 import { sendSignal } from './attach/process-tree'
@@ -208,7 +209,13 @@ test('results keep their sub-agents through an import, an export and a backup, a
   useLocks()
   const { read, sent } = await evaluate({ variants: [{ name: 'as it is' }, CENTS] })
   const [first, second, third] = [database(), database(), database()]
-  const serviceOn = (db) => new ExperimentService(db, new GrantedEnvironment())
+  const serviceOn = (db) =>
+    new ExperimentService(
+      db,
+      new GrantedEnvironment(),
+      undefined,
+      async () => new AttachService(db),
+    )
   const importInto = async (db, blob) =>
     (await importParts(db, partsOfResults(await streamResults(blobSource(blob))))).experimentIds[0]
 

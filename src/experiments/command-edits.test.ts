@@ -141,5 +141,6 @@ test('a word that is changed all over a long prompt makes a short list', () => {
   const replace = replacementsFor([recorded], [edited])
 
   expect(replace.length).toBeLessThanOrEqual(40)
+  expect(Math.max(...replace.map(({ find }) => find.length))).toBeLessThan(1000)
   expect(withReplacements(recorded, replace)).toBe(edited)
 })

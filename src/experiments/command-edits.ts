@@ -69,8 +69,8 @@ function hunksBetween({ text: before, varies = [] }: RecordedText, after: string
 
     const last = passages.at(-1)
     const gap: Range = [last?.old[1] ?? -Infinity, start]
-    const isNear =
-      gap[1] - gap[0] < Math.max(GAP_CHARS, spread) && !varies.some((part) => overlap(part, gap))
+    const isClose = gap[1] - gap[0] < GAP_CHARS || start - (last?.old[0] ?? -Infinity) < spread
+    const isNear = isClose && !varies.some((part) => overlap(part, gap))
     const joined = isNear || gap[1] < gap[0] ? passages.pop() : undefined
 
     passages.push({
