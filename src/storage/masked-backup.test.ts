@@ -17,6 +17,8 @@ async function filled() {
     name: 'On Alice',
     prompt: '{{who}}',
     cases: [{ who: 'ALICE', account: 48151623 }],
+    versions: [{ number: 1, agent: { system: 'Help Alice.' } }],
+    mocks: [{ tool: 'm', when: { alice: 48151623 }, result: 'Alice' }],
   })
 
   await r.send('I am aLiCe')
@@ -32,6 +34,9 @@ async function filled() {
   await db.results.put({
     ...{ experiment: id, session: 'run', key: 'k', gradedBy: 'g', status: 'fail' },
     ...{ output: 'Hi Alice', reason: 'No alice', calls: [] },
+    checks: [{ holds: false, reason: 'No alice', found: 'it asked for Alice' }],
+    turns: [{ user: 'I am Alice', reply: 'Hi Alice' }],
+    waitsFor: { name: 'find_alice', arguments: '{"who":"Alice"}' },
     ...{ steps: 1, tokens: 1, ms: 1, from: 0, to: r.agent.log.length },
   })
   return db

@@ -31,11 +31,25 @@ export function maskRecord(record: BackupRecord, masks: Masks): BackupRecord {
       return { ...record, name: record.name && replace(record.name), file }
     }
     case 'backup/result': {
-      const { output, reason, calls, others } = record
+      const { output, reason, checks, turns, waitsFor, calls, others } = record
       return {
         ...record,
         output: replace(output),
         reason: reason && replace(reason),
+        checks: checks?.map(({ reason: why, found, ...check }) => ({
+          ...check,
+          reason: why && replace(why),
+          found: found && replace(found),
+        })),
+        turns: turns?.map((turn) => ({
+          ...turn,
+          user: replace(turn.user),
+          reply: replace(turn.reply),
+        })),
+        waitsFor: waitsFor && {
+          name: replace(waitsFor.name),
+          arguments: replace(waitsFor.arguments),
+        },
         calls: calls.map(replace),
         others: others?.map(({ id, name }) => ({ id, name: replace(name) })),
       }
