@@ -1,6 +1,7 @@
 import type { RunSessions } from '../experiments/command-cell'
 import { recordOf } from '../experiments/exports'
 import { type Grid, layOutGrid } from '../experiments/grid'
+import { withNamedVersions } from '../experiments/versions'
 import { describeRun } from '../experiments/wording'
 import { type FilePart, partsOf } from '../formats/file-parts'
 import { type LogFile, readLogs } from '../formats/log-file'
@@ -24,7 +25,7 @@ export async function* writeResults(
   grid: Grid,
   results: ReadonlyMap<string, StoredResult>,
 ): AsyncGenerator<string> {
-  const writer = new ResultsWriter(grid.experiment)
+  const writer = new ResultsWriter(withNamedVersions(grid.experiment))
 
   for (const cell of grid.cells) {
     const stored = results.get(cell.key)
