@@ -49,10 +49,16 @@ test.each([
   ['../private.md', 'It is outside'],
   ['link.md', 'It is outside'],
   ['.env', 'A hidden file is not read'],
+  ['.git/config', 'A hidden file is not read'],
   ['gone.md', 'file://gone.md: ENOENT'],
   ['make.py', 'file://make.py, which is not read'],
 ])('the prompt file://%s is refused before any request', async (name, cause) => {
-  const files = { 'private.md': 'x', 'evals/.env': 'x', 'evals/make.py': 'x' }
+  const files = {
+    'private.md': 'x',
+    'evals/.env': 'x',
+    'evals/.git/config': 'x',
+    'evals/make.py': 'x',
+  }
   const { code, stderr, bodies } = await evaluate(
     { ...files, 'evals/run.yaml': withSystem(name) },
     (root) => symlinkSync(join(root, 'private.md'), join(root, 'evals/link.md')) ?? [],

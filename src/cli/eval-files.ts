@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path'
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path'
 import { caseFileOf, withCaseFile, withPromptFiles } from '../experiments/named-files'
 import { type Experiment, readExperimentFile } from '../formats/experiment-file'
 import { FileError } from '../formats/file-error'
@@ -46,9 +46,13 @@ export class ExperimentFiles {
 
     const path = naming(`${this.path}: file://${name}`, () => {
       const real = realpathSync(resolve(folder, name))
-      if (![folder, '.'].some((allowed) => isInside(realpathSync(allowed), real)))
+      const ways = [folder, '.'].map((allowed) => relative(realpathSync(allowed), real))
+      const inside = ways.filter(staysInside)
+
+      if (inside.length === 0)
         throw new FileError("It is outside the experiment's folder and the working directory.")
-      if (basename(real).startsWith('.')) throw new FileError('A hidden file is not read.')
+      if (inside.every(isHidden))
+        throw new FileError('A hidden file is not read, nor one in a hidden folder.')
       return real
     })
 
@@ -57,7 +61,10 @@ export class ExperimentFiles {
   }
 }
 
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path)
+function isHidden(way: string): boolean {
+  return way.split(sep).some((name) => name.startsWith('.'))
+}
+
+function staysInside(way: string): boolean {
   return !isAbsolute(way) && way.split(sep)[0] !== '..'
 }
