@@ -201,3 +201,17 @@ test('scores are split by assertion and by tag, and --html writes the report', a
   expect(readFileSync(page, 'utf8')).toMatch(/1 case with a failure.*In Linz.*In Graz.*<\/html>/s)
   expect((await evaluate(FILE)).stdout).not.toMatch(/By assertion|By tag/)
 })
+
+test('--agent leaves a version as it is, and is refused if no variant would run it', async () => {
+  const path = join(folder, 'own.json')
+  writeFileSync(path, '{"system": "New"}')
+  const file = { prompt: 'Go', concurrency: 1, versions: [{ number: 1, agent: { system: 'Old' } }] }
+  const kept = { name: 'Kept', version: 1 }
+
+  const both = await evaluate({ ...file, variants: [kept, { name: 'Now' }] }, '--agent', path)
+  const prompts = both.requests.map(({ body }) => JSON.parse(body).messages[0].content)
+  expect(prompts).toEqual(['Old', 'New'])
+
+  const { stderr, requests } = await evaluate({ ...file, variants: [kept] }, '--agent', path)
+  expect([stderr, requests]).toEqual([expect.stringContaining('none would run the agent'), []])
+})

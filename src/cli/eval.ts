@@ -11,6 +11,7 @@ import { replacing } from '../experiments/overlay'
 import { isMet, summarise } from '../experiments/report'
 import { runExperiment } from '../experiments/runner'
 import { splitsOf } from '../experiments/splits'
+import { variantsOf } from '../experiments/versions'
 import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
 import type { Experiment } from '../formats/experiment-file'
 import type { Result } from '../formats/result'
@@ -143,6 +144,10 @@ function withModelFlags(file: Experiment, path: string, flags: EvalOptions): Exp
 /** As in a replay, an agent file that names no model gives its settings to the one that it finds. */
 function withAgentFile(experiment: Experiment, path: string | undefined): Experiment {
   if (path === undefined) return experiment
+  if (variantsOf(experiment).every(({ version }) => version !== undefined))
+    throw new UsageError(
+      'Every variant keeps to a "version", so none would run the agent of --agent.',
+    )
 
   const { history, model, ...settings } = withoutPresets(readInput(path, readAgentFile))
   const recorded = baseOf({ start: experiment.start, agent: {} })
