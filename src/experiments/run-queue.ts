@@ -17,7 +17,7 @@ interface Stoppable extends ActiveRun {
   over?: Promise<void>
 }
 
-type Options = Omit<RunOptions, 'stopping' | 'pace' | 'supervise' | 'onGrowth'>
+type Options = Omit<RunOptions, 'stopping' | 'pace' | 'supervise' | 'onGrowth' | 'skipsFaultyCases'>
 
 /** The runs of an experiment that may be changed, and run again, while they are under way. */
 export class RunQueue {
@@ -61,6 +61,7 @@ export class RunQueue {
     return runExperiment(grid, {
       ...options,
       cells: added,
+      skipsFaultyCases: true,
       pace: this.#pace,
       stopping: this.stopping,
       supervise: (cell, work) => this.#supervise(cell, work),

@@ -313,3 +313,16 @@ test("the user's verdict survives grading again, and not a new run", async () =>
   b.results.set(result.key, { ...result, overruled: 'fail', status: 'error', isBroken: true })
   expect((await b.run({})).results[0].overruled).toBeUndefined()
 })
+
+test('in the app, a script that does not compile leaves out only its own case', async () => {
+  const { run, requests } = await bench((response) => answer(response, 'Done'))
+  const broken = { vars: { message: 'Two' }, assert: [{ type: 'javascript', value: 'output ===' }] }
+  const file = { prompt: '{{message}}', cases: [{ message: 'One' }, broken, { message: 'Three' }] }
+
+  await expect(run(file)).rejects.toThrow('cannot be run')
+  await expect(run({ ...file, cases: [broken] }, { skipsFaultyCases: true })).rejects.toThrow()
+
+  const { stopped } = await run(file, { skipsFaultyCases: true })
+  expect(stopped).toMatch(/^Case 2 was skipped: javascript "output ==="/)
+  expect(requests).toHaveLength(2)
+})

@@ -6,11 +6,11 @@ import { withMcpSchemas } from '../tools/mcp/describe'
 import { unknownToolIn } from './checks'
 import type { RunCommand } from './command-cell'
 import { finishCell, type OnGrowth, type ResultStore } from './finish-cell'
-import type { Cell, Grid } from './grid'
+import type { Cell, Grid, Pairing } from './grid'
 import { conditionsIn } from './needs'
 import { Budget, Pace } from './pace'
 import { isDone } from './report'
-import { assertScriptsCompile } from './script'
+import { faultyScripts } from './script'
 import type { Shared } from './unattended'
 
 /** So many errors in a row mean a wrong key or a server that is down, and the rest would only fail too. */
@@ -27,6 +27,8 @@ export interface RunOptions {
   /** Without it, the runs of an experiment with a `command` can only be graded again. */
   readonly runCommand?: RunCommand
   readonly onGrowth?: OnGrowth
+  /** A script that does not compile then leaves out only the cases that have it, unless that is all of them. */
+  readonly skipsFaultyCases?: boolean
   /** For runs that share their turns with others. */
   readonly pace?: Pace
   /** Does a cell's work once its turn has come, or leaves it out. The work ends when the `stopping` that it is given aborts. */
@@ -39,7 +41,7 @@ export interface RunOptions {
 /** Runs the cells that have no result, and grades again those whose assertions changed. Gives why it stopped early. */
 export async function runExperiment(
   grid: Grid,
-  { store, cells = grid.cells, runCommand, onGrowth, ...options }: RunOptions,
+  { store, cells = grid.cells, runCommand, onGrowth, skipsFaultyCases, ...options }: RunOptions,
 ): Promise<string | undefined> {
   if (grid.refusal) throw new FileError(grid.refusal)
 
@@ -56,7 +58,11 @@ export async function runExperiment(
   let sound = 0
 
   for (const condition of conditionsIn(grid)) environment.assertEnabled(condition)
-  await assertScriptsCompile(environment.sandbox, scriptsIn(grid))
+
+  const faults = await scriptFaultsIn(grid, environment)
+  const [firstFault] = faults.values()
+  if (firstFault && (!skipsFaultyCases || grid.cells.every(({ pairing }) => faults.has(pairing))))
+    throw new FileError(firstFault)
 
   for (const column of command ? [] : grid.columns)
     agents.set(column, {
@@ -71,7 +77,7 @@ export async function runExperiment(
   }
 
   const work = async (cell: Cell, ownStopping: AbortController): Promise<void> => {
-    if (stopping.signal.aborted) return
+    if (stopping.signal.aborted || faults.has(cell.pairing)) return
 
     const { status, reason, isBroken, waitsFor } = await finishCell(cell, {
       ...{ grid, store, runCommand, onGrowth, offered },
@@ -91,6 +97,9 @@ export async function runExperiment(
   )
   if (stopping.signal.aborted) return messageOf(stopping.signal.reason)
 
+  const [skipped] = faults.keys()
+  if (skipped) return `Case ${skipped.row + 1} was skipped: ${firstFault}`
+
   return command && sound === grid.cells.length ? neverOffered(grid, [...offered]) : undefined
 }
 
@@ -105,7 +114,22 @@ function neverOffered({ rows }: Grid, offered: readonly string[]): string | unde
   )
 }
 
-function scriptsIn({ rows }: Grid): string[] {
-  const checks = rows.flat().flatMap((pairing) => pairing.checks)
-  return [...new Set(checks.flatMap(({ type, value }) => (type === 'javascript' ? value : [])))]
+/** The pairings that have a script which does not compile, each with the first such complaint. */
+async function scriptFaultsIn(
+  { cells }: Grid,
+  { sandbox }: Environment,
+): Promise<Map<Pairing, string>> {
+  const pairings = [...new Set(cells.map(({ pairing }) => pairing))]
+  const complaints = await faultyScripts(sandbox, [...new Set(pairings.flatMap(scriptsOf))])
+
+  return new Map(
+    pairings.flatMap((pairing) => {
+      const [complaint] = scriptsOf(pairing).flatMap((code) => complaints.get(code) ?? [])
+      return complaint ? [[pairing, complaint] as const] : []
+    }),
+  )
+}
+
+function scriptsOf({ checks }: Pairing): string[] {
+  return checks.flatMap(({ type, value }) => (type === 'javascript' ? value : []))
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { type factsOfRun, IS_ABSENT } from '../debugger/condition'
 import type { Facts } from '../debugger/facts'
-import { FileError } from '../formats/file-error'
 import type { Sandbox } from '../sandbox/sandbox'
 import type { Finding } from './trajectory'
 
@@ -107,19 +106,22 @@ export async function faultsIn(
   )
 }
 
-export async function assertScriptsCompile(
+/** A complaint for each script that does not compile, by its code. */
+export async function faultyScripts(
   sandbox: Sandbox,
   codes: readonly string[],
-): Promise<void> {
+): Promise<Map<string, string>> {
+  const complaints = new Map<string, string>()
+
   for (const some of inJobs(codes)) {
     const faults = await faultsIn(sandbox, some)
-    const at = faults.findIndex(Boolean)
-    if (at < 0) continue
 
-    throw new FileError(
-      `javascript ${JSON.stringify(some[at]?.slice(0, 200))} cannot be run. ${faults[at]}`,
-    )
+    for (const [place, code] of some.entries()) {
+      const named = `javascript ${JSON.stringify(code.slice(0, 200))}`
+      if (faults[place]) complaints.set(code, `${named} cannot be run. ${faults[place]}`)
+    }
   }
+  return complaints
 }
 
 /** Code that reads a fact of a stop must hold at some stop. Any other must hold at the end. */
