@@ -83,11 +83,13 @@ export class DatabaseResultStore implements ResultStore {
       (log ? begun?.session : this.results.get(result.key)?.session) ??
       crypto.randomUUID()
     const stored = { ...result, experiment: options.experiment, session }
+    const superseded = log && (await this.#parkedSession(result.key))
 
     await begun?.writer.flush()
     await this.#write(async () => {
       if (sessions) await this.#addSessions(cell, sessions)
       else if (log && !begun) await this.#addRun(session, cell, log)
+      if (superseded) await db.sessions.update(superseded, { deletedAt: 0 })
       await db.results.put(stored)
     })
 
@@ -97,6 +99,16 @@ export class DatabaseResultStore implements ResultStore {
 
   logOf(key: string, other?: string): Promise<Log> {
     return readLog(this.db, other ?? this.results.get(key)?.session ?? '')
+  }
+
+  /** The session of a run that stands at a call, unless the user has gone on with it in the debugger. */
+  async #parkedSession(key: string): Promise<string | undefined> {
+    const old = this.results.get(key)
+    if (!old?.waitsFor) return undefined
+
+    // A log that cannot be read must not cost the new run its result.
+    const log = await this.logOf(key).catch(() => undefined)
+    return log?.length === old.to ? old.session : undefined
   }
 
   /** Another tab may have deleted the experiment. What was written for it then would never be freed. */

@@ -36,4 +36,7 @@ test('after a reload, a parked run goes on from what was stored', async () => {
 
   const [result] = await resultsOf(db, id)
   expect([result.output, result.waitsFor, server.requests.length]).toEqual(['Typed', undefined, 2])
+
+  const kept = await db.sessions.filter(({ deletedAt }) => deletedAt === undefined).primaryKeys()
+  expect(kept).toEqual([result.session])
 })
