@@ -5,6 +5,8 @@ import { Start } from '../formats/start'
 import { rig } from '../testing/rig'
 import { withModel, withModelForAll, withParameters } from './column-model'
 import {
+  atVersion,
+  keptTo,
   madeOwn,
   madeShared,
   settingsIn,
@@ -102,6 +104,20 @@ test('a prompt that was changed at a stop can be edited further, and restored', 
   expect(prompts(after)).toEqual(['Recorded', 'Better'])
   expect(after.experiment.variants[1].edits).toBeUndefined()
   expect(prompts(withVersion(after, 1))).toEqual(['Recorded', 'Mine'])
+})
+
+test('a column that keeps to a version runs its prompt on its own model, whatever its edits had set', () => {
+  const r = rig({ file: { system: 'Recorded' } })
+  const edits = [configure({ system: 'Mine', model: parseAgent({ model }).model })]
+  const variants = [{ name: 'without' }, { name: 'with', edits }]
+  const before = ran(at(1, { agent: {}, start: new Start(r.agent.log), variants }))
+
+  const kept = keptTo(before, 1)
+  const beside = settingsIn(before.experiment, atVersion(variants[1], 1))
+
+  for (const agent of [agents(kept)[1], beside])
+    expect([agent.system, agent.model.id]).toEqual(['Recorded', 'large'])
+  expect(prompts(keptTo(kept, undefined))).toEqual(['Recorded', 'Mine'])
 })
 
 test("a model is one column's, and going back to it finds its answers", () => {

@@ -222,10 +222,21 @@ export function writtenOver(
   return (same ?? replacing(under, { [key]: parsed[key] }))[key]
 }
 
+/** What a column's edits at a stop set would hide a version's prompts. */
+function readyForVersion(column: Placed): Placed {
+  const held = Object.keys(setByEdits(variantAt(column))).filter((key) => key !== 'model')
+  return lifted(column, held)
+}
+
+/** Has a column keep to a version, or with none follow the editor again. What it showed is numbered first, so it is not lost. */
+export function keptTo(column: Placed, version: number | undefined): Placed {
+  const isFollowing = variantAt(column).version === undefined
+  return withVariant(isFollowing ? withNumber(readyForVersion(column)) : column, { version })
+}
+
 /** Puts a version back in a column, whatever its edits at a stop had set. */
 export function withVersion(column: Placed, number: number): Placed {
-  const held = Object.keys(setByEdits(variantAt(column))).filter((key) => key !== 'model')
-  const { experiment, place } = lifted(column, held)
+  const { experiment, place } = readyForVersion(column)
   const version = experiment.versions?.find((kept) => kept.number === number)
 
   if (!version) throw new Error(`There is no version ${number}.`)
@@ -241,7 +252,12 @@ export function withVersion(column: Placed, number: number): Placed {
 
 /** A variant that keeps to a version, on the model of `variant`, and with its edits to the conversation. */
 export function atVersion(variant: Variant, version: number): Variant {
-  const edits = variant.edits?.filter(({ type }) => type !== 'session/config')
+  const edits = variant.edits?.flatMap((edit) => {
+    if (edit.type !== 'session/config') return edit
+
+    const { model } = edit.data.changes
+    return model === undefined ? [] : { ...edit, data: { ...edit.data, changes: { model } } }
+  })
   const model = variant.agent?.model
 
   return {

@@ -1,7 +1,7 @@
 import { withModel } from '../../../experiments/column-model'
-import { atVersion, variantAt } from '../../../experiments/column-settings'
+import { atVersion, keptTo, variantAt } from '../../../experiments/column-settings'
 import { hasDefaultName, nameOfModel, withColumn } from '../../../experiments/columns'
-import { numbered, variantsOf } from '../../../experiments/versions'
+import { variantsOf } from '../../../experiments/versions'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import type { Model } from '../../../log/request'
 import { notify } from '../../base/stores/notices'
@@ -45,12 +45,11 @@ export function setModel(name: string, model: Model): void {
   })
 }
 
-/** With no version, the column follows the editor again. What it showed is numbered first, so it is not lost. */
 export function setVersion(name: string, version: number | undefined): void {
-  changeColumns(name, ({ experiment, variants, variant, place }) => ({
-    variants: variants.with(place, { ...variant, version }),
-    versions: numbered(experiment, [variant]),
-  }))
+  changeColumns(name, (column) => {
+    const { variants, versions } = keptTo(column, version).experiment
+    return { variants, versions }
+  })
 }
 
 /** The edited column's prompts, on another model. */
