@@ -112,3 +112,8 @@ test.each([
 ])('%j, which a table would change, is written as JSONL', (cases) => {
   expect(casesIn(writeCases(cases))).toEqual(cases)
 })
+
+test('a written case with a list of texts reads back as one case', () => {
+  const cases = [{ vars: { tools: ['find', 'book'] }, tags: ['travel'] }, { city: 'Graz' }]
+  expect(casesIn(writeCases(cases))).toEqual(cases)
+})

@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import { sameJson, stringifyJson, tryJson } from '../lib/json'
 import { type Case, plainName, textsOf } from './case'
-import { type CaseFile, casesInJson } from './case-list'
+import { type CaseFile, casesInJson, isMultiplied } from './case-list'
 import { readTable } from './case-table'
 import { FileError } from './file-error'
 import { readYaml } from './yaml'
@@ -35,7 +35,7 @@ export function isTable(text: string): boolean {
   return ![JSON_START, YAML_LIST, YAML_KEY].some((start) => start.test(text))
 }
 
-/** A table if that reads back as the same cases, and otherwise JSONL. */
+/** A table if that reads back as the same cases, and otherwise JSON with a case on each line. */
 export function writeCases(cases: readonly Case[]): string {
   const columns = [...new Set(cases.flatMap(Object.keys))]
   if (columns.length === 0) return ''
@@ -45,9 +45,11 @@ export function writeCases(cases: readonly Case[]): string {
   const rows = cases.map((written) => ({ ...blanks, ...textsOf(written) }))
   const table = Papa.unparse(rows, { columns, newline: '\n', quotes: (cell) => /\t/.test(cell) })
 
-  return isFlat && readsAs(table, rows)
-    ? table
-    : cases.map((written) => stringifyJson(written)).join('\n')
+  if (isFlat && readsAs(table, rows)) return table
+
+  // Under "cases", a list of texts stays one value.
+  const lines = cases.map((written) => stringifyJson(written))
+  return cases.some(isMultiplied) ? `{"cases":[\n${lines.join(',\n')}\n]}` : lines.join('\n')
 }
 
 function readsAs(table: string, rows: readonly Case[]): boolean {

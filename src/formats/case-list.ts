@@ -73,6 +73,11 @@ function withCombinations(written: readonly Case[]): CaseFile {
   return { cases: written.flatMap(combinationsOf), notes: total > written.length ? [note] : [] }
 }
 
+/** Whether a list of cases that holds this one would give a case for each text in a value of it. */
+export function isMultiplied(written: Case): boolean {
+  return listsIn(written).length > 0
+}
+
 function listsIn(written: Case): [name: string, list: unknown[]][] {
   return Object.entries(isLongForm(written) ? valuesOf(written) : {}).flatMap(([name, value]) =>
     Array.isArray(value) && typeof value[0] === 'string' ? [[name, value]] : [],
