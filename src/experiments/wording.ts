@@ -1,9 +1,16 @@
 import { holdsAssertions } from '../formats/case'
-import type { Result } from '../formats/result'
+import type { Result, Status } from '../formats/result'
 import { count } from '../lib/numbers'
 import type { Cell, Pairing } from './grid'
 import type { Counts, Summary } from './report'
 import type { Comparison, Interval, Tally } from './statistics'
+
+export const STATUS_WORDS: Record<Status, string> = {
+  pass: 'passed',
+  fail: 'failed',
+  error: 'error',
+  unscored: 'unscored',
+}
 
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`

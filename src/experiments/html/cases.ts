@@ -11,9 +11,7 @@ import { describeAssertion } from '../assertion-wording'
 import { briefReason } from '../brief-reason'
 import type { Pairing } from '../grid'
 import type { Score, Summary } from '../report'
-import { describeCase, reasonOf } from '../wording'
-
-const STATUSES = { pass: 'passed', fail: 'failed', error: 'error', unscored: 'unscored' }
+import { describeCase, reasonOf, STATUS_WORDS } from '../wording'
 
 interface CaseRow {
   readonly written: Case
@@ -82,7 +80,7 @@ function answerOf({ pairing, results, passes, runs, status }: Score): Markup {
     .filter((result) => result !== shown)
     .map((result) => {
       const whose = result.overruled ? ', as marked by the user' : ''
-      const name = `Run ${pairing.keys.indexOf(result.key) + 1}: ${STATUSES[result.status]}${whose}`
+      const name = `Run ${pairing.keys.indexOf(result.key) + 1}: ${STATUS_WORDS[result.status]}${whose}`
       return markup`<details><summary>${name}</summary>${runOf(result, pairing)}</details>`
     })
 

@@ -1,5 +1,6 @@
 import { Bug } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { STATUS_WORDS } from '../../experiments/wording'
 import { count, formatDuration, formatTokens } from '../../lib/numbers'
 import { formatCalls } from '../../trace/call-text'
 import type { StoredResult } from '../../worker/api'
@@ -12,8 +13,6 @@ import { attempt } from '../base/stores/notices'
 import { closeDialog } from '../base/stores/screen'
 import { openSession } from '../base/stores/sessions'
 import { AnswerText } from './answers/answer-text'
-
-const STATUSES = { pass: 'passed', fail: 'failed', error: 'error', unscored: 'unscored' }
 
 interface Group {
   readonly name: string
@@ -102,7 +101,7 @@ function Picker({
   const runs = groups.find(({ name }) => name === pick.name)?.runs ?? []
   const names = runs.map(
     ({ status, overruled }, place) =>
-      `Run ${place + 1}: ${overruled ? 'you marked it as ' : ''}${STATUSES[status]}`,
+      `Run ${place + 1}: ${overruled ? 'you marked it as ' : ''}${STATUS_WORDS[status]}`,
   )
 
   return (

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { atVersion, withVersion } from '../../../experiments/column-settings'
 import { withColumn } from '../../../experiments/columns'
 import { variantsOf } from '../../../experiments/versions'
+import { percent } from '../../../experiments/wording'
 import { count } from '../../../lib/numbers'
 import type { VersionScore } from '../../../worker/api'
 import { Button } from '../../base/controls/button'
@@ -75,7 +76,7 @@ export function VersionBar({ edited, comparison }: VersionProps): ReactNode {
 }
 
 function wordsForScore({ passes, runs, answers }: VersionScore): string {
-  if (runs > 0) return `${Math.round((100 * passes) / runs)}% · ${passes} of ${runs}`
+  if (runs > 0) return `${percent(passes / runs)} · ${passes} of ${runs}`
   return answers > 0 ? `${count(answers, 'run')}, not scored` : 'No runs on this model'
 }
 
