@@ -127,6 +127,24 @@ test.describe('an imported run', () => {
   })
 })
 
+test('a selected call is in view after a reload, also above a long answer', async ({
+  app,
+  page,
+}) => {
+  const read = ['Read', { file_path: 'm1.py' }, 'pass']
+  const log = jsonl(records('Read it', [read], `${'A line.\n\n'.repeat(80)}That is all.`))
+  await app.visit()
+  await app.opening(() => app.upload(log, 'run.jsonl'))
+
+  await app.call('m1.py').click()
+  await expect(page).toHaveURL(/event=/)
+  await page.reload()
+
+  await expect(app.conversation).toContainText('That is all.')
+  await expect(app.inspector).toContainText('m1.py')
+  await expect(app.call('m1.py')).toBeInViewport()
+})
+
 test('a live run folds behind its newest calls, and a selected call stays on show', async ({
   app,
   agentOn,

@@ -39,8 +39,10 @@ export function VirtualList({
     getItemKey: keyOf,
     estimateSize: () => rowHeight,
     getScrollElement: () => scroller.current,
-    initialOffset: count * rowHeight,
+    initialOffset: (reveal ?? count) * rowHeight,
     anchorTo: 'end',
+    // Rows that seem to fit count as being at the end, which would be kept in view once they turn out taller.
+    scrollEndThreshold: reveal === undefined ? 1 : -Infinity,
     useFlushSync: false,
     // The list corrects its place from an offset that may be a frame old, which would pass for the user scrolling up.
     scrollToFn: (offset, options, instance) => {

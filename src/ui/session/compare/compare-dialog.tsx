@@ -136,6 +136,12 @@ interface ComparisonProps {
   readonly view: { readonly trace: Trace }
 }
 
+function describeShared(items: number): string {
+  return items > 0
+    ? `They share their first ${count(items, 'item')}.`
+    : 'They differ from the start.'
+}
+
 function Comparison({ other, view }: ComparisonProps): ReactNode {
   const { shared, pairs } = useMemo(() => align(other, view.trace), [other, view])
 
@@ -149,9 +155,7 @@ function Comparison({ other, view }: ComparisonProps): ReactNode {
         <Facts facts={measures(view.trace)} />
       </div>
       <p className="compare-shared">
-        {pairs.length === 0
-          ? 'The conversations are the same.'
-          : `They share their first ${count(shared, 'item')}.`}
+        {pairs.length === 0 ? 'The conversations are the same.' : describeShared(shared)}
       </p>
       <VirtualList count={pairs.length} rowHeight={56} overscan={20} reveal={0}>
         {(index) => pairs[index] && <PairRow {...pairs[index]} />}
