@@ -11,7 +11,7 @@ interface SessionPart {
 }
 
 export type ResultPart = Extract<BackupRecord, { type: 'backup/result' }> & {
-  /** From a results file: it replaces a stored result that is an error, or was not graded by this. */
+  /** From a results file: it replaces a stored result that is outdated, or that the user has not graded and is an error or was not graded by this. */
   readonly replacesUnlessGradedBy?: string
 }
 

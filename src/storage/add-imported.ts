@@ -1,7 +1,8 @@
+import { isOutdated, type SharedMocks } from '../experiments/mocks'
 import type { ResultPart } from '../formats/file-parts'
 import { freeName } from '../lib/named-list'
 import type { Database, SavedAgent, SavedExperiment, StoredResult } from './database'
-import { identityOf } from './experiments'
+import { identityOf, mocksOf } from './experiments'
 import { NewSessions } from './new-sessions'
 import type { StagedLog, Staging } from './staging'
 
@@ -32,6 +33,7 @@ export interface Added {
 interface Target {
   readonly id: string
   readonly isNew: boolean
+  readonly mocks: SharedMocks
 }
 
 /** Adds what is missing of an import. Call it in a transaction that has every table. */
@@ -101,7 +103,11 @@ async function addExperiments(
     const twins = isBackup && !isIdTaken ? [] : [saved.id, ...identities.keys()]
     const twin = twins.find((id) => identities.get(id) === identity)
 
-    const target = { id: twin ?? (isIdTaken ? crypto.randomUUID() : saved.id), isNew: !twin }
+    const target = {
+      id: twin ?? (isIdTaken ? crypto.randomUUID() : saved.id),
+      isNew: !twin,
+      mocks: mocksOf(saved),
+    }
     const startLog = staging.byId.get(saved.start?.session ?? '')
     const isStartLost = saved.start && startLog?.length !== saved.start.length
     if (!twin && isStartLost) continue
@@ -131,10 +137,11 @@ async function addResults(
 
     for (const part of parts.filter((part) => part !== undefined)) {
       const { type, replacesUnlessGradedBy, ...result } = part
-      const experiment = targets.get(result.experiment)?.id
+      const target = targets.get(result.experiment)
+      const experiment = target?.id
       const run = staging.byId.get(result.session)
       const old = experiment ? await db.results.get([experiment, result.key]) : undefined
-      if (old && !givesWay(old, part)) continue
+      if (target && old && !givesWay(old, part, target)) continue
 
       if (experiment && run && run.length >= result.to) {
         const others = result.others?.flatMap(({ id, name }) => {
@@ -158,6 +165,10 @@ async function addResults(
   return counts
 }
 
-function givesWay(old: StoredResult, { replacesUnlessGradedBy: gradedBy }: ResultPart): boolean {
-  return gradedBy !== undefined && (old.status === 'error' || old.gradedBy !== gradedBy)
+function givesWay(old: StoredResult, part: ResultPart, { mocks }: Target): boolean {
+  const gradedBy = part.replacesUnlessGradedBy
+  if (gradedBy === undefined) return false
+  if (isOutdated(old, mocks)) return true
+
+  return !old.overruled && (old.status === 'error' || old.gradedBy !== gradedBy)
 }

@@ -1,3 +1,4 @@
+import { type SharedMocks, sharedMocks } from '../experiments/mocks'
 import { withNamedVersions } from '../experiments/versions'
 import {
   type Experiment,
@@ -7,6 +8,7 @@ import {
   writeExperimentFile,
 } from '../formats/experiment-file'
 import type { Prefix } from '../formats/log-file'
+import { mocksSchema } from '../formats/mocks'
 import { Start } from '../formats/start'
 import { digest } from '../lib/digest'
 import { canonicalJson, tryJson } from '../lib/json'
@@ -62,6 +64,10 @@ export function separateStart(saved: SavedExperiment): Separated {
 
 function fieldsOf({ file }: SavedExperiment): Record<string, unknown> {
   return jsonObjectSchema.safeParse(tryJson(file)).data ?? { file }
+}
+
+export function mocksOf(saved: SavedExperiment): SharedMocks {
+  return sharedMocks(mocksSchema.safeParse(fieldsOf(saved).mocks).data)
 }
 
 /** Equal for two experiments that run and grade alike, whatever their pace, their cap, their recorded prompts and the versions that no column names. */

@@ -27,3 +27,18 @@ test('exported results count an overruled grade, and their import can still take
   const [imported] = (await importParts(other, parts)).experimentIds
   expect(await resultsOf(other, imported)).toMatchObject([{ status: 'fail', overruled: 'pass' }])
 })
+
+test.each([
+  ['an error', { status: 'error' }, 'Done'],
+  ['a run on a mock that has changed', { usedMocks: ['gone'] }, 'Done'],
+  ['an error that the user has graded', { status: 'error', overruled: 'pass' }, 'Mine'],
+])('imported results meet %s', async (_, changes, output) => {
+  const { db, experiments, model } = await experimentService()
+  const id = await experiments.add(parseExperiment({ prompt: 'Go', agent: { model } }))
+  await experiments.run(id, false)
+  const file = await experiments.exportResults(id)
+
+  await db.results.toCollection().modify({ ...changes, output: 'Mine' })
+  await importParts(db, partsOfResults(await streamResults(blobSource(file))))
+  expect(await resultsOf(db, id)).toMatchObject([{ output }])
+})
