@@ -77,10 +77,13 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
     ...(waitsFor && { waitsFor }),
     ...(usedMocks && { usedMocks }),
     ...(userSpend && { userSpend }),
-    ...(reused?.overruled && { overruled: reused.overruled }),
     ...(others && { others: others.map(({ info: { id, name = '' } }) => ({ id, name })) }),
   }
-  const put = async (result: Result): Promise<Result> => {
+  const put = async (graded: Result): Promise<Result> => {
+    // The user may have given their verdict while the run was being graded again.
+    const overruled = reused && store.results.get(key)?.overruled
+    const result = overruled ? { ...graded, overruled } : graded
+
     await store.put(cell, result, reused ? undefined : log, sessions)
     return result
   }

@@ -326,3 +326,14 @@ test('in the app, a script that does not compile leaves out only its own case', 
   expect(stopped).toMatch(/^Case 2 was skipped: javascript "output ==="/)
   expect(requests).toHaveLength(2)
 })
+
+test('a verdict that the user gives while the judge is asked again is kept', async () => {
+  const { run, results } = await bench((response) => {
+    for (const [key, result] of results) results.set(key, { ...result, overruled: 'fail' })
+    answer(response, '{"pass": true}')
+  })
+  await run({})
+
+  const again = await run({ assert: [{ type: 'llm-rubric', value: 'Is kind' }] })
+  expect(again.results).toMatchObject([{ status: 'pass', overruled: 'fail' }])
+})
