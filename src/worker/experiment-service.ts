@@ -6,18 +6,16 @@ import { stopOf } from '../experiments/command'
 import type { RunCommand } from '../experiments/command-cell'
 import { experimentForCommand } from '../experiments/command-workbench'
 import { agentOn, lacksServer } from '../experiments/connect'
-import { writeCsv } from '../experiments/exports'
 import { experimentFromAttached, experimentFromStop } from '../experiments/from-session'
 import { addingStep, experimentFromStep, takeStep } from '../experiments/from-step'
 import { type Cell, type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { withChosenFiles } from '../experiments/named-files'
-import { isDone, isUnrun, summarise } from '../experiments/report'
+import { isDone, isUnrun } from '../experiments/report'
 import type { RunQueue } from '../experiments/run-queue'
 import type { Experiment, RecordedText } from '../formats/experiment-file'
 import { dialogueOf } from '../formats/export/dialogue'
 import type { Result } from '../formats/result'
 import type { SentStart } from '../formats/start'
-import { stringifyJson } from '../lib/json'
 import type { Model } from '../log/request'
 import type { ModelChoice } from '../providers/model'
 import type { Database, SavedExperiment } from '../storage/database'
@@ -34,7 +32,6 @@ import {
   withStartStored,
 } from '../storage/experiments'
 import { DatabaseResultStore } from '../storage/results'
-import { writeResults } from '../storage/results-transfer'
 import { attachmentOf } from '../storage/sessions'
 import type { AttachService } from './attach/attach-service'
 import { promptsOfRuns, readRun } from './command-runs'
@@ -44,8 +41,8 @@ import { type ExperimentWatcher, LiveExperiment } from './live-experiment'
 import type { OpenSessions } from './open-sessions'
 import { Ownership } from './ownership'
 import { purge } from './purge'
+import { ResultExports } from './result-exports'
 import { ShownExperiment } from './shown-experiment'
-import { toBlob } from './to-blob'
 
 const ELSEWHERE = 'This experiment is open in another tab. Choose Take over to change or run it.'
 
@@ -145,7 +142,7 @@ export class ExperimentService {
   /** Gives the new case's number. */
   async addStepAsCase({ session, step }: StepPlace, id: string): Promise<number> {
     const taken = takeStep(await this.sessions.log(session), step)
-    const experiment = await readExperiment(this.db, await savedExperiment(this.db, id))
+    const experiment = await this.#experimentOf(id)
     const changes = addingStep(experiment, taken)
 
     await this.save(id, changes)
@@ -176,7 +173,7 @@ export class ExperimentService {
   }
 
   async read(id: string): Promise<OpenedExperiment> {
-    const { start, ...settings } = await readExperiment(this.db, await savedExperiment(this.db, id))
+    const { start, ...settings } = await this.#experimentOf(id)
     return { settings, start: start?.toSent() }
   }
 
@@ -189,7 +186,7 @@ export class ExperimentService {
   async takeFiles(id: string, texts: ReadonlyMap<string, string>): Promise<string[]> {
     if (texts.size === 0) return []
 
-    const experiment = await readExperiment(this.db, await savedExperiment(this.db, id))
+    const experiment = await this.#experimentOf(id)
     const { changes, notes } = withChosenFiles(experiment, texts)
 
     await this.save(id, changes)
@@ -198,7 +195,7 @@ export class ExperimentService {
 
   /** As with an agent, an experiment that names no model gets the one that the user is working with. */
   async adoptModel(id: string, model: Model): Promise<void> {
-    const experiment = await readExperiment(this.db, await savedExperiment(this.db, id))
+    const experiment = await this.#experimentOf(id)
     const namesModel = experiment.start || experiment.command || Object(experiment.agent.model).api
     if (namesModel || !model.baseUrl || !lacksServer(experiment)) return
 
@@ -279,39 +276,28 @@ export class ExperimentService {
   }
 
   async exportCsv(id: string): Promise<Blob> {
-    const { grid, store } = await this.#open(id)
-    return toBlob(this.#keyless([writeCsv(grid, store.results)]))
+    return (await this.#exportsOf(id)).csv()
   }
 
   async exportHtml(id: string): Promise<Blob> {
-    const { writeHtml } = await import('../experiments/html')
-    const { grid, store } = await this.#open(id)
-    const summaries = summarise(grid, store.results)
-
-    // Markup can fall inside a key, so the texts are also checked as they are.
-    const results = summaries.flatMap(({ scores }) => scores.flatMap((score) => score.results))
-    for (const shown of [...grid.columns, ...results])
-      this.environment.assertKeyless(stringifyJson(shown))
-
-    return toBlob(
-      this.#keyless(writeHtml(grid.experiment.name || 'Untitled experiment', grid, summaries)),
-    )
+    return (await this.#exportsOf(id)).html()
   }
 
   async exportResults(id: string): Promise<Blob> {
-    const { grid, store } = await this.#open(id)
-    return toBlob(this.#keyless(writeResults(this.db, grid, store.results)))
+    return (await this.#exportsOf(id)).json()
   }
 
-  async *#keyless(pieces: Iterable<string> | AsyncIterable<string>): AsyncGenerator<string> {
-    for await (const piece of pieces) {
-      this.environment.assertKeyless(piece)
-      yield piece
-    }
+  async #exportsOf(id: string): Promise<ResultExports> {
+    const { grid, store } = await this.#open(id)
+    return new ResultExports(this.db, this.environment, grid, store.results)
+  }
+
+  async #experimentOf(id: string): Promise<Experiment> {
+    return readExperiment(this.db, await savedExperiment(this.db, id))
   }
 
   async #gridOf(id: string): Promise<Grid> {
-    return layOutGrid(await readExperiment(this.db, await savedExperiment(this.db, id)))
+    return layOutGrid(await this.#experimentOf(id))
   }
 
   async #open(id: string): Promise<{ grid: Grid; store: DatabaseResultStore }> {
