@@ -11,11 +11,11 @@ import { variantsOf } from './versions'
 
 type Columns = Pick<Experiment, 'start' | 'agent' | 'variants' | 'command'>
 
-const recordedIn = memoize((start: Start): Settings => onlyModel(baseOf({ start, agent: {} })))
+const modelOfStart = memoize((start: Start): Settings => onlyModel(baseOf({ start, agent: {} })))
 
 /** Only the model is laid over, so that a long prompt costs nothing. */
 function modelSettingsOf({ start, agent }: Columns, variant?: Variant): Settings {
-  const under = layOver(start ? recordedIn(start) : {}, onlyModel(agent))
+  const under = layOver(start ? modelOfStart(start) : {}, onlyModel(agent))
   const edited = (variant?.edits ?? []).flatMap(({ type, data }) =>
     type === 'session/config' ? onlyModel(data.changes) : [],
   )
