@@ -1,12 +1,14 @@
 import { ChevronDown, Ellipsis } from 'lucide-react'
 import { DropdownMenu } from 'radix-ui'
-import type { ComponentProps, ReactNode } from 'react'
+import { type ComponentProps, Fragment, type ReactNode } from 'react'
 import { Button, IconButton } from './button'
 
 export interface MenuItem {
   readonly label: string
   readonly hint?: string
   readonly disabled?: boolean
+  /** Stands above the first of the items in a row that have it. */
+  readonly heading?: string
   /** How far it is indented, in a menu that lists a tree. */
   readonly depth?: number
   /** Choosing it leaves the menu open, for the next. */
@@ -66,21 +68,25 @@ function Menu({
         >
           {Array.from(
             items.entries(),
-            ([place, { label, hint, disabled, depth, staysOpen, isChecked, run }]) => (
-              <DropdownMenu.Item
-                key={place + label}
-                style={depth ? { marginInlineStart: `${depth}em` } : undefined}
-                aria-label={label}
-                aria-description={hint}
-                disabled={disabled}
-                data-checked={isChecked || undefined}
-                onSelect={(event) => {
-                  if (staysOpen) event.preventDefault()
-                  run()
-                }}
-              >
-                {label}
-              </DropdownMenu.Item>
+            ([place, { label, hint, heading, disabled, depth, staysOpen, isChecked, run }]) => (
+              <Fragment key={place + label}>
+                {heading && heading !== items[place - 1]?.heading && (
+                  <DropdownMenu.Label className="menu-heading">{heading}</DropdownMenu.Label>
+                )}
+                <DropdownMenu.Item
+                  style={depth ? { marginInlineStart: `${depth}em` } : undefined}
+                  aria-label={label}
+                  aria-description={hint}
+                  disabled={disabled}
+                  data-checked={isChecked || undefined}
+                  onSelect={(event) => {
+                    if (staysOpen) event.preventDefault()
+                    run()
+                  }}
+                >
+                  {label}
+                </DropdownMenu.Item>
+              </Fragment>
             ),
           )}
         </DropdownMenu.Content>

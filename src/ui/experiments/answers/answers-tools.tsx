@@ -56,15 +56,20 @@ export function AddColumn({ experiment }: Editing): ReactNode {
 
   const versions = (experiment.versions ?? []).toReversed().map(({ number }) => ({
     label: `v${number}`,
+    heading: 'A version of the prompt',
     run: () => addVersion(number),
   }))
   const connect = { label: 'Connect a model…', run: () => showDialog(<ConnectionDialog />) }
   const others = choices.filter(({ hint }) => hint === undefined)
+  const onModels = [...models, ...others, ...(experiment.command ? [] : [connect])].map((item) => ({
+    ...item,
+    heading: 'This prompt on a model',
+  }))
 
   return (
     <MenuButton
       key={presses}
-      items={[...models, ...others, ...versions, ...(experiment.command ? [] : [connect])]}
+      items={[...onModels, ...versions]}
       look="quiet"
       className="add-column"
       icon={Plus}
