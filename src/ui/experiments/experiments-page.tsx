@@ -12,6 +12,7 @@ import { attempt } from '../base/stores/notices'
 import { hrefOf } from '../base/stores/route'
 import { useSession } from '../base/stores/session'
 import { agentOf } from '../base/stores/sessions'
+import { focusCase } from './cases/case-focus'
 import { ExperimentView } from './experiment-view'
 import { useExperiment } from './use-experiment'
 
@@ -31,7 +32,10 @@ const STARTS: readonly {
   {
     title: 'New workbench',
     text: "The open session's prompt, tools and model. Type a message, and run it.",
-    make: () => fromSession([]),
+    make: () => {
+      focusCase(0)
+      return fromSession([])
+    },
   },
   {
     title: 'Example: does a calculator rule help?',
