@@ -45,7 +45,7 @@ test('an error is in plain words, and goes with its cause', async ({ app, page }
   await app.button('Run').click()
   await expect(statusOf(page)).toContainText('cannot be run')
   await app.field('Script').fill('output.length')
-  await expect(statusOf(page)).toHaveText(/^1 run: about/)
+  await expect(statusOf(page)).toHaveText(/^1 run to go/)
 })
 
 test('an experiment names its model, and one on the demo model takes a new connection', async ({

@@ -9,7 +9,7 @@ test('the example shows the whole flow, with no key', async ({ app, page }) => {
   await app.visit()
   await app.button('Experiments').click()
   await page.getByRole('button', { name: /^Example/ }).click()
-  await expect(statusOf(page)).toHaveText(/^32 runs: about/)
+  await expect(statusOf(page)).toHaveText(/^32 runs to go/)
   await runToEnd(app)
 
   await expect(columnOf(page, /^With the rule/)).toContainText(/100%.*Better \+88 points/)
@@ -43,7 +43,8 @@ test('a new workbench answers at once, and a changed assertion grades its stored
   await page.getByRole('button', { name: /^New workbench/ }).click()
   await expect(statusOf(page)).toHaveText('Type a message in the first case.')
 
-  await app.field('Message of case 1').fill('First')
+  await expect(app.field('Message of case 1')).toBeFocused()
+  await page.keyboard.type('First')
   await page.keyboard.press('Control+Enter')
   await expect(cellOf(page, 0)).toContainText('Plain | First')
 

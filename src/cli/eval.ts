@@ -84,7 +84,8 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   if (models.some(({ api }) => api === 'demo'))
     print(process.stderr, 'Model: Demo model (scripted)')
   warnOfEdits(countEdits(grid))
-  print(process.stderr, await estimate(grid, store.results, cells))
+  const { text, basis } = await estimate(grid, store.results, { cells })
+  print(process.stderr, basis ? `${text} ${basis}` : text)
 
   const stopped = await runExperiment(grid, {
     environment,

@@ -52,13 +52,15 @@ interface Asked {
   readonly queue: RunQueue | undefined
   /** The repeat that the user has paged to. */
   readonly picked: number | undefined
+  /** The repeat that the user has just added, for a fresh sample. */
+  readonly sampled: number | undefined
   readonly baseline: ShownScore | undefined
   readonly maxChars: number
 }
 
-/** `own` is the score of the column as it is now. Unless the user has paged, a run that needs them comes first, and then the newest. */
+/** `own` is the score of the column as it is now. Unless the user has paged, a run that needs them comes first, and then a fresh sample. */
 export function answerOf(own: Score, shown: ShownScore, asked: Asked): Answer {
-  const { queue, picked, baseline, maxChars } = asked
+  const { queue, picked, sampled, baseline, maxChars } = asked
   const { keys, refusal, isBlank, sharedMocks } = own.pairing
   const active = keys.map((key) => queue?.activeRun(key))
   const { score, version } = active.some(Boolean) ? { score: own, version: undefined } : shown
@@ -73,8 +75,8 @@ export function answerOf(own: Score, shown: ShownScore, asked: Asked): Answer {
     repeats.find((place) => place === picked) ??
     repeats.find((place) => results[place]?.waitsFor) ??
     repeats.find((place) => hasFailed(results[place])) ??
-    repeats.find((place) => active[place]) ??
-    repeats.at(-1) ??
+    repeats.find((place) => place === sampled) ??
+    repeats[0] ??
     0
   const [result, run] = [results[repeat], active[repeat]]
 

@@ -215,7 +215,7 @@ test("a simulated user counts towards the cap and the estimate, and not the agen
     cost: 0.1,
     userSpend: { tokens: 100, cost: 0.1 },
   })
-  expect(await estimate(grid, b.results)).toMatch(/^8 runs: about 1,600 tokens, about \$1.6/)
+  expect((await estimate(grid, b.results)).text).toBe('8 runs to go, about $1.60.')
 })
 
 test.each([

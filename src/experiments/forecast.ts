@@ -24,22 +24,27 @@ export interface Forecast extends Spend {
   readonly isGuess: boolean
 }
 
+export interface Work {
+  readonly unrun: readonly Cell[]
+  readonly cells: readonly Cell[]
+  /** For each column, the runs of an earlier version, to go by until it has its own. */
+  readonly earlier?: readonly (readonly Result[])[]
+}
+
 /** What some cells will take, their simulated users included. It goes by the finished runs among `cells`. */
 export async function forecast(
   grid: Grid,
   results: ReadonlyMap<string, Result>,
-  { unrun, cells }: { readonly unrun: readonly Cell[]; readonly cells: readonly Cell[] },
+  { unrun, cells, earlier = [] }: Work,
 ): Promise<Forecast> {
   const parts: Spend[] = []
   let isGuess = false
 
-  for (const column of grid.columns) {
+  for (const [place, column] of grid.columns.entries()) {
     const isOwn = (cell: Cell): boolean => cell.pairing.column === column
     const left = unrun.filter(isOwn).map(({ pairing }) => pairing)
-    const done = cells
-      .filter(isOwn)
-      .flatMap(({ key }) => results.get(key) ?? [])
-      .filter(({ isBroken }) => !isBroken)
+    const own = unbroken(cells.filter(isOwn).flatMap(({ key }) => results.get(key) ?? []))
+    const done = own.length > 0 ? own : unbroken(earlier[place] ?? [])
     if (left.length === 0) continue
 
     isGuess ||= done.length === 0
@@ -47,6 +52,10 @@ export async function forecast(
     parts.push(await forUsers(done, left))
   }
   return { ...sum(parts), isGuess }
+}
+
+function unbroken(results: readonly Result[]): Result[] {
+  return results.filter(({ isBroken }) => !isBroken)
 }
 
 /** In one turn. The steps before a stop say nothing of how many follow it, so they do not count. */

@@ -117,10 +117,10 @@ test('from a stop, the estimate grows neither with the steps before it nor with 
   await r.input(addInput('followup', 'Look', undefined, [image]))
 
   const experiment = experimentFromStop(forkAt(r.agent.log, 'after tool'), Infinity, 'x')
-  const text = await estimate(planGrid({ ...experiment, repeats: 1 }), new Map())
-  const tokens = Number(/about ([\d,]+) tokens/.exec(text)[1].replaceAll(',', ''))
+  const { basis } = await estimate(planGrid({ ...experiment, repeats: 1 }), new Map())
+  const tokens = Number(/([\d,]+) tokens/.exec(basis)[1].replaceAll(',', ''))
 
-  expect(text).toContain('at 3 requests a run')
+  expect(basis).toContain('at 3 requests a run')
   expect(tokens).toBeLessThan(15_000)
 })
 

@@ -1,7 +1,8 @@
 import type { Result } from '../formats/result'
 import { memoize } from '../lib/memoize'
 import type { Model } from '../log/request'
-import { estimate } from './estimate'
+import type { ShownScore } from './answers'
+import { type Estimate, estimate } from './estimate'
 import type { Grid } from './grid'
 import { isJudged, type Needs, needsOf } from './needs'
 import { type Counts, isDone, isUnrun, type Summary } from './report'
@@ -34,7 +35,7 @@ export interface GridSummary {
   readonly columns: readonly ColumnSummary[]
   readonly runs: RunCounts
   /** What is left to run and its cost, in words. */
-  readonly estimate: string
+  readonly estimate: Estimate
   /** The cases that some column skips, since they cannot be run as written. */
   readonly refused: number
   readonly needs: Needs
@@ -48,11 +49,14 @@ export async function summariseGrid(
   grid: Grid,
   results: ReadonlyMap<string, Result>,
   summaries: readonly Summary[],
+  shown: readonly (readonly ShownScore[])[],
 ): Promise<GridSummary> {
   const { cells } = grid
   const finished = cells.filter(
     ({ key, pairing }) => results.get(key)?.gradedBy === pairing.gradedBy,
   )
+
+  const earlier = shown.map((column) => column.flatMap(({ score }) => score.results))
 
   return {
     columns: summaries.map(summariseColumn),
@@ -66,7 +70,7 @@ export async function summariseGrid(
       .length,
     needs: needsOfGrid(grid),
     judge: isJudged(grid) ? grid.judge : undefined,
-    estimate: await estimate(grid, results),
+    estimate: await estimate(grid, results, { earlier }),
   }
 }
 
@@ -78,7 +82,7 @@ export function summaryOfProblem(problem: string): GridSummary {
     needs: { permissions: [], secrets: [], models: [], approvals: [], problem },
     refused: 0,
     judge: undefined,
-    estimate: '',
+    estimate: { text: '' },
   }
 }
 

@@ -65,7 +65,7 @@ test('a call with no result parks its runs, and a mock lets them all go on with 
   })
 
   const { grid } = await b.run({ ...file, mocks: [mock('B', 'Other')] })
-  expect([b.requests.length, await estimate(grid, b.results)]).toEqual([
+  expect([b.requests.length, (await estimate(grid, b.results)).text]).toEqual([
     30,
     "30 runs waiting for a tool's result.",
   ])

@@ -224,10 +224,11 @@ test('the estimate is a guess at first, and then goes by the runs so far', async
   const { grid } = await b.run(file)
   const longer = planGrid({ ...grid.experiment, repeats: 11 })
 
-  expect(await estimate(longer, new Map())).toMatch(/^11 runs: .*a guess/)
-  expect(await estimate(longer, b.results)).toBe(
-    '10 runs: about 1,000 tokens, about $1 (going by the runs so far).',
-  )
+  expect((await estimate(longer, new Map())).text).toMatch(/^11 runs to go, .*a guess/)
+  expect(await estimate(longer, b.results)).toEqual({
+    text: '10 runs to go, about $1.00.',
+    basis: 'That is 1,000 tokens, going by the runs so far.',
+  })
 })
 
 test('no exported cell becomes a formula', async () => {

@@ -39,7 +39,7 @@ test('40 reruns add under 10% to storage and to a backup, outlive their session,
   await experiments.remove(copy)
 
   await experiments.clear(id)
-  expect([await db.sessions.count(), (await experiments.shown.summary(id)).estimate]).toEqual([
+  expect([await db.sessions.count(), (await experiments.shown.summary(id)).estimate.text]).toEqual([
     1,
     expect.stringContaining('40 runs'),
   ])

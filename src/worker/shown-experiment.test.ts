@@ -52,6 +52,7 @@ test("an edited column shows its last version's answers, and the filter goes by 
   expect(await w.cell(0)).toMatchObject({ earlierVersion: 2, result: { output: 'Two | a' } })
   expect((await w.answers({ filter: 'failing' })).matching).toEqual([1])
   expect((await w.experiments.shown.summary(w.id)).runs).toMatchObject({ unrun: 2, done: 0 })
+  expect((await w.experiments.shown.summary(w.id)).estimate.basis).toContain('the runs so far')
 
   await w.setSystem('One')
   expect((await w.cell(0)).earlierVersion).toBeUndefined()
@@ -62,6 +63,14 @@ test("an edited column shows its last version's answers, and the filter goes by 
     { number: 1, passes: 1, runs: 2 },
     { number: 2, passes: 1, runs: 2 },
   ])
+})
+
+test('a cell begins on its first run, or on a fresh sample', async () => {
+  const w = await workbench(echo, { cases: cases('a'), repeats: 3 })
+  await w.run()
+
+  expect((await w.cell(0)).repeat).toBe(0)
+  expect((await w.answers({ sampled: 2 })).rows.get(0).get('baseline').repeat).toBe(2)
 })
 
 test('each filter leaves its rows', async () => {

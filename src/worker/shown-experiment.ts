@@ -42,6 +42,8 @@ interface WantedRows {
   readonly filter: Filter
   /** The repeats to show, by `cellName`. */
   readonly picks: Readonly<Record<string, number>>
+  /** The repeat that the user has just added, for a fresh sample. */
+  readonly sampled?: number
 }
 
 export interface AnswerRows {
@@ -102,13 +104,13 @@ export class ShownExperiment {
   ) {}
 
   async summary(id: string): Promise<GridSummary> {
-    const { grid, results, summaries } = await this.#read(id)
+    const { grid, results, summaries, shownScores } = await this.#read(id)
     return typeof grid === 'string'
       ? summaryOfProblem(grid)
-      : summariseGrid(grid, results, summaries)
+      : summariseGrid(grid, results, summaries, shownScores)
   }
 
-  async answers(id: string, { rows, filter, picks }: WantedRows): Promise<AnswerRows> {
+  async answers(id: string, { rows, filter, picks, sampled }: WantedRows): Promise<AnswerRows> {
     const { grid, results, summaries, shownScores } = await this.#read(id)
     if (typeof grid === 'string') return { rows: new Map(), ablations: [] }
 
@@ -122,7 +124,7 @@ export class ShownExperiment {
 
         const picked = picks[cellName(row, variant.name)]
         const baseline = shownScores[0]?.[row]
-        const answer = answerOf(own, shown, { queue, picked, baseline, maxChars })
+        const answer = answerOf(own, shown, { queue, picked, sampled, baseline, maxChars })
         const session = answer.result && results.get(answer.result.key)?.session
 
         return [[variant.name, { ...answer, session }]]

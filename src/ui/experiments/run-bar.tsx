@@ -39,7 +39,11 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
 
   return (
     <div className="row run-bar">
-      <output aria-label="Experiment status" className={needs?.problem ? 'problem' : 'muted'}>
+      <output
+        aria-label="Experiment status"
+        title={summary?.estimate.basis}
+        className={needs?.problem ? 'problem' : 'muted'}
+      >
         {status}
       </output>
       {isRunning && <progress aria-label="Runs finished" value={runs?.finished} max={runs?.all} />}
@@ -71,7 +75,7 @@ function describeLeft({ runs, estimate, refused }: GridSummary, isUnchanged = fa
   if (runs.all === 0) return 'Type a message in the first case.'
 
   const skipped = refused > 0 && `${count(refused, 'case')} cannot be run: see Failing.`
-  return [isUnchanged && 'Nothing has changed.', estimate, skipped].filter(Boolean).join(' ')
+  return [isUnchanged && 'Nothing has changed.', estimate.text, skipped].filter(Boolean).join(' ')
 }
 
 /** The key is taken on its way down, since an editor would make a new line of it. A form that has its own use for it says so with `data-takes-run-key`. */

@@ -12,6 +12,7 @@ import { attempt } from '../base/stores/notices'
 import { showDialog } from '../base/stores/screen'
 import { inOrder } from '../base/stores/session'
 import { assertSaved, leaveField, saveTyped } from '../base/stores/unsaved'
+import { usePlace } from './answers/place'
 import { ApprovalDialog, approvalsOf } from './approval-dialog'
 import { useShownTabs } from './shown-tabs'
 import { type Editing, useWorkbench } from './use-experiment'
@@ -49,7 +50,11 @@ export function run(scope: RunScope = 'all'): void {
 /** Gives each cell one more run. */
 export function runOnceMore(): void {
   const editing = currentEditing()
-  editing?.change({ repeats: editing.experiment.repeats + 1 })
+  if (!editing) return
+
+  const { repeats } = editing.experiment
+  editing.change({ repeats: repeats + 1 })
+  usePlace.setState({ sampled: repeats, picks: {} })
   run()
 }
 
@@ -99,7 +104,10 @@ function asksFirst({ id, experiment }: Editing, summary: GridSummary, goOn: () =
 async function start(editing: Editing, summary: GridSummary, scope: RunScope): Promise<void> {
   const { id, experiment, change } = editing
   const versions = numbered(experiment)
-  if (versions.length > (experiment.versions?.length ?? 0)) change({ versions })
+  if (versions.length > (experiment.versions?.length ?? 0)) {
+    change({ versions })
+    usePlace.setState({ sampled: undefined })
+  }
   useRemark.setState({ remark: undefined })
 
   // The worker has read the experiment before any later edit is saved, so what runs is what was numbered and allowed.

@@ -8,6 +8,8 @@ interface Place {
   readonly filter: Filter
   /** The repeats that the user has paged to, by `cellName`. */
   readonly picks: Readonly<Record<string, number>>
+  /** The repeat that Sample again has added. The cells show it until the next version runs. */
+  readonly sampled?: number
   /** The grid as it was when it last left the screen. */
   readonly left?: {
     readonly scrollTop: number

@@ -43,7 +43,7 @@ export function useRows(
 ): Rows {
   const [left] = useState(() => usePlace.getState().left)
   const [answers, setAnswers] = useState(left?.answers)
-  const { filter, picks } = usePlace()
+  const { filter, picks, sampled } = usePlace()
 
   const matching = filter === 'all' ? undefined : answers?.matching
   const rows = useMemo(() => {
@@ -71,7 +71,12 @@ export function useRows(
   const { startIndex = 0, endIndex = 0 } = list.range ?? {}
   const margin = OVERSCAN + FETCHED_AHEAD
   const near = rows.slice(Math.max(0, startIndex - margin), endIndex + margin + 1)
-  const wanted = { filter, picks, rows: kept === undefined ? near : [...new Set([...near, kept])] }
+  const wanted = {
+    filter,
+    picks,
+    sampled,
+    rows: kept === undefined ? near : [...new Set([...near, kept])],
+  }
 
   useAnswers(
     (shown, id) => shown.answers(id, wanted),
