@@ -1,3 +1,4 @@
+import { sourceOf } from '../debugger/imported'
 import { countBefore } from '../log/log'
 import { textOf } from '../log/message'
 import { contentAt, isOver, lastOf, type RequestSpan, type StepSpan } from './span'
@@ -14,13 +15,15 @@ export function stepsSince(trace: Trace, from: number): StepSpan[] {
 }
 
 /**
- * How many steps there are before the cursor `at`. A last one that ended with no request is left out.
- * An import ends in such a step, so that it can be run on from there.
+ * How many steps there are before the cursor `at`. An import may end in a step with no request,
+ * which is there only so that it can be run on. That one is left out.
  */
-export function countSteps({ steps }: Trace, at: number): number {
+export function countSteps({ steps, log }: Trace, at: number): number {
   const begun = countBefore(steps, at)
   const last = steps[begun - 1]
-  return last && !last.request && isOver(last, at) ? begun - 1 : begun
+  const isUnsent = last && !last.request && isOver(last, at)
+
+  return isUnsent && last.seq < (sourceOf(log)?.until ?? 0) ? begun - 1 : begun
 }
 
 /** A step's request, if it had its reply before the cursor `at`. */
