@@ -8,7 +8,7 @@ import { signatureOf } from '../agent/tool'
 import { commandLine } from '../lib/command-line'
 import { parseArguments, stringifyJson } from '../lib/json'
 import { count } from '../lib/numbers'
-import type { DataOf, EventData, LogEvent, ToolOutput } from '../log/events'
+import type { DataOf, EndReason, EventData, LogEvent, ToolOutput } from '../log/events'
 import type { Log } from '../log/log'
 import { nextRecordedOutput, recordedCallSchema, recordingSlice } from './recording'
 
@@ -176,3 +176,6 @@ export function describeImport(source: EventData['import/source']): string {
 export function describeUnread(records: number): string {
   return `${count(records, 'record')} could not be read.`
 }
+
+/** Ends an imported turn whose log does not say how it ended. */
+export const CUT_SHORT: EndReason = { kind: 'aborted', message: 'The recording ends here.' }

@@ -32,7 +32,7 @@ const CLOCKS = new RegExp(
 type Ranges = NonNullable<RecordedText['varies']>
 
 /** The prompts and tool descriptions of one run, as the command wrote them. The first log's prompt comes first. */
-export function recordedIn(
+export function promptsRecordedIn(
   logs: readonly Log[],
   values: Readonly<Record<string, string>>,
 ): RecordedText[] {

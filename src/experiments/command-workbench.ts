@@ -17,7 +17,7 @@ import type { Log } from '../log/log'
 import { changesIn } from '../trace/attached-changes'
 import { withColumn } from './columns'
 import { replacementsFor, withEdit } from './command-edits'
-import { placeOf, recordedIn, withRun } from './command-prompts'
+import { placeOf, promptsRecordedIn, withRun } from './command-prompts'
 
 const NAME_CHARS = 60
 
@@ -33,7 +33,7 @@ export function experimentForCommand(
   { values, logs }: CommandRun,
 ): Experiment {
   const names = command.flatMap(variablesIn)
-  const recorded = recordedIn(logs, values)
+  const recorded = promptsRecordedIn(logs, values)
   const replace = madeIn(logs, recorded)
 
   const experiment = parseExperiment({

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import type { Experiment, Variant } from '../formats/experiment-file'
 import { digest } from '../lib/digest'
 import { stringifyJson } from '../lib/json'
@@ -5,7 +6,10 @@ import { memoize } from '../lib/memoize'
 import { atVersion } from './column-settings'
 import { type Grid, layOutGrid } from './grid'
 
-const MAX_KEPT = 40
+/** Enough for 100 versions of an experiment with 1,000 cases. */
+const MAX_KEPT_CELLS = 100_000
+/** Even a small grid holds its prompts. */
+const LEAST_CELLS = 500
 
 /** Stands for all that the grid of a version depends on, besides that version and its column. */
 const digestOfRest = memoize((experiment: Experiment): string => {
@@ -15,18 +19,22 @@ const digestOfRest = memoize((experiment: Experiment): string => {
 
 /** Lays out a column as it would be at another version. Typing in the prompt changes none of these, so they are kept. */
 export class VersionGrids {
-  readonly #kept = new Map<string, Grid | undefined>()
+  readonly #kept = new LRUCache<string, { grid: Grid | undefined }>({
+    maxSize: MAX_KEPT_CELLS,
+    sizeCalculation: ({ grid }) => Math.max(LEAST_CELLS, grid?.cells.length ?? 0),
+  })
 
   /** A grid of that one column, or nothing if the version makes no valid agent there. */
   of(experiment: Experiment, column: Variant, version: number): Grid | undefined {
     const variant = atVersion(column, version)
     const key = digest(digestOfRest(experiment), stringifyJson(variant))
 
-    if (!this.#kept.has(key)) {
-      if (this.#kept.size >= MAX_KEPT) this.#kept.clear()
-      this.#kept.set(key, tryLayOut({ ...experiment, ablate: undefined, variants: [variant] }))
+    const kept = this.#kept.get(key) ?? {
+      grid: tryLayOut({ ...experiment, ablate: undefined, variants: [variant] }),
     }
-    return this.#kept.get(key)
+
+    this.#kept.set(key, kept)
+    return kept.grid
   }
 }
 

@@ -5,7 +5,7 @@ import {
   writeExperimentFile,
 } from '../formats/experiment-file'
 import { planGrid } from './grid'
-import { numbered, restored, versionOf } from './versions'
+import { isRemovable, numbered, restored, versionOf } from './versions'
 
 const stored = (experiment) => readExperimentFile(writeExperimentFile(experiment))
 const ran = (experiment) => stored({ ...experiment, versions: numbered(experiment) })
@@ -63,4 +63,11 @@ test('a version that does not exist is refused by its number', () => {
   expect(() => keysOf({ ...first, variants: [{ name: 'a', version: 9 }] })).toThrow(
     'Variant "a": There is no version 9.',
   )
+})
+
+test('only an earlier version that no column shows can be removed', () => {
+  const third = ran(edited(ran(edited(first, 'Two')), 'Three'))
+  const experiment = { ...edited(third, 'Four'), variants: [{ name: 'a', version: 1 }] }
+
+  expect([1, 2, 3].filter((number) => isRemovable(experiment, number))).toEqual([2])
 })

@@ -90,6 +90,14 @@ export function withNamedVersions<T extends Versioned>(experiment: T): T {
   return { ...experiment, versions: named?.length ? named : undefined }
 }
 
+/** A version that a column shows must stay. So must the latest, or its number would be given again. */
+export function isRemovable(experiment: Versioned, number: number): boolean {
+  const isShown = variantsOf(experiment).some(
+    (variant) => versionOf(experiment, variant)?.number === number,
+  )
+  return !isShown && (experiment.versions ?? []).some((version) => version.number > number)
+}
+
 function modelIn({ model }: Settings = {}): Settings {
   return model === undefined ? {} : { model }
 }

@@ -60,3 +60,9 @@ test('a recording that ends on a result has as many steps as requests', async ()
 
   expect(summaryOf(new Trace(sessions[0].log)).steps).toBe(1)
 })
+
+test('an imported log that simply ends is not said to have been stopped', () => {
+  expect(
+    summaryOf(new Trace(read(jsonl([{ role: 'user', content: 'Go' }])).sessions[0].log)).outcome,
+  ).toBe('cut-short')
+})

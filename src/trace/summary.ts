@@ -1,5 +1,5 @@
 import { heldCalls } from '../agent/state'
-import { sourceOf } from '../debugger/imported'
+import { CUT_SHORT, sourceOf } from '../debugger/imported'
 import { debugSlice } from '../debugger/state'
 import { head, oneLine } from '../lib/shorten'
 import type { EventData } from '../log/events'
@@ -18,7 +18,7 @@ const PATH_CHARS = 300
 type Ending = EventData['turn/end']['reason']['kind']
 
 /** How the last turn stands. An `open` one is running, unless whatever ran it has gone. */
-export type Outcome = Ending | 'limit' | 'empty' | 'open' | 'paused' | 'damaged'
+export type Outcome = Ending | 'limit' | 'cut-short' | 'empty' | 'open' | 'paused' | 'damaged'
 
 /** A session as one row of a table. A figure that is absent is not known, which is not zero. */
 export interface Summary {
@@ -79,6 +79,9 @@ function outcomeOf(trace: Trace): Outcome {
   const turn = trace.lastBefore(Infinity, 'turn')
   if (turn?.end?.type !== 'turn/end') return turn ? 'open' : 'empty'
 
-  const { kind, plugin } = turn.end.data.reason
+  const { reason } = turn.end.data
+  if (reason.message === CUT_SHORT.message) return 'cut-short'
+
+  const { kind, plugin } = reason
   return plugin === 'limits' ? 'limit' : kind
 }

@@ -1,6 +1,6 @@
 import type { RunSummary } from '../attach/control-messages'
 import { rootOf } from '../experiments/command-outcome'
-import { recordedIn } from '../experiments/command-prompts'
+import { promptsRecordedIn } from '../experiments/command-prompts'
 import type { CommandRun } from '../experiments/command-workbench'
 import type { Grid } from '../experiments/grid'
 import type { RecordedText } from '../formats/experiment-file'
@@ -43,7 +43,7 @@ export async function promptsOfRuns(
   return Promise.all(
     samples.map(async ({ result: { key, others = [] }, pairing }) => {
       const logs = [store.logOf(key), ...others.map(({ id }) => store.logOf(key, id))]
-      return recordedIn(await Promise.all(logs), pairing.variables)
+      return promptsRecordedIn(await Promise.all(logs), pairing.variables)
     }),
   )
 }

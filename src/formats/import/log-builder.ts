@@ -1,3 +1,4 @@
+import { CUT_SHORT } from '../../debugger/imported'
 import { type ChunkRun, pack, seqsOf } from '../../log/chunks'
 import type { Draft, EndReason, EventData, LogEvent } from '../../log/events'
 import type { Entry } from '../../log/log'
@@ -11,8 +12,6 @@ import {
 import type { Header } from '../../log/request'
 import { AT_THE_END } from '../../log/surface'
 import { type CallResult, type Item, type Reply, type UserItem, unread } from './transcript'
-
-const CUT_SHORT: EndReason = { kind: 'aborted', message: 'The recording ends here.' }
 
 type Of<Kind extends Item['kind']> = Extract<Item, { kind: Kind }>
 

@@ -1,17 +1,11 @@
 import { ChevronDown } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
-import { atVersion, withVersion } from '../../../experiments/column-settings'
-import { withColumn } from '../../../experiments/columns'
-import { variantsOf } from '../../../experiments/versions'
-import { percent } from '../../../experiments/wording'
-import { count } from '../../../lib/numbers'
-import type { VersionScore } from '../../../worker/api'
 import { Button } from '../../base/controls/button'
 import { MenuButton } from '../../base/controls/menu'
-import { useAsked, useVersionScores } from '../use-asked'
 import type { Comparison, Since } from './use-comparison'
 import type { Edited } from './use-edited'
+import { VersionList } from './version-list'
 
 export interface VersionProps {
   readonly edited: Edited
@@ -72,68 +66,5 @@ export function VersionBar({ edited, comparison }: VersionProps): ReactNode {
         </MenuButton>
       )}
     </>
-  )
-}
-
-function wordsForScore({ passes, runs, answers }: VersionScore): string {
-  if (runs > 0) return `${percent(passes / runs)} · ${passes} of ${runs}`
-  return answers > 0 ? `${count(answers, 'run')}, not scored` : 'No runs on this model'
-}
-
-function VersionList({
-  edited,
-  comparison,
-  onDone,
-}: VersionProps & { readonly onDone: () => void }): ReactNode {
-  const { experiment, variant, isReadOnly } = edited
-  const scores = useVersionScores(edited.place)
-  const changes = useAsked((shown, id) => shown.versionChanges(id))
-  const numbers = (experiment.versions ?? []).map(({ number }) => number).reverse()
-
-  if (numbers.length === 0)
-    return <p className="muted padded">Each changed prompt that you run is kept as a version.</p>
-
-  const addColumn = (number: number): void =>
-    edited.edit(({ experiment: now, place }) => {
-      const variants = withColumn(now, atVersion(variant, number), variantsOf(now).length)
-      return { place, experiment: { ...now, variants } }
-    })
-
-  return (
-    <ol>
-      {numbers.map((number) => {
-        const score = scores.find((other) => other.number === number)
-        const isShown = number === comparison.version && !comparison.isEdited
-        const action = (label: string, isOff: boolean, run: () => void): ReactNode => (
-          <Button
-            look="quiet"
-            disabled={isOff}
-            onClick={() => {
-              run()
-              onDone()
-            }}
-          >
-            {label}
-          </Button>
-        )
-
-        return (
-          <li key={number} aria-label={`v${number}`} aria-current={isShown}>
-            <div className="row">
-              <b>v{number}</b>
-              <span className="clip grow">{score && wordsForScore(score)}</span>
-              {action('Show changes', isShown, () => comparison.choose(number))}
-              {action('Put in a column', isReadOnly, () => addColumn(number))}
-              {action('Restore', isReadOnly || (isShown && variant.version === undefined), () =>
-                edited.edit((column) => withVersion(column, number)),
-              )}
-            </div>
-            <p className="muted clip" title={changes?.get(number)}>
-              {changes?.get(number) ?? '…'}
-            </p>
-          </li>
-        )
-      })}
-    </ol>
   )
 }

@@ -1,12 +1,10 @@
 import type { Span } from '../../../trace/span'
 import type { SubAgent } from '../../../trace/sub-agent'
 import type { Trace } from '../../../trace/trace'
-import { lazyPart } from '../../base/controls/lazy-part'
 import { showDialog } from '../../base/stores/screen'
 import { useSession } from '../../base/stores/session'
 import { useSubAgents } from '../../base/stores/sub-agents'
-
-const NoteDialog = lazyPart(async () => (await import('./note-dialog')).NoteDialog)
+import { NoteDialog } from './note-dialog'
 
 interface Session {
   readonly id: string

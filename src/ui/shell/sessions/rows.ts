@@ -16,6 +16,7 @@ export interface Row {
 const OUTCOMES: Record<Outcome, string> = {
   completed: 'Completed',
   aborted: 'Stopped',
+  'cut-short': 'No ending',
   blocked: 'Blocked',
   error: 'Error',
   'max-tokens': 'Cut off',
