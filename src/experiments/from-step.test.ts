@@ -178,3 +178,13 @@ test('an added step brings the recorded results that the experiment lacks, once'
   expect(planGrid(once).cells).toHaveLength(1)
   expect(() => addingStep(parseExperiment({ command: ['a', '{{q}}'] }), taken)).toThrow(/history/)
 })
+
+test('what was added after the request is history, and the case is named by the request', async () => {
+  const r = rig({ file: { strategy: 'plan' }, decompose: [dag(node('a'), node('b', 'a'))] })
+  await r.send('Do both')
+
+  expect(takeStep(r.agent.log, 2).message).toBeUndefined()
+  expect(opened(r.agent.log, 2).cases).toMatchObject([
+    { description: 'From a session, at step 2: Do both' },
+  ])
+})

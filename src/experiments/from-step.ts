@@ -9,6 +9,7 @@ import { writeCaseHistory } from '../formats/case-history'
 import { type Experiment, parseExperiment } from '../formats/experiment-file'
 import { type Mock, mockFor } from '../formats/mocks'
 import { parseArguments, stringifyJson } from '../lib/json'
+import { oneLine } from '../lib/shorten'
 import type { ToolOutput } from '../log/events'
 import type { Log } from '../log/log'
 import { type Message, textOf } from '../log/message'
@@ -31,6 +32,8 @@ import {
 import { columnsOf } from './grid'
 import { settingsOf } from './overlay'
 
+const REQUEST_CHARS = 120
+
 /** All that it takes to send a step's request again. */
 export interface TakenStep {
   readonly step: number | undefined
@@ -38,6 +41,8 @@ export interface TakenStep {
   readonly history: ChatMessage[]
   /** The user's text that follows the history. Absent if the step goes on from something else. */
   readonly message: string | undefined
+  /** The start of what the user asked last, if that is part of the history. */
+  readonly request: string | undefined
   /** What the session recorded of the tools that cannot run here. */
   readonly mocks: Mock[]
 }
@@ -58,13 +63,16 @@ export function takeStep(log: Log, number?: number): TakenStep {
   const asked = all.findLastIndex(isUsers) + 1
   const messages = isWhole && agent.strategy === 'plan' ? all.slice(0, asked) : all
   const last = messages.at(-1)
-  const isText = last?.role === 'user' && last.content.length === 1 && textOf(last.content) !== ''
+  // What a harness adds in the user's role, such as a reminder, is not the case's message.
+  const isText = last && isUsers(last) && last.content.length === 1 && textOf(last.content) !== ''
+  const request = oneLine(textOf(all[asked - 1]?.content ?? []), REQUEST_CHARS)
 
   return {
     agent,
     step: step?.step,
     history: writeCaseHistory(isText ? messages.slice(0, -1) : messages),
     message: isText || !last ? textOf(last?.content ?? []) : undefined,
+    request: isText ? undefined : request,
     mocks: recordedMocks(trace, at, agent.tools),
   }
 }
@@ -135,7 +143,7 @@ function recordedMocks({ spans }: Trace, at: number, tools: readonly ToolEntry[]
   return [...found.values()].flatMap(({ mocks }) => mocks)
 }
 
-function caseOf({ step, history, message }: TakenStep, shape: CaseShape): Case {
+function caseOf({ step, history, message, request }: TakenStep, shape: CaseShape): Case {
   const sending = message === undefined ? undefined : caseSending(message, shape)
   if (sending && history.length === 0) return sending
 
@@ -146,7 +154,8 @@ function caseOf({ step, history, message }: TakenStep, shape: CaseShape): Case {
 
   // A prompt that needs no value would be sent after the history.
   const after = sending ? toLongCase(sending) : { vars: {}, ...(!shape.message && { turns: [] }) }
-  return { ...after, history, description: `From a session, at step ${step}` }
+  const description = `From a session, at step ${step}${request ? `: ${request}` : ''}`
+  return { ...after, history, description }
 }
 
 /** An experiment whose one case sends what the step sent. */
