@@ -83,5 +83,5 @@ export function describeCase({ values, prompt, row }: Pairing): string {
 }
 
 export function describeRun({ pairing, repeat }: Cell): string {
-  return `${pairing.column.variant.name}, run ${repeat + 1} of ${describeCase(pairing)}`
+  return `${pairing.column.variant.name}, run ${repeat + 1} of case ${describeCase(pairing)}`
 }
