@@ -89,9 +89,7 @@ test('a key and a secret reach only their own origins, whatever is done with a s
   await page.getByRole('slider', { name: 'Cursor' }).press('Home')
   await app.choose('More', 'Run from here 20 times')
   await app.button('Run').click()
-  await expect(page.getByRole('status', { name: 'Experiment status' })).toContainText(
-    'Stopped after',
-  )
+  await expect(page.getByRole('alert').filter({ hasText: 'Stopped after' })).toBeVisible()
   for (const item of ['Experiment file', 'Results as CSV', 'Results as JSON'])
     seen.push(await app.download(item))
 

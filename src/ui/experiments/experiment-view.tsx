@@ -14,7 +14,7 @@ import { ExperimentMenu, ExportMenu } from './experiment-menus'
 import { useLiveText } from './live-field'
 import { MissingFiles } from './missing-files'
 import { Results } from './results'
-import { RunBar } from './run-bar'
+import { RunBar, StoppedBanner } from './run-bar'
 import { Setup } from './setup/setup'
 import { type Side, useShownTabs } from './shown-tabs'
 import { type Editing, useWorkbench } from './use-experiment'
@@ -57,6 +57,7 @@ export function ExperimentView(editing: Editing): ReactNode {
             This experiment has been deleted. To keep its setup, export the experiment file.
           </p>
         )}
+        <StoppedBanner {...editing} />
         <MissingFiles {...editing} />
       </header>
       {isNarrow ? (

@@ -5,7 +5,7 @@ import { count } from '../../lib/numbers'
 import { Button } from '../base/controls/button'
 import { useScreen } from '../base/stores/screen'
 import { useCanRunCommand } from './command-note'
-import { cancelRuns, run, runOnceMore, useRemark } from './running'
+import { cancelRuns, run, runOnceMore, useRemarkOn } from './running'
 import { useSummary } from './use-asked'
 import { type Editing, useIsReadOnly, useWorkbench } from './use-experiment'
 
@@ -15,7 +15,7 @@ const KEYS = /Mac|iPhone|iPad/.test(navigator.platform) ? '⌘ Enter' : 'Ctrl+En
 export function RunBar({ id, experiment }: Editing): ReactNode {
   const summary = useSummary((store) => store.summary)
   const isRunning = useWorkbench((store) => store.isRunning)
-  const remark = useRemark(({ remark }) => (remark?.experiment === experiment ? remark : undefined))
+  const remark = useRemarkOn(experiment)
   // A command that runs elsewhere can only have its runs graded again.
   const canStart = useCanRunCommand(experiment) || !experiment.command
   const { runs, needs } = summary ?? {}
@@ -33,9 +33,7 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
     needs?.problem ??
     (runs && isRunning
       ? `${runs.finished} of ${runs.all} runs`
-      : [remark?.stopped, canStart && summary && describeLeft(summary, isUnchanged)]
-          .filter(Boolean)
-          .join(' '))
+      : canStart && summary && describeLeft(summary, isUnchanged))
 
   return (
     <div className="row run-bar">
@@ -68,6 +66,19 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
         <kbd aria-hidden>{KEYS}</kbd>
       </Button>
     </div>
+  )
+}
+
+/** Says why the last runs stopped early, until the user edits or runs again. */
+export function StoppedBanner({ experiment }: Editing): ReactNode {
+  const stopped = useRemarkOn(experiment)?.stopped
+
+  return (
+    stopped && (
+      <p className="banner stopped" role="alert" data-tone="error">
+        {stopped}
+      </p>
+    )
   )
 }
 

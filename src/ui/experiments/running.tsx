@@ -26,6 +26,10 @@ interface Remark {
 
 export const useRemark = create<{ remark?: Remark; presses: number }>(() => ({ presses: 0 }))
 
+export function useRemarkOn(experiment: Experiment): Remark | undefined {
+  return useRemark(({ remark }) => (remark?.experiment === experiment ? remark : undefined))
+}
+
 /** What the user has allowed since the page was loaded, by experiment. */
 const allowed = new Map<string, ReadonlySet<string>>()
 
