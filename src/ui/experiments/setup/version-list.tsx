@@ -21,7 +21,7 @@ interface ListProps {
 
 function wordsForScore({ passes, runs, answers }: VersionScore): string {
   if (runs > 0) return `${percent(passes / runs)} · ${passes} of ${runs}`
-  return answers > 0 ? `${count(answers, 'run')}, not scored` : 'No runs on this model'
+  return answers > 0 ? `${count(answers, 'run')}, not scored` : 'No comparable runs'
 }
 
 /** Its runs stay, and are found again if the same prompt comes back. */
