@@ -1,4 +1,5 @@
 import type { Mark } from '../agent/plugin-events'
+import { CUT_SHORT } from '../debugger/imported'
 import { pluginEvents } from '../debugger/standard-plugins'
 import type { EventType, LogEvent } from '../log/events'
 import { isUserHook } from '../plugins/user-hooks/state'
@@ -84,6 +85,10 @@ function endingOf({ data: { reason } }: LogEvent<'turn/end'>): Mark | undefined 
     const meaning =
       'A limit ended the turn. Raise it in the Agent panel, then ask the agent to go on.'
     return { title: 'Limit', tone: 'error', meaning }
+  }
+  if (reason.message === CUT_SHORT.message) {
+    const meaning = 'The imported log does not say how this turn ended.'
+    return { title: 'End of the recording', tone: 'warn', meaning }
   }
   const meaning = 'The turn ended early. To try again, step back and continue from there.'
   return {
