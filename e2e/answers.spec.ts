@@ -68,7 +68,8 @@ test('two more models cost three clicks, and a column can be moved, renamed and 
   app,
   page,
 }) => {
-  const data = ['large', 'small', 'tiny'].map((id) => ({ id }))
+  const others = Array.from({ length: 60 }, (_, place) => `model-${place}`)
+  const data = ['large', 'small', 'tiny', ...others].map((id) => ({ id }))
   const server = await serve((response, body) =>
     body ? say(response, `I am ${body.model}`) : response.end(JSON.stringify({ data })),
   )

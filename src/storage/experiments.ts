@@ -1,5 +1,5 @@
 import { type SharedMocks, sharedMocks } from '../experiments/mocks'
-import { withNamedVersions } from '../experiments/versions'
+import { toExport } from '../experiments/to-export'
 import {
   type Experiment,
   experimentSchema,
@@ -70,14 +70,19 @@ export function mocksOf(saved: SavedExperiment): SharedMocks {
   return sharedMocks(mocksSchema.safeParse(fieldsOf(saved).mocks).data)
 }
 
-/** Equal for two experiments that run and grade alike, whatever their pace, their cap, their recorded prompts and the versions that no column names. */
+/** Equal for two experiments that run and grade alike, whatever their pace, their cap, their recorded prompts and what an export leaves out. */
 export function identityOf(given: SavedExperiment): string {
   const { saved } = separateStart(given)
   const { concurrency, cap, recorded, versions, ...fields } = fieldsOf(saved)
-  const { data: versioned } = experimentSchema.safeParse({ variants: fields.variants, versions })
-  const named = versioned && withNamedVersions(versioned).versions
+  const { data } = experimentSchema.safeParse({
+    variants: fields.variants,
+    versions,
+    cases: fields.cases,
+  })
+  const exported = data && toExport(data)
+  const kept = { versions: exported?.versions, cases: exported?.cases ?? fields.cases }
 
-  return digest(canonicalJson({ ...fields, versions: named, start: saved.start?.digest }) ?? '')
+  return digest(canonicalJson({ ...fields, ...kept, start: saved.start?.digest }) ?? '')
 }
 
 /** Stores an experiment, with its start as a session. `source` is stored events that the start begins with. */

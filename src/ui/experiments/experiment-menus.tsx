@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { withNamedVersions } from '../../experiments/versions'
+import { toExport } from '../../experiments/to-export'
 import { type Experiment, writeExperimentFile } from '../../formats/experiment-file'
 import { Dialog, DialogFoot } from '../base/controls/dialog'
 import { MenuButton, MoreMenu } from '../base/controls/menu'
@@ -23,7 +23,7 @@ function downloadFile(shown: Experiment, name: string): void {
   saveTyped()
   const experiment = useWorkbench.getState().editing?.experiment ?? shown
 
-  downloadKeyless(writeExperimentFile(withNamedVersions(experiment)), name, 'json')
+  downloadKeyless(writeExperimentFile(toExport(experiment)), name, 'json')
 }
 
 export function ExportMenu({ id, experiment }: Editing): ReactNode {

@@ -21,6 +21,7 @@ const MAX_LISTED = 8
 export function useChoiceItems(
   choose: (choice: ModelChoice) => unknown,
   earlier: readonly Model[] = [],
+  mostListed = MAX_LISTED,
 ): MenuItem[] {
   const saved = useConnections()
   const { connections } = saved
@@ -34,7 +35,7 @@ export function useChoiceItems(
   const offered = connections.flatMap((connection) => {
     const { name, used, listed } = connection
     const inSession = earlier.filter((model) => serves(connection, model)).map(({ id }) => id)
-    const ids = new Set([...used, ...inSession, ...(listed.length > MAX_LISTED ? [] : listed)])
+    const ids = new Set([...used, ...inSession, ...(listed.length > mostListed ? [] : listed)])
 
     return [...ids].map((id) => ({
       label: id,

@@ -15,6 +15,11 @@ import { addModel, addVersion } from './column-changes'
 import { usePlace } from './place'
 import { useColumnModels } from './use-column-models'
 
+/** Each of a provider's models is one click away. The menu scrolls, and typing goes to a name. */
+const MAX_MODELS = 500
+/** The version menu has the earlier ones. */
+const MAX_VERSIONS = 5
+
 const FILTERS = new Map<Filter, string>([
   ['all', 'All cases'],
   ['differ', 'Where they differ'],
@@ -47,18 +52,21 @@ export function AddColumn({ experiment }: Editing): ReactNode {
   const presses = useRemark((store) => store.presses)
   const shown = new Set(variants.map((variant) => nameOfModel(experiment, variant)))
 
-  const choices = useColumnModels(experiment, edited, addModel)
+  const choices = useColumnModels(experiment, edited, addModel, MAX_MODELS)
   // Picking a model would move it up its connection's list, from under the pointer.
   const models = choices
     .filter(({ hint }) => hint !== undefined)
     .toSorted((a, b) => `${a.hint} ${a.label}`.localeCompare(`${b.hint} ${b.label}`))
     .map((item): MenuItem => ({ ...item, staysOpen: true, isChecked: shown.has(item.label) }))
 
-  const versions = (experiment.versions ?? []).toReversed().map(({ number }) => ({
-    label: `v${number}`,
-    heading: 'A version of the prompt',
-    run: () => addVersion(number),
-  }))
+  const versions = (experiment.versions ?? [])
+    .slice(-MAX_VERSIONS)
+    .toReversed()
+    .map(({ number }) => ({
+      label: `v${number}`,
+      heading: 'A version of the prompt',
+      run: () => addVersion(number),
+    }))
   const connect = { label: 'Connect a model…', run: () => showDialog(<ConnectionDialog />) }
   const others = choices.filter(({ hint }) => hint === undefined)
   const onModels = [...models, ...others, ...(experiment.command ? [] : [connect])].map((item) => ({
@@ -69,7 +77,7 @@ export function AddColumn({ experiment }: Editing): ReactNode {
   return (
     <MenuButton
       key={presses}
-      items={[...onModels, ...versions]}
+      items={[...versions, ...onModels]}
       look="quiet"
       className="add-column"
       icon={Plus}

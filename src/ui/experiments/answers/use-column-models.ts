@@ -12,13 +12,14 @@ export function useColumnModels(
   experiment: Experiment,
   variant: Variant | undefined,
   choose: (model: Model) => void,
+  mostListed?: number,
 ): MenuItem[] {
   const current = modelOfColumn(experiment, variant) ?? demoModel
   const own = modelOfColumn(experiment)
   const inUse = [...experiment.variants, undefined].flatMap(
     (one) => modelOfColumn(experiment, one) ?? [],
   )
-  const items = useChoiceItems((choice) => choose(onConnection(current, choice)), inUse)
+  const items = useChoiceItems((choice) => choose(onConnection(current, choice)), inUse, mostListed)
   const unconnected = own &&
     !own.baseUrl && { label: nameOfModel(experiment), run: () => choose(own) }
 
