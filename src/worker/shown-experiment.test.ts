@@ -1,5 +1,6 @@
 import { beforeEach, expect, test } from 'vitest'
-import { numbered, withNamedVersions } from '../experiments/versions'
+import { toExport } from '../experiments/to-export'
+import { numbered } from '../experiments/versions'
 import { parseExperiment } from '../formats/experiment-file'
 import { withMock } from '../formats/mocks'
 import { identityOf, savedExperiment, toSaved } from '../storage/experiments'
@@ -206,7 +207,7 @@ test('an exported file has only the versions that it needs, and is still the sam
   await w.save({ variants: [{ name: 'old', version: 1 }, { name: 'new' }] })
   await w.run()
 
-  const exported = withNamedVersions(await w.read())
+  const exported = toExport(await w.read())
   const identity = identityOf(await savedExperiment(w.db, w.id))
   const other = { ...exported, versions: [{ number: 1, agent: { system: 'Other' } }] }
 
