@@ -99,7 +99,7 @@ test('everything before storage runs both in a Worker and in Node', () => {
 
 test("the page reaches the running agent only through the worker's API", () => {
   const live =
-    /^(runtime|storage|worker|sandbox|experiments\/(runner|grade|estimate)|tools$|plugins\/user-hooks$|agent\/agent$|providers(\/(demo|remote|call|connection-test))?$)/
+    /^(runtime|storage|worker|sandbox|experiments\/(running\/(runner|estimate)|grading\/grade)|tools$|plugins\/user-hooks$|agent\/agent$|providers(\/(demo|remote|call|connection-test))?$)/
   expect(
     offenders(({ folder, target, typeOnly }) => folder === 'ui' && !typeOnly && live.test(target)),
   ).toEqual([])

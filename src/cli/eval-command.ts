@@ -1,6 +1,6 @@
-import type { RunCommand } from '../experiments/command-cell'
+import type { RunCommand } from '../experiments/command/command-cell'
 import type { Grid } from '../experiments/grid'
-import { isJudged } from '../experiments/needs'
+import { isJudged } from '../experiments/running/needs'
 import { parseAgent } from '../formats/agent-file'
 import type { Experiment } from '../formats/experiment-file'
 import { commandLine } from '../lib/command-line'

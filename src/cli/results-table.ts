@@ -1,6 +1,6 @@
 import { isBinding } from '../experiments/grid'
-import { isMet, type Summary } from '../experiments/report'
-import type { Split, Splits } from '../experiments/splits'
+import { isMet, type Summary } from '../experiments/results/report'
+import type { Split, Splits } from '../experiments/results/splits'
 import {
   describeBeyond,
   describeCase,
@@ -8,7 +8,7 @@ import {
   describeRate,
   describeTally,
   describeVerdict,
-} from '../experiments/wording'
+} from '../experiments/results/wording'
 import { count, formatCost } from '../lib/numbers'
 import { head } from '../lib/shorten'
 import { alignColumns } from './align-columns'

@@ -5,8 +5,8 @@ import { testEnvironment } from '../testing/environment'
 import { answer, bench, echo } from '../testing/experiment'
 import { callTool, refuse } from '../testing/server'
 import { Trace } from '../trace/trace'
-import { estimate } from './estimate'
-import { needsOf } from './needs'
+import { estimate } from './running/estimate'
+import { needsOf } from './running/needs'
 
 const user = (content) => ({ role: 'user', content })
 const assistant = (content) => ({ role: 'assistant', content })

@@ -9,7 +9,7 @@ import { testEnvironment } from '../testing/environment'
 import { answer, bench, echo } from '../testing/experiment'
 import { callTools } from '../testing/server'
 import { Trace } from '../trace/trace'
-import { estimate } from './estimate'
+import { estimate } from './running/estimate'
 
 const MANUAL = { tools: [{ kind: 'manual', name: 'find', parallel: true }] }
 const FILE = { agent: MANUAL, prompt: '{{id}}', cases: [{ id: 'A' }] }

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseAgent } from '../formats/agent-file'
-import { agentOn } from './connect'
 import { layOver, settingsOf } from './overlay'
+import { agentOn } from './workbench/connect'
 
 test("a variant's model keeps the base's address and parameters, but not another model's price", () => {
   const model = { api: 'anthropic', baseUrl: 'http://a', id: 'a', params: { x: 1 }, price: {} }

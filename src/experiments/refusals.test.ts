@@ -6,10 +6,10 @@ import { newLog } from '../runtime/open-agent'
 import { partsOfResults } from '../storage/results-transfer'
 import { database, importParts } from '../testing/database'
 import { bench, echo } from '../testing/experiment'
-import { recordOf } from './exports'
 import { layOutGrid } from './grid'
-import { needsOf } from './needs'
-import { summarise } from './report'
+import { recordOf } from './results/exports'
+import { summarise } from './results/report'
+import { needsOf } from './running/needs'
 
 const CHAT = [{ role: 'user', content: 'Hi' }]
 const REPLY = { role: 'assistant', content: 'Hello' }

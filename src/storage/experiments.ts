@@ -1,5 +1,5 @@
 import { type SharedMocks, sharedMocks } from '../experiments/mocks'
-import { toExport } from '../experiments/to-export'
+import { toExport } from '../experiments/workbench/to-export'
 import {
   type Experiment,
   experimentSchema,

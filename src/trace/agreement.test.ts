@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
-import { countEdits } from '../experiments/from-session'
-import { outcomeOf } from '../experiments/outcome'
+import { outcomeOf } from '../experiments/running/outcome'
+import { countEdits } from '../experiments/workbench/from-session'
 import { law } from '../testing/law'
 import { PRICE } from '../testing/random-run'
 import { exportedText } from '../testing/streams'

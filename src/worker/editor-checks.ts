@@ -37,7 +37,7 @@ export class EditorChecks {
 
   async checkCode(kind: CodeKind, code: string): Promise<CodeProblem | undefined> {
     if (kind === 'assertion') {
-      const { faultsIn } = await import('../experiments/script')
+      const { faultsIn } = await import('../experiments/grading/script')
       const [message] = await faultsIn(this.environment.sandbox, [code])
       return message === undefined ? undefined : { message }
     }

@@ -1,5 +1,5 @@
 import { liveQuery } from 'dexie'
-import { RunQueue } from '../experiments/run-queue'
+import { RunQueue } from '../experiments/running/run-queue'
 import { throttle } from '../lib/throttle'
 import type { Database, StoredResult } from '../storage/database'
 import { DatabaseResultStore, overrule } from '../storage/results'

@@ -1,6 +1,6 @@
-import { writeCsv } from '../experiments/exports'
 import type { Grid } from '../experiments/grid'
-import { summarise } from '../experiments/report'
+import { writeCsv } from '../experiments/results/exports'
+import { summarise } from '../experiments/results/report'
 import { stringifyJson } from '../lib/json'
 import type { Database, StoredResult } from '../storage/database'
 import { writeResults } from '../storage/results-transfer'
@@ -25,7 +25,7 @@ export class ResultExports {
   }
 
   async html(): Promise<Blob> {
-    const { writeHtml } = await import('../experiments/html')
+    const { writeHtml } = await import('../experiments/results/html')
     const { grid } = this
     const summaries = summarise(grid, this.results)
 

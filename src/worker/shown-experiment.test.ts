@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest'
-import { toExport } from '../experiments/to-export'
 import { numbered } from '../experiments/versions'
+import { toExport } from '../experiments/workbench/to-export'
 import { parseExperiment } from '../formats/experiment-file'
 import { withMock } from '../formats/mocks'
 import { identityOf, savedExperiment, toSaved } from '../storage/experiments'

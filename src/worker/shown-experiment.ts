@@ -1,3 +1,11 @@
+import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
+import { type Summary, summarise } from '../experiments/results/report'
+import { type Scores, scoresOf } from '../experiments/results/scores'
+import type { Tally } from '../experiments/results/statistics'
+import { pathsOf, type ToolPaths, toolPathsOf } from '../experiments/results/tool-paths'
+import { describeCase } from '../experiments/results/wording'
+import type { RunQueue } from '../experiments/running/run-queue'
+import { variantsOf } from '../experiments/versions'
 import {
   type Answer,
   answerOf,
@@ -5,19 +13,15 @@ import {
   type Filter,
   rowsLeftBy,
   type ShownScore,
-} from '../experiments/answers'
-import { EarlierAnswers } from '../experiments/earlier-answers'
-import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
-import { type GridSummary, summariseGrid, summaryOfProblem } from '../experiments/grid-summary'
-import { type Summary, summarise } from '../experiments/report'
-import type { RunQueue } from '../experiments/run-queue'
-import { type Scores, scoresOf } from '../experiments/scores'
-import type { Tally } from '../experiments/statistics'
-import { pathsOf, type ToolPaths, toolPathsOf } from '../experiments/tool-paths'
-import { versionChanges } from '../experiments/version-changes'
-import { VersionGrids } from '../experiments/version-grids'
-import { variantsOf } from '../experiments/versions'
-import { describeCase } from '../experiments/wording'
+} from '../experiments/workbench/answers'
+import { EarlierAnswers } from '../experiments/workbench/earlier-answers'
+import {
+  type GridSummary,
+  summariseGrid,
+  summaryOfProblem,
+} from '../experiments/workbench/grid-summary'
+import { versionChanges } from '../experiments/workbench/version-changes'
+import { VersionGrids } from '../experiments/workbench/version-grids'
 import type { Experiment } from '../formats/experiment-file'
 import type { Result } from '../formats/result'
 import { messageOf } from '../lib/errors'

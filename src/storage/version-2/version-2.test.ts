@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { planGrid } from '../../experiments/grid'
-import { isDone } from '../../experiments/report'
+import { isDone } from '../../experiments/results/report'
 import { blobSource } from '../../formats/byte-source'
 import { readExperimentFile, writeExperimentFile } from '../../formats/experiment-file'
 import { writeLog } from '../../formats/log-file'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { GridSummary } from '../../experiments/grid-summary'
+import type { GridSummary } from '../../experiments/workbench/grid-summary'
 import type { Experiment } from '../../formats/experiment-file'
 import { commandLine } from '../../lib/command-line'
 import { count } from '../../lib/numbers'

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { variablesIn } from '../../agent/prompt'
 import { attachOf } from '../../debugger/imported'
-import { isRunBy, withPlaceholder } from '../../experiments/command'
+import { isRunBy, withPlaceholder } from '../../experiments/command/command'
 import type { Experiment } from '../../formats/experiment-file'
 import { commandLine } from '../../lib/command-line'
 import { Button } from '../base/controls/button'

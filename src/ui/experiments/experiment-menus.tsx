@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { toExport } from '../../experiments/to-export'
+import { toExport } from '../../experiments/workbench/to-export'
 import { type Experiment, writeExperimentFile } from '../../formats/experiment-file'
 import { Dialog, DialogFoot } from '../base/controls/dialog'
 import { MenuButton, MoreMenu } from '../base/controls/menu'

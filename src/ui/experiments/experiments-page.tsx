@@ -1,7 +1,7 @@
 import './experiments.css'
 import type { ReactNode } from 'react'
-import { requestsIn } from '../../experiments/from-session'
 import { settingsOf } from '../../experiments/overlay'
+import { requestsIn } from '../../experiments/workbench/from-session'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
 import { Card } from '../base/controls/card'
 import { PageHeader } from '../base/controls/page-header'

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent } from 'react'
-import { agentOn, lacksServer } from '../../experiments/connect'
+import { agentOn, lacksServer } from '../../experiments/workbench/connect'
 import type { ModelChoice } from '../../providers/model'
 import { ConnectionDialog } from '../base/connections/lazy'
 import { useChoiceItems } from '../base/connections/model-menu'

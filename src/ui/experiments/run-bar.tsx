@@ -1,6 +1,6 @@
 import { Play, Square } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent } from 'react'
-import type { GridSummary } from '../../experiments/grid-summary'
+import type { GridSummary } from '../../experiments/workbench/grid-summary'
 import { count } from '../../lib/numbers'
 import { Button } from '../base/controls/button'
 import { useScreen } from '../base/stores/screen'

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import type { GridSummary } from '../../experiments/grid-summary'
 import { numbered } from '../../experiments/versions'
+import type { GridSummary } from '../../experiments/workbench/grid-summary'
 import type { Experiment } from '../../formats/experiment-file'
 import { messageOf } from '../../lib/errors'
 import type { RunScope } from '../../worker/api'

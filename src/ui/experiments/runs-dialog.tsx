@@ -1,6 +1,6 @@
 import { Bug } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { STATUS_WORDS } from '../../experiments/wording'
+import { STATUS_WORDS } from '../../experiments/results/wording'
 import { count, formatDuration, formatTokens } from '../../lib/numbers'
 import { formatCalls } from '../../trace/call-text'
 import type { StoredResult } from '../../worker/api'

@@ -1,7 +1,7 @@
 import { dequal } from 'dequal'
 import { useEffect } from 'react'
-import type { GridSummary } from '../../experiments/grid-summary'
 import { numbered, variantsOf, versionOf } from '../../experiments/versions'
+import type { GridSummary } from '../../experiments/workbench/grid-summary'
 import type { Experiment } from '../../formats/experiment-file'
 import { useAnswers, useSummary } from './use-asked'
 import { isSaved, useWorkbench } from './use-experiment'

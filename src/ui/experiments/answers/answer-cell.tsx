@@ -1,7 +1,7 @@
 import { dequal } from 'dequal'
 import { Check, ChevronLeft, ChevronRight, TriangleAlert, X } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
-import { type Answer, cellName, hasFailed } from '../../../experiments/answers'
+import { type Answer, cellName, hasFailed } from '../../../experiments/workbench/answers'
 import { formatCalls } from '../../../trace/call-text'
 import { Button, IconButton } from '../../base/controls/button'
 import { Markdown } from '../../base/markdown/markdown'

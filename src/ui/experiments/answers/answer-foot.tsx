@@ -1,6 +1,6 @@
 import { Columns2, ThumbsDown, ThumbsUp } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Answer } from '../../../experiments/answers'
+import type { Answer } from '../../../experiments/workbench/answers'
 import type { Result } from '../../../formats/result'
 import { count, formatCost, formatDuration, formatTokens } from '../../../lib/numbers'
 import { Button, IconButton } from '../../base/controls/button'

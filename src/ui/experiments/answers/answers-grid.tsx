@@ -1,7 +1,7 @@
 import './answers.css'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import type { Filter } from '../../../experiments/answers'
 import { variantsOf } from '../../../experiments/versions'
+import type { Filter } from '../../../experiments/workbench/answers'
 import { Button } from '../../base/controls/button'
 import { CaseActions } from '../cases/case-actions'
 import { CaseCell } from '../cases/case-cell'

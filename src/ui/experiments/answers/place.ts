@@ -1,6 +1,6 @@
 import type { VirtualItem } from '@tanstack/react-virtual'
 import { create } from 'zustand'
-import type { Filter } from '../../../experiments/answers'
+import type { Filter } from '../../../experiments/workbench/answers'
 import type { AnswerRows } from '../../../worker/api'
 
 /** Where the user is in the grid. */

@@ -1,4 +1,4 @@
-import { modelOfColumn, nameOfModel } from '../../../experiments/columns'
+import { modelOfColumn, nameOfModel } from '../../../experiments/workbench/columns'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import type { Model } from '../../../log/request'
 import { demoModel } from '../../../providers/apis'

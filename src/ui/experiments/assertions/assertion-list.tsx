@@ -2,8 +2,12 @@ import './assertions.css'
 import { Plus } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
 import { flushSync } from 'react-dom'
-import { type AssertionForm, assertionOf, BLANK_FORM } from '../../../experiments/assertion-form'
-import { problemsIn } from '../../../experiments/assertion-problems'
+import {
+  type AssertionForm,
+  assertionOf,
+  BLANK_FORM,
+} from '../../../experiments/workbench/assertion-form'
+import { problemsIn } from '../../../experiments/workbench/assertion-problems'
 import type { Assertion } from '../../../formats/assertion'
 import { messageOf } from '../../../lib/errors'
 import { sameJson } from '../../../lib/json'

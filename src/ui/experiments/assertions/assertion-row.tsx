@@ -1,8 +1,12 @@
 import { Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type AssertionForm, type KnownTool, takesText } from '../../../experiments/assertion-form'
-import { problemsIn } from '../../../experiments/assertion-problems'
-import { byOfferedOrder, nameOfType } from '../../../experiments/assertion-wording'
+import {
+  type AssertionForm,
+  type KnownTool,
+  takesText,
+} from '../../../experiments/workbench/assertion-form'
+import { problemsIn } from '../../../experiments/workbench/assertion-problems'
+import { byOfferedOrder, nameOfType } from '../../../experiments/workbench/assertion-wording'
 import { ASSERTION_TYPES } from '../../../formats/assertion'
 import { IconButton } from '../../base/controls/button'
 import { Check, Select } from '../../base/controls/fields'

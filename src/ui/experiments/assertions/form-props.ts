@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { AssertionForm, KnownTool } from '../../../experiments/assertion-form'
-import type { FieldName } from '../../../experiments/assertion-problems'
+import type { AssertionForm, KnownTool } from '../../../experiments/workbench/assertion-form'
+import type { FieldName } from '../../../experiments/workbench/assertion-problems'
 
 /** What the fields of each type of assertion are given. */
 export interface FormProps {

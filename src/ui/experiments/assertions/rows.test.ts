@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { BLANK_FORM } from '../../../experiments/assertion-form'
+import { BLANK_FORM } from '../../../experiments/workbench/assertion-form'
 import { rowsFor, savedIn } from './rows'
 
 const [A, B] = [

@@ -1,4 +1,4 @@
-import { type AssertionForm, formOf } from '../../../experiments/assertion-form'
+import { type AssertionForm, formOf } from '../../../experiments/workbench/assertion-form'
 import type { Assertion } from '../../../formats/assertion'
 import { sameJson } from '../../../lib/json'
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { withStandIns } from '../../../experiments/assertion-problems'
+import { withStandIns } from '../../../experiments/workbench/assertion-problems'
 import { type AssertionType, MIN_SCORES } from '../../../formats/assertion'
 import { Editor } from '../../base/controls/editor'
 import type { EditorProps } from '../../base/controls/editor-props'

@@ -5,7 +5,7 @@ import {
   isBlankArgument,
   parametersOf,
   type ToolFields,
-} from '../../../experiments/assertion-form'
+} from '../../../experiments/workbench/assertion-form'
 import { Button, IconButton } from '../../base/controls/button'
 import { Check, Select } from '../../base/controls/fields'
 import type { FormProps } from './form-props'

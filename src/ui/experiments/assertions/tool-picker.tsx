@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { KnownTool, ToolFields } from '../../../experiments/assertion-form'
+import type { KnownTool, ToolFields } from '../../../experiments/workbench/assertion-form'
 import { Select } from '../../base/controls/fields'
 
 /** No tool can have this name. */

@@ -1,8 +1,8 @@
 import { useMemo } from 'react'
 import { useShallow } from 'zustand/shallow'
-import type { KnownTool } from '../../../experiments/assertion-form'
-import { agentOf } from '../../../experiments/column-settings'
 import { variantsOf } from '../../../experiments/versions'
+import type { KnownTool } from '../../../experiments/workbench/assertion-form'
+import { agentOf } from '../../../experiments/workbench/column-settings'
 import { experimentSchema } from '../../../formats/experiment-file'
 import { useWorkbench } from '../use-experiment'
 

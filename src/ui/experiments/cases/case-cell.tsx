@@ -6,7 +6,7 @@ import {
   useMemo,
   useRef,
 } from 'react'
-import { isUnwritten, kindOfCase, readLong } from '../../../experiments/case-fields'
+import { isUnwritten, kindOfCase, readLong } from '../../../experiments/workbench/case-fields'
 import type { Case, LongCase } from '../../../formats/case'
 import { sameJson } from '../../../lib/json'
 import { attempt } from '../../base/stores/notices'

@@ -7,7 +7,7 @@ import {
   promptFor,
   withAdded,
   withoutAdded,
-} from '../../../experiments/case-fields'
+} from '../../../experiments/workbench/case-fields'
 import type { Case } from '../../../formats/case'
 import type { CaseFile } from '../../../formats/case-list'
 import type { Experiment } from '../../../formats/experiment-file'

@@ -1,4 +1,9 @@
-import { type CaseShape, isSameName, namesOf, withValue } from '../../../experiments/case-fields'
+import {
+  type CaseShape,
+  isSameName,
+  namesOf,
+  withValue,
+} from '../../../experiments/workbench/case-fields'
 import type { Case, LongCase } from '../../../formats/case'
 import { asText } from '../../../tools/output'
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { listOf, readLong, withTurn } from '../../../experiments/case-fields'
+import { listOf, readLong, withTurn } from '../../../experiments/workbench/case-fields'
 import type { Case } from '../../../formats/case'
 import { type MenuItem, MoreMenu } from '../../base/controls/menu'
 import { attempt } from '../../base/stores/notices'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { describeAssertion } from '../../../experiments/assertion-wording'
-import { describeMessage } from '../../../experiments/history-edits'
+import { describeAssertion } from '../../../experiments/workbench/assertion-wording'
+import { describeMessage } from '../../../experiments/workbench/history-edits'
 import type { LongCase } from '../../../formats/case'
 import { count } from '../../../lib/numbers'
 import { asText } from '../../../tools/output'

@@ -1,4 +1,4 @@
-import { type CaseShape, shapeOf } from '../../../experiments/case-fields'
+import { type CaseShape, shapeOf } from '../../../experiments/workbench/case-fields'
 import type { Experiment } from '../../../formats/experiment-file'
 
 const DECIDING = ['agent', 'variants', 'versions', 'prompt', 'command', 'start', 'assert'] as const

@@ -7,7 +7,7 @@ import {
   withCall,
   withoutMessage,
   withText,
-} from '../../../experiments/history-edits'
+} from '../../../experiments/workbench/history-edits'
 import type { ChatMessage } from '../../../formats/case'
 import { fieldsOf, stringifyJson, tryJson } from '../../../lib/json'
 import { count } from '../../../lib/numbers'

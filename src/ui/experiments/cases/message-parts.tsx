@@ -1,7 +1,12 @@
 import { ArrowUp, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { type CaseShape, namesOf, withTurn, withUser } from '../../../experiments/case-fields'
-import { withKey } from '../../../experiments/column-settings'
+import {
+  type CaseShape,
+  namesOf,
+  withTurn,
+  withUser,
+} from '../../../experiments/workbench/case-fields'
+import { withKey } from '../../../experiments/workbench/column-settings'
 import { DEFAULT_MAX_TURNS, type LongCase, type SimulatedUser } from '../../../formats/case'
 import { asText } from '../../../tools/output'
 import { Button, IconButton } from '../../base/controls/button'

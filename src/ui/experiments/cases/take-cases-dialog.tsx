@@ -1,7 +1,12 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react'
-import { type CaseShape, caseSending, isUnwritten, listOf } from '../../../experiments/case-fields'
-import { requestsIn } from '../../../experiments/from-session'
-import { fitCases } from '../../../experiments/given-cases'
+import {
+  type CaseShape,
+  caseSending,
+  isUnwritten,
+  listOf,
+} from '../../../experiments/workbench/case-fields'
+import { requestsIn } from '../../../experiments/workbench/from-session'
+import { fitCases } from '../../../experiments/workbench/given-cases'
 import { type Case, textsOf, valuesOf } from '../../../formats/case'
 import type { CaseFile } from '../../../formats/case-list'
 import { textsIn } from '../../../lib/json'

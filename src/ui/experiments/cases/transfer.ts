@@ -1,4 +1,4 @@
-import { readGivenCases } from '../../../experiments/given-cases'
+import { readGivenCases } from '../../../experiments/workbench/given-cases'
 import type { Case } from '../../../formats/case'
 import { writeCases } from '../../../formats/case-file'
 import { textOfFile } from '../../../formats/decode'

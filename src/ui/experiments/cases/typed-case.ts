@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { listOf } from '../../../experiments/case-fields'
+import { listOf } from '../../../experiments/workbench/case-fields'
 import type { Case } from '../../../formats/case'
 import { messageOf } from '../../../lib/errors'
 import { notify } from '../../base/stores/notices'

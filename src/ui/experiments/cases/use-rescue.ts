@@ -1,6 +1,6 @@
 import { useEffect } from 'react'
 import * as z from 'zod'
-import { listOf } from '../../../experiments/case-fields'
+import { listOf } from '../../../experiments/workbench/case-fields'
 import type { Case } from '../../../formats/case'
 import { stringifyJson, tryJson } from '../../../lib/json'
 import { jsonObjectSchema } from '../../../log/request'

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import type { ColumnScore } from '../../../experiments/scores'
-import type { Interval } from '../../../experiments/statistics'
-import { describeRate } from '../../../experiments/wording'
+import type { ColumnScore } from '../../../experiments/results/scores'
+import type { Interval } from '../../../experiments/results/statistics'
+import { describeRate } from '../../../experiments/results/wording'
 
 export function ColumnTable({ columns }: { readonly columns: readonly ColumnScore[] }): ReactNode {
   const isCompared = columns.length > 1

@@ -1,6 +1,6 @@
 import './scores.css'
 import type { ReactNode } from 'react'
-import type { PathTally } from '../../../experiments/tool-paths'
+import type { PathTally } from '../../../experiments/results/tool-paths'
 import { count } from '../../../lib/numbers'
 import { formatCalls } from '../../../trace/call-text'
 import { experimentService } from '../../base/stores/experiments'

@@ -1,6 +1,6 @@
 import './scores.css'
 import type { ReactNode } from 'react'
-import { CHANGE_SIGNS, type ScoreTable } from '../../../experiments/scores'
+import { CHANGE_SIGNS, type ScoreTable } from '../../../experiments/results/scores'
 import { usePlace } from '../answers/place'
 import { useShownTabs } from '../shown-tabs'
 import { useAsked } from '../use-asked'

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react'
+import { layOver, type Settings, settingsOf } from '../../../experiments/overlay'
+import { numbered, variantsOf } from '../../../experiments/versions'
 import {
   type Placed,
   recordedIn,
   sharedIn,
   withSettings,
   withVariant,
-} from '../../../experiments/column-settings'
-import { layOver, type Settings, settingsOf } from '../../../experiments/overlay'
-import { numbered, variantsOf } from '../../../experiments/versions'
+} from '../../../experiments/workbench/column-settings'
 import { type AgentFile, agentSchema, parseAgent, readAgentFile } from '../../../formats/agent-file'
 import { isRecord } from '../../../lib/json'
 import { oneLine } from '../../../lib/shorten'

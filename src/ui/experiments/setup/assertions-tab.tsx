@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { recordedIn, sharedIn } from '../../../experiments/column-settings'
 import { layOver, replacing } from '../../../experiments/overlay'
+import { recordedIn, sharedIn } from '../../../experiments/workbench/column-settings'
 import { agentSchema } from '../../../formats/agent-file'
 import { fieldsOf } from '../../../lib/json'
 import { demoModel, describeModel } from '../../../providers/apis'

@@ -6,7 +6,7 @@ import {
   variantAt,
   withSharedReplace,
   withVariant,
-} from '../../../experiments/column-settings'
+} from '../../../experiments/workbench/column-settings'
 import type { RecordedText, Replacement } from '../../../formats/experiment-file'
 import { ColumnLine, ScopeLine, wordsForReach } from './scope-line'
 import type { Edited } from './use-edited'

@@ -1,6 +1,10 @@
 import type { ReactNode } from 'react'
-import { withModel, withModelForAll, withParameters } from '../../../experiments/column-model'
-import { withOwn } from '../../../experiments/column-settings'
+import {
+  withModel,
+  withModelForAll,
+  withParameters,
+} from '../../../experiments/workbench/column-model'
+import { withOwn } from '../../../experiments/workbench/column-settings'
 import { modelChangeSchema } from '../../../formats/experiment-file'
 import { fieldsOf, isRecord } from '../../../lib/json'
 import { valueAt, withValueAt } from '../../../lib/json-path'

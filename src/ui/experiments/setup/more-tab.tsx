@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { DEFAULT_TIMEOUT_MS } from '../../../experiments/command'
-import { DEFAULT_CAP } from '../../../experiments/pace'
+import { DEFAULT_TIMEOUT_MS } from '../../../experiments/command/command'
+import { DEFAULT_CAP } from '../../../experiments/running/pace'
 import type { Experiment } from '../../../formats/experiment-file'
 import { EditorField, SelectField } from '../../base/controls/fields'
 import { binder } from '../../base/controls/use-fields'

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react'
-import { withSettings } from '../../../experiments/column-settings'
+import { withSettings } from '../../../experiments/workbench/column-settings'
 import type { AgentFile } from '../../../formats/agent-file'
 import { plainName, valuesOf } from '../../../formats/case'
 import type { Experiment } from '../../../formats/experiment-file'

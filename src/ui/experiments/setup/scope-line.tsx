@@ -1,6 +1,11 @@
 import type { ReactNode } from 'react'
-import { isOwn, madeOwn, madeShared, sharingColumns } from '../../../experiments/column-settings'
 import { variantsOf } from '../../../experiments/versions'
+import {
+  isOwn,
+  madeOwn,
+  madeShared,
+  sharingColumns,
+} from '../../../experiments/workbench/column-settings'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import { MenuButton, type MenuItem, MoreMenu } from '../../base/controls/menu'
 import { useEditedColumn } from '../use-experiment'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { agentOf, withSettings } from '../../../experiments/column-settings'
 import { variantsOf } from '../../../experiments/versions'
+import { agentOf, withSettings } from '../../../experiments/workbench/column-settings'
 import type { AgentFile } from '../../../formats/agent-file'
 import type { Experiment } from '../../../formats/experiment-file'
 import { fieldsOf } from '../../../lib/json'

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react'
-import { agentOf } from '../../../experiments/column-settings'
 import { layersOf, numbered, variantsOf, versionOf } from '../../../experiments/versions'
+import { agentOf } from '../../../experiments/workbench/column-settings'
 import type { AgentFile } from '../../../formats/agent-file'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import { sameJson } from '../../../lib/json'

@@ -1,12 +1,12 @@
 import { useEffect, useEffectEvent, useMemo } from 'react'
+import { variantsOf } from '../../../experiments/versions'
 import {
   agentOf,
   editable,
   type Placed,
   sharingColumns,
   variantAt,
-} from '../../../experiments/column-settings'
-import { variantsOf } from '../../../experiments/versions'
+} from '../../../experiments/workbench/column-settings'
 import type { AgentFile } from '../../../formats/agent-file'
 import type { Experiment, Variant } from '../../../formats/experiment-file'
 import type { ExperimentChanges } from '../../../worker/api'

@@ -1,5 +1,5 @@
 import { useEffect } from 'react'
-import { learnedFrom } from '../../../experiments/command-workbench'
+import { learnedFrom } from '../../../experiments/command/command-workbench'
 import { experimentService } from '../../base/stores/experiments'
 import { inOrder } from '../../base/stores/session'
 import { type Editing, useIsReadOnly, useWorkbench } from '../use-experiment'

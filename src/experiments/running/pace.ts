@@ -1,0 +1,57 @@
+import pLimit, { type LimitFunction } from 'p-limit'
+import type { Experiment } from '../../formats/experiment-file'
+
+export const DEFAULT_CAP = { cost: 10, tokens: 10_000_000 }
+
+/** Runs cells side by side: fewer after a rate limit, and slowly more again once requests pass. */
+export class Pace {
+  readonly limit: LimitFunction
+  /** No request is sent before this time. */
+  notBefore = 0
+  #passed = 0
+
+  constructor(private readonly most: number) {
+    this.limit = pLimit(most)
+  }
+
+  refused(now: number, waitMs = 1000): void {
+    // Requests that were in flight together are refused together, which is one signal.
+    if (now >= this.notBefore) this.limit.concurrency = Math.ceil(this.limit.concurrency / 2)
+    this.notBefore = Math.max(this.notBefore, now + Math.min(waitMs, 120_000))
+    this.#passed = 0
+  }
+
+  passed(): void {
+    if (++this.#passed < 4 * this.limit.concurrency || this.limit.concurrency >= this.most) return
+
+    this.limit.concurrency++
+    this.#passed = 0
+  }
+}
+
+/** What an experiment has spent, against its cap. */
+export class Budget {
+  #cost = 0
+  #tokens = 0
+  #unpriced = 0
+
+  constructor(private readonly cap: Experiment['cap']) {}
+
+  /** `cost` is absent if it is unknown. */
+  spend(tokens: number, cost: number | undefined): void {
+    this.#tokens += tokens
+    if (cost === undefined) this.#unpriced += tokens
+    else this.#cost += cost
+  }
+
+  /** The cap that has been reached. If no token cap is set, the default one counts only tokens that have no price. */
+  get reached(): string | undefined {
+    const { cost = DEFAULT_CAP.cost, tokens } = this.cap
+    const [used, allowed] = tokens ? [this.#tokens, tokens] : [this.#unpriced, DEFAULT_CAP.tokens]
+
+    if (this.#cost >= cost) return `Stopped at the cap of $${cost} (cap.cost).`
+    return used >= allowed
+      ? `Stopped at the cap of ${allowed.toLocaleString('en')} tokens (cap.tokens).`
+      : undefined
+  }
+}

@@ -1,0 +1,173 @@
+import type { Agent } from '../../agent/agent'
+import { cancel } from '../../agent/inbox'
+import { next } from '../../agent/next'
+import { type Call, heldCalls, type State } from '../../agent/state'
+import { debugSlice } from '../../debugger/state'
+import { stopAt } from '../../debugger/stops'
+import type { NamedCall } from '../../formats/mocks'
+import { sleep } from '../../lib/abort'
+import type { Draft, EndReason, ToolOutput } from '../../log/events'
+import type { Log } from '../../log/log'
+import type { Message } from '../../log/message'
+import { AT_THE_END } from '../../log/surface'
+import { createHost, openAgent } from '../../runtime/open-agent'
+import type { Environment } from '../../sandbox/environment'
+import { Trace } from '../../trace/trace'
+import { Meter } from './meter'
+import type { Budget, Pace } from './pace'
+
+const STOPPED = 'The experiment was stopped.'
+
+/** What the runs of one experiment share. */
+export interface Shared {
+  readonly environment: Environment
+  readonly pace: Pace
+  readonly budget: Budget
+  readonly stopping: AbortController
+  readonly isApproved: boolean
+}
+
+interface Job {
+  readonly log: Log
+  readonly inputs: readonly Draft[]
+  /** Stop at the model's next reply. */
+  readonly onlyReply?: boolean
+  /** Asked whenever the agent is ready for a turn: after inputs that start none, and after one that completed. */
+  readonly nextTurn?: (trace: Trace) => Promise<readonly Draft[] | undefined>
+  /** The result of a call that waits for a person. With none, the run rests at that call. */
+  readonly resultFor?: (call: NamedCall) => ToolOutput | undefined
+  readonly commit?: () => Promise<void>
+  readonly onGrowth?: () => void
+}
+
+interface Rested {
+  readonly trace: Trace
+  /** The time that the agent took, without waits for rate limits, retries and the next turn. */
+  readonly ms: number
+  readonly waitsFor: NamedCall | undefined
+}
+
+/** The input that puts earlier messages before a run's own. They are no steps of it. */
+export function historyInput(history: readonly Message[]): Draft[] {
+  const messages = history.map((message) => ({ message }))
+  const data = { ...AT_THE_END, messages, reason: 'history' }
+  return messages.length > 0 ? [{ type: 'surface/replace', data }] : []
+}
+
+/** Runs an agent with nobody there, until it has no more to do. */
+export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
+  const { log, onlyReply, nextTurn, commit, onGrowth } = job
+  const { environment, stopping } = shared
+  const trace = new Trace(log)
+  const meter = new Meter(trace, log.length, shared)
+  let ms = 0
+  let hasReplied = false
+  let ending: EndReason | undefined
+
+  const wait = async (length: number, signal: AbortSignal): Promise<void> => {
+    const from = performance.now()
+    await sleep(length, signal).finally(() => {
+      ms -= performance.now() - from
+    })
+  }
+
+  const follow = (): void => {
+    for (const { type, data, input } of meter.read()) {
+      hasReplied ||= type === 'assistant/message' && !input
+      if (type === 'turn/end') ending = data.reason
+    }
+  }
+
+  const gate = async (agent: Agent): Promise<boolean> => {
+    const { state, plugins } = agent
+    follow()
+    if (ending || debugSlice.of(state).pausedAt) return false
+    if (state.turn?.closing) return true
+
+    if (onlyReply && hasReplied) {
+      agent.input({
+        type: 'debug/pause',
+        data: stopAt(state, plugins) ?? { name: 'after response' },
+      })
+      return false
+    }
+
+    const answers = heldCalls(state).flatMap((call) => answer(call, job, shared) ?? [])
+    if (answers.length > 0) agent.input(...answers)
+    if (next(state, plugins)?.name !== 'send') return true
+
+    await awaitTurn(shared, wait)
+    return true
+  }
+
+  stopping.signal.throwIfAborted()
+  const agent = openAgent(log, {
+    environment,
+    gate,
+    host: { ...createHost(environment, commit), sleep: wait },
+  })
+  if (onGrowth) agent.subscribe(onGrowth)
+
+  /** Gives whether the agent is then ready for a turn. */
+  const runOn = async (inputs: readonly Draft[]): Promise<boolean> => {
+    const began = performance.now()
+    stopping.signal.throwIfAborted()
+    ending = undefined
+    await settle(agent, inputs, stopping.signal)
+    ms += performance.now() - began
+    return isReady()
+  }
+
+  const isReady = (): boolean => {
+    if (ending?.message === STOPPED) throw stopping.signal.reason
+    return !agent.state.turn && (ending?.kind ?? 'completed') === 'completed'
+  }
+
+  let goesOn = await runOn(job.inputs)
+  while (goesOn) {
+    const inputs = await nextTurn?.(trace)
+    goesOn = inputs !== undefined && (await runOn([...withoutQueued(agent.state), ...inputs]))
+  }
+
+  const [held] = heldCalls(agent.state)
+  return { trace, ms, waitsFor: held && asCalled(held) }
+}
+
+async function settle(agent: Agent, inputs: readonly Draft[], signal: AbortSignal): Promise<void> {
+  const stop = (): void => agent.input(cancel(STOPPED))
+
+  signal.addEventListener('abort', stop)
+  agent.input(...inputs)
+  await agent.settled().finally(() => signal.removeEventListener('abort', stop))
+}
+
+/** A follow-up that a hook has queued would take the place of the turn that is to come. */
+function withoutQueued({ inbox }: State): Draft[] {
+  return inbox.items
+    .filter(({ kind }) => kind === 'followup')
+    .map(({ id }) => ({ type: 'inbox/remove', data: { id } }))
+}
+
+/** Waits out a rate limit, and stops the experiment if it has reached its cap. */
+export async function awaitTurn({ pace, budget, stopping }: Shared, wait = sleep): Promise<void> {
+  while (Date.now() < pace.notBefore && !stopping.signal.aborted)
+    await wait(pace.notBefore - Date.now(), stopping.signal).catch(() => {})
+
+  if (budget.reached) stopping.abort(new Error(budget.reached))
+}
+
+function answer(call: Call, { resultFor }: Job, { isApproved }: Shared): Draft | undefined {
+  const { id: callId, decision } = call
+  if (decision?.kind === 'ask')
+    return { type: 'approval/answer', data: { callId, approved: isApproved } }
+
+  const result = resultFor?.(asCalled(call))
+  return (
+    result && { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
+  )
+}
+
+/** With the arguments that the tool would be given, after any hook. */
+function asCalled({ name, arguments: written, decision }: Call): NamedCall {
+  return { name, arguments: decision?.kind === 'wait' ? decision.arguments : written }
+}
