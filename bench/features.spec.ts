@@ -257,6 +257,7 @@ for (const steps of [500, 5000]) {
     say('compare', await untilShown(page, compare, '[role=dialog]', 'They share'))
     await page.keyboard.press('Escape')
 
+    await app.tab('Events')
     await page.getByLabel('Filter').selectOption('Stops where')
     say(
       'search by condition',

@@ -24,20 +24,26 @@ export interface Pair {
 /** Two conversations side by side: how many rows they start with alike, and the rows from there. */
 export function align(a: Trace, b: Trace): { shared: number; pairs: Pair[] } {
   const [left, right] = [cellsOf(a), cellsOf(b)]
-  const comparator = (x: Cell, y: Cell): boolean => x.label === y.label && x.text === y.text
-  const changes = diffArrays(left, right, { comparator, maxEditLength: MAX_EDITS })
-  if (!changes) return { shared: 0, pairs: zip(left, right) }
+  const differing = left.findIndex((cell, place) => !isSame(cell, right[place]))
+  const shared = differing < 0 ? left.length : differing
 
-  const pairs = changes.flatMap(({ value, added, removed }, index): Pair[] => {
+  return { shared, pairs: lineUp(left.slice(shared), right.slice(shared)) }
+}
+
+function isSame(one: Cell, other: Cell | undefined): boolean {
+  return one.label === other?.label && one.text === other.text
+}
+
+function lineUp(left: Cell[], right: Cell[]): Pair[] {
+  const changes = diffArrays(left, right, { comparator: isSame, maxEditLength: MAX_EDITS })
+  if (!changes) return zip(left, right)
+
+  return changes.flatMap(({ value, added, removed }, index): Pair[] => {
     const following = changes[index + 1]
     if (removed) return zip(value, following?.added ? following.value : [])
     if (added) return changes[index - 1]?.removed ? [] : zip([], value)
     return value.map((cell) => ({ left: cell, right: cell, same: true }))
   })
-
-  const diverges = pairs.findIndex(({ same }) => !same)
-  const shared = diverges < 0 ? pairs.length : diverges
-  return { shared, pairs: pairs.slice(shared) }
 }
 
 function zip(left: readonly Cell[], right: readonly Cell[]): Pair[] {
