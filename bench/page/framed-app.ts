@@ -44,10 +44,15 @@ export async function framedApp(agent) {
   return {
     /** Resolves once the turn's end is stored and on screen. */
     async run() {
-      const events = await find('[aria-label=Events]', '')
+      const shown = [await find('[aria-label="Agent status"]', ''), await find('footer', '')]
       const ended = new Promise((resolve) => {
-        const check = () => events.textContent.includes('turn/end') && resolve()
-        new MutationObserver(check).observe(events, { childList: true, subtree: true })
+        const text = () => shown.map(({ textContent }) => textContent).join(' ')
+        const observer = new MutationObserver(
+          () => /^Idle 1 turn.*Saved$/.test(text()) && resolve(),
+        )
+
+        for (const part of shown)
+          observer.observe(part, { childList: true, characterData: true, subtree: true })
       })
 
       await click('Send')
