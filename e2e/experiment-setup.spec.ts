@@ -43,8 +43,10 @@ test('an error is in plain words, and goes with its cause', async ({ app, page }
   await app.tab('Assertions')
   await app.field('Script').fill('output.')
   await app.button('Run').click()
-  await expect(statusOf(page)).toContainText('cannot be run')
+  const stopped = page.getByRole('alert').filter({ hasText: 'cannot be run' })
+  await expect(stopped).toBeVisible()
   await app.field('Script').fill('output.length')
+  await expect(stopped).toBeHidden()
   await expect(statusOf(page)).toHaveText(/^1 run to go/)
 })
 
