@@ -5,7 +5,18 @@ import { expect, test } from 'vitest'
 /** A folder may import only from those before it. */
 const FOLDERS = [
   ...['lib', 'log', 'agent', 'sandbox', 'plugins', 'debugger', 'providers', 'tools', 'trace'],
-  ...['rerun', 'formats', 'runtime', 'attach', 'experiments', 'storage', 'worker', 'ui', 'cli'],
+  ...[
+    'rerun',
+    'formats',
+    'runtime',
+    'attach',
+    'experiments',
+    'cause',
+    'storage',
+    'worker',
+    'ui',
+    'cli',
+  ],
 ]
 
 /** What each part of `ui/` may import from. No screen knows another, or the shell around it. */

@@ -219,8 +219,12 @@ function readerFor(
 
 /** Stands for all that a column's runs depend on, besides their case. */
 function digestOfColumn(experiment: Experiment, { variant, under }: Column): string {
-  const { start, mode, fallback, command } = experiment
-  const settings = [under, mode, fallback, ...(command ? [command] : [])]
+  const { start, mode, fallback, command, fromStep } = experiment
+  const settings = [
+    ...[under, mode, fallback],
+    ...(command ? [command] : []),
+    ...(fromStep ? [{ fromStep }] : []),
+  ]
   const shared = start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
   const changes = [variant.agent ?? {}, variant.edits, ...(command ? [variant.replace] : [])]
 

@@ -64,6 +64,14 @@ const versionSchema = z.strictObject({
   replace: z.array(replacementSchema).optional(),
 })
 
+/** The reply or call that the user said was wrong. */
+const markedSchema = z.strictObject({
+  session: z.string(),
+  step: z.int().positive(),
+  /** Absent for a reply. */
+  callId: z.string().optional(),
+})
+
 const startSchema = z
   .custom<string | Start>(
     (value) => typeof value === 'string' || value instanceof Start,
@@ -100,6 +108,13 @@ export const experimentSchema = z.strictObject({
   start: startSchema.optional(),
   /** The attached session that `start` is of. While its `stepwell attach` is there, the app can run `command`. */
   startSession: z.string().optional(),
+  /**
+   * Makes `start` a finished run to repeat. Each run keeps its steps before this one, sends its later
+   * messages again, and is graded as a whole session.
+   */
+  fromStep: z.int().positive().optional(),
+  /** Makes it an investigation: it is shown beside that session, and not in the workbench. */
+  marked: markedSchema.optional(),
   prompt: z.string().default(''),
   /** A list, or the name of a file beside this one. */
   cases: z.union([z.string(), casesSchema]).default([]),
@@ -124,6 +139,7 @@ export type Experiment = z.infer<typeof experimentSchema>
 export type Variant = z.infer<typeof variantSchema>
 export type Replacement = z.infer<typeof replacementSchema>
 export type RecordedText = z.infer<typeof recordedTextSchema>
+export type Marked = z.infer<typeof markedSchema>
 export type Version = z.infer<typeof versionSchema>
 
 /** Tells an experiment from an agent, by the keys that only it has. */

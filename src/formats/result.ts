@@ -38,6 +38,12 @@ export const resultSchema = z.object({
   usedMocks: z.array(z.string()).optional(),
   /** What its simulated user took, which is not in `tokens` and `cost`. */
   userSpend: z.object({ tokens: z.number(), cost: z.number().optional() }).optional(),
+  /** The experiment's `fromStep`. */
+  fromStep: z.int().optional(),
+  /** With `fromStep`: the step that settled its assertions, or else its last. */
+  decidedAt: z.int().optional(),
+  /** How many of its tool results a model made up. */
+  simulated: z.int().optional(),
   calls: z.array(z.string()),
   steps: z.number(),
   tokens: z.number(),

@@ -1,6 +1,7 @@
 import { type ProxyMarked, proxy } from 'comlink'
 import { liveQuery } from 'dexie'
 import type { RunSummary } from '../attach/control-messages'
+import { Trials } from '../cause/trials'
 import type { Edit } from '../debugger/edits'
 import { stopOf } from '../experiments/command/command'
 import type { RunCommand } from '../experiments/command/command-cell'
@@ -236,6 +237,24 @@ export class ExperimentService {
         const stopped = await queue.run(grid, { environment, store, cells, isApproved, runCommand })
         // Once the user has started again, why these runs stopped is no longer news.
         return live.queue === queue ? stopped : undefined
+      }),
+    )
+  }
+
+  /** Lends `work` an experiment's storage, owner and Cancel, for runs that are not in its grid. */
+  async withTrials<T>(
+    id: string,
+    isApproved: boolean,
+    work: (experiment: Experiment, trials: Trials) => Promise<T>,
+  ): Promise<T> {
+    const { environment } = this
+    const experiment = await this.#experimentOf(id)
+
+    return this.#ownership.borrow(id, ELSEWHERE, (live) =>
+      live.run(async ({ stopping }, store) => {
+        const runCommand = isApproved ? await this.#runnerOf(experiment) : undefined
+        const options = { environment, store, stopping, isApproved, runCommand }
+        return work(experiment, new Trials(experiment, options))
       }),
     )
   }

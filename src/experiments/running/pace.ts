@@ -1,5 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Experiment } from '../../formats/experiment-file'
+import type { Result } from '../../formats/result'
 
 export const DEFAULT_CAP = { cost: 10, tokens: 10_000_000 }
 
@@ -54,4 +55,15 @@ export class Budget {
       ? `Stopped at the cap of ${allowed.toLocaleString('en')} tokens (cap.tokens).`
       : undefined
   }
+}
+
+/** What is left of a cap after these runs. */
+export function budgetAfter(cap: Experiment['cap'], results: Iterable<Result>): Budget {
+  const budget = new Budget(cap)
+
+  for (const { tokens, cost, userSpend } of results) {
+    budget.spend(tokens, cost)
+    if (userSpend) budget.spend(userSpend.tokens, userSpend.cost)
+  }
+  return budget
 }

@@ -10,7 +10,7 @@ import type { Cell, Grid, Pairing } from '../grid'
 import { isDone } from '../results/report'
 import { finishCell, type OnGrowth, type ResultStore } from './finish-cell'
 import { conditionsIn } from './needs'
-import { Budget, Pace } from './pace'
+import { type Budget, budgetAfter, Pace } from './pace'
 import type { Shared } from './unattended'
 
 /** So many errors in a row mean a wrong key or a server that is down, and the rest would only fail too. */
@@ -31,6 +31,8 @@ export interface RunOptions {
   readonly skipsFaultyCases?: boolean
   /** For runs that share their turns with others. */
   readonly pace?: Pace
+  /** For runs that share their cap with others. What stored runs took must be in it already. */
+  readonly budget?: Budget
   /** Does a cell's work once its turn has come, or leaves it out. The work ends when the `stopping` that it is given aborts. */
   readonly supervise?: (
     cell: Cell,
@@ -50,7 +52,12 @@ export async function runExperiment(
   const shared: Shared = {
     ...options,
     pace: options.pace ?? new Pace(concurrency),
-    budget: new Budget(cap),
+    budget:
+      options.budget ??
+      budgetAfter(
+        cap,
+        cells.flatMap(({ key }) => store.results.get(key) ?? []),
+      ),
   }
   const agents = new Map<unknown, AgentFile>()
   const offered = new Set<string>()
@@ -69,12 +76,6 @@ export async function runExperiment(
       ...column.agent,
       tools: await withMcpSchemas(column.agent.tools, environment),
     })
-
-  for (const { key } of cells) {
-    const { tokens = 0, cost, userSpend } = store.results.get(key) ?? {}
-    shared.budget.spend(tokens, cost)
-    if (userSpend) shared.budget.spend(userSpend.tokens, userSpend.cost)
-  }
 
   const work = async (cell: Cell, ownStopping: AbortController): Promise<void> => {
     if (stopping.signal.aborted || faults.has(cell.pairing)) return

@@ -1,0 +1,52 @@
+import { type Cell, type Grid, planGrid } from '../experiments/grid'
+import { budgetAfter, Pace } from '../experiments/running/pace'
+import { type RunOptions, runExperiment } from '../experiments/running/runner'
+import type { Shared } from '../experiments/running/unattended'
+import type { Experiment } from '../formats/experiment-file'
+
+/** What runs are made for. Two purposes never share a run, so a fix is measured on fresh ones. */
+export type Purpose = 'search' | 'why' | 'fix'
+
+/**
+ * The grid of an experiment that is derived from a stored one. Its runs are stored with that one's, and
+ * their keys begin with their purpose.
+ */
+export function trialGrid(purpose: Purpose, experiment: Experiment): Grid {
+  const grid = planGrid(experiment)
+  const rows = grid.rows.map((row) =>
+    row.map((pairing) => ({ ...pairing, keys: pairing.keys.map((key) => `${purpose}:${key}`) })),
+  )
+  const cells = Array.from({ length: experiment.repeats }).flatMap((_, repeat) =>
+    rows.flat().map((pairing) => ({ pairing, repeat, key: pairing.keys[repeat] ?? '' })),
+  )
+  return { ...grid, rows, cells }
+}
+
+type TrialOptions = Pick<
+  RunOptions,
+  'environment' | 'store' | 'stopping' | 'isApproved' | 'runCommand'
+>
+
+/** Runs that are chosen as the results come in. They share one pace, one cap and one way to cancel. */
+export class Trials {
+  /** For `askModel`. */
+  readonly shared: Shared
+
+  constructor(
+    { concurrency, cap }: Experiment,
+    private readonly options: TrialOptions,
+  ) {
+    const budget = budgetAfter(cap, options.store.results.values())
+    this.shared = { ...options, budget, pace: new Pace(concurrency) }
+  }
+
+  get store(): TrialOptions['store'] {
+    return this.options.store
+  }
+
+  /** Runs those of the cells that have no result. Throws why it stopped early: a cancel, the cap, or errors. */
+  async run(grid: Grid, cells: readonly Cell[] = grid.cells): Promise<void> {
+    await runExperiment(grid, { ...this.options, ...this.shared, cells })
+    this.shared.stopping.signal.throwIfAborted()
+  }
+}
