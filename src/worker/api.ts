@@ -8,7 +8,7 @@ import type { PastStop } from '../debugger/history'
 import type { AgentChange } from '../formats/agent-changes'
 import { type AgentFile, agentIn, configure } from '../formats/agent-file'
 import type { Grants } from '../formats/grants'
-import type { Prefix } from '../formats/log-file'
+import { type Prefix, readLogFile } from '../formats/log-file'
 import { isSubAgent } from '../formats/sub-agents'
 import type { Draft } from '../log/events'
 import type { Entry, Log } from '../log/log'
@@ -125,6 +125,12 @@ export class WorkerApi {
 
   create(agent: AgentFile): Promise<string> {
     return this.#add({ name: agent.name }, newLog(agent, Date.now()))
+  }
+
+  /** Adds a new session with the events of a log that comes with the app. */
+  async createFrom(text: string): Promise<string> {
+    const { info, log } = readLogFile(text)
+    return this.#add({ name: info.name }, log)
   }
 
   async input(id: string, drafts: Draft[]): Promise<void> {

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { addInput, cancel } from '../../agent/inbox'
 import { editEvent } from '../../debugger/edits'
-import { readAgentFile } from '../../formats/agent-file'
+import { agentIn, readAgentFile } from '../../formats/agent-file'
+import { readLogFile } from '../../formats/log-file'
 import { textContent, textOf } from '../../log/message'
 import { beginRounds } from '../../plugins/rounds/state'
 import { replay } from '../../rerun/replay'
@@ -28,6 +29,7 @@ async function run(file, prompt = file.example.prompt, gate = undefined) {
 }
 
 const EXAMPLES = {
+  refund: ['I have refunded', 'tool/result', 6],
   trip: ['**Prague** is cheaper by €61', 'plan/leave', 4],
   weather: ['69.8 °F', 'tool/result', 2],
   replan: ['€1380', 'plan/revise', 1],
@@ -74,6 +76,26 @@ test.each(Object.keys(EXAMPLES))(
     expect((await replay(log, replayOptions(testEnvironment()))).difference).toBeUndefined()
   },
 )
+
+test('the refund goes wrong in half of its runs, and never once the unit is named', async () => {
+  const file = load('refund')
+  const slipsOf = async (agent) => {
+    const runs = await Promise.all(Array.from({ length: 20 }, () => run(agent)))
+    return runs.filter(({ answer }) => answer.includes('12,900 euros')).length
+  }
+
+  expect(Math.abs((await slipsOf(file)) - 10)).toBeLessThanOrEqual(1)
+  expect(await slipsOf({ ...file, system: `${file.system} Amounts are in cents.` })).toBe(0)
+})
+
+test('the recorded refund is a failed run of the example as it is, and replays', async () => {
+  const { log } = readLogFile(readFileSync('public/examples/refund.jsonl', 'utf8'))
+  const calls = log.events.filter(({ type }) => type === 'tool/call')
+
+  expect(agentIn(log.events[0].data.changes)).toEqual(load('refund'))
+  expect(JSON.parse(calls.at(-1).data.arguments)).toEqual({ order: 'A-7', euros: 12900 })
+  expect((await replay(log, replayOptions(testEnvironment()))).difference).toBeUndefined()
+})
 
 test('the answer follows the tool results, under either strategy', async () => {
   const trip = load('trip')

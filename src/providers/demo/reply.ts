@@ -4,6 +4,8 @@ import { DEMO_REFUSAL } from '../apis'
 import { type Script, type ScriptNode, Surprise, type Work } from './script'
 import { scripts } from './scripts'
 
+const ASKS_FOR_EDITS = /^You suggest small edits/
+
 interface Result {
   readonly text: string
   readonly isError: boolean
@@ -65,11 +67,16 @@ function mainReply(request: ModelRequest): Content {
   const script = scriptFor(request)
   if (!script) return textContent(DEMO_REFUSAL)
 
+  if (ASKS_FOR_EDITS.test(request.system))
+    return textContent(script.edits ? JSON.stringify({ edits: script.edits }) : DEMO_REFUSAL)
+
   const turn = turnOf(request)
   const situation = {
     system: request.system,
     request: allText(turn.slice(0, 1)),
     heard: allText(turn.slice(1)),
+    descriptions: request.tools.map(({ description }) => description).join('\n'),
+    calls: turn.flatMap(({ content }) => callsOf(content)),
   }
   const work = runningNode(turn, script.plan?.nodes ?? [])?.work() ?? script.answer(situation)
 

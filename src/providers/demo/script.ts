@@ -1,3 +1,4 @@
+import type { ToolCall } from '../../log/message'
 import type { PlanNode } from '../../plugins/plan/dag'
 
 interface Ask {
@@ -9,12 +10,16 @@ interface Ask {
 /** Yields each call that it wants, is given that call's real result, and returns its reply. */
 export type Work<T = string> = Generator<Ask, T, string>
 
-interface Situation {
+export interface Situation {
   /** The text of the request that opened the turn. */
   readonly request: string
   readonly system: string
   /** All the text that the model has been given since that request. */
   readonly heard: string
+  /** The descriptions of its tools. */
+  readonly descriptions: string
+  /** The calls that it has made since that request. */
+  readonly calls: readonly ToolCall[]
 }
 
 export interface ScriptNode extends PlanNode {
@@ -33,6 +38,8 @@ export interface Script {
   readonly rateLimits?: number
   /** What it says when it is made to answer before it is done. */
   readonly givingUp?: string
+  /** What it proposes when it is asked for a fix. */
+  readonly edits?: readonly object[]
   answer(situation: Situation): Work
 }
 

@@ -2,6 +2,7 @@ import type { Script } from '../script'
 import { convert } from './convert'
 import { goal } from './goal'
 import { overflow } from './overflow'
+import { refund } from './refund'
 import { replan } from './replan'
 import { stuck } from './stuck'
 import { trip } from './trip'
@@ -17,4 +18,5 @@ export const scripts: readonly Script[] = [
   rateLimit,
   goal,
   convert,
+  refund,
 ]

@@ -3,7 +3,7 @@ import { messageOf } from '../../../lib/errors'
 import { throttle } from '../../../lib/throttle'
 import { admit } from './admit'
 import { moveCursor, sessionRoute } from './cursor'
-import { loadExample, runExample } from './examples'
+import { openExample } from './examples'
 import { dismissError, notify } from './notices'
 import { hrefOf, type Route, readRoute, writeRoute } from './route'
 import { closeDialog, type Page, useScreen } from './screen'
@@ -51,7 +51,7 @@ async function showRoute(): Promise<void> {
 
   if (open) await importServed(open)
   if (open && useSession.getState().id) return
-  if (example) return runExample(await loadExample(example), 'replace')
+  if (example) return openExample(example, 'replace')
   if (session) return showPlace(session, at, event)
 
   const latest = useSession.getState().id || (await worker.latest())

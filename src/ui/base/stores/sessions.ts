@@ -70,7 +70,17 @@ export function startSession(agent: AgentFile, how?: 'replace', ...inputs: Draft
   return whenCurrent(() => start(agent, how, inputs))
 }
 
-async function start(agent: AgentFile, how?: 'replace', inputs: Draft[] = []): Promise<void> {
+/** Opens a run of an agent that is finished already, from the text of its log. */
+export function startRecorded(agent: AgentFile, log: string, how?: 'replace'): Promise<void> {
+  return whenCurrent(() => start(agent, how, [], log))
+}
+
+async function start(
+  agent: AgentFile,
+  how?: 'replace',
+  inputs: Draft[] = [],
+  log?: string,
+): Promise<void> {
   if (!mayDiscard()) return
 
   const { id, view } = useSession.getState()
@@ -79,7 +89,7 @@ async function start(agent: AgentFile, how?: 'replace', inputs: Draft[] = []): P
   // Breakpoints and a pause that were set before any turn are meant for the first run, wherever it starts.
   const opening = [...(head.turns === 0 ? settingsToCarry(head) : []), ...inputs]
 
-  const started = await worker.create(agent)
+  const started = await (log ? worker.createFrom(log) : worker.create(agent))
   await openSession(started, isReplaced ? 'replace' : how)
   if (opening.length > 0) await worker.input(started, opening)
   if (isReplaced) await worker.remove(id)

@@ -12,7 +12,7 @@ import { Card } from '../../base/controls/card'
 import { CopyButton } from '../../base/controls/copy-button'
 import { chooseImport } from '../../base/import/importing'
 import { inputAtCursor } from '../../base/stores/debugging'
-import { EXAMPLES, exampleInput, loadExample, runExample } from '../../base/stores/examples'
+import { EXAMPLES, exampleInput, loadExample, openExample } from '../../base/stores/examples'
 import { openAttachScreen } from '../../base/stores/navigation'
 import { attempt } from '../../base/stores/notices'
 import { hrefOf } from '../../base/stores/route'
@@ -97,7 +97,7 @@ function Example({ name, agent }: { readonly name: string; readonly agent: Agent
       <Card
         title={agent.name}
         text={agent.description}
-        onClick={() => attempt(runExample(agent))}
+        onClick={() => attempt(openExample(name))}
       />
       <CopyButton label="Copy link" text={new URL(hrefOf({ example: name }), location.href).href} />
     </>

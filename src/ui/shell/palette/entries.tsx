@@ -2,7 +2,7 @@ import { ConnectionDialog } from '../../base/connections/lazy'
 import type { MenuItem } from '../../base/controls/menu'
 import { chooseImport } from '../../base/import/importing'
 import { fork } from '../../base/stores/debugging'
-import { EXAMPLES, loadExample, runExample } from '../../base/stores/examples'
+import { EXAMPLES, openExample } from '../../base/stores/examples'
 import { openExperiment } from '../../base/stores/experiments'
 import { openAttachScreen, openSessionsScreen } from '../../base/stores/navigation'
 import { attempt } from '../../base/stores/notices'
@@ -58,7 +58,7 @@ export function paletteEntries(): Record<string, readonly MenuItem[]> {
     })),
     Example: EXAMPLES.map((name) => ({
       label: name,
-      run: () => attempt(loadExample(name).then(runExample)),
+      run: () => attempt(openExample(name)),
     })),
   }
 }
