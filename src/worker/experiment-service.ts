@@ -2,8 +2,6 @@ import { type ProxyMarked, proxy } from 'comlink'
 import { liveQuery } from 'dexie'
 import type { RunSummary } from '../attach/control-messages'
 import { Trials } from '../cause/trials'
-import type { Edit } from '../debugger/edits'
-import { stopOf } from '../experiments/command/command'
 import type { RunCommand } from '../experiments/command/command-cell'
 import { experimentForCommand } from '../experiments/command/command-workbench'
 import { type Cell, type Grid, layOutGrid, runnablePart } from '../experiments/grid'
@@ -11,14 +9,10 @@ import { withChosenFiles } from '../experiments/named-files'
 import { isDone, isUnrun } from '../experiments/results/report'
 import type { RunQueue } from '../experiments/running/run-queue'
 import { agentOn, lacksServer } from '../experiments/workbench/connect'
-import { experimentFromAttached, experimentFromStop } from '../experiments/workbench/from-session'
-import { addingStep, experimentFromStep, takeStep } from '../experiments/workbench/from-step'
 import type { Experiment, RecordedText } from '../formats/experiment-file'
-import { dialogueOf } from '../formats/export/dialogue'
 import type { Result } from '../formats/result'
 import type { SentStart } from '../formats/start'
 import type { Model } from '../log/request'
-import type { ModelChoice } from '../providers/model'
 import type { Database, SavedExperiment } from '../storage/database'
 import {
   clearResults,
@@ -33,7 +27,6 @@ import {
   withStartStored,
 } from '../storage/experiments'
 import { DatabaseResultStore } from '../storage/results'
-import { attachmentOf } from '../storage/sessions'
 import type { AttachService } from './attach/attach-service'
 import { promptsOfRuns, readRun } from './command-runs'
 import { followExperiment } from './follow-experiment'
@@ -43,6 +36,7 @@ import type { OpenSessions } from './open-sessions'
 import { Ownership } from './ownership'
 import { purge } from './purge'
 import { ResultExports } from './result-exports'
+import { SessionExperiments } from './session-experiments'
 import { ShownExperiment } from './shown-experiment'
 
 const ELSEWHERE = 'This experiment is open in another tab. Choose Take over to change or run it.'
@@ -58,12 +52,6 @@ export type ListedExperiment = Omit<SavedExperiment, 'file'>
 /** `waiting` leaves out all but the runs that stand at a call, and those that were asked for before. */
 export type RunScope = 'all' | 'waiting'
 
-/** A step of a session, or with no `step` the user's last request there. */
-interface StepPlace {
-  readonly session: string
-  readonly step: number | undefined
-}
-
 /** The runs that are done stay among them, since the cap counts what they have cost. */
 function isAskedFor(cell: Cell, queue: RunQueue, results: ReadonlyMap<string, Result>): boolean {
   return queue.has(cell.key) || isDone(cell, results) || Boolean(results.get(cell.key)?.waitsFor)
@@ -72,15 +60,19 @@ function isAskedFor(cell: Cell, queue: RunQueue, results: ReadonlyMap<string, Re
 /** The user's experiments: storing them, running them, and their results. */
 export class ExperimentService {
   readonly shown: ShownExperiment & ProxyMarked
+  readonly fromSession: SessionExperiments & ProxyMarked
   readonly #ownership: Ownership<ExperimentWatcher, LiveExperiment>
 
   constructor(
     private readonly db: Database,
     private readonly environment: GrantedEnvironment,
-    private readonly sessions: OpenSessions,
+    sessions: OpenSessions,
     private readonly attachService: () => Promise<AttachService>,
   ) {
     this.shown = proxy(new ShownExperiment(db, (id) => this.#ownership.get(id)?.queue))
+    this.fromSession = proxy(
+      new SessionExperiments(db, sessions, (id, changes) => this.save(id, changes)),
+    )
     this.#ownership = new Ownership({
       open: async (id, onUnused) =>
         new LiveExperiment(db, id, {
@@ -98,56 +90,6 @@ export class ExperimentService {
 
   async add(experiment: Experiment): Promise<string> {
     return (await putExperiment(this.db, toSaved(experiment))).id
-  }
-
-  /** Its files are named after it, so it takes the title that the session's exports have. Only an attached session takes `edit`. */
-  async addFromStop(
-    session: string,
-    length: number,
-    sessionName: string,
-    edit?: Edit,
-  ): Promise<string> {
-    const log = await this.sessions.log(session)
-    const title = dialogueOf({ info: { id: session, name: sessionName }, log }).name
-    const name = `From a stop in ${title}`
-
-    const isAttached = (await attachmentOf(this.db, session)) !== undefined
-    const experiment = isAttached
-      ? experimentFromAttached({ info: { id: session }, log }, length, name, edit)
-      : experimentFromStop(log, length, name)
-    const shared = isAttached && experiment.start ? stopOf(experiment.start.log) : log.length
-    const source = this.sessions.storedPrefix(session, shared)
-
-    return (await putExperiment(this.db, toSaved(experiment), source)).id
-  }
-
-  /** `connection` is for a model that has no address, as that of an imported log. */
-  async addFromStep(
-    { session, step }: StepPlace,
-    sessionName: string,
-    connection?: ModelChoice,
-  ): Promise<string> {
-    const log = await this.sessions.log(session)
-    const title = dialogueOf({ info: { id: session, name: sessionName }, log }).name
-    const experiment = experimentFromStep(
-      takeStep(log, step),
-      step === undefined ? title : `Step ${step} of ${title}`,
-    )
-    const isMoved = connection && lacksServer(experiment)
-
-    return this.add(
-      isMoved ? { ...experiment, agent: agentOn(connection, experiment) } : experiment,
-    )
-  }
-
-  /** Gives the new case's number. */
-  async addStepAsCase({ session, step }: StepPlace, id: string): Promise<number> {
-    const taken = takeStep(await this.sessions.log(session), step)
-    const experiment = await this.#experimentOf(id)
-    const changes = addingStep(experiment, taken)
-
-    await this.save(id, changes)
-    return changes.cases.length
   }
 
   /** A workbench for an attached command, with the prompts and values of one of its runs. */

@@ -45,6 +45,8 @@ export function experimentFromCursor(
     const { id, view } = useSession.getState()
     const length = made?.at ?? forkPoint(view)
 
-    openExperiment(await (await experimentService()).addFromStop(id, length, name, made?.edit))
+    openExperiment(
+      await (await experimentService()).fromSession.addFromStop(id, length, name, made?.edit),
+    )
   })
 }

@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react'
 import type { Assertion } from '../../../formats/assertion'
-import { AssertionList } from '../assertions/assertion-list'
-import { isTyped } from '../assertions/rows'
-import { changeTypedRows, useTypedRows } from '../assertions/typed-rows'
+import { AssertionList } from '../../base/assertions/assertion-list'
+import { assertComplete } from '../../base/assertions/rows'
+import { changeTypedRows, useTypedRows } from '../../base/assertions/typed-rows'
+import { useKnownTools } from '../use-known-tools'
 
 /** The forms for a case's assertions in its dialog, and a function that throws while one is half filled in. */
 export function useOwnAssertions(
@@ -11,6 +12,7 @@ export function useOwnAssertions(
 ): [list: ReactNode, assertComplete: () => void] {
   const owner = useId()
   const rows = useTypedRows(owner)
+  const tools = useKnownTools()
   const latest = useRef<readonly Assertion[]>(undefined)
 
   useEffect(() => {
@@ -26,13 +28,8 @@ export function useOwnAssertions(
     onChange(change(latest.current))
   }
 
-  const assertComplete = (): void => {
-    const place = rows.findIndex((row) => !row.saved && isTyped(row))
-    if (place >= 0) throw new Error(`Assertion ${place + 1} is not complete. Finish or remove it.`)
-  }
-
   return [
-    <AssertionList key={owner} {...{ owner, assertions, onChange, changeLater }} />,
-    assertComplete,
+    <AssertionList key={owner} {...{ owner, assertions, tools, onChange, changeLater }} />,
+    () => assertComplete(rows),
   ]
 }

@@ -5,15 +5,17 @@ import { agentSchema } from '../../../formats/agent-file'
 import { fieldsOf } from '../../../lib/json'
 import { demoModel, describeModel } from '../../../providers/apis'
 import { withOwnQuirks } from '../../../providers/model'
+import { AssertionList } from '../../base/assertions/assertion-list'
 import { ModelRow, useModelItems } from '../../base/connections/model-menu'
-import { AssertionList } from '../assertions/assertion-list'
 import { LiveNumber } from '../live-field'
 import { changeLater, type Editing } from '../use-experiment'
+import { useKnownTools } from '../use-known-tools'
 import { FormPane } from './form-pane'
 import type { Edited } from './use-edited'
 
 export function AssertionsTab({ edited }: { readonly edited: Edited }): ReactNode {
   const { id, experiment, change } = edited
+  const tools = useKnownTools()
 
   return (
     <FormPane edited={edited}>
@@ -24,6 +26,7 @@ export function AssertionsTab({ edited }: { readonly edited: Edited }): ReactNod
       </small>
       <AssertionList
         owner={id}
+        tools={tools}
         assertions={experiment.assert}
         onChange={(assert) => change({ assert })}
         changeLater={(changed) => changeLater(id, (now) => ({ assert: changed(now.assert) }))}

@@ -30,7 +30,11 @@ function addExperiment(step: number | undefined): Promise<{ id: string; remark?:
 
     const remote = await experimentService()
     return {
-      id: await remote.addFromStep({ session, step }, nameOf(currentRecord()), connection),
+      id: await remote.fromSession.addFromStep(
+        { session, step },
+        nameOf(currentRecord()),
+        connection,
+      ),
       remark: isOther
         ? `None of your connections has ${recorded.id}, so it runs on ${connection.id}.`
         : undefined,
@@ -57,7 +61,10 @@ export async function addToNew(step: number | undefined): Promise<void> {
 export function addAsCase(step: number | undefined, id: string, name: string): Promise<void> {
   return whenCurrent(async () => {
     const { id: session } = useSession.getState()
-    const number = await (await experimentService()).addStepAsCase({ session, step }, id)
+    const number = await (await experimentService()).fromSession.addStepAsCase(
+      { session, step },
+      id,
+    )
 
     tellAdded(id, `Added as case ${number} of “${name}”.`)
   })

@@ -6,8 +6,8 @@ import {
   parametersOf,
   type ToolFields,
 } from '../../../experiments/workbench/assertion-form'
-import { Button, IconButton } from '../../base/controls/button'
-import { Check, Select } from '../../base/controls/fields'
+import { Button, IconButton } from '../controls/button'
+import { Check, Select } from '../controls/fields'
 import type { FormProps } from './form-props'
 import { NumberField } from './number-field'
 import { ToolPicker } from './tool-picker'

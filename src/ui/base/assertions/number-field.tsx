@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Labelled } from '../../base/controls/fields'
+import type { Labelled } from '../controls/fields'
 
 /** A number after its label. It is a text field, since it also takes a `{{name}}`. */
 export function NumberField({

@@ -1,10 +1,10 @@
 import { useMemo } from 'react'
 import { useShallow } from 'zustand/shallow'
-import { variantsOf } from '../../../experiments/versions'
-import type { KnownTool } from '../../../experiments/workbench/assertion-form'
-import { agentOf } from '../../../experiments/workbench/column-settings'
-import { experimentSchema } from '../../../formats/experiment-file'
-import { useWorkbench } from '../use-experiment'
+import { variantsOf } from '../../experiments/versions'
+import type { KnownTool } from '../../experiments/workbench/assertion-form'
+import { agentOf } from '../../experiments/workbench/column-settings'
+import { experimentSchema } from '../../formats/experiment-file'
+import { useWorkbench } from './use-experiment'
 
 const BLANK = experimentSchema.parse({})
 

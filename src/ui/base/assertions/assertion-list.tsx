@@ -6,22 +6,24 @@ import {
   type AssertionForm,
   assertionOf,
   BLANK_FORM,
+  type KnownTool,
 } from '../../../experiments/workbench/assertion-form'
 import { problemsIn } from '../../../experiments/workbench/assertion-problems'
 import type { Assertion } from '../../../formats/assertion'
 import { messageOf } from '../../../lib/errors'
 import { sameJson } from '../../../lib/json'
-import { Button } from '../../base/controls/button'
-import { notify } from '../../base/stores/notices'
+import { Button } from '../controls/button'
+import { notify } from '../stores/notices'
 import { AssertionRow } from './assertion-row'
 import { isTyped, nextId, type Row, rowsFor, savedIn } from './rows'
 import { changeTypedRows, useTypedRows } from './typed-rows'
-import { useKnownTools } from './use-known-tools'
 
 interface ListProps {
   /** Names the list. Rows that are half filled in are kept under that name. */
   readonly owner: string
   readonly assertions: readonly Assertion[]
+  /** Absent where only the runs will show them. */
+  readonly tools: readonly KnownTool[] | undefined
   /** Gets only assertions that can be checked, and those that were not edited as they were written. */
   readonly onChange: (assertions: Assertion[]) => void
   /** Changes the list as it is by then, on screen or not. Undo uses it. */
@@ -29,8 +31,8 @@ interface ListProps {
 }
 
 /** A form for each assertion of an experiment or a case. */
-export function AssertionList({ owner, assertions, onChange, changeLater }: ListProps): ReactNode {
-  const tools = useKnownTools()
+export function AssertionList(props: ListProps): ReactNode {
+  const { owner, assertions, tools, onChange, changeLater } = props
   const rows = rowsFor(assertions, useTypedRows(owner))
   const list = useRef<HTMLDivElement>(null)
   const adder = useRef<HTMLButtonElement>(null)

@@ -43,3 +43,9 @@ export function isTyped({ form: { text, threshold, tools, args } }: Row): boolea
   ]
   return [text, threshold, ...texts].some(Boolean)
 }
+
+/** Throws while a row is half filled in. */
+export function assertComplete(rows: readonly Row[]): void {
+  const place = rows.findIndex((row) => !row.saved && isTyped(row))
+  if (place >= 0) throw new Error(`Assertion ${place + 1} is not complete. Finish or remove it.`)
+}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { KnownTool, ToolFields } from '../../../experiments/workbench/assertion-form'
-import { Select } from '../../base/controls/fields'
+import { Select } from '../controls/fields'
 
 /** No tool can have this name. */
 const BY_PATTERN = 'By a pattern…'
