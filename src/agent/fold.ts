@@ -235,7 +235,7 @@ function foldCall(call: Call, { type, data }: LogEvent): void {
     case 'tool/decision':
       call.phase = 'decided'
       call.decision = data.decision
-      call.manual ||= data.decision.kind === 'wait'
+      call.manual ||= data.decision.kind === 'wait' || data.decision.kind === 'simulate'
       break
     case 'approval/answer':
       if (call.decision?.kind !== 'ask') break

@@ -17,7 +17,8 @@ export function next(state: State, plugins: readonly Plugin[]): Action | undefin
   const { turn } = state
   if (turn?.closing) return close
   if (turn?.sideRequest) return requestAction(turn.sideRequest)
-  if (heldCalls(state).length > 0) return undefined
+  if (heldCalls(state).length > 0)
+    return plugins.map((plugin) => plugin.releaseAction?.(state)).find(Boolean)
 
   const core = coreAction(state, plugins)
   if (core === close) return close

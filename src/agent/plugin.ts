@@ -56,10 +56,10 @@ export type CoreActionName =
   | 'stopping'
   | 'close'
 
-/** One field of a form, which edits one field of an object in the agent file. */
+/** One field of a form, which edits one field of an object in the agent file, or with no `field` the whole value. */
 export type FormField = readonly [
   label: string,
-  field: string,
+  field: string | undefined,
   kind: 'prompt' | 'number' | 'json' | 'switch',
   hint?: string,
 ]
@@ -105,6 +105,8 @@ export interface Plugin {
    * plugins and then to the core. `core` names the core's choice, and is absent when it is idle.
    */
   nextAction?(state: State, core: CoreActionName | undefined): Action | undefined
+  /** Asked in place of `nextAction` while calls wait for the user. Return an action that decides some of them. */
+  releaseAction?(state: State): Action | undefined
   /** Return true to keep an item in the inbox, although the next step would take it. */
   defersInput?(state: State, item: InboxItem): boolean
   /** Events to log as a turn ends, for whatever reason, to close what the plugin has open. */

@@ -36,7 +36,7 @@ export interface Call {
   arguments: string
   phase: 'new' | 'announced' | 'decided' | 'started' | 'answered'
   decision?: Decision
-  /** The call waited for the user to type its result. Hooks see that result as they do any tool's. */
+  /** The call waited for the user or the simulator to give its result. Hooks see that result as they do any tool's. */
   manual?: boolean
 }
 
@@ -139,6 +139,11 @@ export function hasJustLeftScope({ turn, lastAction }: State): boolean {
 /** The calls that are announced and not yet answered: one call that runs alone, or several that run side by side. */
 export function batchOf({ turn }: State): Call[] {
   return turn?.step?.calls.filter(({ phase }) => phase !== 'new' && phase !== 'answered') ?? []
+}
+
+/** The arguments that the tool would be given, after any hook. */
+export function argumentsToRun({ arguments: written, decision }: Call): string {
+  return decision && 'arguments' in decision ? decision.arguments : written
 }
 
 /** The calls that wait for the user, to approve them or to give their result. */

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { canonicalJson, parseArguments } from '../lib/json'
-import type { Draft, ToolOutput } from '../log/events'
+import type { Draft, PastCall, ToolOutput } from '../log/events'
 import { textContent } from '../log/message'
 import type { ToolSchema } from '../log/request'
 import type { State } from './state'
@@ -24,6 +24,8 @@ export interface Tool extends ToolSchema {
   readonly timeoutMs?: number
   /** Whether a call waits for the user's approval, or for the user's result. */
   hold?(input: unknown, state: State): 'ask' | 'wait' | undefined
+  /** Its mocked results, as examples of what it gives. */
+  mocked?(): PastCall[]
   /** Throws if a pattern in `parameters` would take too long over this input. */
   tryPatterns?(input: unknown): Promise<void>
   /** `input` has passed the check against `parameters`. */
@@ -49,7 +51,17 @@ export function failure(text: string): ToolOutput {
   return { content: textContent(text), isError: true }
 }
 
+/** The part of an output that stays with its call. */
+export function resultIn({ content, isError, simulated }: ToolOutput): PastCall['output'] {
+  return { content, isError, ...(simulated && { simulated }) }
+}
+
 /** What makes two calls the same: the tool's name, and its arguments as canonical JSON. */
 export function signatureOf(call: { readonly name: string; readonly arguments: string }): string {
   return `${call.name} ${canonicalJson(parseArguments(call.arguments)) ?? call.arguments}`
+}
+
+export function callOfSignature(signature: string): { name: string; arguments: string } {
+  const gap = signature.indexOf(' ')
+  return { name: signature.slice(0, gap), arguments: signature.slice(gap + 1) }
 }

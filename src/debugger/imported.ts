@@ -4,7 +4,7 @@ import type { Plugin } from '../agent/plugin'
 import { defineEvent } from '../agent/plugin-events'
 import { defineSlice } from '../agent/slice'
 import type { State } from '../agent/state'
-import { signatureOf } from '../agent/tool'
+import { resultIn, signatureOf } from '../agent/tool'
 import { commandLine } from '../lib/command-line'
 import { parseArguments, stringifyJson } from '../lib/json'
 import { count } from '../lib/numbers'
@@ -98,7 +98,7 @@ export const importedSlice = defineSlice<Imported>(
     if (type !== 'tool/output' || !isRecorded) return
 
     const call = turn?.step?.calls.find(({ id }) => id === data.callId)
-    if (call) imported.past.set(signatureOf(call), { content: data.content, isError: data.isError })
+    if (call) imported.past.set(signatureOf(call), resultIn(data))
   },
   // The outputs never change, and they are most of a large import.
   (imported) => ({ ...imported, past: new Map(imported.past) }),

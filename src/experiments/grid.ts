@@ -220,8 +220,10 @@ function readerFor(
 /** Stands for all that a column's runs depend on, besides their case. */
 function digestOfColumn(experiment: Experiment, { variant, under }: Column): string {
   const { start, mode, fallback, command, fromStep } = experiment
+  // As with mocks, a result says whether it used the simulator, so the others outlast that switch.
+  const { simulate: _, ...keyed } = under
   const settings = [
-    ...[under, mode, fallback],
+    ...[keyed, mode, fallback],
     ...(command ? [command] : []),
     ...(fromStep ? [{ fromStep }] : []),
   ]

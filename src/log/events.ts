@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { recordOf } from '../lib/json'
-import { contentSchema, inputKindSchema, messageSchema, userMessageSchema } from './message'
+import { contentSchema, inputKindSchema, messageSchema, simulatedSchema, userMessageSchema } from './message'
 import { failureSchema, finishSchema, headerSchema, modelSchema, usageSchema } from './request'
 
 const textsSchema = recordOf(z.string())
@@ -21,19 +21,31 @@ const reasonSchema = z.object({
   plugin: z.string().optional(),
 })
 
+const resultSchema = z.object({
+  content: contentSchema,
+  isError: z.boolean(),
+  simulated: simulatedSchema,
+})
+
+const pastCallSchema = z.object({ name: z.string(), arguments: z.string(), output: resultSchema })
+
 const decisionSchema = z.discriminatedUnion('kind', [
   /** `ask` waits for the user's approval, and `wait` for the user's result. */
   z.object({ kind: z.enum(['allow', 'ask', 'wait']), arguments: z.string() }),
   z.object({ kind: z.literal('deny'), reason: z.string() }),
   /** The call does not run, and this is its result. */
-  z.object({ kind: z.literal('answer'), content: contentSchema, isError: z.boolean() }),
+  z.object({ kind: z.literal('answer'), ...resultSchema.shape }),
+  /** The call does not run, and a model is to make up its answer. `examples` are results that the log lacks. */
+  z.object({
+    kind: z.literal('simulate'),
+    arguments: z.string(),
+    examples: z.array(pastCallSchema).optional(),
+  }),
 ])
 
 const writeSchema = z.object({ path: z.string(), text: z.string() })
 
-export const outputSchema = z.object({
-  content: contentSchema,
-  isError: z.boolean(),
+export const outputSchema = resultSchema.extend({
   /** The turn ends after this step, with no further request. */
   concludes: z.boolean().optional(),
   writes: z.array(writeSchema).optional(),
@@ -115,7 +127,7 @@ export const coreEvents = {
   'approval/answer': z.object({ callId, approved: z.boolean() }),
   'tool/start': z.object({ callId }),
   'tool/output': outputSchema.extend({ callId }),
-  'tool/result': z.object({ callId, content: contentSchema, isError: z.boolean() }),
+  'tool/result': z.object({ callId, ...resultSchema.shape }),
 }
 
 export type EventSchemas = Record<string, z.ZodType>
@@ -154,4 +166,5 @@ export type Config = z.infer<typeof configSchema>
 export type EndReason = z.infer<typeof reasonSchema>
 export type Decision = z.infer<typeof decisionSchema>
 export type ToolOutput = z.infer<typeof outputSchema>
+export type PastCall = z.infer<typeof pastCallSchema>
 export type SideRequest = z.infer<typeof sideRequestSchema>

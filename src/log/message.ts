@@ -55,6 +55,9 @@ const sourceSchema = z.object({
 
 export const userMessageSchema = z.object({ content: contentSchema, source: sourceSchema })
 
+/** Set on a tool result that a model made up, wherever that result is kept. It is never sent to a model. */
+export const simulatedSchema = z.boolean().optional()
+
 export const messageSchema = z.discriminatedUnion('role', [
   userMessageSchema.extend({ role: z.literal('user') }),
   z.object({ role: z.literal('assistant'), content: contentSchema }),
@@ -63,6 +66,7 @@ export const messageSchema = z.discriminatedUnion('role', [
     callId: z.string(),
     content: contentSchema,
     isError: z.boolean(),
+    simulated: simulatedSchema,
   }),
 ])
 

@@ -4,6 +4,7 @@ import { limitsPlugin } from './limits'
 import { planPlugin } from './plan'
 import { retryPlugin } from './retry'
 import { roundsPlugin } from './rounds'
+import { simulatePlugin } from './simulate'
 import { stallPlugin } from './stall'
 import { hookListPlugin } from './user-hooks/state'
 
@@ -15,6 +16,7 @@ const PLUGINS = [
   planPlugin,
   roundsPlugin,
   retryPlugin,
+  simulatePlugin,
   hookListPlugin,
 ] as const
 

@@ -18,6 +18,8 @@ export const caseSchema = z.strictObject({
   /** Answers one call only, so that several such cases make a sequence. */
   once: z.boolean().optional(),
   ...mockedFields,
+  /** A model made the result up, so the calls that it answers are marked. */
+  simulated: z.boolean().optional(),
 })
 
 export type Case = z.infer<typeof caseSchema>

@@ -11,7 +11,7 @@ import { assertPatternsEnd } from '../sandbox/patterns'
 import { permissionTextOf, resolve, type ToolEntry, toolKindOf, toolsSchema } from './entries'
 import type { Case } from './fields'
 import type { RunContext } from './kind'
-import { fits, runMock } from './mock'
+import { asPastCall, fits, runMock } from './mock'
 import { bounded, DEFAULT_MAX_CHARS } from './output'
 
 const entriesOf = defineSettings('tools', toolsSchema)
@@ -49,6 +49,7 @@ export function toTool(entry: ToolEntry, environment: Environment): Tool {
     ...tool,
     parallel: parallel && !runsAlone,
 
+    mocked: () => cases.map((mocked) => asPastCall(entry.name, mocked)),
     tryPatterns: (input) => assertPatternsEnd(environment.sandbox, tool.parameters, input),
 
     hold(input, state) {

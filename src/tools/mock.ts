@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { sleep } from '../lib/abort'
-import { canonicalJson } from '../lib/json'
-import type { ToolOutput } from '../log/events'
+import { canonicalJson, stringifyJson } from '../lib/json'
+import type { PastCall, ToolOutput } from '../log/events'
 import { type Content, imagesOf, textOf } from '../log/message'
 import { jsonObjectSchema } from '../log/request'
 import { type Case, definitionFields, mockedFields, optionFields } from './fields'
@@ -24,9 +24,14 @@ export async function runMock(mocked: Case, signal: AbortSignal): Promise<ToolOu
   return mockedOutput(mocked)
 }
 
-export function mockedOutput({ result, images = [], isError = false }: Case): ToolOutput {
+export function mockedOutput({ result, images = [], isError = false, simulated }: Case): ToolOutput {
   const content: Content = images.map((image) => ({ type: 'image', ...image }))
-  return { content: [{ type: 'text', text: asText(result) }, ...content], isError }
+  return { content: [{ type: 'text', text: asText(result) }, ...content], isError, ...(simulated && { simulated }) }
+}
+
+/** A mocked result as an example of what its tool gives. */
+export function asPastCall(name: string, mocked: Case): PastCall {
+  return { name, arguments: stringifyJson(mocked.when ?? {}), output: mockedOutput(mocked) }
 }
 
 export function fits({ when = {}, exact }: Case, input: unknown): boolean {
@@ -41,7 +46,7 @@ export function fits({ when = {}, exact }: Case, input: unknown): boolean {
 export function withCase(
   cases: readonly Case[],
   input: unknown,
-  { content, isError }: ToolOutput,
+  { content, isError, simulated }: ToolOutput,
 ): Case[] {
   const when = jsonObjectSchema.catch({}).parse(input)
   const images = imagesOf(content).map(({ mediaType, data }) => ({ mediaType, data }))
@@ -51,6 +56,7 @@ export function withCase(
     result: textOf(content),
     ...(images.length > 0 && { images }),
     ...(isError && { isError }),
+    ...(simulated && { simulated }),
   }
 
   return [saved, ...cases.filter((other) => !(other.exact && fits(other, input)))]

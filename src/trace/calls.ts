@@ -38,6 +38,11 @@ export function isSkipped(span: Span, at: number): boolean {
   return decided?.input === true && decided.data.decision.kind === 'deny'
 }
 
+/** The call has a result at the cursor, and a model made that up. */
+export function isSimulated(span: Span, at: number): boolean {
+  return lastOf(span, 'tool/result', at)?.data.simulated === true
+}
+
 /** What the tools gave between two seqs, for answering the same calls again. */
 export function recordedCalls({ spans }: Trace, from: number, to = Infinity): RecordedCall[] {
   return spans.flatMap((span) => {

@@ -1,7 +1,7 @@
 import { pluginEvents } from '../debugger/standard-plugins'
 import { stringifyJson } from '../lib/json'
 import { count } from '../lib/numbers'
-import type { coreEvents, Draft, EndReason, EventData } from '../log/events'
+import type { coreEvents, Draft, EndReason, EventData, ToolOutput } from '../log/events'
 import { type Content, callsOf, type Message, type Source, textOf } from '../log/message'
 import { describeModel } from '../providers/apis'
 
@@ -80,8 +80,8 @@ const LINES: { [T in CoreType]: (data: EventData[T]) => string } = {
     decision.kind === 'deny' ? `deny: ${decision.reason}` : decision.kind,
   'approval/answer': ({ callId, approved }) => `${approved ? 'Approved' : 'Denied'} ${callId}`,
   'tool/start': ({ callId }) => callId,
-  'tool/output': ({ content }) => textOf(content),
-  'tool/result': ({ content }) => textOf(content),
+  'tool/output': describeResult,
+  'tool/result': describeResult,
 }
 
 /** An event in plain words. One of a type that this version does not know is shown as JSON. */
@@ -104,6 +104,10 @@ export function describeSource({ kind, plugin, label, via }: Source): string {
 
   const what = label ?? (via && INPUT_NAMES[via])
   return [kind === 'user' ? 'you' : plugin, what].filter(Boolean).join(' · ')
+}
+
+function describeResult({ content, simulated }: ToolOutput): string {
+  return `${simulated ? 'Simulated: ' : ''}${textOf(content)}`
 }
 
 function describeEdit(message: Message | undefined): string {

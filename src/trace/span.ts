@@ -80,6 +80,8 @@ export function isOver(span: Span, at: number): boolean {
 export interface MessageContent {
   readonly content: Content
   readonly isError: boolean
+  /** A model made up this result of a call, or the one that the user then edited. */
+  readonly simulated?: boolean
   /** What it was before the user changed it. */
   readonly original?: Content
   readonly deleted?: boolean
@@ -98,7 +100,7 @@ export function contentAt(span: Span, at: number): MessageContent | undefined {
   if (!message) return { ...first, deleted: true }
 
   const isError = message.role === 'tool' && message.isError
-  return { content: message.content, isError, original: first.content }
+  return { content: message.content, isError, simulated: first.simulated, original: first.content }
 }
 
 function originalContent(span: Span, at: number): MessageContent | undefined {

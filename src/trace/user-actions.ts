@@ -29,7 +29,7 @@ export function userActionOf(event: LogEvent, state: State): UserAction | undefi
       return NO_EDITS.includes(data.reason) ? undefined : 'edit'
     case 'tool/decision': {
       const isManual = state.turn?.step?.calls.find(({ id }) => id === data.callId)?.manual
-      return isManual && data.decision.kind === 'answer' ? 'input' : 'edit'
+      return isManual && data.decision.kind !== 'deny' ? 'input' : 'edit'
     }
     case 'session/config':
       return event.seq > 0 && !isOtherToolsInput(event, state) ? 'setting' : undefined

@@ -6,7 +6,7 @@ import { HookRunner } from '../hook-runner'
 import type { ToolUse } from '../hooks'
 import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { batchOf, type Call } from '../state'
-import { DEFAULT_TIMEOUT_MS, failure, type Tool, type ToolContext } from '../tool'
+import { DEFAULT_TIMEOUT_MS, failure, resultIn, type Tool, type ToolContext } from '../tool'
 
 /** Runs a batch side by side, and logs what comes of it in the model's order. */
 export const run: Action<'run'> = {
@@ -45,6 +45,7 @@ async function settle(
 ): Promise<Draft[]> {
   const { id: callId, name, decision } = call
   if (decision?.kind === 'deny') return [result(callId, failure(decision.reason))]
+  if (decision?.kind === 'simulate') throw new Error(`Nothing can simulate the result of ${name}.`)
   if (decision?.kind === 'answer' && !call.manual) return [result(callId, decision)]
 
   // Each call has its own signal and runner, so its events stay together whichever finishes first.
@@ -72,15 +73,12 @@ async function settle(
   }
 
   try {
-    const output =
-      decision?.kind === 'answer'
-        ? { content: decision.content, isError: decision.isError }
-        : await produce()
+    const output = decision?.kind === 'answer' ? resultIn(decision) : await produce()
     const shown = await hooks.waterfall('tools/post-execute', { ...use, output }, (passed) => ({
       content: passed.output.content,
       isError: passed.output.isError,
     }))
-    return [...hooks.notes, result(callId, shown)]
+    return [...hooks.notes, result(callId, { ...shown, simulated: output.simulated })]
   } catch (error) {
     const outcome = signal.aborted ? cutShort(call) : result(callId, failure(messageOf(error)))
     return [...hooks.notes, outcome]
@@ -109,6 +107,6 @@ export async function execute(use: ToolUse, context: ToolContext): Promise<ToolO
   }
 }
 
-function result(callId: string, { content, isError }: ToolOutput): Draft {
-  return { type: 'tool/result', data: { callId, content, isError } }
+function result(callId: string, output: ToolOutput): Draft {
+  return { type: 'tool/result', data: { callId, ...resultIn(output) } }
 }

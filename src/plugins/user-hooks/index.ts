@@ -98,7 +98,11 @@ function waterfall<H extends Wrapped>(hook: UserHook, name: H) {
         return shown(conversions.output, inner)
       },
     )
-    return value ? read(conversions.output, value, inner, 'It returned') : undefined
+    if (!value) return undefined
+
+    // What a hook makes of a simulated result is simulated too.
+    const own = read(conversions.output, value, inner, 'It returned')
+    return inner && 'simulated' in inner ? { ...own, simulated: inner.simulated } : own
   }
 }
 

@@ -3,6 +3,7 @@ import { type Content, callsOf, type Message, textContent, textOf } from '../../
 import { DEMO_REFUSAL } from '../apis'
 import { type Script, type ScriptNode, Surprise, type Work } from './script'
 import { scripts } from './scripts'
+import { simulatedResult } from './simulation'
 
 const ASKS_FOR_EDITS = /^You suggest small edits/
 
@@ -31,6 +32,8 @@ export function replyTo(request: ModelRequest): Content {
       const [verb, object] = runningNode(request.messages, nodes)?.summary ?? ['Finished', 'it']
       return textContent(JSON.stringify({ verb, object }))
     }
+    case 'simulation':
+      return textContent(simulatedResult(request))
     case 'compaction':
       return textContent(totalsIn(request.messages))
     default:
