@@ -95,7 +95,7 @@ test('every plugin setting is listed, and has a field in the Agent panel', async
     ({ key, field }) => `${key}.${field}`,
   )
   const settings = Object.keys(pluginSettings)
-    .filter((key) => key !== 'strategy' && key !== 'hooks')
+    .filter((key) => !['strategy', 'hooks', 'simulate'].includes(key))
     .flatMap((key) => Object.keys(starterAgent[key]).map((field) => `${key}.${field}`))
 
   expect(fields).toEqual(expect.arrayContaining(settings))

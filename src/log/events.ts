@@ -1,6 +1,12 @@
 import * as z from 'zod'
 import { recordOf } from '../lib/json'
-import { contentSchema, inputKindSchema, messageSchema, simulatedSchema, userMessageSchema } from './message'
+import {
+  contentSchema,
+  inputKindSchema,
+  messageSchema,
+  simulatedSchema,
+  userMessageSchema,
+} from './message'
 import { failureSchema, finishSchema, headerSchema, modelSchema, usageSchema } from './request'
 
 const textsSchema = recordOf(z.string())

@@ -24,9 +24,18 @@ export async function runMock(mocked: Case, signal: AbortSignal): Promise<ToolOu
   return mockedOutput(mocked)
 }
 
-export function mockedOutput({ result, images = [], isError = false, simulated }: Case): ToolOutput {
+export function mockedOutput({
+  result,
+  images = [],
+  isError = false,
+  simulated,
+}: Case): ToolOutput {
   const content: Content = images.map((image) => ({ type: 'image', ...image }))
-  return { content: [{ type: 'text', text: asText(result) }, ...content], isError, ...(simulated && { simulated }) }
+  return {
+    content: [{ type: 'text', text: asText(result) }, ...content],
+    isError,
+    ...(simulated && { simulated }),
+  }
 }
 
 /** A mocked result as an example of what its tool gives. */

@@ -22,7 +22,7 @@ const simulateSchema = z.boolean().nullish()
 
 const simulateForm: SettingsForm = {
   title: 'Simulated results',
-  place: 8,
+  place: 7,
   fields: [
     [
       'Simulate tool results',

@@ -90,6 +90,9 @@ export const SECTIONS: readonly PluginSection[] = builtInPlugins
 export function standingOf({ key, settings }: PluginSection, agent: AgentFile): string {
   if (valueIn(agent, { key, field: 'enabled' }) === false) return 'off'
 
+  const whole = valueIn(agent, { key })
+  if (typeof whole === 'boolean') return whole ? 'on' : ''
+
   const isChanged = settings.some((setting) => !isDefault(agent, setting))
   return [agent.strategy === key && 'on', isChanged && 'changed'].filter(Boolean).join(', ')
 }

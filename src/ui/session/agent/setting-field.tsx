@@ -96,7 +96,14 @@ export function SettingField(props: SettingProps): ReactNode {
 
   if (kind === 'switch') {
     return (
-      <Check label={label} value={value === true} onChange={(on) => guard(() => save(props, on))} />
+      <>
+        <Check
+          label={label}
+          value={value === true}
+          onChange={(on) => guard(() => save(props, on))}
+        />
+        {hint && <small className="muted">{hint}</small>}
+      </>
     )
   }
 

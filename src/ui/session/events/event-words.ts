@@ -41,6 +41,7 @@ const DECISIONS = {
   ask: 'waits for approval',
   wait: 'waits for your result',
   answer: 'is answered without running',
+  simulate: 'is to be simulated',
 }
 
 /** An event for a reader who does not know the types. `span` is the one that owns it. */
@@ -65,6 +66,8 @@ export function wordsOf(event: LogEvent, span?: Span): EventWords {
     case 'tool/call':
       return said(`Call of ${data.name}`, glance(data.arguments))
     case 'tool/decision':
+      if (data.decision.kind === 'answer' && data.decision.simulated)
+        return said(`${tool} gets a simulated result`)
       return said(
         `${tool} ${DECISIONS[data.decision.kind]}`,
         data.decision.kind === 'deny' ? data.decision.reason : '',
@@ -76,7 +79,10 @@ export function wordsOf(event: LogEvent, span?: Span): EventWords {
       const hasFailed = isFailure(data)
       const [verb, noun] = hasFailed ? ['fails', 'Error'] : ['returns', 'Result']
       const lead = type === 'tool/output' ? `${tool} ${verb}` : `${noun} of ${tool}`
-      return said(lead, glanceAtResult(textOf(data.content), hasFailed))
+      return said(
+        data.simulated ? `${lead} (simulated)` : lead,
+        glanceAtResult(textOf(data.content), hasFailed),
+      )
     }
   }
 

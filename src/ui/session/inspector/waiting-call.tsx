@@ -3,6 +3,7 @@ import { flushSync } from 'react-dom'
 import { batchOf } from '../../../agent/state'
 import { controls } from '../../../debugger/state'
 import { parseArguments, sameJson } from '../../../lib/json'
+import type { Decision } from '../../../log/events'
 import { argumentsOf } from '../../../trace/calls'
 import type { CallSpan } from '../../../trace/span'
 import { Button } from '../../base/controls/button'
@@ -79,7 +80,7 @@ export function WaitingCall({ span }: { readonly span: CallSpan }): ReactNode {
 
   return (
     <>
-      <p className="muted">{NOTES[decision?.kind ?? 'allow']}</p>
+      <p className="muted">{noteOn(decision)}</p>
       <h3>Arguments</h3>
       <Editor
         language="json"
@@ -110,10 +111,18 @@ export function WaitingCall({ span }: { readonly span: CallSpan }): ReactNode {
   )
 }
 
+function noteOn(decision: Decision | undefined): string {
+  const isSimulated = decision?.kind === 'answer' && decision.simulated
+  return isSimulated
+    ? 'A model has made up the result. The tool will not run.'
+    : NOTES[decision?.kind ?? 'allow']
+}
+
 const NOTES = {
   allow: 'Not run yet. Change the arguments, or answer in its place.',
   ask: 'This tool asks before it runs. Approve or deny it in the conversation.',
   wait: 'This tool is manual. Type its result in the conversation.',
   deny: 'Skipped. The model will be told so.',
   answer: 'Answered by you. The tool will not run.',
+  simulate: 'A model will make up the result. The tool will not run.',
 }
