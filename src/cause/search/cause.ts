@@ -46,4 +46,8 @@ export type Cause = Verdict & {
   readonly byStep: readonly StepFailures[]
   /** The keys of a rerun that failed and of one that was rescued, from as near before the step as there are. */
   readonly examples: { readonly failing?: string; readonly rescued?: string }
+  /** How many of the graded reruns had a simulated result. Absent if none had. */
+  readonly simulatedRuns?: number
+  /** Why the search was cut short: a cancel, the cap or a failure. Only `findCause` knows that. */
+  readonly stopped?: string
 }
