@@ -26,7 +26,7 @@ export function mockFor(mocks: readonly Mock[], call: NamedCall): Mock | undefin
   return mocks.find((mock) => mock.tool === call.name && fits(mock, input))
 }
 
-interface TypedResult {
+export interface TypedResult {
   readonly text: string
   readonly isError?: boolean
   /** It answers the tool whatever its arguments are, unless another mock fits. */

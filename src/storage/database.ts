@@ -1,4 +1,5 @@
 import { Dexie, type Table } from 'dexie'
+import type { Marked } from '../formats/experiment-file'
 import type { ResultPart } from '../formats/file-parts'
 import type { SessionInfo } from '../formats/log-file'
 import type { Result } from '../formats/result'
@@ -64,6 +65,18 @@ export interface SavedExperiment {
   readonly file: string
   /** The session that its runs begin with, that session's length, and a digest of the `start` in its file. */
   readonly start?: { readonly session: string; readonly length: number; readonly digest: string }
+  /** Set on an investigation. It counts in place of its file's, since a restored session can get another id. */
+  readonly marked?: Marked
+  readonly search?: SearchState
+}
+
+/** What the results of an investigation do not say about its search. A backup leaves it out. */
+export interface SearchState {
+  readonly maxRuns?: number
+  /** It was started, and has neither ended nor been cancelled. The tab that owns it goes on with it. */
+  readonly isUnderWay?: boolean
+  /** Why it last stopped early. */
+  readonly stopped?: string
 }
 
 export interface StoredResult extends Result {
@@ -128,5 +141,6 @@ export class Database extends Dexie {
       textBlocks: 'id, chars',
       blockFilters: 'id',
     })
+    this.version(5).stores({ experiments: 'id, addedAt, marked.session' })
   }
 }

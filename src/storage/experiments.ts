@@ -101,6 +101,12 @@ export async function putExperiment(
   return saved
 }
 
+/** Newest first, and without the investigations. */
+export async function listExperiments(db: Database): Promise<SavedExperiment[]> {
+  const all = await db.experiments.orderBy('addedAt').reverse().toArray()
+  return all.filter(({ marked }) => !marked)
+}
+
 export function prefixOfStart({ start }: SavedExperiment): Prefix | undefined {
   return start && { id: start.session, length: start.length }
 }
@@ -121,7 +127,8 @@ export function withStartStored(db: Database, id: string): Promise<SavedExperime
 }
 
 export async function readExperiment(db: Database, saved: SavedExperiment): Promise<Experiment> {
-  const experiment = readExperimentFile(saved.file)
+  const { marked } = saved
+  const experiment = { ...readExperimentFile(saved.file), ...(marked && { marked }) }
   if (!saved.start || experiment.start !== undefined) return experiment
 
   return parseExperiment({

@@ -24,6 +24,7 @@ import { usePreferences } from './base/stores/screen'
 import { watchSessionList } from './base/stores/sessions'
 import { watchSubAgents } from './base/stores/sub-agents'
 import { watchWorker } from './base/stores/worker'
+import { watchMarks } from './session/cause/marks'
 import { App } from './shell/app'
 
 function connectAttachments(): void {
@@ -48,6 +49,7 @@ attempt(followRoute())
 keepSelectionInRoute()
 watchSessionList()
 watchSubAgents()
+watchMarks()
 watchForkNames()
 connectAttachments()
 watchLibrary()

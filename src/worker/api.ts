@@ -17,10 +17,12 @@ import type { ReplayResult } from '../rerun/replay'
 import { newLog, replayOptions } from '../runtime/open-agent'
 import { redactEdit } from '../runtime/redact-edit'
 import { Database, type SessionRecord } from '../storage/database'
+import { listMarks, type Mark } from '../storage/investigations'
 import { addSession, attachmentOf, listSessions, mended } from '../storage/sessions'
 import { markDeleted, subAgentsStartedBy, unmarkDeleted } from '../storage/sub-agents'
 import type { AttachService } from './attach/attach-service'
 import type { RemoteSession } from './attach/remote-session'
+import type { CauseService } from './cause/cause-service'
 import { EditorChecks } from './editor-checks'
 import type { ExperimentService } from './experiment-service'
 import type { ExportedFile, ExportOptions } from './exporter'
@@ -37,7 +39,10 @@ export type { Diagnosis } from '../providers/connection-test'
 export type { SavedAgent, SessionRecord, StoredResult } from '../storage/database'
 export type { ExperimentChanges } from '../storage/experiments'
 export type { ImportReport } from '../storage/import'
+export type { Mark } from '../storage/investigations'
 export type { LinkState } from './attach/link'
+export type { CauseService, StepComparison } from './cause/cause-service'
+export type { ShownInvestigation, ShownRerun } from './cause/shown-investigation'
 export type { CodeKind, CodeProblem } from './editor-checks'
 export type { ExperimentService, ListedExperiment, RunScope } from './experiment-service'
 export type { ExportOptions } from './exporter'
@@ -60,6 +65,7 @@ export class WorkerApi {
   #shown: SessionRecord | undefined
   #experimentService: Promise<ExperimentService & ProxyMarked> | undefined
   #attachService: Promise<AttachService & ProxyMarked> | undefined
+  #causeService: Promise<CauseService & ProxyMarked> | undefined
   readonly library = proxy(new Library(this.#db))
 
   /** Loaded on first use, since a visit that runs no experiment needs none of it. */
@@ -77,6 +83,18 @@ export class WorkerApi {
       proxy(new AttachService(this.#db)),
     )
     return this.#attachService
+  }
+
+  async causeService(): Promise<CauseService & ProxyMarked> {
+    this.#causeService ??= import('./cause/cause-service').then(async ({ CauseService }) =>
+      proxy(new CauseService(this.#db, this.#open, await this.experimentService())),
+    )
+    return this.#causeService
+  }
+
+  /** Tells of every place that has an investigation, so that a session with none loads no code for one. */
+  watchMarks(watcher: (marks: Mark[]) => void): void {
+    liveQuery(() => listMarks(this.#db)).subscribe((marks) => watcher(marks))
   }
 
   grant(grants: Grants): void {

@@ -17,6 +17,7 @@ import type { Database, SavedExperiment } from '../storage/database'
 import {
   clearResults,
   type ExperimentChanges,
+  listExperiments,
   prefixOfStart,
   putExperiment,
   readExperiment,
@@ -84,7 +85,7 @@ export class ExperimentService {
   }
 
   watchList(watcher: (experiments: ListedExperiment[]) => void): void {
-    const list = () => this.db.experiments.orderBy('addedAt').reverse().toArray()
+    const list = () => listExperiments(this.db)
     liveQuery(list).subscribe((all) => watcher(all.map(({ file, ...listed }) => listed)))
   }
 
@@ -152,6 +153,11 @@ export class ExperimentService {
       else if (update.access === 'elsewhere') this.shown.readResultsAgain(id)
       watcher(update)
     })
+  }
+
+  /** Tells the page of a change that it has not made itself. */
+  announce(id: string): void {
+    this.#ownership.get(id)?.sendAll()
   }
 
   unwatch(): void {

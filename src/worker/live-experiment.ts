@@ -7,6 +7,8 @@ import type { Owned } from './ownership'
 
 const UPDATE_MS = 250
 
+export const TAKEN_OVER = 'Stopped, since another tab took over. The finished runs are kept.'
+
 /** Tells the page that something has changed, so that it asks again for what it shows. */
 export interface ExperimentUpdate {
   /** Only the tab that owns an experiment may change or run it. */
@@ -110,7 +112,7 @@ export class LiveExperiment implements Owned<ExperimentWatcher> {
   }
 
   async release(): Promise<boolean> {
-    await this.cancel('Stopped, since another tab took over. The finished runs are kept.')
+    await this.cancel(TAKEN_OVER)
     this.watch(undefined)
     return true
   }

@@ -1,11 +1,10 @@
-import { type ReactNode, useEffect, useEffectEvent } from 'react'
+import type { ReactNode } from 'react'
 import { agentOn, lacksServer } from '../../experiments/workbench/connect'
 import type { ModelChoice } from '../../providers/model'
 import { ConnectionDialog } from '../base/connections/lazy'
-import { useChoiceItems } from '../base/connections/model-menu'
+import { useAddedConnection, useChoiceItems } from '../base/connections/model-menu'
 import { Button } from '../base/controls/button'
 import { MenuButton } from '../base/controls/menu'
-import { useConnections } from '../base/stores/connections'
 import { showDialog } from '../base/stores/screen'
 import { useSummary } from './use-asked'
 import { type Editing, useIsReadOnly } from './use-experiment'
@@ -19,13 +18,7 @@ export function ModelLine({ experiment, change }: Editing): ReactNode {
 
   const connect = (choice: ModelChoice): void => change({ agent: agentOn(choice, experiment) })
   const items = useChoiceItems(connect)
-  const onAdded = useEffectEvent((added: ModelChoice) => canConnect && connect(added))
-
-  useEffect(
-    () =>
-      useConnections.subscribe(({ added }, old) => added && added !== old.added && onAdded(added)),
-    [],
-  )
+  useAddedConnection((added) => canConnect && connect(added))
 
   if (!serverless || !canConnect) return null
 

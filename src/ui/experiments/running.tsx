@@ -4,10 +4,8 @@ import type { GridSummary } from '../../experiments/workbench/grid-summary'
 import type { Experiment } from '../../formats/experiment-file'
 import { messageOf } from '../../lib/errors'
 import type { RunScope } from '../../worker/api'
-import { ReviewDialog } from '../base/review/review-dialog'
-import { SecretsDialog } from '../base/review/secret-fields'
+import { asksForAccess } from '../base/review/ask-first'
 import { experimentService } from '../base/stores/experiments'
-import { hasSecret, isEnabled } from '../base/stores/grants'
 import { attempt } from '../base/stores/notices'
 import { showDialog } from '../base/stores/screen'
 import { inOrder } from '../base/stores/session'
@@ -86,22 +84,17 @@ async function prepareAndRun(scope: RunScope): Promise<void> {
 
 /** Shows a dialog if the runs need something from the user, and then gives true. */
 function asksFirst({ id, experiment }: Editing, summary: GridSummary, goOn: () => void): boolean {
-  const { permissions, secrets } = summary.needs
-  const unreviewed = permissions.filter(({ text }) => !isEnabled(text))
-  const missing = secrets.filter(({ origin, name }) => !hasSecret(origin, name))
+  if (asksForAccess(summary.needs, goOn)) return true
+
   const approvals = approvalsOf(experiment, summary)
+  if (approvals.every((subject) => allowed.get(id)?.has(subject))) return false
 
   const approve = (): void => {
     allowed.set(id, new Set([...(allowed.get(id) ?? []), ...approvals]))
     goOn()
   }
 
-  if (unreviewed.length > 0) showDialog(<ReviewDialog permissions={unreviewed} onEnabled={goOn} />)
-  else if (missing.length > 0) showDialog(<SecretsDialog uses={missing} onSaved={goOn} />)
-  else if (approvals.some((subject) => !allowed.get(id)?.has(subject)))
-    showDialog(<ApprovalDialog experiment={experiment} summary={summary} onApprove={approve} />)
-  else return false
-
+  showDialog(<ApprovalDialog experiment={experiment} summary={summary} onApprove={approve} />)
   return true
 }
 

@@ -1,10 +1,11 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { hasPlan } from '../../trace/other-plans'
 import { Boundary } from '../base/controls/boundary'
 import { lazyPart } from '../base/controls/lazy-part'
 import { type Tab, Tabbed } from '../base/controls/panel'
 import { type Pane, Split } from '../base/controls/split'
 import { useSession } from '../base/stores/session'
+import { onCauseAsked, useMarksHere } from './cause/marks'
 import { Conversation } from './conversation/conversation'
 import { WithConversationTools } from './conversation/tools'
 import { ChangedCount } from './files/changed-count'
@@ -24,6 +25,10 @@ const EventsPanel = lazyPart(async () => (await import('./events/events-panel'))
 const OverviewPanel = lazyPart(
   async () => (await import('./overview/overview-panel')).OverviewPanel,
 )
+
+const CausePanel = lazyPart(async () => (await import('./cause/cause-panel')).CausePanel)
+
+const CauseWatch = lazyPart(async () => (await import('./cause/cause-watch')).CauseWatch)
 
 const FindingCount = lazyPart(async () => (await import('./overview/finding-count')).FindingCount)
 
@@ -53,15 +58,24 @@ const VIEWS: readonly Tab[] = [
   ['Events', perSession(<EventsPanel />)],
 ]
 
+const CAUSE: Tab = ['Cause', perSession(<CausePanel />)]
+
 const timeline = perSession(<Timeline />)
 const inspector = perSession(<Inspector />)
 
-const EVERY_TAB: readonly Tab[] = [
-  ...WORK,
-  ...VIEWS,
-  ['Timeline', timeline],
-  ['Inspector', inspector],
-]
+/** Only a session that has an investigation has a tab for it. */
+function useViews(): readonly Tab[] {
+  return useMarksHere().length > 0 ? [...VIEWS, CAUSE] : VIEWS
+}
+
+/** The tab that the user chose, or asked for by an action, for as long as it is there. */
+function useChosenTab(tabs: readonly Tab[]): [string | undefined, (name: string) => void] {
+  const [chosen, setChosen] = useState<string>()
+  const hasCause = tabs.includes(CAUSE)
+
+  useEffect(() => (hasCause ? onCauseAsked(() => setChosen('Cause')) : undefined), [hasCause])
+  return [tabs.find(([name]) => name === chosen)?.[0], setChosen]
+}
 
 interface ScreenProps {
   /** Given on a narrow screen, where every panel is a tab and this list is one more. */
@@ -70,12 +84,22 @@ interface ScreenProps {
 }
 
 export function SessionScreen({ sessionList, onOpenPalette }: ScreenProps): ReactNode {
+  const views = useViews()
+  const everyTab: Tab[] = [
+    ...WORK,
+    ...views,
+    ['Timeline', timeline],
+    ['Inspector', inspector],
+    ['Sessions', sessionList],
+  ]
+
   return (
     <main className="main">
       <Boundary>
         <Toolbar onOpenPalette={onOpenPalette} />
       </Boundary>
-      {sessionList ? <Panels tabs={[...EVERY_TAB, ['Sessions', sessionList]]} /> : <Columns />}
+      {sessionList ? <Panels tabs={everyTab} /> : <Columns />}
+      {views.includes(CAUSE) && perSession(<CauseWatch />)}
     </main>
   )
 }
@@ -94,17 +118,19 @@ function Columns(): ReactNode {
   return <Split id="columns" panes={columns} />
 }
 
-/** Until the user chooses, a run with a plan shows that, and any other its overview. */
+/** Until the user chooses, a run with a plan shows that, and any other its overview. An investigation comes before both. */
 function Views(): ReactNode {
-  const [chosen, setChosen] = useState<string>()
+  const tabs = useViews()
+  const [chosen, setChosen] = useChosenTab(tabs)
   const isPlanned = useSession(({ view }) => hasPlan(view.trace))
-  const shown = chosen ?? (isPlanned ? 'Plan' : 'Overview')
+  const usual = isPlanned ? 'Plan' : 'Overview'
+  const shown = chosen ?? (tabs.includes(CAUSE) ? 'Cause' : usual)
 
-  return <Tabbed label="Views" tabs={VIEWS} shown={shown} onShow={setChosen} />
+  return <Tabbed label="Views" tabs={tabs} shown={shown} onShow={setChosen} />
 }
 
 function Panels({ tabs }: { readonly tabs: readonly Tab[] }): ReactNode {
-  const [shown, setShown] = useState('Conversation')
+  const [shown = 'Conversation', setShown] = useChosenTab(tabs)
 
   return (
     <WithConversationTools isShown={shown === 'Conversation'}>

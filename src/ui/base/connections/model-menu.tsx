@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import { choiceOn } from '../../../formats/connections/choices'
 import { type Connection, serves } from '../../../formats/connections/saved'
 import { isSameModel, type Model } from '../../../log/request'
@@ -56,6 +56,17 @@ export function useChoiceItems(
 
   const all = { label: 'All models…', run: () => showDialog(<AllModelsDialog onPick={pick} />) }
   return [...offered, ...unconnected, ...(connections.length > 0 ? [all] : [])]
+}
+
+/** Hears of each connection that the user adds while the component is shown. */
+export function useAddedConnection(take: (choice: ModelChoice) => unknown): void {
+  const onAdded = useEffectEvent(take)
+
+  useEffect(
+    () =>
+      useConnections.subscribe(({ added }, old) => added && added !== old.added && onAdded(added)),
+    [],
+  )
 }
 
 /** As `useChoiceItems`, with the demo model, and giving the whole model that takes the place of `current`. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { called, timedRun } from '../../../testing/timed-run'
-import { align } from './align'
+import { called, timedRun } from '../testing/timed-run'
+import { align } from './compare'
 
 const runOf = (steps) =>
   timedRun(Array.from({ length: steps }, (_, n) => called('read', { n }, 'ok')))

@@ -1,11 +1,11 @@
 import { diffArrays } from 'diff'
-import { textOf } from '../../../log/message'
-import { argumentsOf } from '../../../trace/calls'
-import { describeEvent, describeSource } from '../../../trace/describe'
-import { conversationRows } from '../../../trace/rows'
-import { contentAt, lastOf, type Span } from '../../../trace/span'
-import { titleOf } from '../../../trace/title'
-import type { Trace } from '../../../trace/trace'
+import { textOf } from '../log/message'
+import { argumentsOf } from './calls'
+import { describeEvent, describeSource } from './describe'
+import { conversationRows } from './rows'
+import { contentAt, lastOf, type Span } from './span'
+import { titleOf } from './title'
+import type { Trace } from './trace'
 
 /** Past this many differences, the rest of two sessions is lined up row by row. */
 const MAX_EDITS = 2000
@@ -28,6 +28,16 @@ export function align(a: Trace, b: Trace): { shared: number; pairs: Pair[] } {
   const shared = differing < 0 ? left.length : differing
 
   return { shared, pairs: lineUp(left.slice(shared), right.slice(shared)) }
+}
+
+/** What two runs said and called in one step, side by side. */
+export function alignStep(a: Trace, b: Trace, step: number): Pair[] {
+  const cellsIn = (trace: Trace): Cell[] =>
+    conversationRows(trace, Infinity)
+      .filter((span) => span.step === step && (span.kind === 'request' || span.kind === 'call'))
+      .map(cellOf)
+
+  return lineUp(cellsIn(a), cellsIn(b))
 }
 
 function isSame(one: Cell, other: Cell | undefined): boolean {

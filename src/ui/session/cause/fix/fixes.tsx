@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react'
+import type { Cause } from '../../../../cause/search/cause'
+
+export function Fixes(_: { readonly id: string; readonly cause: Cause }): ReactNode {
+  return null
+}
