@@ -5,7 +5,7 @@ import type { Shared } from '../experiments/running/unattended'
 import type { Experiment } from '../formats/experiment-file'
 
 /** What runs are made for. Two purposes never share a run, so a fix is measured on fresh ones. */
-export type Purpose = 'search' | 'why' | 'fix'
+export type Purpose = 'search' | 'why' | `fix:${number}`
 
 /**
  * The grid of an experiment that is derived from a stored one. Its runs are stored with that one's, and
@@ -33,10 +33,12 @@ export class Trials {
   readonly shared: Shared
 
   constructor(
-    { concurrency, cap }: Experiment,
+    { concurrency, cap, suggestions }: Experiment,
     private readonly options: TrialOptions,
   ) {
     const budget = budgetAfter(cap, options.store.results.values())
+    for (const { tokens, cost } of suggestions?.spend ?? []) budget.spend(tokens, cost)
+
     this.shared = { ...options, budget, pace: new Pace(concurrency) }
   }
 

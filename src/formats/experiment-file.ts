@@ -72,6 +72,50 @@ const markedSchema = z.strictObject({
   callId: z.string().optional(),
 })
 
+/** One edit to the system prompt, or to the description of `tool`. */
+const suggestionSchema = z.strictObject({
+  reason: z.string(),
+  tool: z.string().optional(),
+  /** The whole text as it was. */
+  before: z.string(),
+  /** Occurs once in `before`. If it is empty, `with` is added at the end. */
+  find: z.string(),
+  with: z.string(),
+})
+
+/** A case is `tested` if the verdict rests on it. The others are only watched for harm. */
+const measuredCaseSchema = z.strictObject({
+  row: z.int().nonnegative(),
+  role: z.enum(['tested', 'passing', 'shown']),
+})
+
+/** A column of the workbench as it was when edits to it were suggested, so that later changes keep their results. */
+const frozenColumnSchema = z.strictObject({
+  agent: jsonObjectSchema,
+  variant: variantSchema,
+  /** One for each of `measured`, or none if the experiment has none. */
+  cases: casesSchema,
+  measured: z.array(measuredCaseSchema),
+  /** The proposer saw none of the tested cases. */
+  isHeldBack: z.boolean(),
+})
+
+const suggestionsSchema = z.strictObject({
+  /** Counts the times that edits were proposed. No two rounds share a run. */
+  round: z.int().positive(),
+  /** The name of the model that proposed them. */
+  proposer: z.string(),
+  /** What the proposers of all rounds took. */
+  spend: z.array(z.strictObject({ tokens: z.number(), cost: z.number().optional() })),
+  /** How many times the user has asked for more runs. */
+  extensions: z.int().min(0).max(2),
+  /** In an investigation: the step that they are measured from. */
+  step: z.int().positive().optional(),
+  column: frozenColumnSchema.optional(),
+  /** Each has the variant that makes it. */
+  edits: z.array(suggestionSchema.extend({ variant: variantSchema })).max(3),
+})
+
 const startSchema = z
   .custom<string | Start>(
     (value) => typeof value === 'string' || value instanceof Start,
@@ -115,6 +159,8 @@ export const experimentSchema = z.strictObject({
   fromStep: z.int().positive().optional(),
   /** Makes it an investigation: it is shown beside that session, and not in the workbench. */
   marked: markedSchema.optional(),
+  /** The fixes that were last suggested. No run of its own grid depends on them. */
+  suggestions: suggestionsSchema.optional(),
   prompt: z.string().default(''),
   /** A list, or the name of a file beside this one. */
   cases: z.union([z.string(), casesSchema]).default([]),
@@ -140,6 +186,9 @@ export type Variant = z.infer<typeof variantSchema>
 export type Replacement = z.infer<typeof replacementSchema>
 export type RecordedText = z.infer<typeof recordedTextSchema>
 export type Marked = z.infer<typeof markedSchema>
+export type Suggestion = z.infer<typeof suggestionSchema>
+export type Suggestions = z.infer<typeof suggestionsSchema>
+export type MeasuredCase = z.infer<typeof measuredCaseSchema>
 export type Version = z.infer<typeof versionSchema>
 
 /** Tells an experiment from an agent, by the keys that only it has. */

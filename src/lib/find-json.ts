@@ -7,7 +7,12 @@ const TOKEN = /"(?:[^"\\]|\\.)*"|[{}]/g
 
 /** The last JSON object in `text` that has `key`, whatever fences or prose surround it. `parse` gives nothing for what it cannot read. */
 export function findJson(text: string, key: string, parse = tryJson): unknown {
-  let found: unknown
+  return findAllJson(text, key, parse).at(-1)
+}
+
+/** As `findJson`, but all of them, also from inside a list or an object that never ends. */
+export function findAllJson(text: string, key: string, parse = tryJson): unknown[] {
+  const found: unknown[] = []
   let start = text.indexOf('{')
 
   for (let tries = 0; start >= 0 && tries < MAX_TRIES; tries++) {
@@ -15,7 +20,7 @@ export function findJson(text: string, key: string, parse = tryJson): unknown {
     const value = parse(candidate)
     const matches = value instanceof Object && key in value
 
-    if (matches) found = value
+    if (matches) found.push(value)
     start = text.indexOf('{', start + (matches ? candidate.length : 1))
   }
   return found

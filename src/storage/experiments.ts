@@ -73,7 +73,7 @@ export function mocksOf(saved: SavedExperiment): SharedMocks {
 /** Equal for two experiments that run and grade alike, whatever their pace, their cap, their recorded prompts and what an export leaves out. */
 export function identityOf(given: SavedExperiment): string {
   const { saved } = separateStart(given)
-  const { concurrency, cap, recorded, versions, ...fields } = fieldsOf(saved)
+  const { concurrency, cap, recorded, suggestions, versions, ...fields } = fieldsOf(saved)
   const { data } = experimentSchema.safeParse({
     variants: fields.variants,
     versions,

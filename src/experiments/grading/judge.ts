@@ -1,7 +1,7 @@
-import { jsonrepair } from 'jsonrepair'
 import * as z from 'zod'
 import { findJson } from '../../lib/find-json'
 import { tryJson } from '../../lib/json'
+import { tryRepairing, withoutComments } from '../../lib/sloppy-json'
 import type { Model } from '../../log/request'
 import { askModel } from '../running/ask-model'
 import type { Line } from '../running/transcript'
@@ -13,8 +13,6 @@ Reply with JSON only: {"reason": "one sentence", "score": from 0 to 1 for how we
 
 const OF_A_CONVERSATION = `You are also given the whole conversation, which is material too. The request and the output are its last.
 The rubric may be about anything that the agent said or did in a numbered turn. If the fault lies in one turn, name that turn in your reason.`
-
-const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|(?<![:\w])\/\/.*|\/\*.*?\*\//g
 
 const WORDS = { truthy: ['true', 'yes', 'y', 'pass'], falsy: ['false', 'no', 'n', 'fail'] }
 
@@ -59,18 +57,4 @@ export async function judge(material: Material, model: Model, shared: Shared): P
 
 function verdictIn(output: string, parse: (text: string) => unknown): unknown {
   return findJson(output, 'pass', parse) ?? findJson(output, 'score', parse)
-}
-
-/** A quote or a brace in a comment would hide where the object ends. */
-function withoutComments(output: string): string {
-  return output.replace(STRING_OR_COMMENT, (found) => (found.startsWith('"') ? found : ''))
-}
-
-/** Reads JSON with raw line breaks, trailing commas or single quotes. */
-function tryRepairing(text: string): unknown {
-  try {
-    return tryJson(jsonrepair(text))
-  } catch {
-    return undefined
-  }
 }
