@@ -29,6 +29,7 @@ import {
 } from '../storage/experiments'
 import { DatabaseResultStore } from '../storage/results'
 import type { AttachService } from './attach/attach-service'
+import { FixService } from './cause/fix-service'
 import { promptsOfRuns, readRun } from './command-runs'
 import { followExperiment } from './follow-experiment'
 import type { GrantedEnvironment } from './granted-environment'
@@ -62,6 +63,7 @@ function isAskedFor(cell: Cell, queue: RunQueue, results: ReadonlyMap<string, Re
 export class ExperimentService {
   readonly shown: ShownExperiment & ProxyMarked
   readonly fromSession: SessionExperiments & ProxyMarked
+  readonly fixes: FixService & ProxyMarked
   readonly #ownership: Ownership<ExperimentWatcher, LiveExperiment>
 
   constructor(
@@ -73,6 +75,13 @@ export class ExperimentService {
     this.shown = proxy(new ShownExperiment(db, (id) => this.#ownership.get(id)?.queue))
     this.fromSession = proxy(
       new SessionExperiments(db, sessions, (id, changes) => this.save(id, changes)),
+    )
+    this.fixes = proxy(
+      new FixService({
+        open: (id) => this.shown.open(id),
+        change: (id, changes) => this.save(id, changes),
+        withTrials: (id, isApproved, work) => this.withTrials(id, isApproved, work),
+      }),
     )
     this.#ownership = new Ownership({
       open: async (id, onUnused) =>

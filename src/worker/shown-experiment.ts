@@ -1,3 +1,4 @@
+import type { StoredRuns } from '../cause/fix/evidence'
 import { type Grid, layOutGrid, runnablePart } from '../experiments/grid'
 import { type Summary, summarise } from '../experiments/results/report'
 import { type Scores, scoresOf } from '../experiments/results/scores'
@@ -29,6 +30,8 @@ import { sameJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
 import type { Database, StoredResult } from '../storage/database'
 import { type ExperimentChanges, readExperiment, savedExperiment } from '../storage/experiments'
+import type { Log } from '../log/log'
+import { readLog } from '../storage/read-log'
 import { resultsOf } from '../storage/results'
 
 /** How a version did in one column. Only runs that were checked are in the tally. */
@@ -190,6 +193,20 @@ export class ShownExperiment {
       name: column.variant.name,
       runs: withSessions(path?.runs[place] ?? [], results),
     }))
+  }
+
+  async sessionOf(id: string, key: string): Promise<string> {
+    const session = (await this.#held(id)).results.get(key)?.session
+    if (!session) throw new Error('That run is no longer stored.')
+    return session
+  }
+
+  /** For other services of the worker, to read. */
+  async open(id: string): Promise<{ experiment: Experiment; store: StoredRuns }> {
+    const { experiment, results } = await this.#held(id)
+    const logOf = async (key: string): Promise<Log> => readLog(this.db, await this.sessionOf(id, key))
+
+    return { experiment, store: { results, logOf } }
   }
 
   noteChanges(id: string, changes: ExperimentChanges): void {

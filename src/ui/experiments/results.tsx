@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { lazyPart } from '../base/controls/lazy-part'
 import { Tabbed } from '../base/controls/panel'
 import { AnswersGrid } from './answers/answers-grid'
 import { AddColumn, FilterSelect } from './answers/answers-tools'
@@ -9,6 +10,10 @@ import { PathsTab } from './scores/paths-tab'
 import { ScoresTab } from './scores/scores-tab'
 import { type ResultsTab, useShownTabs } from './shown-tabs'
 import type { Editing } from './use-experiment'
+
+const SuggestionsTab = lazyPart(
+  async () => (await import('./suggestions/suggestions-tab')).SuggestionsTab,
+)
 
 /** The workbench's right side. */
 export function Results(editing: Editing): ReactNode {
@@ -23,6 +28,7 @@ export function Results(editing: Editing): ReactNode {
     ],
     ['Scores', <ScoresTab key="scores" />],
     ['Tool paths', <PathsTab key="paths" id={editing.id} />],
+    ['Suggestions', <SuggestionsTab key="suggestions" {...editing} />],
   ] as const
 
   return (

@@ -17,6 +17,8 @@ export interface FixHost {
   readonly isReadOnly: boolean
   /** The prompt lives in the user's own code, so its text is offered to copy. */
   readonly isInUsersCode: boolean
+  /** What Take does besides the edit. */
+  readonly takeNote?: string | undefined
   service(): Promise<Remote<FixService>>
   /** Asks the user for what the runs need, and then calls `work`. */
   start(offer: Offer, work: (isApproved: boolean) => Promise<void>): void

@@ -46,6 +46,7 @@ export function Suggestions({ host, afterTaking }: SuggestionsProps): ReactNode 
               />
             ))}
           </ol>
+          {host.takeNote && <small className="muted">{host.takeNote}</small>}
         </>
       )}
       {problem && <Problem>{problem}</Problem>}

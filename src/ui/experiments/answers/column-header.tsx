@@ -1,3 +1,4 @@
+import { Lightbulb } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { describeDifference, describeUnrated, percent } from '../../../experiments/results/wording'
 import { variantsOf, versionOf } from '../../../experiments/versions'
@@ -57,6 +58,11 @@ export function ColumnHeader({ editing, name, place }: HeaderProps): ReactNode {
           .filter(Boolean)
           .join(' · ')}
       </p>
+      {variant && column && column.passes < column.runs && (
+        <Button look="quiet" icon={Lightbulb} onClick={() => showSuggestions(name)}>
+          Suggest a fix
+        </Button>
+      )}
     </th>
   )
 }
@@ -147,6 +153,10 @@ function Choices({ editing: { id, experiment }, variant, place }: ChoicesProps):
       <MoreMenu items={actions} label={`Column ${name}`} className="icon push" {...{ disabled }} />
     </div>
   )
+}
+
+function showSuggestions(columnToFix: string): void {
+  useShownTabs.setState({ tab: 'Suggestions', columnToFix })
 }
 
 function editColumn(place: number): void {
