@@ -28,9 +28,9 @@ import type { Result } from '../formats/result'
 import { messageOf } from '../lib/errors'
 import { sameJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
+import type { Log } from '../log/log'
 import type { Database, StoredResult } from '../storage/database'
 import { type ExperimentChanges, readExperiment, savedExperiment } from '../storage/experiments'
-import type { Log } from '../log/log'
 import { readLog } from '../storage/read-log'
 import { resultsOf } from '../storage/results'
 
@@ -204,7 +204,8 @@ export class ShownExperiment {
   /** For other services of the worker, to read. */
   async open(id: string): Promise<{ experiment: Experiment; store: StoredRuns }> {
     const { experiment, results } = await this.#held(id)
-    const logOf = async (key: string): Promise<Log> => readLog(this.db, await this.sessionOf(id, key))
+    const logOf = async (key: string): Promise<Log> =>
+      readLog(this.db, await this.sessionOf(id, key))
 
     return { experiment, store: { results, logOf } }
   }

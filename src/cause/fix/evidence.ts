@@ -103,7 +103,7 @@ async function subjectInColumn(
 
   const { agent, variant } = layersOf(experiment, written)
   const { version, ...unpinned } = variant
-  const cases = measured.flatMap(({ row }) => all[row] ?? [])
+  const cases = measured.flatMap(({ row }) => all.slice(row, row + 1))
 
   return {
     place: { column: { agent, variant: unpinned, cases, measured, isHeldBack } },

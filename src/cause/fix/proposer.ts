@@ -85,11 +85,17 @@ export function sizeOfQuestion(evidence: Evidence): number {
 }
 
 function messageFor({ texts, runs, reasons }: Evidence, faults: readonly string[]): string {
-  const instructions = texts.slice(0, 1 + MAX_TOOLS).map(({ tool, text }) =>
-    tool === undefined
-      ? section('prompt', headAndTail(text, KEPT_CHARS.prompt))
-      : section('tool', headAndTail(text, KEPT_CHARS.description), ` name=${JSON.stringify(tool)}`),
-  )
+  const instructions = texts
+    .slice(0, 1 + MAX_TOOLS)
+    .map(({ tool, text }) =>
+      tool === undefined
+        ? section('prompt', headAndTail(text, KEPT_CHARS.prompt))
+        : section(
+            'tool',
+            headAndTail(text, KEPT_CHARS.description),
+            ` name=${JSON.stringify(tool)}`,
+          ),
+    )
   const shown = runs.map(({ isFailing, expected, excerpt }) =>
     section(
       isFailing ? 'failing-run' : 'passing-run',

@@ -121,7 +121,10 @@ function placeholdersOf(text: string): string[] {
 }
 
 function gistOf(text: string): string {
-  return text.toLowerCase().replace(/[\s.!]+/g, ' ').trim()
+  return text
+    .toLowerCase()
+    .replace(/[\s.!]+/g, ' ')
+    .trim()
 }
 
 function isAlike(a: Suggestion, b: Suggestion): boolean {

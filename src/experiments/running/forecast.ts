@@ -119,7 +119,11 @@ async function forUsers(done: readonly Result[], left: readonly Pairing[]): Prom
   return sum(guesses)
 }
 
-export async function guessRequest(model: Model, chars: number, outputTokens: number): Promise<Spend> {
+export async function guessRequest(
+  model: Model,
+  chars: number,
+  outputTokens: number,
+): Promise<Spend> {
   const usage = { inputTokens: Math.ceil(chars / CHARS_A_TOKEN), outputTokens }
   const cost = costOf((await pricerFor(model))(usage), model.price) ?? Number.NaN
 

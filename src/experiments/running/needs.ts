@@ -58,9 +58,10 @@ export function isJudged({ rows }: Grid): boolean {
   return rows.flat().some(({ checks }) => checks.some(asksJudge))
 }
 
-export function needsOf(grid: Grid): Needs {
+/** `others` are further models that will be asked. */
+export function needsOf(grid: Grid, others: readonly Model[] = []): Needs {
   const { mode } = grid.experiment
-  const agents = agentsIn(grid)
+  const agents = [...agentsIn(grid), ...others.map((model) => agentSchema.parse({ model }))]
   const tools =
     mode === 'reply'
       ? []

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { GridSummary } from '../../experiments/workbench/grid-summary'
+import type { Needs } from '../../experiments/running/needs'
 import type { Experiment } from '../../formats/experiment-file'
 import { commandLine } from '../../lib/command-line'
 import { count } from '../../lib/numbers'
@@ -8,15 +8,21 @@ import { closeDialog } from '../base/stores/screen'
 
 const UNTIL_RELOAD = 'You are not asked again for this experiment until the page is reloaded.'
 
+/** Some runs that are about to start. */
+export interface RunsToStart {
+  readonly needs: Needs
+  readonly runs: { readonly unrun: number }
+}
+
 /** What the runs that are left may do outside: start the command, or call these tools. */
-export function approvalsOf({ command }: Experiment, { needs, runs }: GridSummary): string[] {
+export function approvalsOf({ command }: Experiment, { needs, runs }: RunsToStart): string[] {
   if (runs.unrun === 0) return []
   return command ? [commandLine(command)] : needs.approvals
 }
 
 interface ApprovalProps {
   readonly experiment: Experiment
-  readonly summary: GridSummary
+  readonly summary: RunsToStart
   readonly onApprove: () => void
 }
 

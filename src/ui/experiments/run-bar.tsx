@@ -4,6 +4,7 @@ import type { GridSummary } from '../../experiments/workbench/grid-summary'
 import { count } from '../../lib/numbers'
 import { Button } from '../base/controls/button'
 import { useScreen } from '../base/stores/screen'
+import { useFixWork } from '../base/suggestions/use-fixes'
 import { useCanRunCommand } from './command-note'
 import { cancelRuns, run, runOnceMore, useRemarkOn } from './running'
 import { useSummary } from './use-asked'
@@ -15,6 +16,7 @@ const KEYS = /Mac|iPhone|iPad/.test(navigator.platform) ? '⌘ Enter' : 'Ctrl+En
 export function RunBar({ id, experiment }: Editing): ReactNode {
   const summary = useSummary((store) => store.summary)
   const isRunning = useWorkbench((store) => store.isRunning)
+  const isSuggesting = useFixWork(id).phase !== undefined
   const remark = useRemarkOn(experiment)
   // A command that runs elsewhere can only have its runs graded again.
   const canStart = useCanRunCommand(experiment) || !experiment.command
@@ -31,6 +33,7 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
 
   const status =
     needs?.problem ??
+    (isSuggesting ? 'Suggesting a fix' : undefined) ??
     (runs && isRunning
       ? `${runs.finished} of ${runs.all} runs`
       : canStart && summary && describeLeft(summary, isUnchanged))
@@ -44,7 +47,9 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
       >
         {status}
       </output>
-      {isRunning && <progress aria-label="Runs finished" value={runs?.finished} max={runs?.all} />}
+      {isRunning && !isSuggesting && (
+        <progress aria-label="Runs finished" value={runs?.finished} max={runs?.all} />
+      )}
       {isUnchanged && runs.all > 0 && canStart && (
         <Button title="Adds a repeat, for a fresh sample of every answer" onClick={runOnceMore}>
           Sample again

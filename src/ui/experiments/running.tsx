@@ -11,7 +11,7 @@ import { showDialog } from '../base/stores/screen'
 import { inOrder } from '../base/stores/session'
 import { assertSaved, leaveField, saveTyped } from '../base/stores/unsaved'
 import { usePlace } from './answers/place'
-import { ApprovalDialog, approvalsOf } from './approval-dialog'
+import { ApprovalDialog, approvalsOf, type RunsToStart } from './approval-dialog'
 import { useShownTabs } from './shown-tabs'
 import { type Editing, useWorkbench } from './use-experiment'
 
@@ -64,6 +64,18 @@ export function cancelRuns(id: string): void {
   attempt(experimentService().then((remote) => remote.cancel(id)))
 }
 
+/** Starts runs that are not in the grid, after the same questions as Run. */
+export function startOtherRuns(
+  editing: Editing,
+  runs: RunsToStart,
+  work: (isApproved: boolean) => Promise<void>,
+): void {
+  if (runs.needs.problem) throw new Error(runs.needs.problem)
+  if (asksFirst(editing, runs, () => startOtherRuns(editing, runs, work))) return
+
+  attempt(work(approvalsOf(editing.experiment, runs).length > 0))
+}
+
 async function prepareAndRun(scope: RunScope): Promise<void> {
   const editing = currentEditing()
   if (!editing || useWorkbench.getState().access !== 'own') return
@@ -83,7 +95,7 @@ async function prepareAndRun(scope: RunScope): Promise<void> {
 }
 
 /** Shows a dialog if the runs need something from the user, and then gives true. */
-function asksFirst({ id, experiment }: Editing, summary: GridSummary, goOn: () => void): boolean {
+function asksFirst({ id, experiment }: Editing, summary: RunsToStart, goOn: () => void): boolean {
   if (asksForAccess(summary.needs, goOn)) return true
 
   const approvals = approvalsOf(experiment, summary)

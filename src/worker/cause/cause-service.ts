@@ -1,3 +1,4 @@
+import { type ProxyMarked, proxy } from 'comlink'
 import { causeOf } from '../../cause/search/cause-of'
 import { findCause } from '../../cause/search/find-cause'
 import { recordingOf } from '../../cause/search/stored'
@@ -17,6 +18,7 @@ import { Trace } from '../../trace/trace'
 import type { ExperimentService } from '../experiment-service'
 import { TAKEN_OVER } from '../live-experiment'
 import type { OpenSessions } from '../open-sessions'
+import { FixService } from './fix-service'
 import { Investigations } from './investigations'
 import { maxRunsOf, type ShownInvestigation, showInvestigation } from './shown-investigation'
 
@@ -30,6 +32,7 @@ export interface StepComparison {
 
 /** All that the page can ask about investigations. It watches, cancels and removes one as any experiment. */
 export class CauseService {
+  readonly fixes: FixService & ProxyMarked
   readonly #investigations: Investigations
   /** The searches that this tab runs, by investigation. */
   readonly #searches = new Map<string, Promise<void>>()
@@ -41,13 +44,18 @@ export class CauseService {
   ) {
     const investigations = new Investigations(db, experiments)
     this.#investigations = investigations
+    this.fixes = proxy(new FixService(investigations))
   }
 
   /** Gives the id of the place's investigation. One that it has already gets these assertions, and keeps its reruns. */
   async investigate(marked: Marked, assert: Assertion[]): Promise<string> {
     const { session } = marked
     const log = await this.sessions.log(session)
-    const made = experimentSchema.parse({ start: new Start(new Log(log.entries())), marked, assert })
+    const made = experimentSchema.parse({
+      start: new Start(new Log(log.entries())),
+      marked,
+      assert,
+    })
     const source = this.sessions.storedPrefix(session, sharedLength(log, made.start?.log))
 
     const { id } = await addInvestigation(this.db, made, marked, source)

@@ -119,5 +119,7 @@ function remarkOn(standing: Standing, suggestion: Suggestion): string | undefine
   const changed = `Since this was suggested, ${subjectOf(suggestion)} has changed`
 
   if (standing === 'misfit') return `${changed}, and the edit no longer fits.`
-  return standing === 'changed' ? `${changed}. The two changes were not measured together.` : undefined
+  return standing === 'changed'
+    ? `${changed}. The two changes were not measured together.`
+    : undefined
 }

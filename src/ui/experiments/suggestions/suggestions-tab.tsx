@@ -16,7 +16,8 @@ import { type Editing, useEditedColumn, useWorkbench } from '../use-experiment'
 import { takeSuggestion, textsToChange } from './take'
 
 /** Suggest a fix, for a column that has failures. */
-export function SuggestionsTab({ id, experiment }: Editing): ReactNode {
+export function SuggestionsTab(editing: Editing): ReactNode {
+  const { id, experiment } = editing
   const { access, isRunning, revision } = useWorkbench()
   const canRun = useCanRunCommand(experiment) || !experiment.command
   const names = variantsOf(experiment).map(({ name }) => name)
@@ -32,9 +33,9 @@ export function SuggestionsTab({ id, experiment }: Editing): ReactNode {
     isInUsersCode: experiment.command !== undefined,
     // What was typed is saved first.
     service: async () => (await inOrder(experimentService)).fixes,
-    start(offer, work) {
+    start({ needs, runs }, work) {
       if (!canRun) throw new Error('No stepwell attach is connected that can run this command.')
-      startOtherRuns(offer, work)
+      startOtherRuns(editing, { needs, runs: { unrun: runs } }, work)
     },
     cancel: () => cancelRuns(id),
     textsFor: (fixes) => textsToChange(experiment, fixes),
@@ -65,7 +66,9 @@ function useColumnToFix(names: readonly string[]): string {
   const chosen = useShownTabs(({ columnToFix }) => columnToFix)
   const edited = names[useEditedColumn(({ place }) => place)] ?? ''
   const columns = useSummary(({ summary }) => summary?.columns)
-  const failing = names.filter((name) => columns?.some((one) => one.name === name && hasFailed(one)))
+  const failing = names.filter((name) =>
+    columns?.some((one) => one.name === name && hasFailed(one)),
+  )
 
   if (chosen !== undefined && names.includes(chosen)) return chosen
   return failing.includes(edited) ? edited : (failing[0] ?? edited)
