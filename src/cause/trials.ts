@@ -24,7 +24,7 @@ export function trialGrid(purpose: Purpose, experiment: Experiment): Grid {
 
 type TrialOptions = Pick<
   RunOptions,
-  'environment' | 'store' | 'stopping' | 'isApproved' | 'runCommand'
+  'environment' | 'store' | 'stopping' | 'isApproved' | 'runCommand' | 'provider'
 >
 
 /** Runs that are chosen as the results come in. They share one pace, one cap and one way to cancel. */

@@ -9,6 +9,7 @@ import { canonicalJson, stringifyJson } from '../lib/json'
 import { memoize } from '../lib/memoize'
 import type { Log } from '../log/log'
 import type { Model } from '../log/request'
+import type { ToolEntry } from '../tools/entries'
 import { ablations } from './ablation'
 import { type CaseInput, type FilledCase, fillerFor } from './case-input'
 import { misfitIn } from './command/command'
@@ -16,6 +17,8 @@ import { type Grading, graderFor } from './grading/grading'
 import { type SharedMocks, sharedMocks } from './mocks'
 import { type AgentOutline, type GridOutline, outlineOf } from './outline'
 import { layOver, type Settings } from './overlay'
+import { misfitOfRerun } from './reruns/misfit'
+import { type RerunStart, recordingOf, rerunStartOf } from './reruns/recording'
 import { wantedIn } from './variables'
 import { layersOf, variantsOf } from './versions'
 
@@ -42,6 +45,7 @@ export interface Pairing extends CaseInput, Grading {
   /** The case's place in the list. */
   readonly row: number
   readonly sharedMocks: SharedMocks
+  readonly rerun: RerunStart | undefined
   /** One for each repeat. */
   readonly keys: readonly string[]
 }
@@ -74,16 +78,30 @@ function within<T>(place: string, work: () => T): T {
   }
 }
 
-/** The experiment's agent, over that of its start. */
-export function baseOf({ start, agent }: Pick<Experiment, 'start' | 'agent'>): Settings {
-  const recorded = start && withoutPresets(agentIn(fold(start.log.events, []).config))
-  return layOver({ ...recorded }, agent)
+/** The experiment's agent, over that of its start. With `fromStep`, that is the one that took that step. */
+export function baseOf({
+  start,
+  agent,
+  fromStep,
+}: Pick<Experiment, 'start' | 'agent' | 'fromStep'>): Settings {
+  if (!start) return layOver({}, agent)
+
+  const recorded = fromStep
+    ? recordingOf(start.log).agentAt(fromStep)
+    : agentIn(fold(start.log.events, []).config)
+  return layOver(withoutPresets(recorded), agent)
+}
+
+/** The tools that a run can have: each variant's, and in a rerun all that the recording had. */
+export function toolsIn({ start, fromStep }: Experiment, columns: readonly Column[]): ToolEntry[] {
+  const recorded = start && fromStep ? recordingOf(start.log).tools : []
+  return [...columns.flatMap(({ agent }) => agent.tools), ...recorded]
 }
 
 /** Throws if a variant gives no valid agent. */
 export function columnsOf(experiment: Experiment): Column[] {
-  const { start, ablate, command } = experiment
-  const recorded = baseOf({ start, agent: {} })
+  const { ablate, command } = experiment
+  const recorded = baseOf({ ...experiment, agent: {} })
 
   const toColumn = (under: Settings, variant: Variant, isAblation: boolean): Column => ({
     ...{ variant, under, isAblation },
@@ -136,7 +154,7 @@ export function layOutGrid(experiment: Experiment): Grid {
 
   const pairRow = pairerFor(columns, {
     experiment,
-    tools: [...new Set(columns.flatMap(({ agent }) => agent.tools.map(({ name }) => name)))],
+    tools: [...new Set(toolsIn(experiment, columns).map(({ name }) => name))],
     caseColumns: new Set(cases.map(valuesOf).flatMap(Object.keys)),
     judge: judgeSettings,
     userModel: (own) =>
@@ -150,7 +168,7 @@ export function layOutGrid(experiment: Experiment): Grid {
     pairings.map((pairing) => ({ pairing, repeat, key: pairing.keys[repeat] ?? '' })),
   )
 
-  const refusal = misfitIn(experiment) ?? firstRefusal(experiment, pairings)
+  const refusal = misfitOf(experiment) ?? firstRefusal(experiment, pairings)
   return { experiment, start: experiment.start?.log, judge, columns, rows, cells, refusal }
 }
 
@@ -163,7 +181,11 @@ export function runnablePart(grid: Grid): Grid {
   const cells = grid.cells.filter(({ pairing }) => !pairing.isBlank && !pairing.refusal)
   const blocking = cells.length > 0 ? [] : rows.flat().filter(({ isBlank }) => !isBlank)
 
-  return { ...grid, cells, refusal: misfitIn(experiment) ?? firstRefusal(experiment, blocking) }
+  return { ...grid, cells, refusal: misfitOf(experiment) ?? firstRefusal(experiment, blocking) }
+}
+
+function misfitOf(experiment: Experiment): string | undefined {
+  return misfitOfRerun(experiment) ?? misfitIn(experiment)
 }
 
 function firstRefusal({ cases }: Experiment, pairings: readonly Pairing[]): string | undefined {
@@ -180,6 +202,7 @@ function pairerFor(
   const mocks = sharedMocks(experiment.mocks)
   const readers = new Map<string, ReturnType<typeof readerFor>>()
   const seen = new Map<string, number>()
+  const rerun = rerunStartOf(experiment)
 
   const prepared = columns.map((column) => {
     const outline = outlineOf(experiment, column)
@@ -200,7 +223,7 @@ function pairerFor(
       seen.set(print, twin + 1)
 
       const keys = Array.from({ length: experiment.repeats }, (_, n) => `${print}.${twin}.${n}`)
-      return { column, row, keys, sharedMocks: mocks, ...input, ...grading }
+      return { column, row, keys, rerun, sharedMocks: mocks, ...input, ...grading }
     })
 }
 

@@ -53,6 +53,8 @@ export function outlineOf(
     namesUsed: distinct(namesUsed(experiment, agent)),
     systemFile: agent.system.trimStart().startsWith('file://') ? agent.system : undefined,
     makesPlans: agent.strategy === 'plan',
-    asksUnprompted: start !== undefined && !command && asksModel(start.log, column),
+    asksUnprompted:
+      experiment.fromStep !== undefined ||
+      (start !== undefined && !command && asksModel(start.log, column)),
   }
 }

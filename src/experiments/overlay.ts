@@ -1,5 +1,6 @@
-import { type AgentFile, agentSchema, withoutPresets } from '../formats/agent-file'
+import { type AgentFile, agentSchema, configure, withoutPresets } from '../formats/agent-file'
 import { parseJson, sameJson, stringifyJson } from '../lib/json'
+import type { Draft } from '../log/events'
 import { jsonObjectSchema } from '../log/request'
 
 /** Some of an agent file's settings, as written. */
@@ -79,4 +80,12 @@ export function settingsOf(agent: AgentFile, base?: AgentFile): Settings {
     .map(([key, value]) => [key, value ?? null])
 
   return replacing(base ? old : {}, Object.fromEntries(changed))
+}
+
+/** Only what differs is set, since setting `files` again would undo what the run has written. */
+export function changesTo(recorded: AgentFile, agent: AgentFile): Draft[] {
+  const old = new Map(Object.entries(recorded))
+  const changed = Object.entries(agent).filter(([key, value]) => !sameJson(value, old.get(key)))
+
+  return changed.length > 0 ? [configure(Object.fromEntries(changed))] : []
 }

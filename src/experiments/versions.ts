@@ -13,9 +13,11 @@ interface Layers {
   readonly variant: Variant
 }
 
+export const DEFAULT_VARIANT = 'baseline'
+
 /** An experiment that lists no variant has one. */
 export function variantsOf({ variants }: Pick<Experiment, 'variants'>): Variant[] {
-  return variants.length > 0 ? variants : [{ name: 'baseline' }]
+  return variants.length > 0 ? variants : [{ name: DEFAULT_VARIANT }]
 }
 
 /**

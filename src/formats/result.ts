@@ -10,6 +10,8 @@ const checkedSchema = z.object({
   /** What was found instead, where the output alone does not show it. */
   found: z.string().optional(),
   isError: z.boolean().optional(),
+  /** Another assertion decided the rerun first, so this one was not checked. */
+  isOpen: z.boolean().optional(),
 })
 
 /** How one run of an experiment went. */
@@ -42,6 +44,8 @@ export const resultSchema = z.object({
   fromStep: z.int().optional(),
   /** With `fromStep`: the step that settled its assertions, or else its last. */
   decidedAt: z.int().optional(),
+  /** The rerun was ended when its assertions were decided. Other assertions may need it to go on. */
+  endedEarly: z.boolean().optional(),
   /** How many of its tool results a model made up. */
   simulated: z.int().optional(),
   calls: z.array(z.string()),

@@ -42,7 +42,8 @@ export function forkLog(
   return log
 }
 
-function openingEvent(state: State): Draft | undefined {
+/** What a fork that begins at `state` logs first, so that nothing runs by itself. */
+export function openingEvent(state: State): Draft | undefined {
   const { pausedAt, armed, until } = debugSlice.of(state)
 
   if (pausedAt) return undefined
@@ -91,11 +92,15 @@ export function leavingEvent(parent: Log): LogEvent<'import/calls'> | undefined 
   )
 }
 
+/** Where the part of a log ends that another tool's loop made. It is 0 for a log of our own. */
+export function foreignEndOf(log: Log): number {
+  return leavingEvent(log)?.seq ?? sourceOf(log)?.until ?? 0
+}
+
 /** Where the imported part of a log ends, if a fork at `length` starts inside that part. */
 function recordingEnd(parent: Log, length: number): number | undefined {
-  const left = leavingEvent(parent)
-  const end = left?.seq ?? sourceOf(parent)?.until ?? 0
-  return length < end || (length === end && left) ? end : undefined
+  const end = foreignEndOf(parent)
+  return length < end || (length === end && leavingEvent(parent)) ? end : undefined
 }
 
 /**

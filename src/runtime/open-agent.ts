@@ -22,6 +22,8 @@ interface OpenOptions {
   readonly host?: Host
   /** Registered after the built-in ones. */
   readonly plugins?: readonly Plugin[]
+  /** Registered before all others, so that its hooks wrap theirs. */
+  readonly outermost?: Plugin
   readonly gate?: Gate
 }
 
@@ -58,6 +60,7 @@ export function openAgent(
     environment,
     host = createHost(environment),
     plugins = [],
+    outermost,
     gate = debugGate(environment),
   }: OpenOptions,
 ): Agent {
@@ -65,7 +68,7 @@ export function openAgent(
     log,
     host,
     gate,
-    plugins: [...pluginsFor(environment), ...plugins],
+    plugins: [...(outermost ? [outermost] : []), ...pluginsFor(environment), ...plugins],
   })
   const { state } = agent
 

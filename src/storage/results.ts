@@ -101,10 +101,10 @@ export class DatabaseResultStore implements ResultStore {
     return readLog(this.db, other ?? this.results.get(key)?.session ?? '')
   }
 
-  /** The session of a run that stands at a call, unless the user has gone on with it in the debugger. */
+  /** The session of a run that stands at a call or ended early, unless the user has gone on with it in the debugger. */
   async #parkedSession(key: string): Promise<string | undefined> {
     const old = this.results.get(key)
-    if (!old?.waitsFor) return undefined
+    if (!old?.waitsFor && !old?.endedEarly) return undefined
 
     // A log that cannot be read must not cost the new run its result.
     const log = await this.logOf(key).catch(() => undefined)
@@ -134,11 +134,13 @@ export class DatabaseResultStore implements ResultStore {
 
   #addRun(id: string, cell: Cell, log: Log): Promise<void> {
     const { experiment, start } = this.options
+    const shared = start && { ...start, length: cell.pairing.rerun?.kept ?? start.length }
+
     return addSession(
       this.db,
       { id, name: describeRun(cell), createdAt: Date.now(), experiment },
       log,
-      start,
+      shared,
     )
   }
 }

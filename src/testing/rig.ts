@@ -34,7 +34,7 @@ export const SIMPLE = '{"needs_decomposition": false, "dag": [], "reason": "It i
 export const never = () => new Promise(() => {})
 
 /** Plays one scripted reply: a string, or `{ text, calls, during, error, finish, usage }`. A usage of `null` is not sent. */
-async function play(scripted, { emit, signal }, agent) {
+export async function play(scripted, { emit, signal }, agent) {
   const reply = typeof scripted === 'string' ? { text: scripted } : scripted
 
   for (const text of reply.text?.match(/\s*\S+/g) ?? []) emit([{ kind: 'text', text }])

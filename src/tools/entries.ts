@@ -33,6 +33,11 @@ export function defaultsOf(tool: Outline & Pick<ToolEntry, 'kind'>): Options {
   return { ask: false, parallel: false, timeoutMs: DEFAULT_TIMEOUT_MS, ...own }
 }
 
+/** The tool asks first, or may change things outside. It runs unattended only once the user has allowed that. */
+export function needsApproval(tool: ToolEntry): boolean {
+  return tool.ask === true || defaultsOf(tool).ask
+}
+
 /** A tool's definition and options, with the defaults of its kind. */
 export function resolve(entry: ToolEntry): ToolSchema & Options & { readonly external: boolean } {
   const { definition, external = false } = toolKindOf(entry)

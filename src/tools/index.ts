@@ -53,9 +53,9 @@ export function toTool(entry: ToolEntry, environment: Environment): Tool {
     tryPatterns: (input) => assertPatternsEnd(environment.sandbox, tool.parameters, input),
 
     hold(input, state) {
-      const isMocked = caseFor(entry, input, state) !== undefined
-      if (toolKindOf(entry).waits && !isMocked) return 'wait'
-      return ask && !(isMocked && tool.external) ? 'ask' : undefined
+      const hasCase = isMocked(entry, input, state)
+      if (toolKindOf(entry).waits && !hasCase) return 'wait'
+      return ask && !(hasCase && tool.external) ? 'ask' : undefined
     },
 
     async run(input, context) {
@@ -90,6 +90,15 @@ async function runEntry(
   if (permissionText !== undefined) context.environment.assertEnabled(permissionText)
 
   return toolKindOf(entry).run(entry, input, context)
+}
+
+export function entryNamed(name: string, state: State): ToolEntry | undefined {
+  return entriesOf(state).find((entry) => entry.name === name && entry.enabled !== false)
+}
+
+/** Whether one of the tool's `cases` answers a call, so that the tool itself does not run. */
+export function isMocked(entry: ToolEntry, input: unknown, state: State): boolean {
+  return caseFor(entry, input, state) !== undefined
 }
 
 function keyOf({ name }: ToolEntry, mocked: Case): string {

@@ -12,15 +12,18 @@ import { asText } from '../../tools/output'
 import { contentAt } from '../../trace/span'
 import type { Trace } from '../../trace/trace'
 import type { Pairing } from '../grid'
+import type { RerunFacts } from '../reruns/rerun-outcome'
 import type { RunOutcome } from '../running/outcome'
 import { describeCalls, linesOf } from '../running/transcript'
 import type { Shared } from '../running/unattended'
 import type { Check } from './checks'
+import { settle } from './decision'
 import { judge } from './judge'
 import { runScript } from './script'
 import { type Finding, stepCount, toolArgsMatch, toolUsed } from './trajectory'
 
 const SHOWN_CHARS = 200
+const UNDECIDED = 'No assertion had failed by then, so the run counts neither way.'
 const NO_REPLY = 'The run asked the model for no reply, so there is nothing to grade.'
 
 export interface Run extends RunOutcome {
@@ -30,6 +33,7 @@ export interface Run extends RunOutcome {
   readonly ms: number
   readonly judge: Model
   readonly shared: Shared
+  readonly rerun?: RerunFacts
 }
 
 type Test<T extends AssertionType> = (
@@ -94,9 +98,10 @@ const TESTS: { [T in AssertionType]: Test<T> } = {
 
   async 'llm-rubric'(rubric, run, { threshold }) {
     const { output, calls, pairing, trace, shared } = run
+    const history = run.rerun ? [] : pairing.conversation?.history
     const material = {
       rubric,
-      conversation: pairing.conversation && linesOf(pairing.conversation.history, trace),
+      conversation: history && linesOf(history, trace),
       request: requestOf(run),
       output: output || describeCalls(calls).join('\n'),
     }
@@ -144,6 +149,10 @@ type Checked = NonNullable<Result['checks']>[number]
 type Verdict = Pick<Result, 'status' | 'reason' | 'isBroken' | 'checks'>
 
 async function checked(check: Check, run: Run): Promise<Checked> {
+  const cells = Object.values(run.pairing.variables)
+  if (run.rerun?.isDecided && settle(check, run, cells) === undefined)
+    return { holds: false, isOpen: true }
+
   try {
     const [holds, found] = await test(check, run)
     if (holds === !check.isNegated) return { holds: true }
@@ -160,16 +169,27 @@ async function checked(check: Check, run: Run): Promise<Checked> {
 
 /** A run that broke, or failed while a tool's server was down, says nothing about the agent. */
 export async function grade(run: Run): Promise<Verdict> {
-  if (run.broken) return { status: 'error', reason: run.broken, isBroken: true }
+  if (run.broken && !run.rerun?.isDecided)
+    return { status: 'error', reason: run.broken, isBroken: true }
   if (!run.hasReply && !run.unfinished) return { status: 'error', reason: NO_REPLY, isBroken: true }
 
-  const verdict: Verdict = run.unfinished
-    ? { status: 'fail', reason: run.unfinished }
-    : await byAssertions(run)
+  const verdict = await verdictOn(run)
 
   return verdict.status === 'fail' && run.outage
     ? { status: 'error', reason: `A tool's server failed: ${run.outage}`, isBroken: true }
     : verdict
+}
+
+async function verdictOn(run: Run): Promise<Verdict> {
+  const { unfinished, rerun, pairing } = run
+  if (!unfinished || rerun?.isDecided || rerun?.isRecording) return byAssertions(run)
+  if (!rerun || pairing.checks.length === 0) return { status: 'fail', reason: unfinished }
+
+  // A rerun that gave up has not been rescued. Nor has it failed in the way that is asked about, unless an assertion says so.
+  const verdict = await byAssertions(run)
+  return verdict.status === 'pass'
+    ? { status: 'error', reason: `${unfinished} ${UNDECIDED}`, isBroken: true }
+    : { ...verdict, reason: `${unfinished}\n${verdict.reason}` }
 }
 
 /** Every assertion is tried, also after one has failed, so that each has a score of its own. */
@@ -179,7 +199,10 @@ async function byAssertions(run: Run): Promise<Verdict> {
   if (checks.length === 0) return { status: 'unscored' }
 
   const errors = checks.filter(({ isError }) => isError)
-  const unmet = [...errors, ...checks.filter(({ holds, isError }) => !holds && !isError)]
+  const unmet = [
+    ...errors,
+    ...checks.filter(({ holds, isError, isOpen }) => !holds && !isError && !isOpen),
+  ]
   if (unmet.length === 0) return { status: 'pass', checks }
 
   const reason = unmet.map((check) => check.reason).join('\n')

@@ -112,6 +112,11 @@ function checkedBy(
   if (unknown) throw new Error(`context.vars.${unknown} is used, but there is no such column.`)
 
   const checks = assertions.map((assertion) => toCheck(assertion, variables))
+  if (experiment.fromStep && checks.some(({ type }) => type === 'latency'))
+    throw new Error(
+      'latency cannot apply with "fromStep", since kept steps and recorded results take no time.',
+    )
+
   // Only its runs show which tools a command has.
   if (!experiment.command) for (const check of checks) assertToolsExist(check, tools)
 

@@ -31,7 +31,7 @@ export function toolUsed(
 
 export function toolArgsMatch(
   wanted: AssertionValues['trajectory:tool-args-match'],
-  { calls }: RunOutcome,
+  { calls }: Pick<RunOutcome, 'calls'>,
   cells: readonly string[],
 ): Finding {
   const made = callsTo(wanted, calls)
@@ -48,14 +48,21 @@ export function toolArgsMatch(
   ]
 }
 
+/** What a `step-count` counts: calls if it names some, and else steps. */
+export function countedBy(
+  wanted: AssertionValues['trajectory:step-count'],
+  { calls, steps }: Pick<RunOutcome, 'calls' | 'steps'>,
+): { amount: number; noun: string } {
+  return (wanted.type ?? wanted.name ?? wanted.pattern)
+    ? { amount: callsTo(wanted, calls).length, noun: 'call' }
+    : { amount: steps, noun: 'step' }
+}
+
 export function stepCount(
   wanted: AssertionValues['trajectory:step-count'],
-  { calls, steps }: RunOutcome,
+  run: RunOutcome,
 ): Finding {
-  const [amount, noun] =
-    (wanted.type ?? wanted.name ?? wanted.pattern)
-      ? [callsTo(wanted, calls).length, 'call']
-      : [steps, 'step']
+  const { amount, noun } = countedBy(wanted, run)
   return [isInRange(amount, wanted), `it took ${count(amount, noun)}`]
 }
 
@@ -67,7 +74,7 @@ function isInRange(amount: number, { min = 0, max = Infinity }: Wanted): boolean
   return amount >= min && amount <= max
 }
 
-function callsTo({ name, pattern }: Wanted, calls: readonly MadeCall[]): MadeCall[] {
+export function callsTo({ name, pattern }: Wanted, calls: readonly MadeCall[]): MadeCall[] {
   const matcher = toolMatcher(pattern ?? name ?? '*')
   return calls.filter((call) => matcher.test(call.name))
 }

@@ -83,7 +83,9 @@ export function isDone({ key, pairing }: Cell, results: Results): boolean {
 /** Any other cell that is not done needs only to be graded again. */
 export function isUnrun({ key, pairing }: Cell, results: Results): boolean {
   const result = results.get(key)
-  return !result || result.isBroken === true || isOutdated(result, pairing.sharedMocks)
+  if (!result || result.isBroken || isOutdated(result, pairing.sharedMocks)) return true
+
+  return result.endedEarly === true && result.gradedBy !== pairing.gradedBy
 }
 
 /** A summary of each variant, the baseline first. */

@@ -9,6 +9,8 @@ import { hasSeveralTurns } from '../conversation'
 import { grade } from '../grading/grade'
 import type { Cell, Grid } from '../grid'
 import { describeWait, isOutdated } from '../mocks'
+import { gradesRecording, recordingOf } from '../reruns/recording'
+import { rerunOutcomeOf } from '../reruns/rerun-outcome'
 import { isUnrun } from '../results/report'
 import { inTurns, outcomeOf } from './outcome'
 import { type AgentRun, runAgent } from './run-agent'
@@ -66,14 +68,20 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
   const isInTurns = hasSeveralTurns(pairing.conversation)
   const outcome = isInTurns ? inTurns(whole, trace) : whole
   const { steps, tokens, cost } = outcome
+  const { fromStep } = grid.experiment
+  // A rerun spent only its own part, and is graded on the whole session.
+  const asRerun = fromStep ? rerunOutcomeOf(trace, from, pairing) : undefined
+  const seen = asRerun ?? outcome
 
   for (const tool of otherLogs ? [log, ...otherLogs].flatMap(toolsOffered) : []) offered.add(tool)
 
   const ungraded = {
     ...{ key, from, to: log.length, ms, steps, tokens, cost },
-    output: outcome.output.slice(0, MAX_OUTPUT_CHARS).toWellFormed(),
+    output: seen.output.slice(0, MAX_OUTPUT_CHARS).toWellFormed(),
     calls: outcome.calls.map(({ name }) => name),
     ...(isInTurns && { turns: shortTurnsOf(trace) }),
+    ...(asRerun && { fromStep, decidedAt: asRerun.rerun.decidedAt }),
+    ...(run.endedEarly && { endedEarly: true }),
     ...(waitsFor && { waitsFor }),
     ...(usedMocks && { usedMocks }),
     ...(userSpend && { userSpend }),
@@ -93,11 +101,11 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
       ...ungraded,
       gradedBy: pairing.gradedBy,
       ...(await grade({
-        ...outcome,
-        broken: waitsFor ? describeWait(waitsFor) : (failure ?? outcome.broken),
+        ...seen,
+        broken: waitsFor ? describeWait(waitsFor) : (failure ?? seen.broken),
         pairing,
         trace,
-        from,
+        from: asRerun ? 0 : from,
         ms,
         shared,
         judge: grid.judge,
@@ -112,7 +120,7 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
 }
 
 async function reopen(
-  { key, from, to, ms, others, usedMocks, userSpend }: Result,
+  { key, from, to, ms, others, usedMocks, userSpend, endedEarly }: Result,
   store: ResultStore,
 ): Promise<Finished> {
   const log = new Log((await store.logOf(key)).entries(0, to))
@@ -124,12 +132,16 @@ async function reopen(
     ms,
     usedMocks,
     userSpend,
+    endedEarly,
     others: opened && (await Promise.all(opened)),
   }
 }
 
 async function runCell(cell: Cell, context: Context): Promise<Finished> {
   const { grid, shared, runCommand, onGrowth } = context
+  if (grid.start && gradesRecording(grid.experiment))
+    return { trace: recordingOf(grid.start).trace, from: grid.start.length, ms: 0 }
+
   if (!grid.experiment.command) return runOwnLoop(cell, context)
   if (!runCommand) throw new Error('Nothing here may start the command.')
 
@@ -148,7 +160,8 @@ async function runOwnLoop(cell: Cell, context: Context): Promise<Finished> {
   const { grid, store, shared, agent, onGrowth } = context
   const { key, pairing } = cell
   const old = store.results.get(key)
-  const canGoOn = old?.waitsFor && !isOutdated(old, pairing.sharedMocks)
+  const canGoOn =
+    (old?.waitsFor || (old?.endedEarly && !old.isBroken)) && !isOutdated(old, pairing.sharedMocks)
 
   return runAgent(
     {

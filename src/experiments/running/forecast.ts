@@ -2,12 +2,15 @@ import { fold } from '../../agent/fold'
 import type { AgentFile } from '../../formats/agent-file'
 import type { Result } from '../../formats/result'
 import { stringifyJson } from '../../lib/json'
+import { memoize } from '../../lib/memoize'
 import { textOf } from '../../log/message'
-import { costOf, type Model } from '../../log/request'
+import { costOf, type Model, totalTokens, type Usage } from '../../log/request'
 import { sizeOf, totalSize } from '../../plugins/compaction/size'
 import { pricerFor } from '../../providers/prices'
 import { resolve } from '../../tools/entries'
 import type { Cell, Column, Grid, Pairing } from '../grid'
+import { guessedSteps, guessRerun } from '../reruns/guess'
+import { gradesRecording } from '../reruns/recording'
 import { systemPromptOf } from './simulated-user'
 
 const CHARS_A_TOKEN = 4
@@ -45,7 +48,7 @@ export async function forecast(
     const left = unrun.filter(isOwn).map(({ pairing }) => pairing)
     const own = unbroken(cells.filter(isOwn).flatMap(({ key }) => results.get(key) ?? []))
     const done = own.length > 0 ? own : unbroken(earlier[place] ?? [])
-    if (left.length === 0) continue
+    if (left.length === 0 || gradesRecording(grid.experiment)) continue
 
     isGuess ||= done.length === 0
     parts.push(done.length > 0 ? byTurns(done, left) : await guessAgent(grid, column, left))
@@ -59,8 +62,14 @@ function unbroken(results: readonly Result[]): Result[] {
 }
 
 /** In one turn. The steps before a stop say nothing of how many follow it, so they do not count. */
-export function guessedRequests({ experiment }: Grid, { tools, strategy }: AgentFile): number {
-  const isOneReply = experiment.mode === 'reply' || (tools.length === 0 && strategy !== 'plan')
+export function guessedRequests(
+  { experiment, rows }: Grid,
+  { tools, strategy }: AgentFile,
+): number {
+  const { fromStep, mode } = experiment
+  if (fromStep && rows[0]?.[0]) return guessedSteps(experiment, rows[0][0]).length
+
+  const isOneReply = mode === 'reply' || (tools.length === 0 && strategy !== 'plan')
   return isOneReply ? 1 : GUESSED.requestsWithTools
 }
 
@@ -81,6 +90,14 @@ function byTurns(done: readonly Result[], left: readonly Pairing[]): Spend {
 async function guessAgent(grid: Grid, { agent }: Column, left: readonly Pairing[]): Promise<Spend> {
   // Nothing is known of a command's requests before it has made some.
   if (grid.experiment.command && !grid.start) return { tokens: Number.NaN, cost: Number.NaN }
+
+  const { fromStep } = grid.experiment
+  if (grid.start && fromStep) {
+    const guess = memoize((pairing: Pairing) =>
+      priced(agent.model, guessRerun(grid.experiment, pairing)),
+    )
+    return sum(await Promise.all(left.map(guess)))
+  }
 
   const start = grid.start ? totalSize(fold(grid.start.events, []).surface.items) : 0
   const fixed = stringifyJson([agent.system, agent.tools.map(resolve)]).length + start
@@ -119,15 +136,14 @@ async function forUsers(done: readonly Result[], left: readonly Pairing[]): Prom
   return sum(guesses)
 }
 
-export async function guessRequest(
-  model: Model,
-  chars: number,
-  outputTokens: number,
-): Promise<Spend> {
-  const usage = { inputTokens: Math.ceil(chars / CHARS_A_TOKEN), outputTokens }
+export function guessRequest(model: Model, chars: number, outputTokens: number): Promise<Spend> {
+  return priced(model, { inputTokens: Math.ceil(chars / CHARS_A_TOKEN), outputTokens })
+}
+
+async function priced(model: Model, usage: Usage): Promise<Spend> {
   const cost = costOf((await pricerFor(model))(usage), model.price) ?? Number.NaN
 
-  return { tokens: usage.inputTokens + outputTokens, cost }
+  return { tokens: totalTokens(usage), cost }
 }
 
 function total(amounts: readonly number[]): number {

@@ -7,9 +7,11 @@ import {
 } from '../../formats/permissions'
 import { stringifyJson } from '../../lib/json'
 import type { Model } from '../../log/request'
-import { defaultsOf, type ToolEntry } from '../../tools/entries'
+import { needsApproval, type ToolEntry } from '../../tools/entries'
 import { asksJudge } from '../grading/checks'
 import type { Grid } from '../grid'
+import { gradesRecording } from '../reruns/recording'
+import { laterAgentsOf } from '../reruns/rerun-agent'
 
 /** What the user has to give or allow before an experiment can run unattended. */
 export interface Needs {
@@ -30,7 +32,7 @@ function distinct<T>(items: T[]): T[] {
 /** Every agent of ours that a run can have: each variant's, also after its edits, the judge and the simulated users. */
 function agentsIn(grid: Grid): AgentFile[] {
   const { judge, experiment } = grid
-  const columns = experiment.command ? [] : grid.columns
+  const columns = experiment.command || gradesRecording(experiment) ? [] : grid.columns
   const edited = columns.flatMap(({ agent, variant }) =>
     (variant.edits ?? []).flatMap(({ type, data }) =>
       type === 'session/config' ? agentIn({ ...agent, ...data.changes }) : [],
@@ -44,6 +46,7 @@ function agentsIn(grid: Grid): AgentFile[] {
   return [
     ...columns.map(({ agent }) => agent),
     ...edited,
+    ...columns.flatMap((column) => laterAgentsOf(experiment, column)),
     ...helpers.map((model) => agentSchema.parse({ model })),
   ]
 }
@@ -85,7 +88,7 @@ export function needsOf(grid: Grid, others: readonly Model[] = []): Needs {
       agents.flatMap((agent) => secretsOfAgent(mode === 'run' ? agent : { ...agent, tools: [] })),
     ),
     models: distinct(agents.map(({ model }) => model)),
-    approvals: named((tool) => tool.ask || defaultsOf(tool).ask),
+    approvals: named(needsApproval),
     problem: grid.refusal ?? unreachable,
   }
 }

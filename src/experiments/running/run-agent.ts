@@ -2,10 +2,9 @@ import { fold } from '../../agent/fold'
 import { addInput } from '../../agent/inbox'
 import { success } from '../../agent/tool'
 import { controls } from '../../debugger/state'
-import { type AgentFile, agentIn, configure } from '../../formats/agent-file'
+import { type AgentFile, agentIn } from '../../formats/agent-file'
 import { mockFor, type NamedCall } from '../../formats/mocks'
 import type { Result } from '../../formats/result'
-import { sameJson } from '../../lib/json'
 import type { Draft, ToolOutput } from '../../log/events'
 import type { Log } from '../../log/log'
 import { forkLog } from '../../rerun/fork'
@@ -14,11 +13,15 @@ import { mockedOutput } from '../../tools/mock'
 import type { Trace } from '../../trace/trace'
 import type { Grid, Pairing } from '../grid'
 import { digestOfMock, withCaseMocks } from '../mocks'
+import { changesTo } from '../overlay'
+import { recordingOf } from '../reruns/recording'
+import { Rerun } from '../reruns/rerun'
 import { Speaker } from './speaker'
 import { historyInput, runUnattended, type Shared } from './unattended'
 
 /** A run as far as it has come. */
-export interface AgentRun extends Pick<Result, 'waitsFor' | 'usedMocks' | 'userSpend'> {
+export interface AgentRun
+  extends Pick<Result, 'waitsFor' | 'usedMocks' | 'userSpend' | 'endedEarly'> {
   readonly trace: Trace
   readonly from: number
   readonly ms: number
@@ -31,7 +34,7 @@ interface AgentJob {
   readonly pairing: Pairing
   /** The column's agent, with the schemas of its servers' tools. */
   readonly agent: AgentFile
-  /** A parked run to go on with. */
+  /** A run to go on with: one that is parked, or a rerun that ended early. */
   readonly parked: AgentRun | undefined
   readonly commit: (log: Log) => Promise<void>
   readonly onGrowth: (log: Log, from: number) => void
@@ -42,8 +45,7 @@ export async function runAgent(job: AgentJob, shared: Shared): Promise<AgentRun>
   const { grid, pairing, parked } = job
   const { mode, fallback } = grid.experiment
   const { conversation, mocks, sharedMocks } = pairing
-  const { log, inputs } = parked ? { log: parked.trace.log, inputs: [] } : opening(job)
-  const from = parked?.from ?? log.length
+  const { log, inputs, from, guide } = opening(job, shared)
   const speaker = conversation && new Speaker(conversation, shared, parked?.userSpend)
   const used = new Set(parked?.usedMocks)
 
@@ -57,9 +59,9 @@ export async function runAgent(job: AgentJob, shared: Shared): Promise<AgentRun>
     return mockedOutput(mock)
   }
 
-  const { trace, ms, waitsFor } = await runUnattended(
+  const { trace, ms, waitsFor, endedEarly } = await runUnattended(
     {
-      ...{ log, inputs, resultFor, onlyReply: mode === 'reply' },
+      ...{ log, inputs, guide, resultFor, onlyReply: mode === 'reply' },
       nextTurn: speaker && ((soFar) => speaker.nextTurn(soFar)),
       commit: () => job.commit(log),
       onGrowth: () => job.onGrowth(log, from),
@@ -67,7 +69,8 @@ export async function runAgent(job: AgentJob, shared: Shared): Promise<AgentRun>
     shared,
   )
   return {
-    ...{ trace, from, waitsFor },
+    ...{ trace, from, endedEarly },
+    waitsFor: waitsFor && guide?.isAsFarAsRecorded(waitsFor) ? undefined : waitsFor,
     ms: ms + (parked?.ms ?? 0),
     usedMocks: used.size > 0 ? [...used] : undefined,
     userSpend: speaker?.spend,
@@ -75,31 +78,44 @@ export async function runAgent(job: AgentJob, shared: Shared): Promise<AgentRun>
   }
 }
 
-/** A new run's log, and its first input. The turns of a conversation come from its speaker. */
-function opening({ grid: { start }, pairing, agent }: AgentJob): { log: Log; inputs: Draft[] } {
+interface Opening {
+  readonly log: Log
+  readonly from: number
+  readonly inputs: readonly Draft[]
+  readonly guide?: Rerun
+}
+
+/** A run's log, and its first input. The turns of a conversation come from its speaker. */
+function opening({ grid, pairing, agent, parked }: AgentJob, { isApproved }: Shared): Opening {
+  const {
+    start,
+    experiment: { fromStep: step },
+  } = grid
   const { variables, prompt, column, conversation, mocks } = pairing
   const whole = { ...agent, variables, tools: withCaseMocks(agent.tools, mocks) }
+
+  if (start && step) {
+    const [recording, stored] = [recordingOf(start), parked?.trace]
+    const guide = new Rerun({ recording, step, pairing, agent: whole, isApproved, stored })
+    return { log: guide.trace.log, from: guide.from, inputs: guide.inputs, guide }
+  }
+  if (parked) return { log: parked.trace.log, from: parked.from, inputs: [] }
 
   if (!start) {
     const inputs = conversation
       ? historyInput(conversation.history)
       : [addInput('followup', prompt)]
-    return { log: newLog(whole, Date.now()), inputs }
+    const log = newLog(whole, Date.now())
+    return { log, from: log.length, inputs }
   }
 
   const { config, turn } = fold(start.events, [])
   const message = prompt.trim() === '' ? [] : [addInput(turn ? 'steer' : 'followup', prompt)]
   const edits = column.variant.edits ?? []
+  const log = forkLog(start, start.length, Date.now())
   return {
-    log: forkLog(start, start.length, Date.now()),
+    log,
+    from: log.length,
     inputs: [...changesTo(agentIn(config), whole), ...edits, ...message, controls.continue],
   }
-}
-
-/** Only what differs is set, since setting `files` again would undo what the run has written. */
-function changesTo(recorded: AgentFile, agent: AgentFile): Draft[] {
-  const old = new Map(Object.entries(recorded))
-  const changed = Object.entries(agent).filter(([key, value]) => !sameJson(value, old.get(key)))
-
-  return changed.length > 0 ? [configure(Object.fromEntries(changed))] : []
 }

@@ -7,6 +7,7 @@ import type { RunCommand } from '../command/command-cell'
 import { unknownToolIn } from '../grading/checks'
 import { faultyScripts } from '../grading/script'
 import type { Cell, Grid, Pairing } from '../grid'
+import { gradesRecording } from '../reruns/recording'
 import { isDone } from '../results/report'
 import { finishCell, type OnGrowth, type ResultStore } from './finish-cell'
 import { conditionsIn } from './needs'
@@ -23,6 +24,7 @@ export interface RunOptions {
   readonly isApproved: boolean
   /** Abort it to cancel. */
   readonly stopping: AbortController
+  readonly provider?: Shared['provider']
   readonly cells?: readonly Cell[]
   /** Without it, the runs of an experiment with a `command` can only be graded again. */
   readonly runCommand?: RunCommand
@@ -71,7 +73,7 @@ export async function runExperiment(
   if (firstFault && (!skipsFaultyCases || grid.cells.every(({ pairing }) => faults.has(pairing))))
     throw new FileError(firstFault)
 
-  for (const column of command ? [] : grid.columns)
+  for (const column of command || gradesRecording(grid.experiment) ? [] : grid.columns)
     agents.set(column, {
       ...column.agent,
       tools: await withMcpSchemas(column.agent.tools, environment),

@@ -1,6 +1,7 @@
 import type { Agent } from '../../agent/agent'
 import { cancel } from '../../agent/inbox'
 import { next } from '../../agent/next'
+import type { Host, Plugin } from '../../agent/plugin'
 import { type Call, heldCalls, type State } from '../../agent/state'
 import { debugSlice } from '../../debugger/state'
 import { stopAt } from '../../debugger/stops'
@@ -25,6 +26,21 @@ export interface Shared {
   readonly budget: Budget
   readonly stopping: AbortController
   readonly isApproved: boolean
+  /** In place of the real providers. */
+  readonly provider?: Host['provider']
+}
+
+/** Takes a run through several turns, and says when it ends. */
+export interface Guide {
+  /** The trace of the run's log, which the run keeps up to date. */
+  readonly trace: Trace
+  readonly plugin: Plugin
+  /** Asked within a turn. The run is then paused where it stands. */
+  isDecided(): boolean
+  /** Asked between turns. */
+  isOver(state: State): boolean
+  /** Gives the agent any input that is due at this stop. */
+  sendDue(agent: Agent): void
 }
 
 interface Job {
@@ -36,6 +52,8 @@ interface Job {
   readonly nextTurn?: (trace: Trace) => Promise<readonly Draft[] | undefined>
   /** The result of a call that waits for a person. With none, the run rests at that call. */
   readonly resultFor?: (call: NamedCall) => ToolOutput | undefined
+  /** Without one, a run rests after each turn. */
+  readonly guide?: Guide
   readonly commit?: () => Promise<void>
   readonly onGrowth?: () => void
 }
@@ -45,6 +63,8 @@ interface Rested {
   /** The time that the agent took, without waits for rate limits, retries and the next turn. */
   readonly ms: number
   readonly waitsFor: NamedCall | undefined
+  /** Its guide ended it within a turn. */
+  readonly endedEarly: boolean
 }
 
 /** The input that puts earlier messages before a run's own. They are no steps of it. */
@@ -56,12 +76,13 @@ export function historyInput(history: readonly Message[]): Draft[] {
 
 /** Runs an agent with nobody there, until it has no more to do. */
 export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
-  const { log, onlyReply, nextTurn, commit, onGrowth } = job
+  const { log, onlyReply, nextTurn, guide, commit, onGrowth } = job
   const { environment, stopping } = shared
-  const trace = new Trace(log)
+  const trace = guide?.trace ?? new Trace(log)
   const meter = new Meter(trace, log.length, shared)
   let ms = 0
   let hasReplied = false
+  let endedEarly = false
   let ending: EndReason | undefined
 
   const wait = async (length: number, signal: AbortSignal): Promise<void> => {
@@ -78,13 +99,27 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
     }
   }
 
+  const isOver = (state: State): boolean => {
+    if (!guide || state.turn) return !guide && ending !== undefined
+    if (guide.isOver(state)) return true
+
+    // Between turns there is none for a cancel to end.
+    if (stopping.signal.aborted) ending = { kind: 'aborted', message: STOPPED }
+    return stopping.signal.aborted
+  }
+
   const gate = async (agent: Agent): Promise<boolean> => {
     const { state, plugins } = agent
     follow()
-    if (ending || debugSlice.of(state).pausedAt) return false
-    if (state.turn?.closing) return true
+    if (isOver(state) || debugSlice.of(state).pausedAt) return false
+    if (state.turn?.closing) {
+      guide?.sendDue(agent)
+      return true
+    }
 
-    if (onlyReply && hasReplied) {
+    const hasItsReply = onlyReply && hasReplied
+    if (hasItsReply || (state.turn && guide?.isDecided())) {
+      endedEarly = !hasItsReply
       agent.input({
         type: 'debug/pause',
         data: stopAt(state, plugins) ?? { name: 'after response' },
@@ -92,6 +127,7 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
       return false
     }
 
+    guide?.sendDue(agent)
     const answers = heldCalls(state).flatMap((call) => answer(call, job, shared) ?? [])
     if (answers.length > 0) agent.input(...answers)
     if (next(state, plugins)?.name !== 'send') return true
@@ -101,10 +137,12 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
   }
 
   stopping.signal.throwIfAborted()
+  const host = createHost(environment, commit)
   const agent = openAgent(log, {
     environment,
     gate,
-    host: { ...createHost(environment, commit), sleep: wait },
+    outermost: guide?.plugin,
+    host: { ...host, provider: shared.provider ?? host.provider, sleep: wait },
   })
   if (onGrowth) agent.subscribe(onGrowth)
 
@@ -130,7 +168,7 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
   }
 
   const [held] = heldCalls(agent.state)
-  return { trace, ms, waitsFor: held && asCalled(held) }
+  return { trace, ms, endedEarly, waitsFor: held && asCalled(held) }
 }
 
 async function settle(agent: Agent, inputs: readonly Draft[], signal: AbortSignal): Promise<void> {

@@ -1,6 +1,5 @@
 import { fold } from '../../agent/fold'
 import { type Edit, editEvents } from '../../debugger/edits'
-import { lacksConnection, sourceOf } from '../../debugger/imported'
 import { standardPlugins } from '../../debugger/standard-plugins'
 import { agentIn, configure } from '../../formats/agent-file'
 import { type Experiment, experimentSchema } from '../../formats/experiment-file'
@@ -14,8 +13,9 @@ import { draftOf } from '../../rerun/tape'
 import { Trace } from '../../trace/trace'
 import { commandOf } from '../command/command'
 import type { Grid } from '../grid'
-import { type Settings, settingsOf } from '../overlay'
+import { settingsOf } from '../overlay'
 import { withEdits } from '../stop'
+import { suppliedBy } from '../supplied'
 
 const REPEATS = 20
 
@@ -42,28 +42,6 @@ function stopToRunFrom(trace: Trace, length: number): number {
     resumes.findLast(({ seq }) => changesAt(trace, seq).some((change) => change.seq > began))
       ?.seq ?? length
   )
-}
-
-/** The settings that the user supplied to make an imported log run. They are no change to compare. */
-function suppliedBy(event: LogEvent, log: Log): Settings {
-  const lacks = sourceOf(log)?.lacks
-  if (event.type !== 'session/config' || !lacks) return {}
-
-  const earlier = log.eventsIn(1, event.seq)
-  const { changes } = event.data
-  // A fork takes along all that was set in its parent, right after it leaves the recording.
-  if (earlier.at(-1)?.type === 'import/calls') return changes
-
-  const state = fold(log.eventsIn(0, event.seq), standardPlugins)
-  const hasOwnTools = earlier.some(
-    ({ type, data }) => type === 'session/config' && data.changes.tools,
-  )
-  const isLacking: Record<string, boolean> = {
-    model: lacksConnection(state),
-    system: state.config.system === '' && lacks.includes('the system prompt'),
-    tools: !hasOwnTools && lacks.includes('tool schemas'),
-  }
-  return Object.fromEntries(Object.entries(changes).filter(([key]) => isLacking[key]))
 }
 
 /** What is left of a change without what it supplied. */

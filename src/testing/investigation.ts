@@ -1,0 +1,109 @@
+import { addInput } from '../agent/inbox'
+import { investigationOf } from '../cause/investigation'
+import { Trials } from '../cause/trials'
+import { Budget, Pace } from '../experiments/running/pace'
+import { runUnattended } from '../experiments/running/unattended'
+import { parseAgent } from '../formats/agent-file'
+import { callsOf } from '../log/message'
+import { openAiChatFormat } from '../providers/openai-chat/encode'
+import { newLog } from '../runtime/open-agent'
+import { testEnvironment } from './environment'
+import { calls, MODEL, play } from './rig'
+import { seededRandom } from './seeded-random'
+
+/** A provider with no network. `model` gives a scripted reply, as for `rig`, for a request and its body. */
+export function scriptedProvider(model) {
+  const provider = {
+    ...openAiChatFormat,
+    stream: (exchange) => play(model(exchange.request, exchange.body), exchange),
+  }
+  return () => provider
+}
+
+/** A store of results that keeps their logs in memory. */
+export function memoryStore() {
+  const [results, logs] = [new Map(), new Map()]
+
+  return {
+    results,
+    keep: async () => {},
+    logOf: async (key) => logs.get(key),
+    async put({ key }, result, log) {
+      results.set(key, result)
+      if (log) logs.set(key, log)
+    },
+  }
+}
+
+/** What `Trials` and `runExperiment` need, to run against `model`. */
+export function runOptions(model, more = {}) {
+  return {
+    environment: testEnvironment(),
+    store: memoryStore(),
+    stopping: new AbortController(),
+    isApproved: false,
+    provider: scriptedProvider(model),
+    ...more,
+  }
+}
+
+/** The log of an agent that is sent `messages`, one turn each, with every tool approved. */
+export async function record(file, model, messages = ['Go']) {
+  const log = newLog(parseAgent({ model: MODEL, ...file }), 1000)
+  const shared = {
+    ...runOptions(model, { isApproved: true }),
+    pace: new Pace(1),
+    budget: new Budget({}),
+  }
+
+  for (const text of messages)
+    await runUnattended({ log, inputs: [addInput('followup', text)] }, shared)
+  return log
+}
+
+/** Records `model` once, and gives an investigation of that run whose reruns ask `rerunModel`. */
+export async function investigate({ file, model, rerunModel = model, messages, assert, ...more }) {
+  const log = await record(file, model, messages)
+  const experiment = investigationOf({ info: { id: 'session' }, log }, {}, assert)
+
+  return { log, experiment, trials: new Trials(experiment, runOptions(rerunModel, more)) }
+}
+
+/**
+ * A failed run of `steps` steps. Reruns from up to `step` fail at the rate `before`, and those from
+ * later steps at `after`. For any other shape, `rateAt(k)` gives the rate of reruns from step k.
+ */
+export function plantedRun({
+  steps = 30,
+  step,
+  before,
+  after,
+  rateAt = (k) => (k <= step ? before : after),
+  seed = 1,
+}) {
+  const random = seededRandom(seed)
+  const repliesIn = ({ messages }) => messages.filter(({ role }) => role === 'assistant')
+  const isRecorded = ({ content }) => callsOf(content)[0].arguments.includes('recorded')
+
+  const reply = (request, by, answer) => {
+    const at = repliesIn(request).length + 1
+    return at < steps ? calls(['work', { at, by }]) : answer()
+  }
+  const rerunModel = (request) =>
+    reply(request, 'rerun', () => {
+      const kept = repliesIn(request).filter(isRecorded).length
+      return random() < rateAt(kept + 1) ? 'Wrong' : 'Right'
+    })
+
+  return investigate({
+    file: {
+      system: 'Work, and then answer.',
+      tools: [{ kind: 'mock', name: 'work', result: 'ok' }],
+      limits: { maxSteps: steps + 1 },
+      stall: { enabled: false },
+    },
+    model: (request) => reply(request, 'recorded', () => 'Wrong'),
+    rerunModel,
+    assert: [{ type: 'contains', value: 'Right' }],
+  })
+}
