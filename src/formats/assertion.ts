@@ -32,16 +32,21 @@ const amount = z
   .pipe(z.coerce.number<string | number>('Expected a number').nonnegative())
 const range = { min: amount.optional(), max: amount.optional() }
 
-/** A tool's name in any letter case, where `*` stands for any text and `?` for one character. */
-const glob = text.refine((name) => name.split(/\*+/).length <= 4, 'It can have up to three *')
+/** A tool's name in any letter case, where `*` stands for any text and `?` for one character, unless a `\` is before it. */
+const glob = text.refine((name) => name.split(/(?<!\\)\*+/).length <= 4, 'It can have up to three *')
 const tool = { type: z.literal('tool').optional(), name: glob.optional(), pattern: glob.optional() }
 
 export function toolMatcher(name: string): RegExp {
-  const source = name
-    .replace(/[^\w*?]/g, '\\$&')
-    .replace(/\*+/g, '.*')
-    .replaceAll('?', '.')
+  const source = name.replace(/\\[*?]|\*+|\W/g, (part) => {
+    if (part.startsWith('*')) return '.*'
+    return part === '?' ? '.' : `\\${part.at(-1)}`
+  })
   return new RegExp(`^${source}$`, 'i')
+}
+
+/** The pattern that matches just this name. */
+export function asToolPattern(name: string): string {
+  return name.replace(/[*?]/g, '\\$&')
 }
 
 const code = text

@@ -85,7 +85,7 @@ interface Rules {
   readonly cells: readonly string[]
 }
 
-function isLike(given: unknown, wanted: unknown, rules: Rules): boolean {
+export function isLike(given: unknown, wanted: unknown, rules: Rules): boolean {
   if (typeof wanted === 'string' && rules.cells.includes(wanted) && canonicalJson(given) === wanted)
     return true
   if (!(wanted instanceof Object)) return given === wanted

@@ -104,7 +104,7 @@ function toolFieldsOf(value: unknown): ToolFields {
 }
 
 /** A text that could be taken for something else is quoted. */
-function textOfArgument(value: unknown): string {
+export function textOfArgument(value: unknown): string {
   const isPlain = typeof value === 'string' && value !== '' && tryJson(value) === undefined
   return isPlain ? value : stringifyJson(value)
 }
@@ -115,7 +115,7 @@ export function parametersOf(name: string, tools: readonly KnownTool[]): Record<
 }
 
 /** `129` is a number, unless the tool takes a text there. */
-function argumentIn(text: string, parameter: unknown): unknown {
+export function argumentIn(text: string, parameter: unknown): unknown {
   const value = tryJson(text)
   const isText = fieldsOf(parameter).type === 'string' && typeof value !== 'string'
 
