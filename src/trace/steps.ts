@@ -1,7 +1,7 @@
 import { sourceOf } from '../debugger/imported'
 import { countBefore } from '../log/log'
 import { textOf } from '../log/message'
-import { contentAt, isOver, lastOf, type RequestSpan, type StepSpan } from './span'
+import { contentAt, isOver, lastOf, type RequestSpan, type Span, type StepSpan } from './span'
 import type { Trace } from './trace'
 
 /** The steps from the seq `from` on, with the one that was under way there. */
@@ -29,6 +29,14 @@ export function countSteps({ steps, log }: Trace, at: number): number {
 /** A step's request, if it had its reply before the cursor `at`. */
 export function answeredRequest({ request }: StepSpan, at = Infinity): RequestSpan | undefined {
   return request && lastOf(request, 'assistant/message', at) ? request : undefined
+}
+
+/** Whether the user can say that a span is wrong: a step's reply that has come, or a call. */
+export function isMarkable(span: Span): boolean {
+  if (span.step === undefined) return false
+  if (span.kind === 'call') return true
+
+  return span.kind === 'request' && lastOf(span, 'assistant/message', Infinity) !== undefined
 }
 
 /** The text of the last reply that came at or after the seq `from`. */

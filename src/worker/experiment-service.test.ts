@@ -23,7 +23,7 @@ test('40 reruns add under 10% to storage and to a backup, outlive their session,
   await store(db, 'a', log)
   const before = await sizes()
 
-  const id = await experiments.addFromStop('a', Infinity, 'Test')
+  const id = await experiments.fromSession.addFromStop('a', Infinity, 'Test')
   await experiments.run(id, false)
   const results = await resultsOf(db, id)
   expect(results.map(({ output }) => output)).toEqual(Array(40).fill('Done'))
@@ -134,6 +134,6 @@ test('an experiment from a stop is not named after words that were edited out', 
   )
   await store(db, 'a', r.agent.log)
 
-  const id = await experiments.addFromStop('a', Infinity, 'Alice owes money')
+  const id = await experiments.fromSession.addFromStop('a', Infinity, 'Alice owes money')
   expect((await experiments.read(id)).settings.name).toBe('From a stop in A debt')
 })

@@ -32,16 +32,6 @@ export interface Marking {
   readonly hasJudge: boolean
 }
 
-/** Only a finished reply to a main request has a place, and so has each of its calls. */
-export function placeOf(span: Span): Place | undefined {
-  const { step } = span
-  if (step === undefined) return undefined
-  if (span.kind === 'call') return { step, callId: span.start.data.callId }
-
-  const isReply = span.kind === 'request' && span.purpose === 'main' && contentAt(span, Infinity)
-  return isReply ? { step } : undefined
-}
-
 export function markingOf(trace: Trace, place: Place): Marking {
   const { steps, end } = turnAround(trace, place.step)
   const replies = trace.steps

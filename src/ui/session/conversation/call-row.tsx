@@ -15,6 +15,7 @@ import { Images } from '../../base/controls/images'
 import { lazyPart } from '../../base/controls/lazy-part'
 import { useView } from '../../base/stores/session'
 import { inspect } from '../../base/stores/shown-session'
+import { WrongIcon } from '../wrong/mark-wrong'
 import { HeldCall } from './held-call'
 import { type RowProps, Tags } from './row-parts'
 
@@ -72,7 +73,13 @@ export function CallRow({ span, session }: RowProps<CallSpan>): ReactNode {
         </button>
         {edits.length > 0 && <EditDiffs edits={edits} />}
       </div>
-      {held && <HeldCall call={held} />}
+      {held ? (
+        <HeldCall call={held} />
+      ) : (
+        <span className="row-actions">
+          <WrongIcon sessionId={session.id} span={span} />
+        </span>
+      )}
     </>
   )
 }

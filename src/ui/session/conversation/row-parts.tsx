@@ -7,6 +7,7 @@ import { IconButton } from '../../base/controls/button'
 import { CopyButton } from '../../base/controls/copy-button'
 import { inspect } from '../../base/stores/shown-session'
 import { NoteButton } from '../notes/note-button'
+import { WrongIcon } from '../wrong/mark-wrong'
 
 export interface RowProps<S extends Span = Span> {
   readonly span: S
@@ -25,6 +26,7 @@ export const RowActions = memo(function RowActions({
 }): ReactNode {
   return (
     <span className="row-actions">
+      <WrongIcon sessionId={sessionId} span={span} />
       <CopyButton text={text} label="Copy" />
       <NoteButton span={span} isCompact />
       <IconButton icon={ScanSearch} label="Inspect" onClick={() => inspect(sessionId, span)} />

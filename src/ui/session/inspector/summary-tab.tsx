@@ -16,6 +16,7 @@ import { NoteButton } from '../notes/note-button'
 import { SpanNotes } from '../notes/span-notes'
 import { UsageFacts } from '../usage/usage-facts'
 import { workbenchItems } from '../workbench/items'
+import { WrongButton } from '../wrong/mark-wrong'
 import { Actions } from './actions'
 import { CallActions, CallSummary } from './call-summary'
 import { ContentView } from './content-view'
@@ -85,6 +86,7 @@ function SpanSummary({ span }: { readonly span: Span }): ReactNode {
     <>
       <Title title={titleOf(span)} place={place.filter(Boolean).join(' · ')} step={span.step} />
       <Actions stop={stop?.seq}>
+        <WrongButton span={span} />
         {span.kind === 'request' && <RequestActions span={span} />}
         <NoteButton span={span} isCompact={span.kind === 'request'} />
         {span.kind === 'call' && <CallActions span={span} />}

@@ -9,6 +9,7 @@ import { useSession } from '../../base/stores/session'
 import { currentRecord, nameOf } from '../../base/stores/sessions'
 import { showChanges } from '../attached/show-changes'
 import { workbenchItems } from '../workbench/items'
+import { wrongItems } from '../wrong/mark-wrong'
 
 const CompareDialog = lazyPart(
   async () => (await import('../compare/compare-dialog')).CompareDialog,
@@ -46,6 +47,7 @@ export function sessionActions(): MenuItem[] {
   const { log } = useSession.getState().view.trace
 
   return [
+    ...wrongItems(),
     ...workbenchItems(),
     COMPARE,
     ...(isAttached() ? [] : [REPLAY]),
