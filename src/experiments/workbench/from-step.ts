@@ -1,24 +1,20 @@
 import { fold } from '../../agent/fold'
 import { buildRequest } from '../../agent/request'
 import type { State } from '../../agent/state'
-import { signatureOf } from '../../agent/tool'
 import { sourceOf } from '../../debugger/imported'
 import { type AgentFile, agentIn } from '../../formats/agent-file'
 import { type Case, type ChatMessage, toLongCase } from '../../formats/case'
 import { writeCaseHistory } from '../../formats/case-history'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
 import { type Mock, mockFor } from '../../formats/mocks'
-import { parseArguments, stringifyJson } from '../../lib/json'
+import { stringifyJson } from '../../lib/json'
 import { oneLine } from '../../lib/shorten'
-import type { ToolOutput } from '../../log/events'
 import type { Log } from '../../log/log'
 import { type Message, textOf } from '../../log/message'
 import { pairCalls } from '../../log/surface'
 import { forkLog } from '../../rerun/fork'
 import { type ToolEntry, toolKindOf } from '../../tools/entries'
-import { withCase } from '../../tools/mock'
-import { argumentsUsed } from '../../trace/calls'
-import { lastOf, type Span, type StepSpan } from '../../trace/span'
+import type { StepSpan } from '../../trace/span'
 import { Trace } from '../../trace/trace'
 import { columnsOf } from '../grid'
 import { settingsOf } from '../overlay'
@@ -31,6 +27,11 @@ import {
   withAdded,
   withValue,
 } from './case-fields'
+import { countedFrom } from './counted-from'
+import { recordedMocks } from './recorded-mocks'
+import { turnAround } from './turn-around'
+import type { Assertion } from '../../formats/assertion'
+import { isKnownTool, toCheck, unknownToolIn } from '../grading/checks'
 
 const REQUEST_CHARS = 120
 
@@ -45,6 +46,8 @@ export interface TakenStep {
   readonly request: string | undefined
   /** What the session recorded of the tools that cannot run here. */
   readonly mocks: Mock[]
+  /** The case's own assertions, and its own results for tools that would reach outside. */
+  readonly own?: { readonly assert: Assertion[]; readonly mocks: Mock[] }
 }
 
 /** With no `number`, this takes the session's last request by the user, and its agent as it is now. */
@@ -53,10 +56,28 @@ export function takeStep(log: Log, number?: number): TakenStep {
   const step = number === undefined ? firstStepOfLastTurn(trace) : trace.steps[number - 1]
   if (!step && number !== undefined) throw new Error(`The session has no step ${number}.`)
 
+  return take(trace, step, number === undefined)
+}
+
+/** The request by the user that began a step's turn, with what should come of it. The agent is as it is now. */
+export function takeTurn(log: Log, number: number, assert: readonly Assertion[]): TakenStep {
+  const trace = new Trace(log)
+  const { began, end, steps } = turnAround(trace, number)
+  const taken = take(trace, steps[0], true)
+
+  const inTurn = trace.spans.filter(({ seq }) => seq > began && seq < end)
+  const outside = taken.agent.tools.filter(({ kind }) => kind === 'http' || kind === 'mcp')
+  const mocks = recordedMocks(inTurn, began, outside.map(({ name }) => name))
+
+  return { ...taken, own: { assert: countedFrom(assert, trace, began), mocks } }
+}
+
+/** `isWhole` takes the turn that the step begins, and not just that step. */
+function take(trace: Trace, step: StepSpan | undefined, isWhole: boolean): TakenStep {
+  const { log } = trace
   const at = step ? (step.request?.seq ?? step.end?.seq ?? log.length) : log.length
   const state = trace.past.stateAt(at)
   const all = pairCalls(state.surface.items.map(({ message }) => message))
-  const isWhole = number === undefined
   const agent = isWhole ? latestAgent(trace, state) : agentAt(log, at, state)
 
   // What the planner added to the request, it will add again.
@@ -73,7 +94,7 @@ export function takeStep(log: Log, number?: number): TakenStep {
     history: writeCaseHistory(isText ? messages.slice(0, -1) : messages),
     message: isText || !last ? textOf(last?.content ?? []) : undefined,
     request: isText ? undefined : request,
-    mocks: recordedMocks(trace, at, agent.tools),
+    mocks: recordedMocks(trace.spans, at, waitingNames(agent.tools)),
   }
 }
 
@@ -115,34 +136,6 @@ function waitingNames(tools: readonly ToolEntry[]): string[] {
   return tools.filter((tool) => toolKindOf(tool).waits).map(({ name }) => name)
 }
 
-/** What the tool gave, or the user in its place. */
-function outputOf(span: Span): ToolOutput | undefined {
-  const decision = lastOf(span, 'tool/decision', Infinity)?.data.decision
-  return decision?.kind === 'answer' ? decision : lastOf(span, 'tool/output', Infinity)?.data
-}
-
-/** A call that was made several times gets the first result from `at` on, or else its last. */
-function recordedMocks({ spans }: Trace, at: number, tools: readonly ToolEntry[]): Mock[] {
-  const waiting = new Set(waitingNames(tools))
-  const found = new Map<string, { readonly seq: number; readonly mocks: Mock[] }>()
-
-  for (const span of spans) {
-    const output = outputOf(span)
-    if (span.kind !== 'call' || !output || !waiting.has(span.start.data.name)) continue
-
-    const call = { name: span.start.data.name, arguments: argumentsUsed(span, Infinity) }
-    const signature = signatureOf(call)
-    if ((found.get(signature)?.seq ?? -1) >= at) continue
-
-    const saved = withCase([], parseArguments(call.arguments), output)
-    found.set(signature, {
-      seq: span.seq,
-      mocks: saved.map((one) => ({ tool: call.name, ...one })),
-    })
-  }
-  return [...found.values()].flatMap(({ mocks }) => mocks)
-}
-
 function caseOf({ step, history, message, request }: TakenStep, shape: CaseShape): Case {
   const sending = message === undefined ? undefined : caseSending(message, shape)
   if (sending && history.length === 0) return sending
@@ -158,6 +151,14 @@ function caseOf({ step, history, message, request }: TakenStep, shape: CaseShape
   return { ...after, history, description }
 }
 
+/** A case with the assertions that came with the step, and its results for those of `tools`. */
+function withOwn(written: Case, { own }: TakenStep, tools: readonly ToolEntry[]): Case {
+  if (!own) return written
+
+  const mocks = own.mocks.filter(({ tool }) => tools.some(({ name }) => name === tool))
+  return { ...toLongCase(written), assert: own.assert, ...(mocks.length > 0 && { mocks }) }
+}
+
 /** An experiment whose one case sends what the step sent. */
 export function experimentFromStep(taken: TakenStep, name: string): Experiment {
   const { agent, mocks } = taken
@@ -165,7 +166,21 @@ export function experimentFromStep(taken: TakenStep, name: string): Experiment {
   const variable = Object.hasOwn(agent.variables, 'message') ? 'user_message' : 'message'
   const blank = parseExperiment({ name, agent: settingsOf(agent), prompt: `{{${variable}}}` })
 
-  return { ...blank, cases: [caseOf(taken, shapeOf(blank))], ...(mocks.length > 0 && { mocks }) }
+  const only = withOwn(caseOf(taken, shapeOf(blank)), taken, agent.tools)
+
+  return { ...blank, cases: [only], ...(mocks.length > 0 && { mocks }) }
+}
+
+/** A case whose assertion names a tool that no column has would be refused at every run. */
+function assertToolsFor({ own, agent }: TakenStep, tools: readonly ToolEntry[]): void {
+  const variables = new Map(Object.entries(agent.variables))
+  const names = tools.map(({ name }) => name)
+  const missing = own?.assert
+    .map((assertion) => unknownToolIn(toCheck(assertion, variables), names))
+    .find((name) => name && !isKnownTool(name, names))
+
+  if (missing)
+    throw new Error(`That experiment has no tool "${missing}", which an assertion names. Choose another.`)
 }
 
 /** The changes that give an experiment a step as one more case, with the recorded results that it lacks. */
@@ -184,7 +199,10 @@ export function addingStep(
   const added = values.reduce((one, cell) => withValue(one, ...cell), caseOf(taken, shape))
 
   const { mocks = [] } = experiment
-  const waiting = columnsOf(experiment).flatMap(({ agent }) => waitingNames(agent.tools))
+  const tools = columnsOf(experiment).flatMap(({ agent }) => agent.tools)
+  if (!experiment.command) assertToolsFor(taken, tools)
+
+  const waiting = waitingNames(tools)
   const lacking = taken.mocks.filter(
     ({ tool, when }) =>
       waiting.includes(tool) && !mockFor(mocks, { name: tool, arguments: stringifyJson(when) }),
@@ -192,7 +210,7 @@ export function addingStep(
 
   return {
     prompt,
-    cases: withAdded(listOf(experiment), [added]),
+    cases: withAdded(listOf(experiment), [withOwn(added, taken, tools)]),
     ...(lacking.length > 0 && { mocks: [...mocks, ...lacking] }),
   }
 }

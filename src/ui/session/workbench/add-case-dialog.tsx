@@ -4,9 +4,14 @@ import { Dialog } from '../../base/controls/dialog'
 import { useProblem } from '../../base/controls/problem'
 import { UNNAMED, useExperimentList } from '../../base/stores/experiment-list'
 import { closeDialog } from '../../base/stores/screen'
-import { addAsCase, addToNew } from './take-step'
+import { addAsCase, addToNew, type Taken } from './take-step'
 
-export function AddCaseDialog({ step }: { readonly step: number | undefined }): ReactNode {
+function describe({ step, assert }: Taken): string {
+  if (assert) return "The conversation up to that turn's message, with what should have happened,"
+  return `The conversation up to ${step === undefined ? 'your last message' : `step ${step}`}`
+}
+
+export function AddCaseDialog(taken: Taken): ReactNode {
   const experiments = useExperimentList() ?? []
   const [problem, guard] = useProblem()
   const isBusy = useRef(false)
@@ -22,20 +27,20 @@ export function AddCaseDialog({ step }: { readonly step: number | undefined }): 
   return (
     <Dialog
       title="Add as a case"
-      description={`The conversation up to ${step === undefined ? 'your last message' : `step ${step}`} becomes a case of the experiment that you choose.`}
+      description={`${describe(taken)} becomes a case of the experiment that you choose.`}
     >
       {problem}
       <Card
         title="New experiment"
         text="With this session's prompt, tools and model"
-        onClick={() => choose(() => addToNew(step))}
+        onClick={() => choose(() => addToNew(taken))}
       />
       {experiments.map(({ id, name, addedAt }) => (
         <Card
           key={id}
           title={name || UNNAMED}
           text={new Date(addedAt).toLocaleString()}
-          onClick={() => choose(() => addAsCase(step, id, name || UNNAMED))}
+          onClick={() => choose(() => addAsCase(taken, id, name || UNNAMED))}
         />
       ))}
     </Dialog>
