@@ -34,7 +34,7 @@ export function experimentForCommand(
 ): Experiment {
   const names = command.flatMap(variablesIn)
   const recorded = promptsRecordedIn(logs, values)
-  const replace = madeIn(logs, recorded)
+  const replace = replacementsMadeIn(logs, recorded)
 
   const experiment = parseExperiment({
     name: head(commandLine(command), NAME_CHARS),
@@ -49,7 +49,8 @@ export function experimentForCommand(
   return { ...experiment, variants: withColumn(experiment, { name: 'With my edit', replace }, 1) }
 }
 
-function madeIn(logs: readonly Log[], recorded: readonly RecordedText[]): Replacement[] {
+/** The changes that the user made to an attached run's prompts, as a variant has them. */
+export function replacementsMadeIn(logs: readonly Log[], recorded: readonly RecordedText[]): Replacement[] {
   const edited = recorded.map(({ text }) => text)
 
   for (const { tool, before, after } of changedTexts(changesIn(logs))) {

@@ -1,23 +1,26 @@
 import { fold } from '../../agent/fold'
 import { type Edit, editEvents } from '../../debugger/edits'
 import { standardPlugins } from '../../debugger/standard-plugins'
-import { agentIn, configure } from '../../formats/agent-file'
-import { type Experiment, experimentSchema } from '../../formats/experiment-file'
+import { agentIn } from '../../formats/agent-file'
+import { type Experiment, experimentSchema, type Variant } from '../../formats/experiment-file'
 import type { LogFile } from '../../formats/log-file'
 import { Start } from '../../formats/start'
-import type { Draft, LogEvent } from '../../log/events'
+import type { LogEvent } from '../../log/events'
 import { type Entry, Log } from '../../log/log'
 import { textOf } from '../../log/message'
 import { forkLog } from '../../rerun/fork'
-import { draftOf } from '../../rerun/tape'
 import { Trace } from '../../trace/trace'
 import { commandOf } from '../command/command'
-import type { Grid } from '../grid'
+import { columnsOf, type Grid } from '../grid'
 import { settingsOf } from '../overlay'
-import { withEdits } from '../stop'
-import { suppliedBy } from '../supplied'
+import { asksModel, withEdits } from '../stop'
+import { editIn, suppliedBy } from '../supplied'
 
-const REPEATS = 20
+export const REPEATS = 20
+
+const WITHOUT_EDIT: Variant = { name: 'Without my edit', mayFail: true }
+const WITH_EDIT: Variant = { name: 'With my edit' }
+export const EDIT_COLUMNS = [WITHOUT_EDIT, WITH_EDIT]
 
 /** All that the user did at the stop where the log is `length` long: edits, settings and input. */
 function changesAt({ log, userActions }: Trace, length: number): LogEvent[] {
@@ -44,15 +47,6 @@ function stopToRunFrom(trace: Trace, length: number): number {
   )
 }
 
-/** What is left of a change without what it supplied. */
-function editIn(event: LogEvent, log: Log): Draft[] {
-  if (event.type !== 'session/config') return [draftOf(event)]
-
-  const supplied = suppliedBy(event, log)
-  const own = Object.entries(event.data.changes).filter(([key]) => !Object.hasOwn(supplied, key))
-  return own.length > 0 ? [configure(Object.fromEntries(own))] : []
-}
-
 /** An experiment that runs on from the first `at` events of a log, with and without the changes made at that stop. */
 export function experimentFromStop(log: Log, at: number, name: string): Experiment {
   const trace = new Trace(log)
@@ -67,15 +61,20 @@ export function experimentFromStop(log: Log, at: number, name: string): Experime
   const { config } = fold(start.log.events, [])
   const agent = settingsOf(agentIn(Object.assign({}, config, ...supplied)), agentIn(config))
 
-  const variants =
-    edits.length > 0
-      ? [
-          { name: 'Without my edit', mayFail: true },
-          { name: 'With my edit', edits },
-        ]
-      : [{ name: 'As it is' }]
+  const variants = edits.length > 0 ? [WITHOUT_EDIT, { ...WITH_EDIT, edits }] : [{ name: 'As it is' }]
 
   return experimentSchema.parse({ name, start, agent, variants, repeats: REPEATS })
+}
+
+/** Whether the runs from a stop would have no reply to grade, as after a turn's last reply. */
+export function asksNothing(experiment: Experiment): boolean {
+  const { start } = experiment
+  return !!start && !columnsOf(experiment).some((column) => asksModel(start.log, column))
+}
+
+/** Gives an experiment that asks nothing a case, in which the user types the next message. */
+export function withNextMessage(experiment: Experiment): Experiment {
+  return { ...experiment, prompt: '{{message}}', cases: [{ message: '' }] }
 }
 
 /** As `experimentFromStop`, with `edit` made there too, but each run starts the session's command again. */

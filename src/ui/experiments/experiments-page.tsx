@@ -84,7 +84,7 @@ function List(): ReactNode {
             <Card key={title} title={title} text={text} onClick={() => attempt(start(make))} />
           ))}
           <p className="muted">
-            To test an edit at a stop, choose More → Run from here 20 times in the session. Import
+            To test an edit on a run that went wrong, choose This is wrong in its session. Import
             takes experiment and result files.
           </p>
 

@@ -6,6 +6,7 @@ import { AddColumn, FilterSelect } from './answers/answers-tools'
 import { CaseDrop } from './cases/case-drop'
 import { CommandNote } from './command-note'
 import { ModelLine } from './model-line'
+import { RerunLine } from './rerun-line'
 import { PathsTab } from './scores/paths-tab'
 import { ScoresTab } from './scores/scores-tab'
 import { type ResultsTab, useShownTabs } from './shown-tabs'
@@ -33,6 +34,7 @@ export function Results(editing: Editing): ReactNode {
 
   return (
     <section className="panel" aria-label="Results">
+      <RerunLine {...editing} />
       <CommandNote {...editing} />
       <ModelLine {...editing} />
       <Tabbed<ResultsTab>

@@ -49,6 +49,13 @@ export const CaseCell = memo(function CaseCell({ editing, row }: CellProps): Rea
   )
 })
 
+/** What a case with no fields sends. */
+function describeBareCase({ prompt, start, fromStep, command }: Editing['experiment']): string {
+  if (prompt) return prompt
+  if (start) return fromStep ? `The recording, from step ${fromStep}` : 'From the stop'
+  return command ? 'The command as it is' : 'No message'
+}
+
 interface FieldsProps extends CellProps {
   readonly written: Case
   readonly long: LongCase
@@ -140,12 +147,7 @@ function CaseFields({ editing, row, written, long }: FieldsProps): ReactNode {
       ))}
       {lines.length + history.length === 0 && (
         <p className="muted case-note">
-          {experiment.prompt ||
-            (experiment.start
-              ? 'From the stop'
-              : experiment.command
-                ? 'The command as it is'
-                : 'No message')}
+          {describeBareCase(experiment)}
         </p>
       )}
       <CaseNotes {...{ row, long, hidden }} />

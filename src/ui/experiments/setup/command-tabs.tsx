@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react'
 import { unmatchedIn, withReplacements } from '../../../attach/replace'
 import { withEdit } from '../../../experiments/command/command-edits'
 import { layersOf } from '../../../experiments/versions'
+import { awaitsEdit } from '../../../experiments/workbench/awaits-edit'
 import { editable } from '../../../experiments/workbench/column-settings'
 import type { RecordedText, Replacement } from '../../../formats/experiment-file'
 import { sameJson } from '../../../lib/json'
@@ -82,6 +83,7 @@ function RecordedEditor({ edited, comparison, recorded, place, ...props }: TextP
         changeReplacements(edited, (now, all) => withEdit(all, now, { place, text }))
       }
       since={comparison.earlier && since}
+      takesFocus={recorded.tool === undefined && awaitsEdit(edited.experiment)}
       isReadOnly={edited.isReadOnly}
       placeholder="The command sends none"
     />

@@ -23,7 +23,7 @@ const ABLATIONS = {
 
 export function MoreTab({ edited }: { readonly edited: Edited }): ReactNode {
   const { experiment, change } = edited
-  const { description = '', start, command } = experiment
+  const { description = '', start, fromStep, command } = experiment
 
   return (
     <FormPane edited={edited}>
@@ -32,7 +32,7 @@ export function MoreTab({ edited }: { readonly edited: Edited }): ReactNode {
         value={description}
         onChange={(text) => change({ description: text || undefined })}
       />
-      {start && (
+      {start && !fromStep && (
         <p className="muted">
           Each run goes on from the stop. The steps before it are{' '}
           {command ? 'answered from the recording' : 'not run again'}.

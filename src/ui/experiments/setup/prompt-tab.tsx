@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from 'react'
+import { awaitsEdit } from '../../../experiments/workbench/awaits-edit'
 import { withSettings } from '../../../experiments/workbench/column-settings'
 import type { AgentFile } from '../../../formats/agent-file'
 import { plainName, valuesOf } from '../../../formats/case'
@@ -31,6 +32,7 @@ export function PromptTab({ edited, comparison, agent }: AgentTabProps): ReactNo
         onChange={(system) => edited.edit((column) => withSettings(column, { system }))}
         since={comparison.earlier?.agent.system}
         hasValue={(name) => Object.hasOwn(agent.variables, name) || columns.has(plainName(name))}
+        takesFocus={awaitsEdit(edited.experiment)}
         isReadOnly={edited.isReadOnly}
         placeholder="Write the system prompt. A {{name}} is filled in from each case."
         tools={<VersionBar {...{ edited, comparison }} />}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { variantsOf } from '../../../experiments/versions'
+import { awaitsEdit } from '../../../experiments/workbench/awaits-edit'
 import {
   isOwn,
   madeOwn,
@@ -82,6 +83,8 @@ export function wordsForReach(
   edited: Variant,
   sharing: readonly Variant[],
 ): string {
+  if (awaitsEdit(experiment)) return 'Make your edit here, and then run.'
+
   const others = sharing.filter(({ name }) => name !== edited.name).map(({ name }) => name)
 
   if (others.length === 0) return 'An edit changes only this column.'

@@ -1,0 +1,76 @@
+import { promptsRecordedIn } from '../experiments/command/command-prompts'
+import { replacementsMadeIn } from '../experiments/command/command-workbench'
+import { settingsOf } from '../experiments/overlay'
+import { withModel } from '../experiments/workbench/column-model'
+import { keptTo, withSettings, withVariant } from '../experiments/workbench/column-settings'
+import { countedFrom } from '../experiments/workbench/counted-from'
+import {
+  EDIT_COLUMNS,
+  experimentFromAttached,
+  experimentFromStop,
+  REPEATS,
+} from '../experiments/workbench/from-session'
+import { turnAround } from '../experiments/workbench/turn-around'
+import { agentIn } from '../formats/agent-file'
+import type { Assertion } from '../formats/assertion'
+import type { Experiment } from '../formats/experiment-file'
+import type { LogFile } from '../formats/log-file'
+import { Trace } from '../trace/trace'
+import type { Place } from './expected/marking'
+import { investigationOf } from './investigation'
+import { type AgentEdit, editToTest } from './user-edit'
+
+export interface EditTest {
+  readonly place: Place
+  readonly assert: Assertion[]
+  readonly decisiveStep?: number
+  /** How many events a fork has from its parent. */
+  readonly forkedAt?: number
+}
+
+/** Reruns of a wrong turn, without and with the user's edit. If there is none yet, the second column is ready for one. */
+export function experimentForEdit(file: LogFile, test: EditTest, canRunCommand: boolean): Experiment {
+  const { place, assert, decisiveStep, forkedAt } = test
+  const trace = new Trace(file.log)
+  const edit = editToTest(trace, place.step, forkedAt)
+
+  if (edit.kind === 'at a stop') {
+    const experiment = canRunCommand
+      ? experimentFromAttached(file, edit.length, '')
+      : experimentFromStop(file.log, edit.length, '')
+    return { ...experiment, assert: countedFrom(assert, trace, edit.length) }
+  }
+
+  const { marked, command, startSession, ...recording } = investigationOf(file, place, assert)
+  const fromStep = edit.step ?? decisiveStep ?? turnAround(trace, place.step).steps[0].step
+  const reruns = { ...recording, fromStep, variants: EDIT_COLUMNS, repeats: REPEATS }
+
+  return command && canRunCommand
+    ? forCommand({ ...reruns, command, startSession }, file)
+    : forOwnLoop(reruns, edit, trace)
+}
+
+/** The first column keeps to the prompts as they are, so that an edit in the workbench changes only the second. */
+function withFirstKept(experiment: Experiment): Experiment {
+  return keptTo({ experiment, place: 0 }, 1).experiment
+}
+
+function forOwnLoop(reruns: Experiment, edit: AgentEdit, trace: Trace): Experiment {
+  const { config } = trace.past.stateAt(reruns.start?.log.length ?? 0)
+  const agent = settingsOf(agentIn({ ...config, ...edit.before }), agentIn(config))
+  const { model, ...others } = edit.after
+
+  const second = { experiment: withFirstKept({ ...reruns, agent }), place: 1 }
+  const prompted = withSettings(second, others)
+  const edited = model ? withModel(prompted, model) : prompted
+
+  return (edit.drafts.length > 0 ? withVariant(edited, { edits: edit.drafts }) : edited).experiment
+}
+
+function forCommand(reruns: Experiment, { log }: LogFile): Experiment {
+  const recorded = promptsRecordedIn([log], {})
+  const replace = replacementsMadeIn([log], recorded)
+  const second = { experiment: withFirstKept({ ...reruns, recorded }), place: 1 }
+
+  return (replace.length > 0 ? withVariant(second, { replace }) : second).experiment
+}
