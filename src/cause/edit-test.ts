@@ -9,12 +9,16 @@ import {
   experimentFromAttached,
   experimentFromStop,
   REPEATS,
+  asksNothing,
+  withNextMessage,
 } from '../experiments/workbench/from-session'
 import { turnAround } from '../experiments/workbench/turn-around'
 import { agentIn } from '../formats/agent-file'
 import type { Assertion } from '../formats/assertion'
 import type { Experiment } from '../formats/experiment-file'
 import type { LogFile } from '../formats/log-file'
+import type { Edit } from '../debugger/edits'
+import { answeredRequest } from '../trace/steps'
 import { Trace } from '../trace/trace'
 import type { Place } from './expected/marking'
 import { investigationOf } from './investigation'
@@ -35,9 +39,7 @@ export function experimentForEdit(file: LogFile, test: EditTest, canRunCommand: 
   const edit = editToTest(trace, place.step, forkedAt)
 
   if (edit.kind === 'at a stop') {
-    const experiment = canRunCommand
-      ? experimentFromAttached(file, edit.length, '')
-      : experimentFromStop(file.log, edit.length, '')
+    const experiment = experimentAtStop(file, edit.length, canRunCommand)
     return { ...experiment, assert: countedFrom(assert, trace, edit.length) }
   }
 
@@ -48,6 +50,30 @@ export function experimentForEdit(file: LogFile, test: EditTest, canRunCommand: 
   return command && canRunCommand
     ? forCommand({ ...reruns, command, startSession }, file)
     : forOwnLoop(reruns, edit, trace)
+}
+
+/**
+ * Runs from a stop, without and with what the user changed there. If the model is asked nothing after
+ * it, the turn is run again. An edit by hand can only matter to a further message, so that is asked for.
+ */
+export function experimentAtStop(
+  file: LogFile,
+  length: number,
+  canRunCommand: boolean,
+  edit?: Edit,
+): Experiment {
+  const experiment = canRunCommand
+    ? experimentFromAttached(file, length, '', edit)
+    : experimentFromStop(file.log, length, '')
+  const edits = experiment.variants.flatMap((variant) => variant.edits ?? [])
+  const isByHand = edits.some(({ type }) => type !== 'session/config')
+  if (!asksNothing(experiment)) return experiment
+
+  const step = new Trace(file.log).steps.findLast((one) => answeredRequest(one, length))?.step
+  if (step && !isByHand) return experimentForEdit(file, { place: { step }, assert: [] }, canRunCommand)
+
+  // A command asks for itself, and may well go on after this turn.
+  return experiment.command ? experiment : withNextMessage(experiment)
 }
 
 /** The first column keeps to the prompts as they are, so that an edit in the workbench changes only the second. */

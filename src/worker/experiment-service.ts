@@ -74,7 +74,7 @@ export class ExperimentService {
   ) {
     this.shown = proxy(new ShownExperiment(db, (id) => this.#ownership.get(id)?.queue))
     this.fromSession = proxy(
-      new SessionExperiments(db, sessions, (id, changes) => this.save(id, changes)),
+      new SessionExperiments(db, environment, sessions, (id, changes) => this.save(id, changes)),
     )
     this.fixes = proxy(
       new FixService({
