@@ -1,3 +1,4 @@
+import type { Edit } from '../debugger/edits'
 import { promptsRecordedIn } from '../experiments/command/command-prompts'
 import { replacementsMadeIn } from '../experiments/command/command-workbench'
 import { settingsOf } from '../experiments/overlay'
@@ -5,11 +6,11 @@ import { withModel } from '../experiments/workbench/column-model'
 import { keptTo, withSettings, withVariant } from '../experiments/workbench/column-settings'
 import { countedFrom } from '../experiments/workbench/counted-from'
 import {
+  asksNothing,
   EDIT_COLUMNS,
   experimentFromAttached,
   experimentFromStop,
   REPEATS,
-  asksNothing,
   withNextMessage,
 } from '../experiments/workbench/from-session'
 import { turnAround } from '../experiments/workbench/turn-around'
@@ -17,7 +18,6 @@ import { agentIn } from '../formats/agent-file'
 import type { Assertion } from '../formats/assertion'
 import type { Experiment } from '../formats/experiment-file'
 import type { LogFile } from '../formats/log-file'
-import type { Edit } from '../debugger/edits'
 import { answeredRequest } from '../trace/steps'
 import { Trace } from '../trace/trace'
 import type { Place } from './expected/marking'
@@ -33,7 +33,11 @@ export interface EditTest {
 }
 
 /** Reruns of a wrong turn, without and with the user's edit. If there is none yet, the second column is ready for one. */
-export function experimentForEdit(file: LogFile, test: EditTest, canRunCommand: boolean): Experiment {
+export function experimentForEdit(
+  file: LogFile,
+  test: EditTest,
+  canRunCommand: boolean,
+): Experiment {
   const { place, assert, decisiveStep, forkedAt } = test
   const trace = new Trace(file.log)
   const edit = editToTest(trace, place.step, forkedAt)
@@ -70,7 +74,8 @@ export function experimentAtStop(
   if (!asksNothing(experiment)) return experiment
 
   const step = new Trace(file.log).steps.findLast((one) => answeredRequest(one, length))?.step
-  if (step && !isByHand) return experimentForEdit(file, { place: { step }, assert: [] }, canRunCommand)
+  if (step && !isByHand)
+    return experimentForEdit(file, { place: { step }, assert: [] }, canRunCommand)
 
   // A command asks for itself, and may well go on after this turn.
   return experiment.command ? experiment : withNextMessage(experiment)

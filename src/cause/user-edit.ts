@@ -1,6 +1,6 @@
 import { settingsOf } from '../experiments/overlay'
+import { suppliedBy } from '../experiments/supplied'
 import { turnAround } from '../experiments/workbench/turn-around'
-import { suppliedBy } from '../experiments/workbench/user-changes'
 import { agentIn } from '../formats/agent-file'
 import { sameJson } from '../lib/json'
 import type { Config, Draft, LogEvent } from '../log/events'
@@ -61,7 +61,9 @@ function settingsSince(trace: Trace, from: number): AgentEdit {
   const supplied = Object.assign({}, ...events.map((event) => suppliedBy(event, trace.log)))
 
   const old: Config = { ...trace.past.stateAt(from).config, ...supplied }
-  const base = isSameModel(old.model, changes.model) ? { ...old, model: changes.model ?? old.model } : old
+  const base = isSameModel(old.model, changes.model)
+    ? { ...old, model: changes.model ?? old.model }
+    : old
   const edited = settingsOf(agentIn({ ...base, ...changes }), agentIn(base))
 
   return {

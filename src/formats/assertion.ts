@@ -33,7 +33,10 @@ const amount = z
 const range = { min: amount.optional(), max: amount.optional() }
 
 /** A tool's name in any letter case, where `*` stands for any text and `?` for one character, unless a `\` is before it. */
-const glob = text.refine((name) => name.split(/(?<!\\)\*+/).length <= 4, 'It can have up to three *')
+const glob = text.refine(
+  (name) => name.split(/(?<!\\)\*+/).length <= 4,
+  'It can have up to three *',
+)
 const tool = { type: z.literal('tool').optional(), name: glob.optional(), pattern: glob.optional() }
 
 export function toolMatcher(name: string): RegExp {

@@ -1,17 +1,23 @@
 import { type EditTest, experimentAtStop, experimentForEdit } from '../cause/edit-test'
 import { type FreeGrade, gradeForFree } from '../cause/expected/free-grade'
 import { investigationOf } from '../cause/investigation'
+import type { Edit } from '../debugger/edits'
+import { agentOn, lacksServer } from '../experiments/workbench/connect'
+import {
+  addingStep,
+  experimentFromStep,
+  type TakenStep,
+  takeStep,
+  takeTurn,
+} from '../experiments/workbench/from-step'
 import type { Assertion } from '../formats/assertion'
 import type { Experiment, Marked } from '../formats/experiment-file'
+import { dialogueOf } from '../formats/export/dialogue'
 import type { LogFile } from '../formats/log-file'
 import { stringifyJson } from '../lib/json'
 import type { Log } from '../log/log'
-import type { Environment } from '../sandbox/environment'
-import type { Edit } from '../debugger/edits'
-import { agentOn, lacksServer } from '../experiments/workbench/connect'
-import { addingStep, experimentFromStep, type TakenStep, takeStep, takeTurn } from '../experiments/workbench/from-step'
-import { dialogueOf } from '../formats/export/dialogue'
 import type { ModelChoice } from '../providers/model'
+import type { Environment } from '../sandbox/environment'
 import type { Database } from '../storage/database'
 import {
   type ExperimentChanges,
@@ -22,6 +28,7 @@ import {
 } from '../storage/experiments'
 import { attachmentOf } from '../storage/sessions'
 import type { OpenSessions } from './open-sessions'
+import { sharedLength } from './shared-length'
 
 /** A step of a session, or with no `step` the user's last request there. With `assert`, the step's whole turn. */
 interface StepPlace {

@@ -146,5 +146,7 @@ export function cautionFor(expected: Expectation, marking: Marking): string | un
       isLike(parseArguments(one.arguments), args, { isExact: false, cells: [] }),
   )
   const isMisleading = alike && isNegated && expected.ticked.length > 0
-  return isMisleading ? `An earlier call, at step ${alike.step}, has these arguments too.` : undefined
+  return isMisleading
+    ? `An earlier call, at step ${alike.step}, has these arguments too.`
+    : undefined
 }

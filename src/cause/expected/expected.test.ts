@@ -54,7 +54,10 @@ test('other arguments are met by the run until one is changed', async () => {
   const unchanged = mark(trace, 1, { choice: 'other-arguments' })
   const changed = mark(trace, 1, { choice: 'other-arguments', values: [['amount', '129']] })
 
-  expect([await gradeOf(trace, unchanged), await gradeOf(trace, changed)]).toEqual(['passes', 'fails'])
+  expect([await gradeOf(trace, unchanged), await gradeOf(trace, changed)]).toEqual([
+    'passes',
+    'fails',
+  ])
   expect(await gradeOfRun([refund(129, 'Other words')], changed)).toBe('passes')
 })
 
@@ -107,7 +110,11 @@ test('a made-up tool can be marked, and a * in its name is no wildcard', async (
 
   expect(await gradeOf(trace, marked)).toBe('fails')
   expect(await gradeOfRun([calls(['look'])], marked)).toBe('passes')
-  expect(['l*', 'l?ok', 'l\\*'].map((name) => toolMatcher(name).test('look'))).toEqual([true, true, false])
+  expect(['l*', 'l?ok', 'l\\*'].map((name) => toolMatcher(name).test('look'))).toEqual([
+    true,
+    true,
+    false,
+  ])
 })
 
 test.each([
@@ -128,7 +135,9 @@ test('an answer with no telling part goes to a judge, who is not asked yet', asy
   const trace = await run(['Sorry, {{name}}, we give no refunds on order 4711.'])
   const marked = mark(trace, 1)
 
-  expect(marked.assert).toEqual([{ type: 'llm-rubric', value: expect.stringContaining('no refunds') }])
+  expect(marked.assert).toEqual([
+    { type: 'llm-rubric', value: expect.stringContaining('no refunds') },
+  ])
   expect(await gradeOf(trace, marked)).toBe('needs-judge')
 })
 

@@ -1,5 +1,6 @@
 import { asksJudge } from '../../experiments/grading/checks'
 import { planGrid } from '../../experiments/grid'
+import { recordingOf } from '../../experiments/reruns/recording'
 import type { ResultStore } from '../../experiments/running/finish-cell'
 import { runExperiment } from '../../experiments/running/runner'
 import type { Assertion } from '../../formats/assertion'
@@ -15,10 +16,11 @@ export type FreeGrade = 'fails' | 'passes' | 'needs-judge'
  */
 export async function gradeForFree(
   investigation: Experiment,
-  steps: number,
   environment: Environment,
 ): Promise<FreeGrade> {
-  const gridOf = (assert: Assertion[]) => planGrid({ ...investigation, assert, fromStep: steps + 1 })
+  const steps = investigation.start ? recordingOf(investigation.start.log).steps : 0
+  const gridOf = (assert: Assertion[]) =>
+    planGrid({ ...investigation, assert, fromStep: steps + 1 })
   const { assert } = investigation
   const checks = gridOf(assert).rows[0]?.[0]?.checks ?? []
   const free = assert.filter((_, place) => checks[place] && !asksJudge(checks[place]))
@@ -26,7 +28,12 @@ export async function gradeForFree(
 
   const store = unkeptStore()
   const stopping = new AbortController()
-  const stopped = await runExperiment(gridOf(free), { environment, store, stopping, isApproved: false })
+  const stopped = await runExperiment(gridOf(free), {
+    environment,
+    store,
+    stopping,
+    isApproved: false,
+  })
 
   const [result] = store.results.values()
   if (result?.status === 'fail') return 'fails'

@@ -1,6 +1,6 @@
-import { turnAround } from '../../experiments/workbench/turn-around'
 import { callsMade } from '../../experiments/running/outcome'
 import type { KnownTool } from '../../experiments/workbench/assertion-form'
+import { turnAround } from '../../experiments/workbench/turn-around'
 import { agentIn } from '../../formats/agent-file'
 import type { Marked } from '../../formats/experiment-file'
 import { type ToolCall, textOf } from '../../log/message'

@@ -50,7 +50,10 @@ export function experimentForCommand(
 }
 
 /** The changes that the user made to an attached run's prompts, as a variant has them. */
-export function replacementsMadeIn(logs: readonly Log[], recorded: readonly RecordedText[]): Replacement[] {
+export function replacementsMadeIn(
+  logs: readonly Log[],
+  recorded: readonly RecordedText[],
+): Replacement[] {
   const edited = recorded.map(({ text }) => text)
 
   for (const { tool, before, after } of changedTexts(changesIn(logs))) {

@@ -1,20 +1,21 @@
 import { fold } from '../../agent/fold'
 import { type Edit, editEvents } from '../../debugger/edits'
 import { standardPlugins } from '../../debugger/standard-plugins'
-import { agentIn } from '../../formats/agent-file'
+import { agentIn, configure } from '../../formats/agent-file'
 import { type Experiment, experimentSchema, type Variant } from '../../formats/experiment-file'
 import type { LogFile } from '../../formats/log-file'
 import { Start } from '../../formats/start'
-import type { LogEvent } from '../../log/events'
+import type { Draft, LogEvent } from '../../log/events'
 import { type Entry, Log } from '../../log/log'
 import { textOf } from '../../log/message'
 import { forkLog } from '../../rerun/fork'
+import { draftOf } from '../../rerun/tape'
 import { Trace } from '../../trace/trace'
 import { commandOf } from '../command/command'
 import { columnsOf, type Grid } from '../grid'
 import { settingsOf } from '../overlay'
 import { asksModel, withEdits } from '../stop'
-import { editIn, suppliedBy } from '../supplied'
+import { suppliedBy } from '../supplied'
 
 export const REPEATS = 20
 
@@ -47,6 +48,15 @@ function stopToRunFrom(trace: Trace, length: number): number {
   )
 }
 
+/** What is left of a change without what it supplied. */
+function editIn(event: LogEvent, log: Log): Draft[] {
+  if (event.type !== 'session/config') return [draftOf(event)]
+
+  const supplied = suppliedBy(event, log)
+  const own = Object.entries(event.data.changes).filter(([key]) => !Object.hasOwn(supplied, key))
+  return own.length > 0 ? [configure(Object.fromEntries(own))] : []
+}
+
 /** An experiment that runs on from the first `at` events of a log, with and without the changes made at that stop. */
 export function experimentFromStop(log: Log, at: number, name: string): Experiment {
   const trace = new Trace(log)
@@ -61,7 +71,8 @@ export function experimentFromStop(log: Log, at: number, name: string): Experime
   const { config } = fold(start.log.events, [])
   const agent = settingsOf(agentIn(Object.assign({}, config, ...supplied)), agentIn(config))
 
-  const variants = edits.length > 0 ? [WITHOUT_EDIT, { ...WITH_EDIT, edits }] : [{ name: 'As it is' }]
+  const variants =
+    edits.length > 0 ? [WITHOUT_EDIT, { ...WITH_EDIT, edits }] : [{ name: 'As it is' }]
 
   return experimentSchema.parse({ name, start, agent, variants, repeats: REPEATS })
 }

@@ -3,6 +3,7 @@ import { buildRequest } from '../../agent/request'
 import type { State } from '../../agent/state'
 import { sourceOf } from '../../debugger/imported'
 import { type AgentFile, agentIn } from '../../formats/agent-file'
+import type { Assertion } from '../../formats/assertion'
 import { type Case, type ChatMessage, toLongCase } from '../../formats/case'
 import { writeCaseHistory } from '../../formats/case-history'
 import { type Experiment, parseExperiment } from '../../formats/experiment-file'
@@ -16,6 +17,7 @@ import { forkLog } from '../../rerun/fork'
 import { type ToolEntry, toolKindOf } from '../../tools/entries'
 import type { StepSpan } from '../../trace/span'
 import { Trace } from '../../trace/trace'
+import { isKnownTool, toCheck, unknownToolIn } from '../grading/checks'
 import { columnsOf } from '../grid'
 import { settingsOf } from '../overlay'
 import {
@@ -30,8 +32,6 @@ import {
 import { countedFrom } from './counted-from'
 import { recordedMocks } from './recorded-mocks'
 import { turnAround } from './turn-around'
-import type { Assertion } from '../../formats/assertion'
-import { isKnownTool, toCheck, unknownToolIn } from '../grading/checks'
 
 const REQUEST_CHARS = 120
 
@@ -67,7 +67,11 @@ export function takeTurn(log: Log, number: number, assert: readonly Assertion[])
 
   const inTurn = trace.spans.filter(({ seq }) => seq > began && seq < end)
   const outside = taken.agent.tools.filter(({ kind }) => kind === 'http' || kind === 'mcp')
-  const mocks = recordedMocks(inTurn, began, outside.map(({ name }) => name))
+  const mocks = recordedMocks(
+    inTurn,
+    began,
+    outside.map(({ name }) => name),
+  )
 
   return { ...taken, own: { assert: countedFrom(assert, trace, began), mocks } }
 }
@@ -180,7 +184,9 @@ function assertToolsFor({ own, agent }: TakenStep, tools: readonly ToolEntry[]):
     .find((name) => name && !isKnownTool(name, names))
 
   if (missing)
-    throw new Error(`That experiment has no tool "${missing}", which an assertion names. Choose another.`)
+    throw new Error(
+      `That experiment has no tool "${missing}", which an assertion names. Choose another.`,
+    )
 }
 
 /** The changes that give an experiment a step as one more case, with the recorded results that it lacks. */

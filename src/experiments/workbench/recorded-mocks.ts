@@ -13,7 +13,11 @@ function outputOf(span: Span): ToolOutput | undefined {
 }
 
 /** A call that was made several times gets the first result from `at` on, or else its last. */
-export function recordedMocks(spans: readonly Span[], at: number, tools: readonly string[]): Mock[] {
+export function recordedMocks(
+  spans: readonly Span[],
+  at: number,
+  tools: readonly string[],
+): Mock[] {
   const found = new Map<string, { readonly seq: number; readonly mocks: Mock[] }>()
 
   for (const span of spans) {
@@ -32,4 +36,3 @@ export function recordedMocks(spans: readonly Span[], at: number, tools: readonl
   }
   return [...found.values()].flatMap(({ mocks }) => mocks)
 }
-

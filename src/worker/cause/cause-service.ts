@@ -18,6 +18,7 @@ import { Trace } from '../../trace/trace'
 import type { ExperimentService } from '../experiment-service'
 import { TAKEN_OVER } from '../live-experiment'
 import type { OpenSessions } from '../open-sessions'
+import { sharedLength } from '../shared-length'
 import { FixService } from './fix-service'
 import { Investigations } from './investigations'
 import { maxRunsOf, type ShownInvestigation, showInvestigation } from './shown-investigation'
@@ -149,12 +150,4 @@ export class CauseService {
       isSimulated: Boolean(store.results.get(key)?.simulated),
     }
   }
-}
-
-/** How much of a start is its session's own log, and so need not be stored again. */
-function sharedLength(log: Log, start: Log | undefined): number {
-  if (!start) return 0
-
-  const place = start.events.findIndex((event, index) => event !== log.events[index])
-  return Math.min(start.events[place]?.seq ?? start.length, log.events[place]?.seq ?? log.length)
 }

@@ -146,9 +146,7 @@ function CaseFields({ editing, row, written, long }: FieldsProps): ReactNode {
         </label>
       ))}
       {lines.length + history.length === 0 && (
-        <p className="muted case-note">
-          {describeBareCase(experiment)}
-        </p>
+        <p className="muted case-note">{describeBareCase(experiment)}</p>
       )}
       <CaseNotes {...{ row, long, hidden }} />
     </>

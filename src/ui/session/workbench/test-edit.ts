@@ -19,7 +19,9 @@ export function testMyEdit(
     const test = { place, assert, decisiveStep, forkedAt: forkedAt(opened) }
     const { fromSession } = await experimentService()
 
-    openExperiment(await fromSession.addEditTest(session, test, nameOf(currentRecord()), connection))
+    openExperiment(
+      await fromSession.addEditTest(session, test, nameOf(currentRecord()), connection),
+    )
     if (remark) notify({ text: remark })
   })
 }

@@ -29,7 +29,9 @@ export function ArgumentTicks({ marking, expected, change, isEditable }: TicksPr
 
   return (
     <fieldset className="argument-ticks">
-      <legend>{isEditable ? 'The arguments that it should have' : 'The arguments that matter'}</legend>
+      <legend>
+        {isEditable ? 'The arguments that it should have' : 'The arguments that matter'}
+      </legend>
       {argumentsIn(marking.calls[expected.call]).map(([name, value]) => (
         <div key={name}>
           <Check

@@ -1,8 +1,8 @@
 import { ThumbsDown } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { countBefore } from '../../../log/log'
-import { isMarkable } from '../../../trace/steps'
 import type { Span } from '../../../trace/span'
+import { isMarkable } from '../../../trace/steps'
 import { Button, IconButton } from '../../base/controls/button'
 import type { MenuItem } from '../../base/controls/menu'
 import { attempt } from '../../base/stores/notices'
@@ -57,6 +57,10 @@ export function wrongItems(): MenuItem[] {
   const what = span.kind === 'call' ? `The call of ${span.start.data.name}` : 'The reply'
 
   return [
-    { label: LABEL, hint: `${what} at step ${span.step}`, run: () => markWrong(id, span, selected) },
+    {
+      label: LABEL,
+      hint: `${what} at step ${span.step}`,
+      run: () => markWrong(id, span, selected),
+    },
   ]
 }

@@ -17,5 +17,7 @@ export async function showWrongDialog(
   if (id !== sessionId || span.step === undefined) return
 
   const place = { step: span.step, ...(span.kind === 'call' && { callId: span.start.data.callId }) }
-  showDialog(<WrongDialog session={id} marking={markingOf(view.trace, place)} selected={selected} />)
+  showDialog(
+    <WrongDialog session={id} marking={markingOf(view.trace, place)} selected={selected} />,
+  )
 }

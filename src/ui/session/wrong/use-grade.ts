@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent, useState } from 'react'
+import type { FreeGrade } from '../../../cause/expected/free-grade'
 import type { Assertion } from '../../../formats/assertion'
 import type { Marked } from '../../../formats/experiment-file'
 import { messageOf } from '../../../lib/errors'
 import { stringifyJson } from '../../../lib/json'
-import type { FreeGrade } from '../../../cause/expected/free-grade'
 import { experimentService } from '../../base/stores/experiments'
 
 const TYPING_PAUSE_MS = 120

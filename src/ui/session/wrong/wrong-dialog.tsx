@@ -96,7 +96,12 @@ export function WrongDialog({ session, marking, selected }: WrongProps): ReactNo
           <Button type="submit" look="primary" title="Shows what it would cost first">
             Find the cause
           </Button>
-          <Button type="submit" name="action" value="test" title="With and without it, in the workbench">
+          <Button
+            type="submit"
+            name="action"
+            value="test"
+            title="With and without it, in the workbench"
+          >
             Test my edit
           </Button>
           <Button type="submit" name="action" value="case" title="Keep this turn in an experiment">
