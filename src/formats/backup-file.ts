@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { stringifyJson } from '../lib/json'
 import type { Entry } from '../log/log'
+import { markedSchema } from './experiment-file'
 import { resultSchema } from './result'
 import { linesFor } from './shared-values'
 
@@ -23,6 +24,8 @@ export const backupRecordSchema = z.discriminatedUnion('type', [
     file: z.string(),
     /** Names the session that holds its start, which comes later in the file. */
     start: z.object({ session: z.string(), length: z.int(), digest: z.string() }).optional(),
+    /** Set on an investigation. */
+    marked: markedSchema.optional(),
   }),
   z.object({ type: z.literal('backup/run'), session: z.string(), experiment: z.string() }),
   resultSchema.extend({

@@ -65,7 +65,7 @@ const versionSchema = z.strictObject({
 })
 
 /** The reply or call that the user said was wrong. */
-const markedSchema = z.strictObject({
+export const markedSchema = z.strictObject({
   session: z.string(),
   step: z.int().positive(),
   /** Absent for a reply. */

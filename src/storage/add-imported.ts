@@ -3,6 +3,7 @@ import type { ResultPart } from '../formats/file-parts'
 import { freeName } from '../lib/named-list'
 import type { Database, SavedAgent, SavedExperiment, StoredResult } from './database'
 import { identityOf, mocksOf } from './experiments'
+import { placeInvestigation } from './investigations'
 import { NewSessions } from './new-sessions'
 import type { StagedLog, Staging } from './staging'
 
@@ -24,7 +25,9 @@ export interface Added {
   readonly sessionIds: string[]
   readonly experimentIds: string[]
   /** What is new. */
-  readonly counts: Record<'session' | 'agent' | 'experiment' | 'result', number>
+  readonly counts: Record<'session' | 'agent' | 'experiment' | 'result', number> & {
+    readonly investigation?: number
+  }
   /** Results that were left out, because the file lacks their runs. */
   readonly resultsWithoutRuns: number
 }
@@ -34,6 +37,7 @@ interface Target {
   readonly id: string
   readonly isNew: boolean
   readonly mocks: SharedMocks
+  readonly marked: SavedExperiment['marked']
 }
 
 /** Adds what is missing of an import. Call it in a transaction that has every table. */
@@ -63,13 +67,40 @@ export async function addImported(
   }
   await sessions.store()
 
-  const experiment = [...targets.values()].filter(({ isNew }) => isNew).length
+  const investigated = await placeInvestigations(db, [...targets.values()], sessions)
+  const created = [...targets.values()].filter(({ isNew }) => isNew)
+  const investigation = created.filter(({ marked }) => marked).length
+  const experiment = created.length - investigation
+
   return {
-    sessionIds: listed.map((log) => sessions.idOf(log)),
+    sessionIds: [...new Set([...listed.map((log) => sessions.idOf(log)), ...investigated])],
     experimentIds: Array.from(targets.values(), ({ id }) => id),
-    counts: { session: fresh.length, agent, experiment, result: added },
+    counts: {
+      ...{ session: fresh.length, agent, experiment },
+      ...(investigation > 0 && { investigation }),
+      result: added,
+    },
     resultsWithoutRuns: withoutRuns,
   }
+}
+
+/** Gives the sessions that they stand beside. One that was here already stays where it is, if it can. */
+async function placeInvestigations(
+  db: Database,
+  targets: readonly Target[],
+  sessions: NewSessions,
+): Promise<string[]> {
+  const placed: string[] = []
+
+  for (const { id, isNew, marked } of targets) {
+    const old = (await db.experiments.get(id))?.marked
+    if (!marked || !old) continue
+
+    const wanted = [...(isNew ? [] : [old.session]), sessions.idHere(marked.session)]
+    const session = await placeInvestigation(db, id, wanted)
+    if (session) placed.push(session)
+  }
+  return placed
 }
 
 async function addAgents(db: Database, agents: readonly SavedAgent[]): Promise<number> {
@@ -107,6 +138,7 @@ async function addExperiments(
       id: twin ?? (isIdTaken ? crypto.randomUUID() : saved.id),
       isNew: !twin,
       mocks: mocksOf(saved),
+      marked: saved.marked,
     }
     const startLog = staging.byId.get(saved.start?.session ?? '')
     const isStartLost = saved.start && startLog?.length !== saved.start.length

@@ -12,7 +12,7 @@ import type { Database, SavedExperiment, SessionRecord } from './database'
 import { separateStart } from './experiments'
 import { DamagedLogError } from './read-log'
 import { resultsOf } from './results'
-import { listSessions } from './sessions'
+import { isDeleted, listSessions } from './sessions'
 import { prefixOf, stretchesOf } from './stretches'
 
 /** A session's entries from a seq on, in parts. They come from memory where storage is behind. */
@@ -22,7 +22,12 @@ export type ReadEntries = (id: string, from: number) => AsyncIterable<readonly E
 type Written = Map<string, Prefix>
 
 /** Every result stands for the start as it is, so masking the start would lose them all. */
-function unmaskableStart({ name = 'Untitled' }: SavedExperiment): Error {
+function unmaskableStart({ name = 'Untitled', marked }: SavedExperiment): Error {
+  if (marked)
+    return new Error(
+      `The session “${name}” holds a key or a masked string, and its investigation cannot be masked. Remove that in the session's Cause tab, or export sessions only.`,
+    )
+
   return new Error(
     `The experiment “${name}” starts from a session that holds a key or a masked string, and its start cannot be masked. Delete the experiment, or export sessions only.`,
   )
@@ -58,8 +63,10 @@ export class BackupWriter {
 
   async *#experiment(id: string): AsyncGenerator<string> {
     const { db } = this
-    const saved = await db.experiments.get(id)
-    if (!saved) return
+    const stored = await db.experiments.get(id)
+    if (!stored || (stored.marked && (await isDeleted(db, stored.marked.session)))) return
+
+    const { search, ...saved } = stored
 
     // Results are read before runs, so that an experiment that is running has no result without its run.
     const results = await resultsOf(db, id)

@@ -81,11 +81,11 @@ async function stage(
       agents.push({ name: part.name, savedAt: part.savedAt, file: part.file })
       return
     case 'backup/experiment': {
-      const { id, name, addedAt, file, start } = part
-      const { saved, log } = separateStart({ id, name, addedAt, file, start })
+      const { type, name, ...given } = part
+      const { saved, log } = separateStart({ ...given, name })
 
       experiments.push(saved)
-      if (saved.start) runs.set(saved.start.session, id)
+      if (saved.start) runs.set(saved.start.session, saved.id)
       if (saved.start && log) await staging.begin({ id: saved.start.session })
       if (log) await staging.addEntries(log.entries())
     }

@@ -1,7 +1,9 @@
 import type { Experiment, Marked } from '../formats/experiment-file'
 import type { Prefix } from '../formats/log-file'
 import type { Database, SavedExperiment, SearchState } from './database'
-import { putExperiment, toSaved } from './experiments'
+import { putExperiment, removeExperiment, toSaved } from './experiments'
+import { isDeleted } from './sessions'
+import { prefixOf, stretchesOf } from './stretches'
 
 /** A place that has an investigation, with that investigation's id. */
 export interface Mark extends Marked {
@@ -39,4 +41,44 @@ export async function updateSearch(db: Database, id: string, changes: SearchStat
   await db.experiments.update(id, (saved) => {
     Object.assign(saved, { search: { ...saved.search, ...changes } })
   })
+}
+
+/** Removes the investigations of sessions that are being erased. Gives whether there were any. */
+export async function removeInvestigationsOf(db: Database, sessions: string[]): Promise<boolean> {
+  const ids = await db.experiments.where('marked.session').anyOf(sessions).primaryKeys()
+
+  for (const id of ids) await removeExperiment(db, id)
+  return ids.length > 0
+}
+
+/**
+ * Puts an imported investigation beside the first of `sessions` that is here, or else beside a new
+ * session that is made of its start. Gives that session's id.
+ */
+export async function placeInvestigation(
+  db: Database,
+  id: string,
+  sessions: readonly string[],
+): Promise<string | undefined> {
+  const saved = await db.experiments.get(id)
+  if (!saved?.marked) return undefined
+
+  let session: string | undefined
+  for (const other of sessions) if (!(await isDeleted(db, other))) session ??= other
+  session ??= await addSessionOfStart(db, saved)
+
+  await db.experiments.update(id, { marked: session ? { ...saved.marked, session } : undefined })
+  return session
+}
+
+async function addSessionOfStart(
+  db: Database,
+  { name, start }: SavedExperiment,
+): Promise<string | undefined> {
+  const record = start && (await db.sessions.get(start.session))
+  if (!start || !record) return undefined
+
+  const id = crypto.randomUUID()
+  const stretches = [...prefixOf(stretchesOf(record), start.length), { key: id, to: Infinity }]
+  return db.sessions.add({ id, name, addedAt: Date.now(), stretches })
 }

@@ -32,15 +32,17 @@ export class NewSessions {
     return id
   }
 
+  /** Of the session that has this id in the file. */
+  idHere(id: string): string {
+    const log = this.staging.byId.get(id)
+    return log ? this.idOf(log) : id
+  }
+
   async store(): Promise<void> {
-    const idHere = (id: string): string => {
-      const log = this.staging.byId.get(id)
-      return log ? this.idOf(log) : id
-    }
     const records = Array.from(this.#records.values(), ({ parent, subAgents, ...record }) => ({
       ...record,
-      parent: parent && { ...parent, id: idHere(parent.id) },
-      ...(subAgents && { subAgents: subAgents.map(idHere) }),
+      parent: parent && { ...parent, id: this.idHere(parent.id) },
+      ...(subAgents && { subAgents: subAgents.map((id) => this.idHere(id)) }),
     }))
 
     await this.db.sessions.bulkDelete(Array.from(this.#records.keys(), ({ key }) => key))

@@ -1,7 +1,8 @@
 import { fromLine, idsIn, type Packed } from '../formats/shared-values'
 import { tryJson } from '../lib/json'
 import { eraseOrphanEntries } from './catalog/entries'
-import type { Database, Page } from './database'
+import type { Database, Page, SessionRecord } from './database'
+import { removeInvestigationsOf } from './investigations'
 import { pagesOf } from './pages'
 import { stretchesOf } from './stretches'
 
@@ -11,9 +12,7 @@ import { stretchesOf } from './stretches'
  */
 export async function purgeDeleted(db: Database, time: number): Promise<void> {
   await db.transaction('rw', db.tables, async () => {
-    const deleted = await db.sessions.where('deletedAt').below(time).toArray()
-    // Without its record, a session that `stepwell attach` still offers would be copied afresh.
-    const erased = deleted.filter(({ attachment }) => attachment === undefined)
+    const erased = await sessionsToErase(db, time)
     const ids = erased.map(({ id }) => id)
 
     await db.pendingResults.clear()
@@ -34,6 +33,16 @@ export async function purgeDeleted(db: Database, time: number): Promise<void> {
     }
     await freeUnused(db, released)
   })
+}
+
+/** An investigation goes with its session, and its reruns go with it. */
+async function sessionsToErase(db: Database, time: number): Promise<SessionRecord[]> {
+  const deleted = await db.sessions.where('deletedAt').below(time).toArray()
+  // Without its record, a session that `stepwell attach` still offers would be copied afresh.
+  const erased = deleted.filter(({ attachment }) => attachment === undefined)
+  const ids = erased.map(({ id }) => id)
+
+  return (await removeInvestigationsOf(db, ids)) ? sessionsToErase(db, time) : erased
 }
 
 /** Erases the events under `key` from the seq `to` on. Gives the ids of the shared values that they used. */

@@ -68,7 +68,7 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
   const { saved, log: start } = toSaved(experiment)
   const prefix = prefixOfStart(saved)
 
-  yield { type: 'backup/experiment', ...saved }
+  yield { type: 'backup/experiment', ...saved, marked: experiment.marked }
   if (prefix && start) yield* partsOf({ info: { id: prefix.id }, log: start })
 
   let strays = 0

@@ -3,6 +3,7 @@ import { RunQueue } from '../experiments/running/run-queue'
 import { throttle } from '../lib/throttle'
 import type { Database, StoredResult } from '../storage/database'
 import { DatabaseResultStore, overrule } from '../storage/results'
+import { isDeleted } from '../storage/sessions'
 import type { Owned } from './ownership'
 
 const UPDATE_MS = 250
@@ -32,6 +33,13 @@ interface Listeners {
   readonly onResult: (result: StoredResult) => void
 }
 
+/** An investigation counts as deleted for as long as its session is. */
+async function whatIsDeleted(db: Database, id: string): Promise<string | undefined> {
+  const saved = await db.experiments.get(id)
+  if (!saved) return 'experiment'
+  return saved.marked && (await isDeleted(db, saved.marked.session)) ? 'session' : undefined
+}
+
 /** An experiment that this tab owns: its runs, if it has some, and the page that shows it. */
 export class LiveExperiment implements Owned<ExperimentWatcher> {
   readonly #stopListening: () => void
@@ -45,8 +53,8 @@ export class LiveExperiment implements Owned<ExperimentWatcher> {
     private readonly id: string,
     private readonly listeners: Listeners,
   ) {
-    const deletion = liveQuery(() => db.experiments.where(':id').equals(id).count()).subscribe(
-      (found) => found === 0 && this.#noteDeletion(),
+    const deletion = liveQuery(() => whatIsDeleted(db, id)).subscribe(
+      (what) => this.#noteDeletion(what),
       // Storage that cannot be read cannot be written either, which the next write reports.
       () => {},
     )
@@ -124,10 +132,12 @@ export class LiveExperiment implements Owned<ExperimentWatcher> {
     return { queue: new RunQueue(), store, works: new Set() }
   }
 
-  #noteDeletion(): void {
-    this.#isDeleted = true
+  #noteDeletion(what: string | undefined): void {
+    if (this.#isDeleted === Boolean(what)) return
+
+    this.#isDeleted = Boolean(what)
     this.#send()
-    void this.cancel('Stopped, since the experiment was deleted.')
+    if (what) void this.cancel(`Stopped, since the ${what} was deleted.`)
   }
 
   #rest(): void {

@@ -27,9 +27,11 @@ function watch(id: string): () => void {
   let isWanted = true
 
   const read = async (): Promise<void> => {
-    if (!latest || latest.access === 'deleted') return
+    if (!latest || !isWanted) return
 
     const { access, isRunning } = latest
+    if (access === 'deleted') return useShown.setState({ access, isRunning })
+
     const investigation = await (await causeService()).read(id)
     await afterPress()
     if (!isWanted) return

@@ -5,6 +5,7 @@ import type { Mark } from '../../../worker/api'
 import { afterPress } from '../../base/presses'
 import { attempt } from '../../base/stores/notices'
 import { useSession } from '../../base/stores/session'
+import { openSession } from '../../base/stores/sessions'
 import { worker } from '../../base/stores/worker'
 
 interface Marks {
@@ -42,6 +43,11 @@ export function useShownMark(): Mark | undefined {
 /** Brings an investigation of the session on screen into view. */
 export function showInvestigation(id: string): void {
   useMarks.setState({ chosen: id, isAsked: true })
+}
+
+export async function openInvestigation({ id, session }: Mark): Promise<void> {
+  await openSession(session)
+  showInvestigation(id)
 }
 
 /** Calls `show` for each `showInvestigation`, also for one that came before. Gives a way to stop. */

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import { contentAt } from '../../../trace/span'
+import { contentAt, type Span } from '../../../trace/span'
+import { useIsDecisive } from '../cause/shown'
 import { SpanNotes } from '../notes/span-notes'
 import { FoldRow, SubAgentRow } from './branch-rows'
 import { CallRow } from './call-row'
@@ -9,6 +10,7 @@ import type { Line, SpanLine } from './outline'
 import { MarkRow, MessageRow, NodeRow } from './plain-rows'
 import { ReplyRow } from './reply-row'
 import type { RowProps } from './row-parts'
+import { hasOwnRow } from './shown-spans'
 
 export function Row({ line }: { readonly line: Line }): ReactNode {
   return (
@@ -47,6 +49,7 @@ function Nested({
 function SpanRow({ line: { kind, span, session } }: { readonly line: SpanLine }): ReactNode {
   const isSelected = useOpened(({ selected }) => selected === span)
   const isFound = useFinding(({ row }) => row === span)
+  const isDecisive = useIsDecisive(span)
 
   return (
     <div
@@ -54,12 +57,20 @@ function SpanRow({ line: { kind, span, session } }: { readonly line: SpanLine })
       data-in-node={span.node !== undefined && span.kind !== 'node'}
       data-selected={isSelected}
       data-found={isFound}
+      data-decisive={isDecisive || undefined}
       data-deleted={contentAt(span, session.at)?.deleted}
     >
+      {isDecisive && beginsStep(span, session) && <small className="decisive">Decisive step</small>}
       {kind === 'span' && <SpanContent span={span} session={session} />}
       {span.note && <SpanNotes span={span} />}
     </div>
   )
+}
+
+/** A reply that only calls tools has no row, and its step then begins with its first call. */
+function beginsStep(span: Span, session: RowProps['session']): boolean {
+  if (span.kind !== 'call' || !span.request) return true
+  return span.request.calls[0] === span && !hasOwnRow(span.request, session)
 }
 
 function SpanContent({ span, session }: RowProps): ReactNode {

@@ -9,6 +9,7 @@ import { titleOf } from '../../../trace/title'
 import { attempt } from '../../base/stores/notices'
 import { selectSpan } from '../../base/stores/session'
 import { showEvent } from '../../base/stores/sessions'
+import { useIsDecisive } from '../cause/shown'
 import { MarkIcon } from '../marks/mark-icon'
 import { CROSS_PX } from './labels'
 import type { Bar, LaneOwner, NoteMark } from './layout'
@@ -23,7 +24,8 @@ interface BarProps {
 export function BarButton({ bar, at, isSelected, owner }: BarProps): ReactNode {
   const { span, x, width, label, isFailed, isLabelAfter } = bar
   const isCrossed = isFailed && span.kind !== 'mark'
-  const name = `${titleOf(span)}${isCrossed ? ', failed' : ''}`
+  const isDecisive = useIsDecisive(span) && span.kind === 'step'
+  const name = `${titleOf(span)}${isCrossed ? ', failed' : ''}${isDecisive ? ', decisive' : ''}`
 
   return (
     <button
@@ -36,6 +38,7 @@ export function BarButton({ bar, at, isSelected, owner }: BarProps): ReactNode {
       data-tone={isFailed ? 'error' : toneOf(span)}
       data-when={whenOf(span, at, owner)}
       data-selected={isSelected}
+      data-decisive={isDecisive || undefined}
       // Arguments are parsed only for the bar that is asked about.
       onPointerEnter={({ currentTarget }) => currentTarget.setAttribute('title', tipOf(span, name))}
       onClick={() => (owner ? attempt(showEvent(owner.subAgent.id, span.seq)) : selectSpan(span))}

@@ -5,9 +5,11 @@ import { Button } from '../../base/controls/button'
 import { ElsewhereBanner } from '../../base/controls/elsewhere-banner'
 import { isPast, moveCursor, stopBy } from '../../base/stores/cursor'
 import { openExperiment } from '../../base/stores/experiments'
+import { attempt } from '../../base/stores/notices'
 import { useSession, useView } from '../../base/stores/session'
 import { useCurrentRecord } from '../../base/stores/sessions'
 import { worker } from '../../base/stores/worker'
+import { openInvestigation, useMarks } from '../cause/marks'
 
 /** Says so when what is on screen is not the live, stored session. */
 export function Banner(): ReactNode {
@@ -61,14 +63,18 @@ export function Banner(): ReactNode {
 }
 
 function RunBanner({ experiment }: { readonly experiment: string }): ReactNode {
+  const mark = useMarks(({ marks }) => marks.find(({ id }) => id === experiment))
+  const goBack = (): void => (mark ? attempt(openInvestigation(mark)) : openExperiment(experiment))
+
   return (
     <div className="banner past">
       <FlaskConical aria-hidden />
       <span className="clip">
-        This is a run of an experiment. Fork it to keep it among your sessions.
+        This is {mark ? 'a rerun of an investigation' : 'a run of an experiment'}. Fork it to keep
+        it among your sessions.
       </span>
-      <Button look="quiet" onClick={() => openExperiment(experiment)}>
-        Back to the experiment
+      <Button look="quiet" onClick={goBack}>
+        Back to the {mark ? 'investigation' : 'experiment'}
       </Button>
     </div>
   )
