@@ -45,10 +45,11 @@ export type { CauseService, StepComparison } from './cause/cause-service'
 export type { FixService } from './cause/fix-service'
 export type { ShownInvestigation, ShownRerun } from './cause/shown-investigation'
 export type { CodeKind, CodeProblem } from './editor-checks'
-export type { ExperimentService, ListedExperiment, RunScope } from './experiment-service'
+export type { ExperimentService, ListedExperiment } from './experiment-service'
 export type { ExportOptions } from './exporter'
 export type { Saving, Update } from './feed'
 export type { ExperimentUpdate } from './live-experiment'
+export type { RunScope } from './open-experiments'
 export type { AnswerRows, ShownExperiment, VersionScore } from './shown-experiment'
 
 interface ForkOptions extends ForkChanges {

@@ -1,13 +1,10 @@
 import { type ProxyMarked, proxy } from 'comlink'
 import { liveQuery } from 'dexie'
 import type { RunSummary } from '../attach/control-messages'
-import { Trials } from '../cause/trials'
-import type { RunCommand } from '../experiments/command/command-cell'
+import type { Trials } from '../cause/trials'
 import { experimentForCommand } from '../experiments/command/command-workbench'
-import { type Cell, type Grid, layOutGrid, runnablePart } from '../experiments/grid'
+import { type Grid, layOutGrid } from '../experiments/grid'
 import { withChosenFiles } from '../experiments/named-files'
-import { isDone, isUnrun } from '../experiments/results/report'
-import type { RunQueue } from '../experiments/running/run-queue'
 import { agentOn, lacksServer } from '../experiments/workbench/connect'
 import type { Experiment, RecordedText } from '../formats/experiment-file'
 import type { Result } from '../formats/result'
@@ -31,17 +28,14 @@ import { DatabaseResultStore } from '../storage/results'
 import type { AttachService } from './attach/attach-service'
 import { FixService } from './cause/fix-service'
 import { promptsOfRuns, readRun } from './command-runs'
-import { followExperiment } from './follow-experiment'
 import type { GrantedEnvironment } from './granted-environment'
-import { type ExperimentWatcher, LiveExperiment } from './live-experiment'
+import type { ExperimentWatcher } from './live-experiment'
+import { OpenExperiments, type RunScope } from './open-experiments'
 import type { OpenSessions } from './open-sessions'
-import { Ownership } from './ownership'
 import { purge } from './purge'
 import { ResultExports } from './result-exports'
 import { SessionExperiments } from './session-experiments'
 import { ShownExperiment } from './shown-experiment'
-
-const ELSEWHERE = 'This experiment is open in another tab. Choose Take over to change or run it.'
 
 /** An experiment as plain data, which can be sent to the page. */
 export interface OpenedExperiment {
@@ -51,28 +45,20 @@ export interface OpenedExperiment {
 
 export type ListedExperiment = Omit<SavedExperiment, 'file'>
 
-/** `waiting` leaves out all but the runs that stand at a call, and those that were asked for before. */
-export type RunScope = 'all' | 'waiting'
-
-/** The runs that are done stay among them, since the cap counts what they have cost. */
-function isAskedFor(cell: Cell, queue: RunQueue, results: ReadonlyMap<string, Result>): boolean {
-  return queue.has(cell.key) || isDone(cell, results) || Boolean(results.get(cell.key)?.waitsFor)
-}
-
 /** The user's experiments: storing them, running them, and their results. */
 export class ExperimentService {
   readonly shown: ShownExperiment & ProxyMarked
   readonly fromSession: SessionExperiments & ProxyMarked
   readonly fixes: FixService & ProxyMarked
-  readonly #ownership: Ownership<ExperimentWatcher, LiveExperiment>
+  readonly #owned: OpenExperiments
 
   constructor(
     private readonly db: Database,
     private readonly environment: GrantedEnvironment,
     sessions: OpenSessions,
-    private readonly attachService: () => Promise<AttachService>,
+    attachService: () => Promise<AttachService>,
   ) {
-    this.shown = proxy(new ShownExperiment(db, (id) => this.#ownership.get(id)?.queue))
+    this.shown = proxy(new ShownExperiment(db, (id) => this.#owned.get(id)?.queue))
     this.fromSession = proxy(
       new SessionExperiments(db, environment, sessions, (id, changes) => this.save(id, changes)),
     )
@@ -83,14 +69,9 @@ export class ExperimentService {
         withTrials: (id, isApproved, work) => this.withTrials(id, isApproved, work),
       }),
     )
-    this.#ownership = new Ownership({
-      open: async (id, onUnused) =>
-        new LiveExperiment(db, id, {
-          onUnused,
-          onResult: (result) => this.shown.noteResult(result),
-        }),
-      follow: (id, watcher, signal) => followExperiment(db, id, watcher, signal),
-    })
+    this.#owned = new OpenExperiments(db, environment, attachService, (result) =>
+      this.shown.noteResult(result),
+    )
   }
 
   watchList(watcher: (experiments: ListedExperiment[]) => void): void {
@@ -131,7 +112,7 @@ export class ExperimentService {
   }
 
   async save(id: string, changes: ExperimentChanges): Promise<void> {
-    await this.#ownership.borrow(id, ELSEWHERE, () => updateExperiment(this.db, id, changes))
+    await this.#owned.change(id, () => updateExperiment(this.db, id, changes))
     this.shown.noteChanges(id, changes)
   }
 
@@ -157,7 +138,7 @@ export class ExperimentService {
 
   /** Replaces the last watch. */
   watch(id: string, watcher: ExperimentWatcher): Promise<void> {
-    return this.#ownership.watch(id, (update) => {
+    return this.#owned.watch(id, (update) => {
       if (update.isChanged) this.shown.forget()
       else if (update.access === 'elsewhere') this.shown.readResultsAgain(id)
       watcher(update)
@@ -166,36 +147,21 @@ export class ExperimentService {
 
   /** Tells the page of a change that it has not made itself. */
   announce(id: string): void {
-    this.#ownership.get(id)?.sendAll()
+    this.#owned.get(id)?.sendAll()
   }
 
   unwatch(): void {
-    this.#ownership.unwatch()
+    this.#owned.unwatch()
     this.shown.forget()
   }
 
   takeOver(id: string): Promise<void> {
-    return this.#ownership.takeOver(id)
+    return this.#owned.takeOver(id)
   }
 
-  /** Runs the experiment as it is now, in place of any runs that it no longer needs. Gives why it stopped early, if it did. */
+  /** Gives why it stopped early, if it did. */
   async run(id: string, isApproved: boolean, scope: RunScope = 'all'): Promise<string | undefined> {
-    const { environment } = this
-    const grid = runnablePart(await this.#gridOf(id))
-
-    return this.#ownership.borrow(id, ELSEWHERE, (live) =>
-      live.run(async (queue, store) => {
-        const runCommand = isApproved ? await this.#runnerOf(grid.experiment) : undefined
-        const canRun = runCommand || !grid.experiment.command
-        const cells = grid.cells
-          .filter((cell) => canRun || !isUnrun(cell, store.results))
-          .filter((cell) => scope === 'all' || isAskedFor(cell, queue, store.results))
-
-        const stopped = await queue.run(grid, { environment, store, cells, isApproved, runCommand })
-        // Once the user has started again, why these runs stopped is no longer news.
-        return live.queue === queue ? stopped : undefined
-      }),
-    )
+    return this.#owned.run(id, await this.#gridOf(id), { isApproved, scope })
   }
 
   /** Lends `work` an experiment's storage, owner and Cancel, for runs that are not in its grid. */
@@ -204,25 +170,12 @@ export class ExperimentService {
     isApproved: boolean,
     work: (experiment: Experiment, trials: Trials) => Promise<T>,
   ): Promise<T> {
-    const { environment } = this
     const experiment = await this.#experimentOf(id)
-
-    return this.#ownership.borrow(id, ELSEWHERE, (live) =>
-      live.run(async ({ stopping }, store) => {
-        const runCommand = isApproved ? await this.#runnerOf(experiment) : undefined
-        const options = { environment, store, stopping, isApproved, runCommand }
-        return work(experiment, new Trials(experiment, options))
-      }),
-    )
+    return this.#owned.withTrials(id, experiment, isApproved, (trials) => work(experiment, trials))
   }
 
   overrule(id: string, key: string, verdict: Result['overruled']): Promise<void> {
-    return this.#ownership.borrow(id, ELSEWHERE, (live) => live.overrule(key, verdict))
-  }
-
-  /** The page starts no program. Only a process that is attached does, and only the command that was typed there. */
-  async #runnerOf(experiment: Experiment): Promise<RunCommand | undefined> {
-    return experiment.command && (await this.attachService()).commandRunner(experiment)
+    return this.#owned.change(id, (live) => live.overrule(key, verdict))
   }
 
   /** The prompts that its command sent, in a few of its runs. */
@@ -232,11 +185,11 @@ export class ExperimentService {
   }
 
   async cancel(id: string): Promise<void> {
-    await this.#ownership.get(id)?.cancel()
+    await this.#owned.get(id)?.cancel()
   }
 
   async clear(id: string): Promise<void> {
-    await this.#ownership.borrow(id, ELSEWHERE, async (live) => {
+    await this.#owned.change(id, async (live) => {
       await live.cancel()
       await clearResults(this.db, id)
       live.sendAll()
