@@ -1,14 +1,15 @@
 import { type ProxyMarked, proxy } from 'comlink'
+import { investigationOf } from '../../cause/investigation'
 import { causeOf } from '../../cause/search/cause-of'
 import { findCause } from '../../cause/search/find-cause'
 import { recordingOf } from '../../cause/search/stored'
 import { agentOn } from '../../experiments/workbench/connect'
 import type { Assertion } from '../../formats/assertion'
 import { experimentSchema, type Marked } from '../../formats/experiment-file'
-import { Start } from '../../formats/start'
+import { dialogueOf } from '../../formats/export/dialogue'
 import { messageOf } from '../../lib/errors'
 import { sameJson } from '../../lib/json'
-import { Log } from '../../log/log'
+import type { Log } from '../../log/log'
 import type { ModelChoice } from '../../providers/model'
 import type { Database, SessionRecord } from '../../storage/database'
 import { type ExperimentChanges, savedExperiment } from '../../storage/experiments'
@@ -52,11 +53,11 @@ export class CauseService {
   async investigate(marked: Marked, assert: Assertion[]): Promise<string> {
     const { session } = marked
     const log = await this.sessions.log(session)
-    const made = experimentSchema.parse({
-      start: new Start(new Log(log.entries())),
-      marked,
-      assert,
+    const { name } = dialogueOf({
+      info: (await this.db.sessions.get(session)) ?? { id: session },
+      log,
     })
+    const made = investigationOf({ info: { id: session, name }, log }, marked, assert)
     const source = this.sessions.storedPrefix(session, sharedLength(log, made.start?.log))
 
     const { id } = await addInvestigation(this.db, made, marked, source)
