@@ -227,6 +227,11 @@ function pairerFor(
     })
 }
 
+/** What the keys of pairings that are alike have in common. */
+export function printOf({ keys }: Pairing): string | undefined {
+  return keys[0]?.split('.')[0]
+}
+
 function readerFor(
   grid: GridOutline,
   agent: AgentOutline,

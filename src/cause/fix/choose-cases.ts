@@ -1,5 +1,7 @@
+import { printOf } from '../../experiments/grid'
 import type { Score } from '../../experiments/results/report'
 import type { MeasuredCase } from '../../formats/experiment-file'
+import { groupBy } from '../../lib/group-by'
 
 const MOST = { shownFailing: 3, tested: 12, passing: 6 }
 
@@ -20,7 +22,9 @@ export function hasFailed({ passes, runs }: Pick<Score, 'passes' | 'runs'>): boo
  */
 export function chooseCases(scores: readonly Score[]): ChosenCases {
   const checked = scores.filter(({ runs, pairing }) => runs > 0 && pairing.checks.length > 0)
-  const failing = checked.filter(hasFailed)
+  // A copy of a case that the proposer sees would not be held back.
+  const alike = groupBy(checked.filter(hasFailed), ({ pairing }) => printOf(pairing))
+  const failing = [...alike.values()].flatMap((copies) => copies.slice(0, 1))
   const passing = checked.filter((score) => !hasFailed(score))
 
   const isHeldBack = failing.length > 1

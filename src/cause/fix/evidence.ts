@@ -5,14 +5,14 @@ import type { ResultStore } from '../../experiments/running/finish-cell'
 import { layersOf, variantsOf } from '../../experiments/versions'
 import { describeAssertion } from '../../experiments/workbench/assertion-wording'
 import { assertionsOf } from '../../formats/case'
-import type { Experiment, Suggestions } from '../../formats/experiment-file'
+import type { Experiment, Suggestion, Suggestions } from '../../formats/experiment-file'
 import type { Result } from '../../formats/result'
 import { head } from '../../lib/shorten'
 import { Log } from '../../log/log'
 import { chooseCases, hasFailed } from './choose-cases'
 import { excerptOf } from './excerpt'
 import type { Evidence, ShownRun } from './proposer'
-import { textsOfColumn } from './texts'
+import { textFor, textsOfColumn } from './texts'
 
 const MAX_REASON_CHARS = 400
 
@@ -65,11 +65,14 @@ async function subjectAtStep(
     showRun(result, { pairing, expected, focus }, store),
   )
 
+  const texts = textsOfColumn(experiment, pairing.column.variant)
+
   return {
     place: { step },
     earlier: nearest,
     evidence: {
-      texts: textsOfColumn(experiment, pairing.column.variant),
+      texts,
+      tried: triedOn(texts, experiment),
       runs: [recording, ...(await Promise.all(others))],
       reasons: [],
     },
@@ -108,8 +111,17 @@ async function subjectInColumn(
   return {
     place: { column: { agent, variant: unpinned, cases, measured, isHeldBack } },
     earlier: scores.flatMap(({ results }) => results),
-    evidence: { texts, runs: await Promise.all(runs), reasons: [] },
+    evidence: {
+      texts,
+      runs: await Promise.all(runs),
+      reasons: [],
+      tried: triedOn(texts, experiment),
+    },
   }
+}
+
+function triedOn(texts: Evidence['texts'], { suggestions }: Experiment): Suggestion[] {
+  return (suggestions?.edits ?? []).filter((edit) => textFor(edit, texts) === edit.before)
 }
 
 /** The first run that failed, and the first that passed. */
