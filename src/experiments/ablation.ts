@@ -4,6 +4,10 @@ import { FileError } from '../formats/file-error'
 
 const NAME_CHARS = 32
 
+export function paragraphsOf(prompt: string): string[] {
+  return prompt.split(/(?:\r?\n[ \t]*){2,}/).filter((text) => text.trim() !== '')
+}
+
 /** One variant for each part of the baseline that can be dropped. */
 export function ablations(
   what: NonNullable<Experiment['ablate']>,
@@ -15,7 +19,7 @@ export function ablations(
     name: `Without ${name}`,
     agent: { ...baseline.agent, ...agent },
   })
-  const paragraphs = system.split(/(?:\r?\n[ \t]*){2,}/).filter((text) => text.trim() !== '')
+  const paragraphs = paragraphsOf(system)
 
   const variants =
     what === 'tools'
