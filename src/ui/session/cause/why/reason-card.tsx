@@ -1,0 +1,70 @@
+import { type ReactNode, useState } from 'react'
+import { describeEffect, describeEvidence } from '../../../../cause/why/describe-reasons'
+import type { Reason } from '../../../../cause/why/reasons'
+import { head } from '../../../../lib/shorten'
+import type { ShownWhy } from '../../../../worker/cause/why-service'
+import { Button } from '../../../base/controls/button'
+import { TextBlock } from '../../../base/controls/text-block'
+import { attempt } from '../../../base/stores/notices'
+import { openRerun } from '../reruns'
+import { PLACES, showPart } from './show-part'
+
+const FOLDED = { chars: 400, lines: 6 }
+
+interface ReasonProps {
+  readonly reason: Reason
+  readonly why: ShownWhy
+}
+
+/** A part that the bad reply depends on, or a group of them, with the counts that show it. */
+export function ReasonCard({ reason, why }: ReasonProps): ReactNode {
+  const { effect, members, example } = reason
+
+  return (
+    <li className="why-reason" data-effect={effect}>
+      {members.map(({ part, ...evidence }) => (
+        <div key={part.id} className="why-member">
+          <div className="row">
+            <b className="grow">{part.label}</b>
+            <Button look="quiet" onClick={() => showPart(part, why)}>
+              Show in the {PLACES[part.kind]}
+            </Button>
+          </div>
+          <FoldedText text={part.text} />
+          <small className="muted">
+            {describeEvidence(evidence)}
+            {members.length > 1 && ', while the rest of the group is left out'}
+          </small>
+        </div>
+      ))}
+      <div className="row">
+        <span className="grow">{describeEffect(effect, members.length)}</span>
+        {example && (
+          <Button look="quiet" onClick={() => attempt(openRerun(example))}>
+            See an example
+          </Button>
+        )}
+      </div>
+    </li>
+  )
+}
+
+function FoldedText({ text }: { readonly text: string }): ReactNode {
+  const [isWhole, setIsWhole] = useState(false)
+  const start = head(text, FOLDED.chars).split('\n').slice(0, FOLDED.lines).join('\n')
+
+  return (
+    <>
+      {isWhole ? (
+        <TextBlock label="Whole text" text={text} />
+      ) : (
+        <blockquote className="prose">{start}</blockquote>
+      )}
+      {start !== text && (
+        <Button look="quiet" aria-expanded={isWhole} onClick={() => setIsWhole(!isWhole)}>
+          {isWhole ? 'Show less' : 'Show all'}
+        </Button>
+      )}
+    </>
+  )
+}
