@@ -8,6 +8,7 @@ import { type Reasons, reasonsIn } from '../../cause/why/reasons'
 import { studyOf } from '../../cause/why/study'
 import { type Needs, needsOf } from '../../experiments/running/needs'
 import { head } from '../../lib/shorten'
+import type { Model } from '../../log/request'
 import type { Investigations } from './investigations'
 
 const OUTLINE_CHARS = 200
@@ -17,6 +18,7 @@ export interface ShownWhy {
   readonly step: number
   /** Each trial is a whole rerun, and not one request. */
   readonly isWhole: boolean
+  readonly model: Model
   /** The run is of a command, and our own loop sends the requests in its place. */
   readonly replacesCommand: boolean
   readonly prompt: string
@@ -42,18 +44,20 @@ export class WhyService {
     const study = studyOf(experiment, results, cause)
     if (!study) return undefined
 
+    const grid = baseGridOf(study)
     const reasons = reasonsIn(study, results)
     return {
       reasons,
       step: study.step,
       isWhole: study.test.by === 'reruns',
       replacesCommand: Boolean(experiment.command) && !study.experiment.command,
+      model: grid.columns[0]?.agent.model ?? grid.judge,
       prompt: study.prompt,
       parts: study.parts.map((part) => ({ ...part, text: head(part.text, OUTLINE_CHARS) })),
       test: describeTest(study.test),
       estimate: await estimateReasons(study, results, { cause, reasons }),
       mostTrials: mostTrials(study),
-      needs: needsOf(baseGridOf(study)),
+      needs: needsOf(grid),
     }
   }
 

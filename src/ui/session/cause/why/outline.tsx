@@ -3,7 +3,7 @@ import type { Part } from '../../../../cause/why/parts'
 import { groupBy } from '../../../../lib/group-by'
 import { count } from '../../../../lib/numbers'
 import { oneLine } from '../../../../lib/shorten'
-import type { ShownWhy } from '../../../../worker/cause/why-service'
+import type { ShownWhy } from '../../../../worker/api'
 import { showPart } from './show-part'
 
 const SECTIONS: Record<Part['kind'], string> = {

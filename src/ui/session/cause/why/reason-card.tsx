@@ -2,10 +2,9 @@ import { type ReactNode, useState } from 'react'
 import { describeEffect, describeEvidence } from '../../../../cause/why/describe-reasons'
 import type { Reason } from '../../../../cause/why/reasons'
 import { head } from '../../../../lib/shorten'
-import type { ShownWhy } from '../../../../worker/cause/why-service'
+import type { ShownWhy } from '../../../../worker/api'
 import { Button } from '../../../base/controls/button'
 import { TextBlock } from '../../../base/controls/text-block'
-import { attempt } from '../../../base/stores/notices'
 import { openRerun } from '../reruns'
 import { PLACES, showPart } from './show-part'
 
@@ -40,7 +39,7 @@ export function ReasonCard({ reason, why }: ReasonProps): ReactNode {
       <div className="row">
         <span className="grow">{describeEffect(effect, members.length)}</span>
         {example && (
-          <Button look="quiet" onClick={() => attempt(openRerun(example))}>
+          <Button look="quiet" onClick={() => openRerun(example)}>
             See an example
           </Button>
         )}

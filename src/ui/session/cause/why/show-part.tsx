@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Part } from '../../../../cause/why/parts'
 import type { TextRange } from '../../../../lib/find-text'
-import type { ShownWhy } from '../../../../worker/cause/why-service'
+import type { ShownWhy } from '../../../../worker/api'
 import { Dialog } from '../../../base/controls/dialog'
 import { LongText } from '../../../base/controls/long-text'
 import { showDialog, useScreen } from '../../../base/stores/screen'
