@@ -14,6 +14,12 @@ const checkedSchema = z.object({
   isOpen: z.boolean().optional(),
 })
 
+/** What the model said and called in one step. Long texts are cut short. */
+const replySchema = z.object({
+  text: z.string(),
+  calls: z.array(z.object({ name: z.string(), arguments: z.string() })),
+})
+
 /** How one run of an experiment went. */
 export const resultSchema = z.object({
   /** Stands for all that the run depended on, so it stays valid while the rest of the experiment changes. */
@@ -44,6 +50,8 @@ export const resultSchema = z.object({
   fromStep: z.int().optional(),
   /** With `fromStep`: the step that settled its assertions, or else its last. */
   decidedAt: z.int().optional(),
+  /** With `fromStep`: its reply in that step. */
+  firstReply: replySchema.optional(),
   /** The rerun was ended when its assertions were decided. Other assertions may need it to go on. */
   endedEarly: z.boolean().optional(),
   /** How many of its tool results a model made up. */
@@ -62,4 +70,5 @@ export const resultSchema = z.object({
 })
 
 export type Result = z.infer<typeof resultSchema>
+export type Reply = z.infer<typeof replySchema>
 export type Status = Result['status']

@@ -28,13 +28,15 @@ export function describeEnding({ ending, found, baseline }: Reasons): string | u
     case 'empty':
       return 'There is nothing here that could be left out.'
     case 'rare':
-      return `With everything in place, only ${baseline?.bad} of ${baseline?.runs} tries were bad. That is too rare to test what it depends on.`
+      return `With everything in place, only ${baseline?.bad} of ${baseline?.runs} tries were bad. That is too rare to tell what it depends on.`
     case 'diffuse':
       return `The mistake ${found.length > 0 ? 'also ' : ''}stops when much is left out at once, but no ${found.length > 0 ? 'other ' : ''}part or small group of parts accounts for that.`
+    case 'unsure':
+      return `Why cannot tell whether any ${found.length > 0 ? 'other ' : ''}part matters: the replies vary too much, or too many requests failed.`
     case 'complete':
       return found.length > 0
         ? undefined
-        : 'No part was found that the mistake depends on. It may be a habit of the model, or come from something that the prompt does not say.'
+        : 'No part was found without which the mistake stops. It may be a habit of the model, lie in the task itself, or come from something that the prompt does not say.'
     default:
       return undefined
   }

@@ -30,8 +30,14 @@ export interface Progress {
   readonly groups: Group[]
 }
 
-/** `rare`: the bad reply hardly came again. `diffuse`: it stops if enough is left out, but no few parts account for that. */
-export type Ending = 'complete' | 'rare' | 'diffuse'
+export type Ending =
+  | 'complete'
+  /** The bad reply hardly came again. */
+  | 'rare'
+  /** It stops if enough is left out, but no few parts account for that. */
+  | 'diffuse'
+  /** Some halving ran out of trials, so a part may have been missed. */
+  | 'unsure'
 
 /** Finds the parts that the bad reply depends on: first single ones, then groups. */
 export function* narrow(field: Field, progress: Progress): Asking<Ending> {
@@ -48,6 +54,7 @@ export function* narrow(field: Field, progress: Progress): Asking<Ending> {
 class Narrowing {
   /** The parts that are no longer left out, since they are known to matter or led nowhere. */
   readonly #settled = new Set<number>()
+  #isSure = true
 
   constructor(
     private readonly field: Field,
@@ -71,7 +78,7 @@ class Narrowing {
 
     for (let deadEnds = 0; deadEnds < MOST_DEAD_ENDS; ) {
       const last = yield* this.#firstToStop(all, [])
-      if (last === undefined) return 'complete'
+      if (last === undefined) return this.#isSure ? 'complete' : 'unsure'
 
       const group = yield* this.#grow([last], all)
       if (group && (yield* this.#mark(group))) continue
@@ -107,10 +114,13 @@ class Narrowing {
     return members.length > 0
   }
 
-  #firstToStop(parts: PartSet, alsoLeftOut: PartSet): Asking<number | undefined> {
+  *#firstToStop(parts: PartSet, alsoLeftOut: PartSet): Asking<number | undefined> {
     const candidates = parts.filter((part) => !this.#settled.has(part))
     const leavingOut = (amount: number): PartSet => union(candidates.slice(0, amount), alsoLeftOut)
 
-    return halve({ candidates, leavingOut, rate: this.rate })
+    const { part, isSure } = yield* halve({ candidates, leavingOut, rate: this.rate })
+
+    this.#isSure &&= isSure
+    return part
   }
 }

@@ -1,10 +1,18 @@
 import type { State } from '../../agent/state'
 import { editEvent } from '../../debugger/edits'
+import { paragraphsOf } from '../../experiments/ablation'
 import type { AgentFile } from '../../formats/agent-file'
 import type { Variant } from '../../formats/experiment-file'
 import type { TextRange } from '../../lib/find-text'
 import { isRecord, sameJson, stringifyJson } from '../../lib/json'
-import { type Content, callsOf, imagesOf, textContent, textOf } from '../../log/message'
+import {
+  type Content,
+  callsOf,
+  imagesOf,
+  type Message,
+  textContent,
+  textOf,
+} from '../../log/message'
 import type { SurfaceItem } from '../../log/surface'
 import { resolve, type ToolEntry } from '../../tools/entries'
 import type { Trace } from '../../trace/trace'
@@ -32,10 +40,13 @@ export interface StepContext {
 }
 
 export function promptParts(prompt: string): Part[] {
-  return splitPrompt(prompt).map((range, place) => ({
+  const ranges = splitPrompt(prompt)
+  const noun = ranges.length === paragraphsOf(prompt).length ? 'Paragraph' : 'Part'
+
+  return ranges.map((range, place) => ({
     kind: 'paragraph',
     id: `paragraph ${range.start}-${range.end}`,
-    label: `Part ${place + 1} of the prompt`,
+    label: `${noun} ${place + 1} of the prompt`,
     text: prompt.slice(range.start, range.end),
     range,
   }))
@@ -62,15 +73,19 @@ export function toolParts(tools: readonly ToolEntry[], needed: readonly string[]
     })
 }
 
-/** The results and messages that the model saw. A reply's calls stay, since its results belong to them. */
+/**
+ * The results and messages that the model saw. A reply's calls stay, since its results belong to them.
+ * So does the message that opened the turn, since without it there is no task.
+ */
 export function historyParts({ surface }: State, trace: Trace): Part[] {
   const calls = surface.items.flatMap(({ message }) => callsOf(message.content))
   const tools = new Map(calls.map(({ id, name }) => [id, name]))
+  const task = surface.items.findLast(({ message }) => opensTurn(message))
 
   return surface.items.flatMap(({ id, seq, message }): Part | [] => {
     const images = imagesOf(message.content).map(() => '[image]')
     const text = [textOf(message.content), ...images].join(' ').trim()
-    if (text === '') return []
+    if (text === '' || id === task?.id) return []
 
     const step = trace.ownerOf(seq)?.step ?? trace.stepBefore(seq)
     const when = step ? ` at step ${step}` : ''
@@ -86,6 +101,13 @@ export function historyParts({ surface }: State, trace: Trace): Part[] {
         : `The ${message.source.label ?? message.source.plugin ?? "user's"} message`
     return { ...shared, kind: 'message', label: author + when }
   })
+}
+
+function opensTurn(message: Message): boolean {
+  if (message.role !== 'user') return false
+
+  const { kind, via = 'followup' } = message.source
+  return kind === 'user' && via === 'followup'
 }
 
 /** What a variant of our own loop must change to leave out some parts. */
@@ -110,7 +132,9 @@ export function leavingOut(
     },
     edits: state.surface.items
       .filter(({ id }) => messageIds.has(id))
-      .map((item) => editEvent(state, { kind: 'message', id: item.id, content: stubbed(item) })),
+      .map((item) =>
+        editEvent(state, { kind: 'message', id: item.id, content: stubbed(item), isError: false }),
+      ),
   }
 }
 
@@ -123,7 +147,13 @@ function stubbed({ message }: SurfaceItem): Content {
 /** No tool runs in such a trial, so its kind does not matter, and a built-in one can lose its description too. */
 function withoutDescription(tool: ToolEntry): ToolEntry {
   const { name, parameters, strict } = resolve(tool)
-  return { kind: 'manual', name, description: '', parameters: withoutDescriptions(parameters), strict }
+  return {
+    kind: 'manual',
+    name,
+    description: '',
+    parameters: withoutDescriptions(parameters),
+    strict,
+  }
 }
 
 /** An argument that is itself named `description` has a schema there and no text, so it stays. */

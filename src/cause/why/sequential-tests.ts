@@ -10,7 +10,7 @@ import {
 } from './sampling'
 
 /** The most often that a part which changes nothing passes its check. */
-export const ERROR_RATE = 0.01
+const ERROR_RATE = 0.01
 
 const BASELINE = { enoughBad: 8, leastBad: 5, mostTrials: 48 }
 /** The search looks for parts without which the bad reply comes this much less often. */
@@ -60,13 +60,20 @@ interface Halving {
   readonly rate: number
 }
 
+export interface Halved {
+  /** Absent if the bad reply still comes with all the candidates left out. */
+  readonly part: number | undefined
+  /** Otherwise it is only the best guess when the trials ran out. */
+  readonly isSure: boolean
+}
+
 /**
  * Leaving out ever more of the candidates, from the first on: with which does the bad reply stop? This is a
  * binary search that keeps a probability for each answer, so that it recovers from a misleading reply.
  */
-export function* halve({ candidates, leavingOut, rate }: Halving): Asking<number | undefined> {
+export function* halve({ candidates, leavingOut, rate }: Halving): Asking<Halved> {
   const { length } = candidates
-  if (length === 0) return undefined
+  if (length === 0) return { part: undefined, isSure: true }
 
   const sampler = new Sampler('pick')
   // The last entry stands for none of them.
@@ -76,7 +83,7 @@ export function* halve({ candidates, leavingOut, rate }: Halving): Asking<number
     const best = Math.max(...chances)
     const place = chances.indexOf(best)
     const isSure = best >= (place < length ? SURE.ofPart : SURE.ofNone)
-    if (isSure || trials >= MOST_HALVING_TRIALS) return candidates[place]
+    if (isSure || trials >= MOST_HALVING_TRIALS) return { part: candidates[place], isSure }
 
     const amounts = splitsOf(chances)
     const outcomes = yield* sampler.draw(amounts.map(leavingOut))

@@ -19,12 +19,9 @@ test('a prompt with no blank line is split into lines, and a wrapped line stays 
 })
 
 test('a prompt of one line is split into sentences', () => {
-  expect(piecesOf('Pay 1.5 euros, e.g. by card. Ask {{user.name}} first! 簡潔に。丁寧に。')).toEqual([
-    'Pay 1.5 euros, e.g. by card.',
-    'Ask {{user.name}} first!',
-    '簡潔に。',
-    '丁寧に。',
-  ])
+  expect(
+    piecesOf('Pay 1.5 euros, e.g. by card. Ask {{user.name}} first! 簡潔に。丁寧に。'),
+  ).toEqual(['Pay 1.5 euros, e.g. by card.', 'Ask {{user.name}} first!', '簡潔に。', '丁寧に。'])
 })
 
 test('a huge paragraph is split even if it has no sentences, and nothing is lost', () => {

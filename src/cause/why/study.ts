@@ -1,19 +1,19 @@
-import { fold } from '../../agent/fold'
 import { fillPrompt } from '../../agent/prompt'
-import { replyOf } from '../../experiments/running/outcome'
-import { agentIn } from '../../formats/agent-file'
+import { columnsOf } from '../../experiments/grid'
+import { recordingOf } from '../../experiments/reruns/recording'
+import { replyAt } from '../../experiments/reruns/reply-at'
 import type { Experiment, Variant } from '../../formats/experiment-file'
 import type { Reply } from '../../formats/result'
 import { groupBy } from '../../lib/group-by'
 import { memoize } from '../../lib/memoize'
-import { forkLog } from '../../rerun/fork'
+import { callsOf } from '../../log/message'
 import type { Cause } from '../search/cause'
 import {
   evidenceIn,
   type Results,
-  recordingOf,
   recordingSlot,
   storedReruns,
+  recordingOf as traceOf,
 } from '../search/stored'
 import { type BadReplyTest, failsWhenDerailed, type StepEvidence, testFor } from './bad-reply'
 import type { Field } from './narrow'
@@ -49,11 +49,13 @@ function contextAt(experiment: Experiment, step: number): StepContext {
   const known = contextsOf(experiment).get(step)
   if (known) return known
 
-  const { log, steps } = recordingOf(experiment)
-  const at = steps[step - 1]?.request?.seq ?? log.length
-  // A fork of an imported log has the prompt and tools that the user supplied later.
-  const state = fold(forkLog(log, at, 0).events, [])
-  const context = { state, agent: agentIn(state.config) }
+  const recording = recordingOf(traceOf(experiment).log)
+  // The column's agent has the prompt and tools that the user gave an import later.
+  const [column] = columnsOf({ ...experiment, fromStep: step })
+  const context = {
+    state: recording.trace.past.stateAt(recording.keptLength(step)),
+    agent: column?.agent ?? recording.agentAt(step),
+  }
 
   contextsOf(experiment).set(step, context)
   return context
@@ -73,12 +75,14 @@ function studyOfStep(investigation: Experiment, results: Results, step: number):
 
   // Without a tool that the right reply calls, the bad one might go on for want of a choice.
   const called = [evidence.recorded, ...evidence.rescued].flatMap(({ calls }) => calls)
+  // Some providers refuse a history with calls of tools that the request does not have.
+  const earlier = state.surface.items.flatMap(({ message }) => callsOf(message.content))
   const forced = agent.model.toolChoice instanceof Object ? [agent.model.toolChoice] : []
-  const needed = [...called, ...forced].map(({ name }) => name)
+  const needed = [...called, ...earlier, ...forced].map(({ name }) => name)
   const kinds = [
     promptParts(agent.system),
     toolParts(agent.tools, needed),
-    historyParts(state, recordingOf(investigation)),
+    historyParts(state, traceOf(investigation)),
   ]
 
   // One request needs none of the user's own process, so our loop sends it.
@@ -125,7 +129,7 @@ function evidenceAt(experiment: Experiment, results: Results, step: number): Ste
       .flatMap(({ result }) => result.firstReply ?? [])
 
   return {
-    recorded: replyOf(recordingOf(experiment), step) ?? { text: '', calls: [] },
+    recorded: replyAt(traceOf(experiment), step) ?? { text: '', calls: [] },
     settled: experiment.assert.filter(
       (_, place) => graded?.decidedAt === step && graded.checks?.[place]?.holds === false,
     ),

@@ -10,6 +10,7 @@ import { grade } from '../grading/grade'
 import type { Cell, Grid } from '../grid'
 import { describeWait, isOutdated } from '../mocks'
 import { gradesRecording, recordingOf } from '../reruns/recording'
+import { replyAt } from '../reruns/reply-at'
 import { rerunOutcomeOf } from '../reruns/rerun-outcome'
 import { isUnrun } from '../results/report'
 import { inTurns, outcomeOf } from './outcome'
@@ -72,6 +73,7 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
   // A rerun spent only its own part, and is graded on the whole session.
   const asRerun = fromStep ? rerunOutcomeOf(trace, from, pairing) : undefined
   const seen = asRerun ?? outcome
+  const firstReply = fromStep ? replyAt(trace, fromStep) : undefined
 
   for (const tool of otherLogs ? [log, ...otherLogs].flatMap(toolsOffered) : []) offered.add(tool)
 
@@ -81,6 +83,7 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
     calls: outcome.calls.map(({ name }) => name),
     ...(isInTurns && { turns: shortTurnsOf(trace) }),
     ...(asRerun && { fromStep, decidedAt: asRerun.rerun.decidedAt }),
+    ...(firstReply && { firstReply }),
     ...(run.endedEarly && { endedEarly: true }),
     ...(waitsFor && { waitsFor }),
     ...(usedMocks && { usedMocks }),

@@ -23,6 +23,7 @@ import { sharedLength } from '../shared-length'
 import { FixService } from './fix-service'
 import { Investigations } from './investigations'
 import { maxRunsOf, type ShownInvestigation, showInvestigation } from './shown-investigation'
+import { WhyService } from './why-service'
 
 /** The run that was marked and a rescued rerun of it, with what each did in one step. */
 export interface StepComparison {
@@ -35,6 +36,7 @@ export interface StepComparison {
 /** All that the page can ask about investigations. It watches, cancels and removes one as any experiment. */
 export class CauseService {
   readonly fixes: FixService & ProxyMarked
+  readonly why: WhyService & ProxyMarked
   readonly #investigations: Investigations
   /** The searches that this tab runs, by investigation. */
   readonly #searches = new Map<string, Promise<void>>()
@@ -47,6 +49,7 @@ export class CauseService {
     const investigations = new Investigations(db, experiments)
     this.#investigations = investigations
     this.fixes = proxy(new FixService(investigations))
+    this.why = proxy(new WhyService(investigations))
   }
 
   /** Gives the id of the place's investigation. One that it has already gets these assertions, and keeps its reruns. */

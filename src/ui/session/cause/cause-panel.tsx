@@ -49,7 +49,7 @@ function Findings({ investigation }: InvestigationProps): ReactNode {
       {isExplained && (
         <>
           <SideBySide id={id} cause={cause} />
-          <Why id={id} cause={cause} />
+          <Why id={id} />
           <Fixes id={id} cause={cause} />
         </>
       )}

@@ -16,6 +16,8 @@ export interface WorkOutline {
   readonly runs: number
   /** False for runs that end at the model's reply. */
   readonly runsTools?: boolean
+  /** False for runs that our own loop makes, although the investigation has a command. */
+  readonly runsCommand?: boolean
   /** In place of the investigation's own. */
   readonly needs?: Needs
 }
@@ -48,8 +50,9 @@ async function askAndStart(id: string, given: GivenOutline, work: Work): Promise
   // The click that leaves a field comes before that field's change is stored.
   const investigation = await inOrder(async () => (await causeService()).read(id))
   const outline = typeof given === 'function' ? given(investigation) : given
-  const { runs, runsTools = true, needs = investigation.needs } = outline
-  const { command, concurrency, agent } = investigation.settings
+  const { runs, runsTools = true, runsCommand = true, needs = investigation.needs } = outline
+  const { concurrency, agent } = investigation.settings
+  const command = runsCommand ? investigation.settings.command : undefined
   const attachment = attachmentFor(investigation, useAttachments.getState().links)
 
   if (needs.problem) throw new Error(needs.problem)
