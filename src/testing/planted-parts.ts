@@ -17,13 +17,14 @@ const upTo = (length) => Array.from({ length }, (_, index) => index + 1)
 export function taggedAgent({ paragraphs = 6, words = 10, tools = 3, lookups = 4 } = {}) {
   const filler = ' Keep to it.'.repeat(Math.round(words / 3))
   const mock = (name, description) => ({ kind: 'mock', name, description, result: 'ok' })
+  const cases = upTo(lookups).map((number) => ({ when: { number }, result: `<fact ${number}>` }))
 
   return {
     system: upTo(paragraphs)
       .map((number) => `<rule ${number}>${filler}`)
       .join('\n\n'),
     tools: [
-      { ...mock('look', 'Looks a fact up.'), result: '<fact {{number}}>' },
+      { ...mock('look', 'Looks a fact up.'), cases },
       mock('pay', 'Pays.'),
       ...upTo(tools - 2).map((number) => mock(`tool_${number}`, `<tool ${number}>`)),
     ],
@@ -40,6 +41,11 @@ export function lookingUp(lookups, decide) {
     if (step <= lookups) return calls(['look', { number: step }])
     return step === lookups + 1 ? decide(Buffer.concat(body).toString()) : 'Done.'
   }
+}
+
+export function everyThird() {
+  let asked = 0
+  return () => asked++ % 3 === 0
 }
 
 export const paying = (isWrong) => calls(['pay', { amount: isWrong ? 'wrong' : 'right' }])
@@ -64,10 +70,10 @@ export async function searched(log, assert, model, changes = {}) {
   return { experiment, cause, trialsFor }
 }
 
-/** A run that looks things up and then pays the wrong amount, which half of its reruns do. */
+/** A run that looks things up and then pays the wrong amount, which every third of its reruns does. */
 export async function wrongPayment(size = {}) {
   const { lookups = 4 } = size
-  const random = seededRandom(1)
+  const isWrong = everyThird()
   const log = await record(
     taggedAgent(size),
     lookingUp(lookups, () => paying(true)),
@@ -78,7 +84,7 @@ export async function wrongPayment(size = {}) {
     ...(await searched(
       log,
       [NO_WRONG_PAYMENT],
-      lookingUp(lookups, () => paying(random() < 0.5)),
+      lookingUp(lookups, () => paying(isWrong())),
     )),
   }
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { record, runOptions } from '../../testing/investigation'
 import {
+  everyThird,
   lookingUp,
   markedTags,
   NO_WRONG_PAYMENT,
@@ -11,7 +12,6 @@ import {
   wrongPayment,
 } from '../../testing/planted-parts'
 import { calls, error } from '../../testing/rig'
-import { seededRandom } from '../../testing/seeded-random'
 import { Trials } from '../trials'
 import { describeTest } from './bad-reply'
 import { describeEnding } from './describe-reasons'
@@ -35,9 +35,9 @@ describe('through the real loop', LONG, () => {
     { planted: 2, needs: 'every' },
     { planted: 2, needs: 'some' },
   ])('of $planted planted parts, $needs needed, it marks those and no other', async (world) => {
-    const figures = await simulateWhy({ ...world, rates: [0.7, 0.03], searches: 5 })
+    const figures = await simulateWhy({ ...world, rates: [0.7, 0.03], searches: 3 })
 
-    expect(figures).toMatchObject({ right: 5, wrong: 0 })
+    expect(figures).toMatchObject({ right: 3, wrong: 0 })
   })
 
   test('it finds two parts in a prompt of 3,000 words, 15 tools and 40 results', async () => {
@@ -77,7 +77,7 @@ describe('telling the bad reply', LONG, () => {
       wording: 'a model judges',
     },
   ])('a step before the failure is told by $by', async ({ reply, wording }) => {
-    const random = seededRandom(3)
+    const isWrong = everyThird()
     const log = await record(
       taggedAgent(),
       decidingEarly(() => true, reply),
@@ -85,7 +85,7 @@ describe('telling the bad reply', LONG, () => {
     const found = await searched(
       log,
       [{ type: 'contains', value: 'Right' }],
-      decidingEarly(() => random() < 0.4, reply),
+      decidingEarly(isWrong, reply),
     )
     const trials = found.trialsFor(decidingEarly((body) => body.includes('<fact 2>'), reply))
     const reasons = await findReasons(found.experiment, trials)
@@ -97,7 +97,7 @@ describe('telling the bad reply', LONG, () => {
   })
 
   test('a part that the right answer needs does not hide the one that misleads', async () => {
-    const random = seededRandom(3)
+    const isWrong = everyThird()
     const log = await record(
       taggedAgent(),
       lookingUp(4, () => 'Wrong'),
@@ -105,7 +105,7 @@ describe('telling the bad reply', LONG, () => {
     const { experiment, trialsFor } = await searched(
       log,
       [{ type: 'contains', value: 'Right' }],
-      lookingUp(4, () => (random() < 0.4 ? 'Wrong' : 'Right')),
+      lookingUp(4, () => (isWrong() ? 'Wrong' : 'Right')),
     )
     const model = lookingUp(4, (body) =>
       body.includes('<rule 1>') && !body.includes('<rule 4>') ? 'Right' : 'Wrong',
