@@ -89,6 +89,8 @@ const summarySchema = z.object({
   command: z.array(z.string()).optional(),
   /** The names of the command's `{{name}}` arguments. */
   names: z.array(z.string()),
+  /** The line that was typed after `--reset`. A page can only read it. */
+  reset: z.string().optional(),
   variables: textsSchema,
   upstreams: textsSchema,
   runs: z.array(runSchema),

@@ -1,39 +1,35 @@
 import { basename } from 'node:path'
-import type { RunSessions } from '../experiments/command/command-cell'
 import { baseOf, type Cell, type Grid, isBinding, planGrid } from '../experiments/grid'
 import { replacing } from '../experiments/overlay'
-import { recordOf, writeCsv, writeJunit } from '../experiments/results/exports'
+import { writeCsv, writeJunit } from '../experiments/results/exports'
 import { writeHtml } from '../experiments/results/html'
 import { isMet, summarise } from '../experiments/results/report'
 import { splitsOf } from '../experiments/results/splits'
 import { estimate } from '../experiments/running/estimate'
-import type { ResultStore } from '../experiments/running/finish-cell'
 import { needsOf } from '../experiments/running/needs'
 import { runExperiment } from '../experiments/running/runner'
 import { variantsOf } from '../experiments/versions'
 import { countEdits } from '../experiments/workbench/from-session'
 import { parseAgent, readAgentFile, withoutPresets } from '../formats/agent-file'
 import type { Experiment } from '../formats/experiment-file'
-import type { Result } from '../formats/result'
-import { ResultsWriter } from '../formats/results-file'
-import type { Log } from '../log/log'
+import { count } from '../lib/numbers'
 import { withOwnQuirks, withSettingsOf } from '../providers/model'
 import { mcpClientsOf } from '../tools/mcp/clients'
 import { admit, assertNoBodySecret } from './admit'
-import { confirm } from './ask-user'
-import { withFlags } from './connection'
-import { type AccessFlags, assertSecrets, environmentFrom } from './environment'
-import { approveCommand, assertFlagsFit, type CommandFlags, withJudgeFlags } from './eval-command'
+import { allowsTools, approveCommand, commandRunner, toolsRefused } from './approvals'
+import { assertSecrets, environmentFrom } from './environment'
 import { ExperimentFiles } from './eval-files'
+import { assertFlagsFit, type ExperimentFlags, withConnectionFlags } from './experiment-flags'
 import { naming, readInput } from './files'
+import { memoryStore } from './memory-store'
 import { Outputs, stopOnSignals } from './outputs'
 import { print, showProgress } from './printing'
 import { warnOfEdits } from './progress'
 import { describeResults } from './results-table'
 import { UsageError } from './usage-error'
 
-interface EvalOptions extends AccessFlags, CommandFlags {
-  readonly out?: string
+interface EvalOptions extends ExperimentFlags {
+  readonly agent?: string
   readonly csv?: string
   readonly junit?: string
   readonly html?: string
@@ -51,33 +47,21 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
   assertSecrets(secrets, environment)
   assertNoBodySecret(grid.columns.map(({ agent, variant }) => [agent, variant.edits]))
 
-  const isApproved =
-    options.yes ||
-    (approvals.length > 0 &&
-      (await confirm(`Let every run call ${approvals.join(', ')}?`, stopping.signal)))
-  if (approvals.length > 0 && !isApproved)
-    throw new UsageError(
-      `Every run may call ${approvals.join(', ')}, which can change things outside. Pass --yes to allow that.`,
-    )
+  const asking = { flags: options, signal: stopping.signal }
+  const isApproved = await allowsTools(approvals, asking)
+  if (approvals.length > 0 && !isApproved) throw toolsRefused(approvals)
 
   const cells = inShard(grid, options.shard)
-  const runCommand = await approveCommand(grid.experiment, {
-    flags: options,
-    runs: cells.length,
-    environment,
-    signal: stopping.signal,
-  })
+  const runCommand = commandRunner(grid.experiment, { flags: options, environment })
+  await approveCommand(grid.experiment, count(cells.length, 'time'), asking)
 
   const outputs = new Outputs(inputs, stopping)
   const writeOut = outputs.open('--out', options.out)
   const writeTable = outputs.open('--csv', options.csv)
   const writeReport = outputs.open('--junit', options.junit)
   const writePage = outputs.open('--html', options.html)
-  const writer = new ResultsWriter(grid.experiment)
-  const store = memoryStore(cells.length, (cell, result, log, sessions) =>
-    writeOut?.(
-      writer.run(recordOf(cell, result, sessions ?? log.entries(grid.start?.length ?? 0))),
-    ),
+  const store = memoryStore(grid.experiment, writeOut, () =>
+    showProgress(`${store.results.size} of ${cells.length} runs`),
   )
 
   stopOnSignals(stopping)
@@ -105,7 +89,7 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
 
   const name = grid.experiment.name ?? basename(path)
 
-  writeOut?.(writer.end())
+  store.close()
   writeTable?.([writeCsv(grid, store.results)])
   writeReport?.([writeJunit(name, binding)])
   writePage?.(writeHtml(name, grid, summaries))
@@ -121,11 +105,9 @@ export async function evaluate(path: string, options: EvalOptions): Promise<void
 function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] } {
   const files = new ExperimentFiles(path, flags)
   const written = files.experiment()
-  const chosen = written.command ? written : withAgentFile(written, flags.agent)
+  const chosen = withAgentFile(written, flags.agent)
   const file = admit(files.filled(chosen), flags)
-  const experiment = file.command
-    ? admit(withJudgeFlags(file, path, flags), flags)
-    : withModelFlags(file, path, flags)
+  const experiment = withConnectionFlags(file, path, flags)
 
   return {
     grid: naming(path, () => planGrid(experiment)),
@@ -133,18 +115,11 @@ function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] 
   }
 }
 
-function withModelFlags(file: Experiment, path: string, flags: EvalOptions): Experiment {
-  const { model } = naming(path, () => parseAgent(baseOf(file)))
-  const flagged = admit(withFlags(model, flags), flags)
-
-  return flagged === model
-    ? file
-    : { ...file, agent: { ...file.agent, model: withOwnQuirks(flagged) } }
-}
-
 /** As in a replay, an agent file that names no model gives its settings to the one that it finds. */
 function withAgentFile(experiment: Experiment, path: string | undefined): Experiment {
   if (path === undefined) return experiment
+  if (experiment.command)
+    throw new UsageError('--agent cannot apply to an experiment with a "command".')
   if (variantsOf(experiment).every(({ version }) => version !== undefined))
     throw new UsageError(
       'Every variant keeps to a "version", so none would run the agent of --agent.',
@@ -167,24 +142,4 @@ function inShard({ cells, rows }: Grid, shard: EvalOptions['shard']): readonly C
     Math.floor((place * shard.count) / pairings.length) === shard.index - 1
   const own = new Set(pairings.filter((_, place) => isMine(place)))
   return cells.filter(({ pairing }) => own.has(pairing))
-}
-
-/** Keeps the results, and hands each run's log to `record` in place of keeping it. */
-function memoryStore(
-  total: number,
-  record: (cell: Cell, result: Result, log: Log, sessions?: RunSessions) => void,
-): ResultStore {
-  const results = new Map<string, Result>()
-
-  return {
-    results,
-    keep: async () => {},
-    logOf: () => Promise.reject(new Error('The command line keeps no earlier runs.')),
-
-    async put(cell, result, log, sessions) {
-      results.set(cell.key, result)
-      if (log) record(cell, result, log, sessions)
-      showProgress(`${results.size} of ${total} runs`)
-    },
-  }
 }

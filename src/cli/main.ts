@@ -8,6 +8,8 @@ import { isOfStandardOutput, watchStandardStreams } from './outputs'
 import { run } from './run'
 import { UsageError } from './usage-error'
 
+const RESET = 'a shell command that undoes what your tools did; it runs before each rerun'
+
 const program = new Command('stepwell')
   .description('A playground and step debugger for LLM agents')
   .version(version)
@@ -42,6 +44,7 @@ program
   .option('--step <number>', 'the first step that the provider answers', parseStep)
   .option('--session <id>', 'the session of that log, if it has several')
   .option('--var <name=value>', "fill {{name}} in the command's arguments", collect)
+  .option('--reset <command>', RESET, parseReset)
   .option('--out <log>', 'write the log to this file (default: one in .stepwell/)')
   .option('--port <number>', 'port to serve the app on', parsePort, 4747)
   .option('--proxy-port <number>', 'port of the proxy (default: any free one)', parsePort)
@@ -55,6 +58,7 @@ withConnection(program.command('eval'))
   .option('--agent <file>', "run this agent file, in place of the experiment's own agent")
   .option('--yes', "allow the experiment's command, and tools that ask first or may change things")
   .option('--upstream <url>', "the base URL of the command's provider, as its client would take it")
+  .option('--reset <command>', RESET, parseReset)
   .option('--shard <part/total>', 'run only this part of the cases, such as 2/8', parseShard)
   .option('--out <file>', 'write the results with their logs, as JSON that the app imports')
   .option('--csv <file>', 'write a row for each run')
@@ -112,6 +116,11 @@ function collect(value: string, earlier: string[] = []): string[] {
 function parseStep(text: string): number {
   if (/^[1-9]\d*$/.test(text)) return Number(text)
   throw new InvalidArgumentError('Expected the number of a step, counted from 1.')
+}
+
+function parseReset(text: string): string {
+  if (text.trim() !== '') return text
+  throw new InvalidArgumentError('Expected a command, such as "git restore data/".')
 }
 
 function parsePort(text: string): number {

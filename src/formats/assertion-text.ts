@@ -22,8 +22,13 @@ const CELL = new RegExp(`^(not-)?(${TYPE})(?:\\(([^()]*)\\))?(?::(.*))?$`, 's')
 
 /** Reads a cell such as `contains: wren` or `llm-rubric(0.8): Is polite`. One with no type is a text to equal. */
 export function assertionInCell(cell: string): unknown {
-  const [, not = '', name, threshold, value] = CELL.exec(cell.trim()) ?? []
-  if (name === undefined) return { type: 'equals', value: cell.trim() }
+  return typedAssertionIn(cell) ?? { type: 'equals', value: cell.trim() }
+}
+
+/** As `assertionInCell`, but gives nothing for a text with no type. */
+export function typedAssertionIn(text: string): unknown {
+  const [, not = '', name, threshold, value] = CELL.exec(text.trim()) ?? []
+  if (name === undefined) return undefined
 
   return { type: not + (SHORT_NAMES.get(name) ?? name), value: value?.trim(), threshold }
 }

@@ -5,12 +5,14 @@ import { count } from '../../lib/numbers'
 import { type Control, openControl } from '../control'
 import { environmentFrom } from '../environment'
 import { print } from '../printing'
+import { UsageError } from '../usage-error'
 import { Attachment, type StartOptions } from './attachment'
 import { type Ending, namesIn } from './command'
 import { NO_REQUEST } from './command-run'
 import { type AttachFlags, checkOut, rerunFrom, valuesFrom } from './flags'
 import { isOnTerminal, untilOver } from './lifetime'
 import { LogOnDisk } from './log-on-disk'
+import { Reset } from './reset'
 import { Upstreams } from './upstreams'
 
 const HOLD_CHECK_MS = 500
@@ -35,6 +37,8 @@ export async function attach(words: string[], flags: AttachFlags): Promise<void>
   const upstreams = new Upstreams(process.env, flags.upstream)
   const rerun = await rerunFrom(flags)
   checkOut(flags, words)
+  if (flags.reset !== undefined && words.length === 0)
+    throw new UsageError('--reset runs before your command is started again. Give that after --.')
 
   const warn = sayingOnce()
   const log = new LogOnDisk(flags.out, warn)
@@ -42,6 +46,7 @@ export async function attach(words: string[], flags: AttachFlags): Promise<void>
     command: words.length > 0 ? words : undefined,
     values,
     pause: flags.pause,
+    reset: flags.reset === undefined ? undefined : new Reset(flags.reset),
     upstreams,
     port: flags.proxyPort,
     environment: environmentFrom({}),

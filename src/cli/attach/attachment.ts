@@ -7,6 +7,7 @@ import type { Environment } from '../../sandbox/environment'
 import { type Ending, fillCommand, namesIn } from './command'
 import { CommandRun } from './command-run'
 import { ModelProxy, type ProxyOptions } from './proxy'
+import type { Reset } from './reset'
 import { runJob } from './run-job'
 import type { Family } from './upstreams'
 
@@ -32,6 +33,8 @@ interface AttachmentOptions extends Omit<ProxyOptions, 'take'> {
   readonly values?: Values
   /** For the first run, whoever starts it. */
   readonly pause?: boolean
+  /** Runs before every start of the command but the first. */
+  readonly reset?: Reset
   readonly environment: Environment
   onSession?(session: AttachedSession): void
 }
@@ -47,6 +50,8 @@ export class Attachment {
   #values: Values
   #current: { readonly run: AttachedRun; readonly started: CommandRun } | undefined
   #waitingStarts = 0
+  /** Ends the resets that those starts wait for. */
+  #resetting = new AbortController()
 
   private constructor(
     private readonly options: AttachmentOptions,
@@ -74,6 +79,11 @@ export class Attachment {
     return { openai: upstreams.shown('openai'), anthropic: upstreams.shown('anthropic') }
   }
 
+  /** As typed after `--reset`. */
+  get reset(): string | undefined {
+    return this.options.reset?.line
+  }
+
   /** Oldest first. */
   get runs(): readonly RunEntry[] {
     return this.#runs
@@ -99,12 +109,24 @@ export class Attachment {
 
     const pause = options.pause || (this.#runs.length === 0 && this.options.pause)
     const run = this.#newRun({ ...options, pause }, command)
+    const reset = options.rerun || this.#runs.length > 0 ? this.options.reset : undefined
+    const { signal } = this.#resetting
+
+    const begin = async (): Promise<RunEntry> => {
+      while (this.#current) await this.#current.started.stop()
+      this.#waitingStarts--
+      return this.#begin(run, command, values)
+    }
 
     this.#waitingStarts++
-    while (this.#current) await this.stop()
-    this.#waitingStarts--
+    if (!reset) return begin()
 
-    return this.#begin(run, command, values)
+    await this.#current?.started.stop()
+    return reset.before(begin, signal).catch((error: unknown) => {
+      this.#waitingStarts--
+      this.#notify()
+      throw error
+    })
   }
 
   /** Runs the command for an experiment. That stops no other run, and is not among `runs`. */
@@ -114,7 +136,7 @@ export class Attachment {
     given: Values,
     recorded?: RunEntry & { readonly session: AttachedSession },
   ): Promise<JobEnding> {
-    const { upstreams, environment } = this.options
+    const { upstreams, environment, reset } = this.options
     if (!this.command) throw new Error('This stepwell attach has no command to start.')
 
     const values = { ...recorded?.values, ...given }
@@ -128,7 +150,7 @@ export class Attachment {
     const failure = this.#whyRefused(values)
     return failure
       ? { failure, ms: 0 }
-      : runJob(job, watch, { command, upstreams, environment, recording })
+      : runJob(job, watch, { command, upstreams, environment, recording, reset })
   }
 
   /** Throws for a name that the command lacks. Only a value that was typed at the terminal may be an option. */
@@ -145,17 +167,25 @@ export class Attachment {
 
   /** Ends the command and its children, and resolves once its run has ended. */
   async stop(): Promise<void> {
+    this.#cancelResets()
     await this.#current?.started.stop()
   }
 
   /** Passes a signal on to the command. */
   forward(signal: NodeJS.Signals): void {
+    this.#cancelResets()
     this.#current?.started.forward(signal)
   }
 
   async close(): Promise<void> {
-    while (this.#current) await this.stop()
+    do await this.stop()
+    while (this.#current)
     this.proxy.close()
+  }
+
+  #cancelResets(): void {
+    this.#resetting.abort(new Error('The --reset command was stopped.'))
+    this.#resetting = new AbortController()
   }
 
   #newRun(options: StartOptions, command: string[] | undefined): AttachedRun {

@@ -1,14 +1,9 @@
 import { closeSync, existsSync, openSync } from 'node:fs'
 import type { Rerun } from '../../attach/recording'
-import { attachOf } from '../../debugger/imported'
-import type { LogFile } from '../../formats/log-file'
-import { isSubAgent } from '../../formats/sub-agents'
+import { chooseSession } from '../choose-session'
 import { naming } from '../files'
 import { Outputs } from '../outputs'
-import { readSessions } from '../read-sessions'
 import { UsageError } from '../usage-error'
-
-const LISTED_SESSIONS = 20
 
 export interface AttachFlags {
   readonly upstream?: string
@@ -18,6 +13,7 @@ export interface AttachFlags {
   readonly session?: string
   /** Each is `NAME=VALUE`. */
   readonly var?: readonly string[]
+  readonly reset?: string
   readonly out?: string
   readonly port: number
   readonly proxyPort?: number
@@ -53,21 +49,6 @@ export async function rerunFrom({ from, step, session }: AttachFlags): Promise<R
   if (step === undefined)
     throw new UsageError('--from needs --step, the first step that the provider answers.')
 
-  const sessions: LogFile[] = []
-  for await (const file of readSessions(from)) sessions.push(file)
-  return { sessions, sessionId: chooseSession(sessions, session), from: { step } }
-}
-
-/** With no id, the only session that is no sub-agent, and not one of side requests. */
-function chooseSession(sessions: readonly LogFile[], id: string | undefined): string {
-  const infos = sessions.map(({ info }) => info)
-  const [only, second] = sessions.filter(({ info, log }) =>
-    id === undefined ? !isSubAgent(info) && !attachOf(log)?.isSide : info.id === id,
-  )
-  if (only && !second) return only.info.id
-
-  const problem = id === undefined ? 'The log has several sessions' : `The log has no session ${id}`
-  const listed = infos.slice(0, LISTED_SESSIONS).map((info) => `  ${info.id}  ${info.name ?? ''}`)
-  const rest = infos.length > listed.length ? [`  and ${infos.length - listed.length} more`] : []
-  throw new UsageError([`${problem}. Pick one with --session:`, ...listed, ...rest].join('\n'))
+  const { sessions, chosen } = await chooseSession(from, session)
+  return { sessions, sessionId: chosen.info.id, from: { step } }
 }

@@ -1,6 +1,3 @@
-import { stripVTControlCharacters } from 'node:util'
-import { KnownKeys } from '../../agent/known-keys'
-import { credentialsIn } from '../../agent/secrets'
 import type { CommandJob, JobEnding, JobWatch } from '../../attach/command-job'
 import type { Rerun } from '../../attach/recording'
 import { AttachedRun } from '../../attach/run'
@@ -10,10 +7,9 @@ import { rootOf } from '../../experiments/command/command-outcome'
 import type { Environment } from '../../sandbox/environment'
 import type { Ending } from './command'
 import { NO_REQUEST, runCaptured } from './command-run'
+import type { Reset } from './reset'
+import { endOf, keysOfCommand } from './standard-error'
 import type { Upstreams } from './upstreams'
-
-/** How much of the end of a command's standard error is shown. */
-const SHOWN = { lines: 12, chars: 1500 }
 
 interface JobSetting {
   /** With its arguments filled in. */
@@ -22,10 +18,16 @@ interface JobSetting {
   readonly environment: Environment
   /** What answers a job that has a stop. */
   readonly recording?: Omit<Rerun, 'from'>
+  readonly reset?: Reset
 }
 
 /** Runs the user's command for an experiment. Nothing of it reaches the terminal, and nothing holds it. */
-export async function runJob(
+export function runJob(job: CommandJob, watch: JobWatch, setting: JobSetting): Promise<JobEnding> {
+  const start = (): Promise<JobEnding> => startCommand(job, watch, setting)
+  return setting.reset ? setting.reset.before(start, watch.signal) : start()
+}
+
+async function startCommand(
   { overlay, stop, timeoutMs }: CommandJob,
   { signal, onGrowth }: JobWatch,
   { command, upstreams, environment, recording }: JobSetting,
@@ -60,10 +62,10 @@ export async function runJob(
   signal.throwIfAborted()
   for (const session of run.sessions) onGrowth(session)
 
-  const keys = keysKnownTo(run)
+  const keys = keysOfCommand(run.keys.list)
   const fault = givingUp.signal.aborted ? String(givingUp.signal.reason) : faultIn(run, ending)
   const failure = fault
-    ? [fault, ...warnings, ...endOf(keys.removeFrom(ending.stderr))].join('\n')
+    ? [fault, ...warnings, ...endOf(ending.stderr, keys)].join('\n')
     : unmatchedIn(run)
 
   return {
@@ -86,17 +88,4 @@ function unmatchedIn({ unmatched: [first] }: AttachedRun): string | undefined {
     first &&
     `"replace" found ${JSON.stringify(first.find)} in no system prompt or tool description that the command sent.`
   )
-}
-
-/** A command that fails may print a key from its environment that it has not yet sent. */
-function keysKnownTo(run: AttachedRun): KnownKeys {
-  const variables = Object.entries(process.env).map(([name, value = '']) => [name, value] as const)
-  return new KnownKeys([...run.keys.list, ...credentialsIn(variables)])
-}
-
-function endOf(stderr: string): string[] {
-  const lines = stripVTControlCharacters(stderr).trim().split('\n').slice(-SHOWN.lines)
-  const text = lines.join('\n').slice(-SHOWN.chars).toWellFormed()
-
-  return text === '' ? [] : ['Its standard error ends:', text]
 }

@@ -8,7 +8,7 @@ export function sessionsOf({ runs }: Attachment): AttachedSession[] {
 
 /** What the Attach screen shows. */
 export function summaryOf(attachment: Attachment): AttachmentSummary {
-  const { command, names, variables, upstreams } = attachment
+  const { command, names, variables, upstreams, reset } = attachment
 
   const runs = attachment.runs.map(({ run, values, status }) => ({
     id: run.id,
@@ -16,5 +16,5 @@ export function summaryOf(attachment: Attachment): AttachmentSummary {
     status,
     sessions: run.sessions.map(({ info, isPaused, isSide }) => ({ info, isPaused, isSide })),
   }))
-  return { command: command && [...command], names: [...names], variables, upstreams, runs }
+  return { command: command && [...command], names: [...names], reset, variables, upstreams, runs }
 }
