@@ -25,6 +25,8 @@ export class Client {
   answeredHeader: Header | undefined
   /** In a rerun, until the provider takes over. */
   playback: Playback | undefined
+  /** Every reply is kept back until the run has looked at it, whatever the debugger does. */
+  holdsReplies = false
   /** The surface id of the current request's reply. The state forgets it with the step. */
   replyId: number | undefined
   /** What the provider held before the first request. */

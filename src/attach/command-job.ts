@@ -1,8 +1,22 @@
 import * as z from 'zod'
+import { ASSERTION_TYPES } from '../formats/assertion'
 import { isDraft } from '../formats/entry'
 import { modelChangeSchema, replacementSchema } from '../formats/experiment-file'
 import type { LogFile } from '../formats/log-file'
 import type { Draft } from '../log/events'
+
+/** How a rerun is graded, so that its command can be stopped once there is nothing more to learn. */
+const rerunJobSchema = z.object({
+  lastTurn: z.int(),
+  checks: z.array(
+    z.object({
+      type: z.enum(ASSERTION_TYPES),
+      isNegated: z.boolean(),
+      value: z.unknown().optional(),
+    }),
+  ),
+  variables: z.record(z.string(), z.string()),
+})
 
 /** One run of the user's command with nobody there, as an experiment asks for it. It names no program. */
 export const commandJobSchema = z.object({
@@ -11,6 +25,8 @@ export const commandJobSchema = z.object({
   stop: z
     .object({ length: z.int().positive(), edits: z.array(z.custom<Draft>(isDraft)) })
     .optional(),
+  /** With `stop`: the run repeats the recorded session, and must not differ from it before the stop. */
+  rerun: rerunJobSchema.optional(),
   timeoutMs: z.int32().positive(),
 })
 
@@ -19,10 +35,13 @@ export const jobEndingSchema = z.object({
   rootId: z.string().optional(),
   /** Why the run says nothing about the agent. */
   failure: z.string().optional(),
+  /** The command was stopped when its assertions were decided. */
+  endedEarly: z.boolean().optional(),
   ms: z.number(),
 })
 
 export type CommandJob = z.infer<typeof commandJobSchema>
+export type RerunJob = z.infer<typeof rerunJobSchema>
 export type JobEnding = z.infer<typeof jobEndingSchema>
 
 export interface JobWatch {

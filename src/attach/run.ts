@@ -31,6 +31,8 @@ export interface RunOptions {
   readonly breakpoints?: Breakpoint[]
   readonly overlay?: OverlayOptions
   readonly rerun?: Rerun
+  /** Asked at every stop, and before the client has any of a reply. If it says so, the session pauses there. */
+  mustPause?(session: AttachedSession): boolean
   onSession(session: AttachedSession): void
   /** Hears of what the user should know, and no log can say. */
   onProblem?(message: string): void
@@ -46,7 +48,6 @@ export class AttachedRun {
   readonly #joiner = new Joiner()
   readonly #reader = new RequestReader()
   readonly #byThread = new Map<Thread, AttachedSession>()
-  /** The session that a rerun starts from. */
   #target: AttachedSession | undefined
   #keys: KnownKeys
   #breakpoints: Breakpoint[]
@@ -71,6 +72,11 @@ export class AttachedRun {
 
   get breakpoints(): Breakpoint[] {
     return this.#breakpoints
+  }
+
+  /** The session that a rerun starts from, once the client has begun it. */
+  get target(): AttachedSession | undefined {
+    return this.#target
   }
 
   get isHolding(): boolean {
@@ -181,10 +187,11 @@ export class AttachedRun {
   }
 
   #begin(request: ClientRequest, { thread }: Placement): AttachedSession {
-    const { environment, command, onSession } = this.#options
+    const { environment, command, mustPause, onSession } = this.#options
     const match = this.#recording?.match(request)
     const client = new Client(this.#overlay, request)
     client.playback = match?.playback
+    client.holdsReplies = mustPause !== undefined
 
     const session = new AttachedSession({
       info: {
@@ -234,5 +241,6 @@ export class AttachedRun {
     const mayPause =
       this.#isPausing && !session.isSide && !client.playback && client.arrivals.current?.isHeld
     if (mayPause && stopAt(agent.state, agent.plugins)?.name === 'before request') session.pause()
+    if (this.#options.mustPause?.(session)) session.pause()
   }
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
 import { version } from '../../package.json'
+import { DEFAULT_MAX_RUNS } from '../cause/search/plan'
 import { EXPORT_NAMES } from '../formats/export/names'
 import { FileError } from '../formats/file-error'
 import { messageOf } from '../lib/errors'
@@ -66,6 +67,33 @@ withConnection(program.command('eval'))
   .option('--html <file>', 'write a report with every answer, as one page')
   .action(async (path, options) => (await import('./eval')).evaluate(path, options))
 
+withConnection(program.command('bisect'))
+  .description('find the step that made a run fail, by rerunning it from its steps')
+  .usage('<log> --assert <json> [options] [-- command...]')
+  .argument('<log>', 'a log in any format that the app imports')
+  .argument('[command...]', 'what starts your own agent, to rerun that with its real tools')
+  .requiredOption('--assert <json>', 'what should have happened; repeat it for more', collect)
+  .option('--session <id>', 'the session of the log, if it has several')
+  .option('--step <number>', 'grade the turn that has this step (default: the last)', parseStep)
+  .option('--max-runs <number>', 'the most reruns to make', wholeUpTo(10_000), DEFAULT_MAX_RUNS)
+  .option(
+    '--concurrency <number>',
+    'reruns at a time (default: 4, or 1 of a command)',
+    wholeUpTo(64),
+  )
+  .option('--cap-cost <dollars>', 'stop once this much is spent (default: 10)', parseDollars)
+  .option('--cap-tokens <number>', 'stop after so many tokens', wholeUpTo(1e12))
+  .option('--simulate', 'let the model make up the tool results that the log lacks')
+  .option('--yes', 'allow the command, and tools that ask first or may change things')
+  .option('--upstream <url>', "the base URL of the command's provider, as its client would take it")
+  .option('--reset <command>', RESET, parseReset)
+  .option('--json', 'print JSON')
+  .option('--out <file>', 'write the reruns with their logs, as JSON that the app opens')
+  .action(async (path, command, options) => {
+    assertAfterDashes(command)
+    await (await import('./bisect/bisect')).bisect(path, command, options)
+  })
+
 program
   .command('replay')
   .description('check, with no network, that the loop reproduces every request in a log')
@@ -116,6 +144,30 @@ function collect(value: string, earlier: string[] = []): string[] {
 function parseStep(text: string): number {
   if (/^[1-9]\d*$/.test(text)) return Number(text)
   throw new InvalidArgumentError('Expected the number of a step, counted from 1.')
+}
+
+function wholeUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text)
+    throw new InvalidArgumentError(`Expected a whole number from 1 to ${most}.`)
+  }
+}
+
+function parseDollars(text: string): number {
+  const dollars = Number(text.replace(/^\$/, ''))
+  if (dollars > 0 && Number.isFinite(dollars)) return dollars
+  throw new InvalidArgumentError('Expected an amount of US dollars, such as 2.50.')
+}
+
+/** A stray word, such as a second log or part of an assertion with no quotes, must not be run as a program. */
+function assertAfterDashes(command: readonly string[]): void {
+  const dashes = process.argv.indexOf('--')
+  const after = dashes < 0 ? 0 : process.argv.length - dashes - 1
+
+  if (command.length > after)
+    throw new UsageError(
+      `Unexpected "${command[0]}". Give one log, put quotes around an assertion, and put a command after --.`,
+    )
 }
 
 function parseReset(text: string): string {

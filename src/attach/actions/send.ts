@@ -44,7 +44,8 @@ export async function send(client: Client, context: ActionContext): Promise<Draf
   }
 
   const forwarded = arrival.isHeld ? undefined : arrival.relay
-  const relay = forwarded ?? arrival.forward({ body: text, isHeld: mayStopAtReply(state) })
+  const isHeld = client.holdsReplies || mayStopAtReply(state)
+  const relay = forwarded ?? arrival.forward({ body: text, isHeld })
   const pricing = pricerFor(header.config)
 
   const from = log.length

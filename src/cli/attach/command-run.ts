@@ -38,10 +38,10 @@ export class CommandRun {
     this.#command?.forward(signal)
   }
 
-  /** Ends the command and its children. */
-  stop(): Promise<Ending> {
+  /** Ends the command and its children. A turn that is open then ends for that `reason`. */
+  stop(reason = STOPPED): Promise<Ending> {
     this.#stopped ??= this.#command?.stop() ?? Promise.resolve()
-    this.#stopping.abort()
+    this.#stopping.abort(reason)
     return this.ended
   }
 
@@ -52,13 +52,13 @@ export class CommandRun {
     // Its children may outlast it.
     await this.#stopped
     await proxy.caughtUp()
-    await run.end(signal.aborted ? STOPPED : undefined)
+    await run.end(signal.aborted ? String(signal.reason) : undefined)
     return ending
   }
 }
 
 interface CapturedOptions extends Pick<ProxyOptions, 'upstreams' | 'warn'> {
-  /** Stops the command. */
+  /** Stops the command. If its reason is a text, the log has it. */
   readonly signal: AbortSignal
 }
 
@@ -73,7 +73,9 @@ export async function runCaptured(
   try {
     signal.throwIfAborted()
     const started = new CommandRun(run, proxy, command, { isCaptured: true })
-    const ending = await unlessAborted(started.ended, signal).catch(() => started.stop())
+    const ending = await unlessAborted(started.ended, signal).catch((reason) =>
+      started.stop(typeof reason === 'string' ? reason : undefined),
+    )
 
     return { ...ending, ...started.output }
   } finally {

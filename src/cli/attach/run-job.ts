@@ -7,6 +7,7 @@ import { rootOf } from '../../experiments/command/command-outcome'
 import type { Environment } from '../../sandbox/environment'
 import type { Ending } from './command'
 import { NO_REQUEST, runCaptured } from './command-run'
+import { RerunWatch } from './rerun-watch'
 import type { Reset } from './reset'
 import { endOf, keysOfCommand } from './standard-error'
 import type { Upstreams } from './upstreams'
@@ -28,10 +29,11 @@ export function runJob(job: CommandJob, watch: JobWatch, setting: JobSetting): P
 }
 
 async function startCommand(
-  { overlay, stop, timeoutMs }: CommandJob,
+  job: CommandJob,
   { signal, onGrowth }: JobWatch,
   { command, upstreams, environment, recording }: JobSetting,
 ): Promise<JobEnding> {
+  const { overlay, stop, timeoutMs } = job
   const givingUp = new AbortController()
   const warnings = new Set<string>()
   const warn = (message: string): void => void warnings.add(message)
@@ -47,7 +49,23 @@ async function startCommand(
 
   const inputs = [setBreakpoints([]), ...(stop?.edits ?? []), controls.continue]
   const rerun = stop && recording && { ...recording, from: { length: stop.length, inputs } }
-  const run = new AttachedRun({ environment, command, overlay, rerun, onSession, onProblem: warn })
+  const watch = watchFor(job, recording)
+
+  const mustPause = (session: AttachedSession): boolean => {
+    const end = watch?.atStop(session, run.target)
+    if (!end) return false
+
+    givingUp.abort(end.reason)
+    // A request that is not yet in the log stays out of it.
+    if (end.kind === 'over') session.client.arrivals.refuseAll(end.reason)
+    return true
+  }
+
+  const run: AttachedRun = new AttachedRun({
+    ...{ environment, command, overlay, rerun, onSession },
+    mustPause: watch && mustPause,
+    onProblem: warn,
+  })
 
   const tooLong = `The command was stopped after ${timeoutMs.toLocaleString('en')} ms (timeoutMs).`
   const timer = setTimeout(() => givingUp.abort(tooLong), timeoutMs)
@@ -63,7 +81,10 @@ async function startCommand(
   for (const session of run.sessions) onGrowth(session)
 
   const keys = keysOfCommand(run.keys.list)
-  const fault = givingUp.signal.aborted ? String(givingUp.signal.reason) : faultIn(run, ending)
+  const stopped = givingUp.signal.aborted ? String(givingUp.signal.reason) : undefined
+  const end = watch?.end
+  const isFinished = end && end.kind !== 'diverged' && end.reason === stopped
+  const fault = isFinished ? faultIn(run, { code: 0 }) : (stopped ?? faultIn(run, ending))
   const failure = fault
     ? [fault, ...warnings, ...endOf(ending.stderr, keys)].join('\n')
     : unmatchedIn(run)
@@ -71,8 +92,17 @@ async function startCommand(
   return {
     rootId: rootOf(run.sessions, ending.stdout)?.info.id,
     failure: keys.removeFrom(failure),
+    ...(end?.kind === 'decided' && { endedEarly: true }),
     ms,
   }
+}
+
+function watchFor(
+  { stop, rerun }: CommandJob,
+  recording: JobSetting['recording'],
+): RerunWatch | undefined {
+  const recorded = recording?.sessions.find(({ info }) => info.id === recording.sessionId)
+  return stop && rerun && recorded && new RerunWatch(rerun, recorded.log, stop.length)
 }
 
 function faultIn(run: AttachedRun, { code, error }: Ending): string | undefined {

@@ -3,13 +3,14 @@ import type { LogFile } from '../../formats/log-file'
 import type { Log } from '../../log/log'
 import { newLog } from '../../runtime/open-agent'
 import { Trace } from '../../trace/trace'
-import type { Cell, Grid } from '../grid'
+import type { Cell, Grid, Pairing } from '../grid'
+import { recordingOf } from '../reruns/recording'
 import { Meter } from '../running/meter'
 import { awaitTurn, type Shared } from '../running/unattended'
 import { jobFor } from './command'
 import { liveEventIn } from './command-outcome'
 
-/** Starts the user's command, with `values` in its arguments. Only `stepwell eval` and `stepwell attach` can. */
+/** Starts the user's command, with `values` in its arguments. Only the command line can. */
 export type RunCommand = (
   job: CommandJob,
   watch: JobWatch,
@@ -30,11 +31,12 @@ interface CommandCell extends Omit<JobEnding, 'rootId'> {
 
 /** Runs a cell as the user's command, within the experiment's pace and its cap. */
 export async function runCommandCell(
-  { pairing: { column, variables } }: Cell,
+  { pairing }: Cell,
   grid: Grid,
   shared: Shared,
   runCommand: RunCommand,
 ): Promise<CommandCell> {
+  const { column, variables } = pairing
   const { budget, stopping } = shared
   const meters = new Map<Log, Meter>()
   const all: LogFile[] = []
@@ -53,7 +55,7 @@ export async function runCommandCell(
   await awaitTurn(shared)
   stopping.signal.throwIfAborted()
 
-  const job = jobFor(grid.experiment, column.variant)
+  const job = { ...jobFor(grid.experiment, column.variant), ...rerunOf(grid, pairing) }
   const { rootId, ...ending } = await runCommand(
     job,
     { signal: stopping.signal, onGrowth },
@@ -67,4 +69,17 @@ export async function runCommandCell(
   }
   const others = all.filter((session) => session !== root)
   return { ...ending, sessions: { root, others }, from: liveEventIn(root.log)?.seq ?? 0 }
+}
+
+/** With `fromStep`, the recording answers up to that step, and not up to the end of the start. */
+function rerunOf(
+  { start }: Grid,
+  { rerun, column, checks, variables }: Pairing,
+): Partial<CommandJob> {
+  if (!start || !rerun) return {}
+
+  return {
+    stop: { length: rerun.kept, edits: column.variant.edits ?? [] },
+    rerun: { lastTurn: recordingOf(start).lastTurn, checks: [...checks], variables },
+  }
 }

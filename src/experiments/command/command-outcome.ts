@@ -6,7 +6,10 @@ import { describeEvent } from '../../trace/describe'
 import { sumOf, wholeCost } from '../../trace/spend'
 import { answerSince, stepsSince } from '../../trace/steps'
 import { Trace } from '../../trace/trace'
+import type { Pairing } from '../grid'
+import { rerunOutcomeOf } from '../reruns/rerun-outcome'
 import { CUT_OFF, callsMade, outcomeOf, type RunOutcome, repliesSince } from '../running/outcome'
+import type { AgentRun } from '../running/run-agent'
 
 /** Where a rerun's recording ends. Only the session that it starts from has it. */
 export function liveEventIn({ events }: Log): LogEvent | undefined {
@@ -79,6 +82,20 @@ export function commandOutcomeOf(root: Trace, from: number, others: readonly Log
     cost: Number.isNaN(cost) ? undefined : cost,
     ...troubleAtEnd(root.log, from),
   }
+}
+
+/**
+ * A command's rerun as its assertions see it. As in its recording, only that one session counts.
+ * After a `failure`, nothing that the rerun did decides anything.
+ */
+export function commandRerunOutcomeOf(
+  { trace, from, failure }: AgentRun,
+  pairing: Pairing,
+): ReturnType<typeof rerunOutcomeOf> {
+  const { broken, unfinished, rerun, ...outcome } = rerunOutcomeOf(trace, from, pairing)
+  const isDecided = rerun.isDecided && !failure
+
+  return { ...outcome, ...troubleAtEnd(trace.log, from), rerun: { ...rerun, isDecided } }
 }
 
 /** The agent has its own ways to recover, and may well end on a call. So only its last request counts. */

@@ -4,6 +4,7 @@ import type { CommandJob } from '../../attach/command-job'
 import type { AttachmentSummary } from '../../attach/control-messages'
 import { whyNotFillable } from '../../attach/fillable'
 import { attachOf } from '../../debugger/imported'
+import { kindOf } from '../../formats/assertion'
 import { type Experiment, modelChangeSchema, type Variant } from '../../formats/experiment-file'
 import { firstIssue } from '../../lib/errors'
 import { sameJson } from '../../lib/json'
@@ -36,7 +37,7 @@ export function misfitIn(experiment: Experiment): string | undefined {
 }
 
 function misfitInFields(experiment: Experiment): string | undefined {
-  const { prompt, mode, ablate, fallback, mocks, start, variants } = experiment
+  const { prompt, mode, ablate, fallback, mocks, start, variants, fromStep, assert } = experiment
 
   if (prompt.trim() !== '')
     return 'A command is sent no "prompt". Put {{name}} in one of its arguments.'
@@ -44,6 +45,8 @@ function misfitInFields(experiment: Experiment): string | undefined {
   if (ablate) return '"ablate" cannot apply to a command. Drop a paragraph with "replace".'
   if (fallback !== undefined) return 'A command runs its own tools, so it takes no "fallback".'
   if (mocks?.length) return 'A command runs its own tools, so it takes no "mocks".'
+  if (fromStep && assert.some((assertion) => kindOf(assertion).type === 'cost'))
+    return 'The kept steps of a command cost nothing, so its reruns cannot be graded by "cost".'
 
   const edited = start ? undefined : variants.find(({ edits }) => edits)
   return edited && `Variant "${edited.name}": "edits" are made at a "start", and there is none.`

@@ -100,7 +100,12 @@ function jsonIn(type: AssertionType, value: unknown): unknown {
   return type === 'is-json' || type.startsWith('trajectory:') ? structureIn(value) : value
 }
 
-function withValue<T extends AssertionType>(type: T, isNegated: boolean, value: unknown): Check<T> {
+/** Throws if the value does not fit the type. */
+export function withValue<T extends AssertionType>(
+  type: T,
+  isNegated: boolean,
+  value: unknown,
+): Check<T> {
   return { type, isNegated, value: parsed(type, SCHEMAS[type], value) }
 }
 

@@ -4,10 +4,10 @@ import type { Result } from '../../formats/result'
 import { Log } from '../../log/log'
 import { Trace } from '../../trace/trace'
 import { type RunCommand, type RunSessions, runCommandCell } from '../command/command-cell'
-import { commandOutcomeOf, toolsOffered } from '../command/command-outcome'
+import { commandOutcomeOf, commandRerunOutcomeOf, toolsOffered } from '../command/command-outcome'
 import { hasSeveralTurns } from '../conversation'
 import { grade } from '../grading/grade'
-import type { Cell, Grid } from '../grid'
+import type { Cell, Grid, Pairing } from '../grid'
 import { describeWait, isOutdated } from '../mocks'
 import { gradesRecording, recordingOf } from '../reruns/recording'
 import { replyAt } from '../reruns/reply-at'
@@ -71,7 +71,7 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
   const { steps, tokens, cost } = outcome
   const { fromStep } = grid.experiment
   // A rerun spent only its own part, and is graded on the whole session.
-  const asRerun = fromStep ? rerunOutcomeOf(trace, from, pairing) : undefined
+  const asRerun = fromStep ? asRerunOf(run, pairing) : undefined
   const seen = asRerun ?? outcome
   const firstReply = fromStep ? replyAt(trace, fromStep) : undefined
 
@@ -120,6 +120,12 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
       await put({ ...ungraded, gradedBy: '', status: 'error', reason: 'Not graded yet.' })
     throw error
   }
+}
+
+function asRerunOf(run: Finished, pairing: Pairing): ReturnType<typeof rerunOutcomeOf> {
+  return run.others
+    ? commandRerunOutcomeOf(run, pairing)
+    : rerunOutcomeOf(run.trace, run.from, pairing)
 }
 
 async function reopen(
