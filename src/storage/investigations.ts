@@ -1,20 +1,9 @@
 import type { Experiment, Marked } from '../formats/experiment-file'
 import type { Prefix } from '../formats/log-file'
 import type { Database, SavedExperiment, SearchState } from './database'
-import { putExperiment, removeExperiment, toSaved } from './experiments'
+import { putExperiment, toSaved } from './experiments'
 import { isDeleted } from './sessions'
 import { prefixOf, stretchesOf } from './stretches'
-
-/** A place that has an investigation, with that investigation's id. */
-export interface Mark extends Marked {
-  readonly id: string
-}
-
-/** Oldest first. */
-export async function listMarks(db: Database): Promise<Mark[]> {
-  const all = await db.experiments.orderBy('marked.session').sortBy('addedAt')
-  return all.flatMap(({ id, marked }) => (marked ? { id, ...marked } : []))
-}
 
 /**
  * Stores an investigation, unless its place has one already. Gives the one that is stored.
@@ -41,14 +30,6 @@ export async function updateSearch(db: Database, id: string, changes: SearchStat
   await db.experiments.update(id, (saved) => {
     Object.assign(saved, { search: { ...saved.search, ...changes } })
   })
-}
-
-/** Removes the investigations of sessions that are being erased. Gives whether there were any. */
-export async function removeInvestigationsOf(db: Database, sessions: string[]): Promise<boolean> {
-  const ids = await db.experiments.where('marked.session').anyOf(sessions).primaryKeys()
-
-  for (const id of ids) await removeExperiment(db, id)
-  return ids.length > 0
 }
 
 /**

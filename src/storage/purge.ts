@@ -1,9 +1,10 @@
+import type { Collection } from 'dexie'
 import { fromLine, idsIn, type Packed } from '../formats/shared-values'
 import { tryJson } from '../lib/json'
 import { eraseOrphanEntries } from './catalog/entries'
 import type { Database, Page, SessionRecord } from './database'
-import { removeInvestigationsOf } from './investigations'
 import { pagesOf } from './pages'
+import { removeExperiment } from './remove-experiment'
 import { stretchesOf } from './stretches'
 
 /**
@@ -12,7 +13,9 @@ import { stretchesOf } from './stretches'
  */
 export async function purgeDeleted(db: Database, time: number): Promise<void> {
   await db.transaction('rw', db.tables, async () => {
-    const erased = await sessionsToErase(db, time)
+    await removeInvestigations(db, time)
+
+    const erased = await sessionsToErase(db, time).toArray()
     const ids = erased.map(({ id }) => id)
 
     await db.pendingResults.clear()
@@ -35,14 +38,23 @@ export async function purgeDeleted(db: Database, time: number): Promise<void> {
   })
 }
 
-/** An investigation goes with its session, and its reruns go with it. */
-async function sessionsToErase(db: Database, time: number): Promise<SessionRecord[]> {
-  const deleted = await db.sessions.where('deletedAt').below(time).toArray()
+function sessionsToErase(db: Database, time: number): Collection<SessionRecord, string> {
+  const deleted = db.sessions.where('deletedAt').below(time)
   // Without its record, a session that `stepwell attach` still offers would be copied afresh.
-  const erased = deleted.filter(({ attachment }) => attachment === undefined)
-  const ids = erased.map(({ id }) => id)
+  return deleted.filter(({ attachment }) => attachment === undefined)
+}
 
-  return (await removeInvestigationsOf(db, ids)) ? sessionsToErase(db, time) : erased
+/** An investigation goes with its session. Its reruns go with it, and they may have investigations too. */
+function removeInvestigations(db: Database, time: number): Promise<void> {
+  return db.transaction('rw', db.experiments, db.results, db.sessions, async () => {
+    for (;;) {
+      const sessions = await sessionsToErase(db, time).primaryKeys()
+      const ids = await db.experiments.where('marked.session').anyOf(sessions).primaryKeys()
+      if (ids.length === 0) return
+
+      for (const id of ids) await removeExperiment(db, id)
+    }
+  })
 }
 
 /** Erases the events under `key` from the seq `to` on. Gives the ids of the shared values that they used. */

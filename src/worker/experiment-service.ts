@@ -12,18 +12,17 @@ import type { SentStart } from '../formats/start'
 import type { Model } from '../log/request'
 import type { Database, SavedExperiment } from '../storage/database'
 import {
-  clearResults,
   type ExperimentChanges,
   listExperiments,
   prefixOfStart,
   putExperiment,
   readExperiment,
-  removeExperiment,
   savedExperiment,
   toSaved,
   updateExperiment,
   withStartStored,
 } from '../storage/experiments'
+import { clearResults, removeExperiment } from '../storage/remove-experiment'
 import { DatabaseResultStore } from '../storage/results'
 import type { AttachService } from './attach/attach-service'
 import { FixService } from './cause/fix-service'
