@@ -56,6 +56,7 @@ function printAnswer(trace: Trace): void {
 
 function isWorthTelling({ type, data }: LogEvent): boolean {
   if (type === 'turn/end') return data.reason.kind !== 'completed'
+  if (type === 'tool/result') return data.simulated === true
   if (type === 'hook/error')
     return (
       data.hook === 'agent/status' || data.hook === 'agent/inbox' || data.hook === 'session/event'

@@ -45,7 +45,12 @@ function asJson({ id, parent, title, overview }: ReportedSession): object {
     uncountedRequests: spent.uncounted,
     cost: (spent.priced > 0 ? wholeCost(spent) : undefined) ?? null,
     time: elapsedMs > 0 ? { totalMs: elapsedMs, modelMs, toolMs } : null,
-    tools: Object.fromEntries(tools.map(({ name, calls, errors }) => [name, { calls, errors }])),
+    tools: Object.fromEntries(
+      tools.map(({ name, calls, errors, simulated }) => [
+        name,
+        { calls, errors, ...(simulated > 0 && { simulated }) },
+      ]),
+    ),
     toolCosts: Object.fromEntries(
       tools.map(({ name, ms, tokens }) => [name, { ms, estimatedTokens: tokens }]),
     ),

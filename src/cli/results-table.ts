@@ -6,6 +6,7 @@ import {
   describeCase,
   describeOnThese,
   describeRate,
+  describeSimulated,
   describeTally,
   describeVerdict,
 } from '../experiments/results/wording'
@@ -39,6 +40,9 @@ export function describeResults(summaries: readonly Summary[], splits: Splits): 
   return [
     table,
     summaries.flatMap(unscoredIn),
+    summaries.flatMap((summary) =>
+      describeSimulated(summary).map((text) => `${summary.column.variant.name}: ${text}.`),
+    ),
     summaries.flatMap(comparisonOf),
     splitTable('By assertion', names, splits.byAssertion.length > 1 ? splits.byAssertion : []),
     splitTable('By tag', names, splits.byTag),

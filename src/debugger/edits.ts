@@ -5,6 +5,7 @@ import type { Draft } from '../log/events'
 import { type Content, callsOf, isEmpty, type Message } from '../log/message'
 import type { PlanNode } from '../plugins/plan/dag'
 import { revisePlan } from '../plugins/plan/edit'
+import { simulateCall } from '../plugins/simulate'
 
 /** What a user can change at a stop, beside the agent itself. */
 export type Edit =
@@ -25,6 +26,7 @@ export type Edit =
       readonly isError: boolean
     }
   | { readonly kind: 'skip'; readonly callId: string }
+  | { readonly kind: 'simulate'; readonly callId: string }
   | { readonly kind: 'plan'; readonly dag: PlanNode[] }
 
 /** The events for an edit at the stop where `state` stands. Throws if the edit cannot be made there. */
@@ -134,9 +136,14 @@ function answerForModel(state: State, written: Content): Draft {
 
 function editCall({ turn }: State, edit: Extract<Edit, { callId: string }>): Draft {
   const { callId } = edit
-  const phase = turn?.step?.calls.find(({ id }) => id === callId)?.phase
-  if (phase !== 'announced' && phase !== 'decided')
+  const call = turn?.step?.calls.find(({ id }) => id === callId)
+  if (call?.phase !== 'announced' && call?.phase !== 'decided')
     throw new Error('This call is not waiting to run.')
+
+  if (edit.kind === 'simulate') {
+    if (call.decision?.kind !== 'wait') throw new Error('This call is not waiting for a result.')
+    return simulateCall(call)
+  }
 
   if (edit.kind === 'arguments')
     return { type: 'tool/edit', data: { callId, arguments: edit.text } }

@@ -39,6 +39,14 @@ export function isBinding({ variant, isAblation }: Column): boolean {
   return !isAblation && !variant.mayFail
 }
 
+/** Whether a variant's runs have simulated results switched on, after its edits. */
+function simulatesIn({ agent, variant }: Column): boolean {
+  const changes = (variant.edits ?? []).flatMap(({ type, data }) =>
+    type === 'session/config' ? data.changes : [],
+  )
+  return Object.assign({}, agent, ...changes).simulate === true
+}
+
 /** One variant on one case. */
 export interface Pairing extends CaseInput, Grading {
   readonly column: Column
@@ -199,7 +207,7 @@ function pairerFor(
   grid: GridOutline,
 ): (written: Case, row: number) => Pairing[] {
   const { experiment } = grid
-  const mocks = sharedMocks(experiment.mocks)
+  const shared = sharedMocks(experiment.mocks)
   const readers = new Map<string, ReturnType<typeof readerFor>>()
   const seen = new Map<string, number>()
   const rerun = rerunStartOf(experiment)
@@ -210,11 +218,12 @@ function pairerFor(
     const read = readers.get(text) ?? readerFor(grid, outline)
 
     readers.set(text, read)
-    return { column, read, own: digestOfColumn(experiment, column) }
+    const mocks = { ...shared, simulates: simulatesIn(column) }
+    return { column, read, mocks, own: digestOfColumn(experiment, column) }
   })
 
   return (written, row) =>
-    prepared.map(({ column, read, own }) => {
+    prepared.map(({ column, read, mocks, own }) => {
       const { input, grading, fingerprint } = read(written)
       const print = digest(own + fingerprint)
 

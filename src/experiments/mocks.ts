@@ -9,25 +9,32 @@ import type { ToolEntry } from '../tools/entries'
 export interface SharedMocks {
   readonly list: readonly Mock[]
   readonly digests: ReadonlySet<string>
+  /** A model makes up the result of a call that no mock fits. That is in no key either. */
+  readonly simulates: boolean
 }
 
-export function sharedMocks(list: readonly Mock[] = []): SharedMocks {
-  return { list, digests: new Set(list.map(digestOfMock)) }
+export function sharedMocks(list: readonly Mock[] = [], simulates = false): SharedMocks {
+  return { list, digests: new Set(list.map(digestOfMock)), simulates }
 }
 
 export function digestOfMock(mock: Mock): string {
   return digest(canonicalJson(mock) ?? '')
 }
 
-/** Whether a run used a mock that has since been changed or removed. It must then run again. */
-export function isOutdated({ usedMocks = [] }: Result, { digests }: SharedMocks): boolean {
+/** Whether a run got a result from a mock or the simulator that it would not get now. It must then run again. */
+export function isOutdated(
+  { usedMocks = [], unmocked }: Result,
+  { list, digests, simulates }: SharedMocks,
+): boolean {
+  if (unmocked && (!simulates || unmocked.some((call) => mockFor(list, call)))) return true
   return usedMocks.some((used) => !digests.has(used))
 }
 
 /** Whether a run stands at a call that still has no result. */
 export function isParked(result: Result, mocks: SharedMocks): boolean {
   const { waitsFor } = result
-  return waitsFor !== undefined && !isOutdated(result, mocks) && !mockFor(mocks.list, waitsFor)
+  if (!waitsFor || mocks.simulates) return false
+  return !isOutdated(result, mocks) && !mockFor(mocks.list, waitsFor)
 }
 
 export function describeWait({ name, arguments: given }: NamedCall): string {

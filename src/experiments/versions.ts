@@ -37,14 +37,16 @@ function withPrompts({ agent, variant }: Layers, prompts: Prompts): Layers {
   const own = { ...prompts.variantAgent, ...modelIn(variant.agent) }
 
   return {
-    agent: { ...prompts.agent, ...modelIn(agent) },
+    agent: { ...prompts.agent, ...modelIn(agent), ...simulateIn(agent) },
     variant: { ...variant, agent: unlessEmpty(own), replace: prompts.replace },
   }
 }
 
 function promptsIn({ agent, variant }: Layers): Prompts {
+  const { simulate: _, ...shared } = agent
+
   return {
-    agent: withoutModel(agent),
+    agent: withoutModel(shared),
     variantAgent: unlessEmpty(withoutModel(variant.agent ?? {})),
     replace: variant.replace,
   }
@@ -102,6 +104,11 @@ export function isRemovable(experiment: Versioned, number: number): boolean {
 
 function modelIn({ model }: Settings = {}): Settings {
   return model === undefined ? {} : { model }
+}
+
+/** Like the model, this switch is no part of a version, and holds for all. */
+function simulateIn({ simulate }: Settings): Settings {
+  return simulate === undefined ? {} : { simulate }
 }
 
 function withoutModel({ model, ...others }: Settings): Settings {

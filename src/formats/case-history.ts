@@ -63,6 +63,7 @@ function toChatMessage(message: Message): ChatMessage {
     return {
       ...{ role, tool_call_id: message.callId, content },
       ...(message.isError && { status: 'error' }),
+      ...(message.simulated && { simulated: true }),
     }
 
   const reasoning = textOf(message.content, 'reasoning')

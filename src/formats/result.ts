@@ -14,11 +14,11 @@ const checkedSchema = z.object({
   isOpen: z.boolean().optional(),
 })
 
+const callSchema = z.object({ name: z.string(), arguments: z.string() })
+const spendSchema = z.object({ tokens: z.number(), cost: z.number().optional() })
+
 /** What the model said and called in one step. Long texts are cut short. */
-const replySchema = z.object({
-  text: z.string(),
-  calls: z.array(z.object({ name: z.string(), arguments: z.string() })),
-})
+const replySchema = z.object({ text: z.string(), calls: z.array(callSchema) })
 
 /** How one run of an experiment went. */
 export const resultSchema = z.object({
@@ -34,7 +34,7 @@ export const resultSchema = z.object({
   /** The user's own verdict, which counts in place of `status`. */
   overruled: z.enum(['pass', 'fail']).optional(),
   /** The call at which the run stands until it is given a result. Its status is then `error`. */
-  waitsFor: z.object({ name: z.string(), arguments: z.string() }).optional(),
+  waitsFor: callSchema.optional(),
   /** The run itself broke, as against its grading, so it has to be run again. */
   isBroken: z.boolean().optional(),
   output: z.string(),
@@ -45,7 +45,7 @@ export const resultSchema = z.object({
   /** The digests of the experiment's mocks that answered its calls. */
   usedMocks: z.array(z.string()).optional(),
   /** What its simulated user took, which is not in `tokens` and `cost`. */
-  userSpend: z.object({ tokens: z.number(), cost: z.number().optional() }).optional(),
+  userSpend: spendSchema.optional(),
   /** The experiment's `fromStep`. */
   fromStep: z.int().optional(),
   /** With `fromStep`: the step that settled its assertions, or else its last. */
@@ -56,6 +56,10 @@ export const resultSchema = z.object({
   endedEarly: z.boolean().optional(),
   /** How many of its tool results a model made up. */
   simulated: z.int().optional(),
+  /** Set if it left calls to the simulator: those of them that a mock could have answered. */
+  unmocked: z.array(callSchema).optional(),
+  /** What making results up took, which is not in `tokens`, `cost` and `ms`. */
+  simulatorSpend: spendSchema.optional(),
   calls: z.array(z.string()),
   steps: z.number(),
   tokens: z.number(),

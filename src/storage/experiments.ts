@@ -67,7 +67,9 @@ function fieldsOf({ file }: SavedExperiment): Record<string, unknown> {
 }
 
 export function mocksOf(saved: SavedExperiment): SharedMocks {
-  return sharedMocks(mocksSchema.safeParse(fieldsOf(saved).mocks).data)
+  const { mocks, agent } = fieldsOf(saved)
+  const simulates = jsonObjectSchema.safeParse(agent).data?.simulate === true
+  return sharedMocks(mocksSchema.safeParse(mocks).data, simulates)
 }
 
 /** Equal for two experiments that run and grade alike, whatever their pace, their cap, their recorded prompts and what an export leaves out. */

@@ -84,7 +84,10 @@ function cellOf(span: Span): Cell {
       }
     }
     case 'call':
-      return { label: titleOf(span), text: `${argumentsOf(span, Infinity)}\n→ ${text}` }
+      return {
+        label: `${titleOf(span)}${message?.simulated ? ' (simulated)' : ''}`,
+        text: `${argumentsOf(span, Infinity)}\n→ ${text}`,
+      }
     default: {
       const nodes =
         'dag' in span.start.data ? span.start.data.dag.map(({ id }) => id).join(', ') : ''

@@ -107,7 +107,7 @@ export function describeSource({ kind, plugin, label, via }: Source): string {
 }
 
 function describeResult({ content, simulated }: ToolOutput): string {
-  return `${simulated ? 'Simulated: ' : ''}${textOf(content)}`
+  return `${simulated ? 'Simulated result: ' : ''}${textOf(content)}`
 }
 
 function describeEdit(message: Message | undefined): string {

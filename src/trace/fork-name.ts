@@ -10,7 +10,11 @@ import type { Trace } from './trace'
 /** Settings that no request depends on. */
 const UNSENT = ['name', 'description', 'example', 'history']
 
-const SETTINGS: Record<string, string> = { system: 'System prompt', sideModel: 'Side model' }
+const SETTINGS: Record<string, string> = {
+  system: 'System prompt',
+  sideModel: 'Side model',
+  simulate: 'Simulation of results',
+}
 
 /**
  * What the user changed in a fork, which begins with `length` events of its parent. Only the first changes count,

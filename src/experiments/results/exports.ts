@@ -8,7 +8,7 @@ import type { Entry } from '../../log/log'
 import type { RunSessions } from '../command/command-cell'
 import type { Cell, Grid } from '../grid'
 import { asItStands, type Score, type Summary, whyUngraded } from './report'
-import { describeCase, reasonOf } from './wording'
+import { describeCase, describeSimulated, reasonOf } from './wording'
 
 /** What a spreadsheet would run, also after blanks and in full-width forms. */
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/
@@ -40,6 +40,9 @@ function textOfLog({ info, log }: LogFile): string {
 /** A row for each run. The mark at its start makes Excel read it as UTF-8. */
 export function writeCsv({ rows }: Grid, results: ReadonlyMap<string, Result>): string {
   const columns = [...new Set(rows.flatMap((row) => Object.keys(row[0]?.values ?? {})))]
+  const hasSimulated = rows
+    .flat()
+    .some(({ keys }) => keys.some((key) => results.get(key)?.simulated))
   const header = [
     'variant',
     'case',
@@ -52,6 +55,7 @@ export function writeCsv({ rows }: Grid, results: ReadonlyMap<string, Result>): 
     'tokens',
     'cost',
     'ms',
+    ...(hasSimulated ? ['simulated'] : []),
     ...columns.map((name) => `case.${name}`),
   ]
 
@@ -77,6 +81,7 @@ export function writeCsv({ rows }: Grid, results: ReadonlyMap<string, Result>): 
           tokens,
           cost,
           Math.round(ms),
+          ...(hasSimulated ? [counted.simulated ?? 0] : []),
           ...columns.map((name) => given.get(name)),
         ],
       ]
@@ -109,11 +114,16 @@ export function writeJunit(name: string, summaries: readonly Summary[]): string 
   ].join('\n')
 }
 
-function toTestCase({ pairing, results, status, passes }: Score): string {
+function toTestCase(score: Score): string {
+  const { pairing, results, status, passes } = score
   const seconds = (results.reduce((sum, { ms }) => sum + ms, 0) / 1000).toFixed(3)
   const start = `    <testcase classname="${escapeXml(pairing.column.variant.name)}" name="${escapeXml(describeCase(pairing))}" time="${seconds}"`
   const reasonsIn = (runs: readonly Result[]): string =>
-    escapeXml([...new Set(runs.flatMap((run) => reasonOf(run) ?? []))].join('\n'))
+    escapeXml(
+      [...new Set(runs.flatMap((run) => reasonOf(run) ?? [])), ...describeSimulated(score)].join(
+        '\n',
+      ),
+    )
 
   if (status === 'pass') {
     const notes = reasonsIn(results.filter(({ overruled }) => overruled))

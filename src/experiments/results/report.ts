@@ -4,7 +4,7 @@ import { isOutdated, isParked } from '../mocks'
 import { type Comparison, compare, type Interval, type Tally, wilson } from './statistics'
 
 const UNGRADED = 'It has not been graded by the assertions as they are now.'
-const OUTDATED = 'It used a mocked result that has changed since.'
+const OUTDATED = 'It used a mocked or simulated result that it would not get now.'
 
 type Results = ReadonlyMap<string, Result>
 
@@ -20,6 +20,8 @@ export interface Counts extends Tally {
   readonly ungraded: number
   /** The runs in `runs` whose verdict is the user's. */
   readonly overruled: number
+  /** The runs that had a simulated tool result. */
+  readonly simulated: number
 }
 
 /** One variant's runs of one case. */
@@ -112,6 +114,7 @@ export function summarise({ columns, rows, experiment }: Grid, results: Results)
       unfinished: total(({ unfinished }) => unfinished),
       ungraded: total(({ ungraded }) => ungraded),
       overruled: total(({ overruled }) => overruled),
+      simulated: total(({ simulated }) => simulated),
       rate: tally.runs > 0 ? wilson(tally) : undefined,
       comparison: place > 0 ? compare(pairs, columns.length - 1) : undefined,
       worse: pairs
@@ -148,6 +151,7 @@ function scoreOf(pairing: Pairing, all: Results, minPassRate: number): Score {
   return {
     ...{ pairing, results, passes, unscored, ungraded, waiting, overruled },
     runs,
+    simulated: results.filter((result) => result.simulated).length,
     unfinished: passes + fails - runs,
     errors: counted('error') - waiting,
     status: isEnough ? (runs > 0 ? 'pass' : 'unscored') : shortfall,

@@ -68,6 +68,11 @@ export function describeUnrated(counts: Counts): string[] {
   ].filter((text) => text !== false)
 }
 
+/** Says how many runs rest on results that a model made up, if any do. */
+export function describeSimulated({ simulated }: Counts): string[] {
+  return simulated > 0 ? [`${count(simulated, 'run')} with simulated results`] : []
+}
+
 /** Why a run has its status. A verdict of the user's own says so first. */
 export function reasonOf({ overruled, reason }: Result): string | undefined {
   if (!overruled) return reason

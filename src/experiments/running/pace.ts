@@ -61,9 +61,10 @@ export class Budget {
 export function budgetAfter(cap: Experiment['cap'], results: Iterable<Result>): Budget {
   const budget = new Budget(cap)
 
-  for (const { tokens, cost, userSpend } of results) {
+  for (const { tokens, cost, userSpend, simulatorSpend } of results) {
     budget.spend(tokens, cost)
     if (userSpend) budget.spend(userSpend.tokens, userSpend.cost)
+    if (simulatorSpend) budget.spend(simulatorSpend.tokens, simulatorSpend.cost)
   }
   return budget
 }

@@ -178,6 +178,12 @@ function layerFor(experiment: Experiment, pinned: Variant): Settings {
   return withKey(layer, 'model', pinned.agent?.model)
 }
 
+/** The experiment's agent with simulated results on or off, for every column that has no setting of its own. */
+export function withSimulation(experiment: Experiment, isOn: boolean): Settings {
+  const isRecorded = (recordedIn(experiment).simulate === true) === isOn
+  return withKey(experiment.agent, 'simulate', isRecorded ? undefined : isOn)
+}
+
 /** Makes each change in the layer that the column has that setting from. */
 export function withSettings(column: Placed, changes: Partial<AgentFile> | Settings): Placed {
   return Object.entries(changes).reduce(

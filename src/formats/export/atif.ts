@@ -75,7 +75,11 @@ function toStep(
     return { source: 'user', timestamp, message: withImageNotes(message.content) }
 
   const { content, usage, cost, config } = message
-  const failed = message.calls.filter(({ result }) => result?.isError).map(({ id }) => id)
+  const idsOf = (flag: 'isError' | 'simulated'): string[] | undefined => {
+    const ids = message.calls.filter(({ result }) => result?.[flag]).map(({ id }) => id)
+    return ids.length > 0 ? ids : undefined
+  }
+  const extra = { failed_call_ids: idsOf('isError'), simulated_call_ids: idsOf('simulated') }
   const results = message.calls.flatMap(({ id, result }) => {
     const refs = started.get(id)?.map((child) => ({ trajectory_id: child.id }))
     const content = result && withImageNotes(result.content)
@@ -103,6 +107,6 @@ function toStep(
       cached_tokens: usage.cachedTokens,
       cost_usd: cost,
     },
-    extra: failed.length > 0 ? { failed_call_ids: failed } : undefined,
+    extra: Object.values(extra).some(Boolean) ? extra : undefined,
   }
 }

@@ -4,7 +4,7 @@ import type { Header, Model, Usage } from '../../log/request'
 import type { Plan } from '../../plugins/plan/state'
 import { callsOfReply, type TracedCall } from '../../trace/calls'
 import { describeEvent } from '../../trace/describe'
-import { contentAt, lastOf, type Span, type TurnSpan } from '../../trace/span'
+import { contentAt, lastOf, type MessageContent, type Span, type TurnSpan } from '../../trace/span'
 import { sumOf, wholeCost } from '../../trace/spend'
 import { Trace } from '../../trace/trace'
 import type { LogFile, SessionInfo } from '../log-file'
@@ -29,7 +29,7 @@ export interface DialogueMessage extends Timed, Editable {
 }
 
 interface DialogueCall extends ToolCall, Editable {
-  readonly result: (Timed & { readonly content: Content; readonly isError: boolean }) | undefined
+  readonly result: (Timed & Pick<MessageContent, 'content' | 'isError' | 'simulated'>) | undefined
 }
 
 export interface DialogueReply extends Timed, Editable {
@@ -159,6 +159,7 @@ function callOf({ call, span }: TracedCall, trace: Trace): DialogueCall {
       ? {
           content: shown.content,
           isError: shown.isError,
+          simulated: shown.simulated,
           began: span.start.time,
           time: span.end.time,
         }

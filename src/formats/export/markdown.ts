@@ -64,7 +64,10 @@ function messageBlocks(message: DialogueMessage | DialogueReply): string[] {
     `Calls **${inline(call.name)}**:`,
     fenced(call.arguments, 'json'),
     ...(result
-      ? [result.isError ? 'Error:' : 'Result:', fenced(withImageNotes(result.content))]
+      ? [
+          `${result.isError ? 'Error' : 'Result'}${result.simulated ? ' (simulated)' : ''}:`,
+          fenced(withImageNotes(result.content)),
+        ]
       : []),
   ])
   return [

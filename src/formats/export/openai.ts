@@ -38,7 +38,14 @@ function toMessages(message: DialogueMessage | DialogueReply): object[] {
     function: { name, arguments: given || '{}' },
   }))
   const results = message.calls.flatMap(({ id, result }) =>
-    result ? { role: 'tool', tool_call_id: id, content: withImageNotes(result.content) } : [],
+    result
+      ? {
+          role: 'tool',
+          tool_call_id: id,
+          content: withImageNotes(result.content),
+          simulated: result.simulated,
+        }
+      : [],
   )
 
   return [

@@ -3,7 +3,7 @@ import { parseArguments, stringifyJson } from '../../lib/json'
 import { type Block, callsOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import { presetIdOf } from '../../providers/presets'
-import { UNANSWERED } from '../import/otlp/attributes'
+import { SIMULATED, UNANSWERED } from '../import/otlp/attributes'
 import { type Dialogue, type DialogueMessage, type DialogueReply, withImageNotes } from './dialogue'
 import type { Writer } from './writer'
 
@@ -179,6 +179,7 @@ function toolSpans(reply: DialogueReply): SpanFields[] {
       'gen_ai.tool.call.id': call.id,
       'gen_ai.tool.call.arguments': call.arguments,
       'gen_ai.tool.call.result': text,
+      [SIMULATED]: result?.simulated,
     }
     return {
       name: `execute_tool ${call.name}`,

@@ -32,7 +32,7 @@ const stepSchema = fields({
     cached_tokens: amount,
     cost_usd: amount,
   }),
-  extra: fields({ failed_call_ids: list }),
+  extra: fields({ failed_call_ids: list, simulated_call_ids: list }),
 })
 
 const resultSchema = fields({
@@ -212,6 +212,7 @@ function toItems(raw: unknown): Item[] {
           callId,
           content: given,
           isError: extra.failed_call_ids?.includes(callId),
+          simulated: extra.simulated_call_ids?.includes(callId),
         },
         ...others,
       ]

@@ -30,7 +30,13 @@ export function toMessage(item: MessageItem, origin: string): Message {
   const { content } = item
   if (item.kind === 'reply') return { role: 'assistant', content }
   if (item.kind === 'result')
-    return { role: 'tool', callId: item.callId ?? '', content, isError: item.isError ?? false }
+    return {
+      role: 'tool',
+      callId: item.callId ?? '',
+      content,
+      isError: item.isError ?? false,
+      ...(item.simulated && { simulated: true }),
+    }
 
   const { label } = item
   return {

@@ -242,6 +242,7 @@ export class LogBuilder {
       callId,
       content: result.content,
       isError: result.isError ?? false,
+      ...(result.simulated && { simulated: true }),
     }
     this.#end('check', {
       type: 'tool/decision',

@@ -24,6 +24,7 @@ const messageSchema = fields({
   function_call: anything,
   invalid_tool_calls: list,
   status: text,
+  simulated: anything,
 })
 
 /** Fields of a message that hold something which the model saw or said, in a form that is not read. */
@@ -50,9 +51,17 @@ function readPlainMessage(raw: unknown): Item[] {
 
   if ((role === 'tool' || role === 'function') && !parts && !isResults) {
     const isError = more.status === 'error' || undefined
+    const mark = more.simulated === true && { simulated: true }
     const result = readResult(content, others)
     return [
-      { kind: 'result', callId: tool_call_id ?? more.toolCallId, name, content: result, isError },
+      {
+        kind: 'result',
+        callId: tool_call_id ?? more.toolCallId,
+        name,
+        content: result,
+        isError,
+        ...mark,
+      },
       ...others,
     ]
   }

@@ -42,6 +42,8 @@ export interface CallResult extends Placed {
   readonly name?: string
   readonly content: Content
   readonly isError?: boolean
+  /** Only a file that Stepwell wrote can say so. */
+  readonly simulated?: boolean
   /** All that the tool printed, where the model was shown only a part. */
   readonly printed?: string
   readonly began?: number

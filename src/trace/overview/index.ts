@@ -1,4 +1,5 @@
 import { groupBy } from '../../lib/group-by'
+import { isSimulated } from '../calls'
 import { filesChanged } from '../file-edits'
 import { type LatePrice, type Sum, sumOf } from '../spend'
 import { type Totals, totalsOf } from '../totals'
@@ -26,6 +27,8 @@ export interface ToolFigures {
   readonly name: string
   readonly calls: number
   readonly errors: number
+  /** How many of its results a model made up. */
+  readonly simulated: number
   readonly ms: number
   /** An estimate of the input that its results took, counting each time that one was sent. */
   readonly tokens: number
@@ -77,6 +80,7 @@ function toolFigures([name, calls]: [string, CallOutcome[]]): ToolFigures {
     name,
     calls: calls.length,
     errors: calls.filter(({ isError }) => isError).length,
+    simulated: calls.filter(({ span }) => isSimulated(span, Infinity)).length,
     ms: sumBy(calls, ({ ms }) => ms),
     tokens: Math.round(sumBy(calls, ({ sentTokens }) => sentTokens)),
     seq: mostBy(calls, ({ sentTokens }) => sentTokens).span.seq,

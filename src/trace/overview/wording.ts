@@ -25,12 +25,14 @@ function counted(amount: number, noun: string, after = ''): Headline {
 
 /** What the log cannot tell is left out, and an estimate starts with `~`. */
 export function headlinesOf(overview: Overview): Headline[] {
-  const { steps, spent, elapsedMs, toolMs, filesChanged } = overview
+  const { steps, spent, elapsedMs, toolMs, filesChanged, tools } = overview
+  const simulated = sumBy(tools, (tool) => tool.simulated)
   const cost = isScripted(spent) ? undefined : describeCost(spent)
   const inTools = toolMs > 0 ? `${percent(toolMs, elapsedMs)} in tools` : 'running'
 
   return [
     counted(steps, 'step'),
+    ...(simulated > 0 ? [counted(simulated, 'simulated result')] : []),
     ...tokenHeadlines(overview),
     ...(cost ? [{ value: cost, label: 'cost' }] : []),
     ...(elapsedMs > 0 ? [{ value: formatDuration(elapsedMs), label: inTools }] : []),
@@ -58,6 +60,7 @@ function tokenHeadlines({ spent, context }: Overview): Headline[] {
 export const TOOL_COLUMNS: Columns<ToolFigures> = {
   Calls: ({ calls }) => unlessZero(calls),
   Errors: ({ errors }) => unlessZero(errors),
+  Simulated: ({ simulated }) => unlessZero(simulated),
   Time: ({ ms }) => timeIn(ms),
   'Result tokens': ({ tokens }) => (tokens > 0 ? `~${formatTokens(tokens)}` : ''),
 }

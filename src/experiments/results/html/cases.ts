@@ -95,7 +95,7 @@ ${shown ? runOf(shown, pairing) : markup`<small>${pairing.refusal ?? 'Not run.'}
 }
 
 function runOf(result: Result, pairing: Pairing): Markup {
-  const { output, turns, calls, ms, cost, tokens } = result
+  const { output, turns, calls, ms, cost, tokens, simulated = 0 } = result
   const reason = reasonOf({ ...result, reason: briefReason(result, pairing) })
   const spent = cost === undefined ? `${formatTokens(tokens)} tokens` : formatCost(cost)
 
@@ -106,7 +106,7 @@ function runOf(result: Result, pairing: Pairing): Markup {
 ${reply(place === turns.length - 1 ? output || turn.reply : turn.reply)}`,
   )
 
-  return markup`${calls.length > 0 && markup`<p><code class="calls">${formatCalls(calls)}</code></p>`}
+  return markup`${calls.length > 0 && markup`<p><code class="calls">${formatCalls(calls)}</code>${simulated > 0 && markup` <mark>${simulated} simulated</mark>`}</p>`}
 ${reason && markup`<p class="text reason ${hasFailed(result) && 'error'}">${reason}</p>`}
 ${said?.length ? said : reply(output)}<small>${formatDuration(ms)} · ${spent}</small>`
 }

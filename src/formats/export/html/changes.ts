@@ -128,7 +128,8 @@ function editsOf(span: Span): Change[] {
 
   const [before, after] = [span.start.data.arguments, argumentsOf(span, Infinity)]
   const decided = lastOf(span, 'tool/decision', Infinity)
-  const isAnswered = decided?.input && decided.data.decision.kind === 'answer'
+  const isAnswered =
+    decided?.input && decided.data.decision.kind === 'answer' && !decided.data.decision.simulated
 
   return [
     ...(before === after ? [] : [{ subject: `${name}, its arguments`, before, after }]),

@@ -111,8 +111,9 @@ function outcome(answer: MessageContent | undefined): Markup {
   if (!answer) return markup`<small>It has no result.</small>`
 
   const hasFailed = isFailure(answer)
+  const mark = answer.simulated === true && markup`<mark>simulated</mark>`
   const shown = [result(textOf(answer.content), hasFailed), images(answer.content)]
-  return markup`<div class="${hasFailed ? 'error' : 'result'}">${shown}</div>`
+  return markup`<div class="${hasFailed ? 'error' : 'result'}">${mark}${shown}</div>`
 }
 
 /** An argument a line, with texts as they read and not as JSON escapes them. */

@@ -4,6 +4,9 @@ import type { Attributes } from './spans'
 /** The operation of a span of ours that has messages and no request. */
 export const UNANSWERED = 'unanswered'
 
+/** The attribute of a tool's span of ours whose result a model made up. */
+export const SIMULATED = 'stepwell.tool.simulated'
+
 /** Each convention has its own name for a thing, so this takes the first that has a value. */
 export function first(attributes: Attributes, ...keys: string[]): unknown {
   return keys.map((key) => attributes[key]).find((value) => value !== undefined)

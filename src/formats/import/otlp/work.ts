@@ -12,7 +12,7 @@ import {
   unquoted,
 } from '../spans/payloads'
 import type { ModelRequest, ToolRun, Work } from '../spans/span'
-import { first, firstAmount, firstText, listUnder, UNANSWERED } from './attributes'
+import { first, firstAmount, firstText, listUnder, SIMULATED, UNANSWERED } from './attributes'
 import { answerIn, damagedMessages, INPUTS, OUTPUTS, promptOf } from './messages'
 import type { Attributes, PlainSpan } from './spans'
 import { usageOf } from './usage'
@@ -170,6 +170,7 @@ function toolRunOf({ attributes, name: spanName = '' }: PlainSpan): ToolRun {
 
   return {
     kind: 'tool',
+    ...(attributes[SIMULATED] === true && { simulated: true }),
     name,
     callId: callId ?? outcome.callId,
     result: outcome.result,

@@ -34,6 +34,7 @@ export interface ToolRun {
   readonly callId?: string
   readonly arguments?: unknown
   readonly result?: Content
+  readonly simulated?: boolean
   readonly definition?: ToolSchema
 }
 

@@ -78,8 +78,12 @@ function resultOf({ id, name }: ToolCall, run: Span<ToolRun> | undefined): CallR
   return [{ kind: 'result', callId: id, name, content, ...outcomeOf(run), isError: isFailed(run) }]
 }
 
-function outcomeOf({ began, time }: Span): Pick<CallResult, 'began' | 'time'> {
-  return { began, time }
+function outcomeOf({
+  began,
+  time,
+  work,
+}: Span<ToolRun>): Pick<CallResult, 'began' | 'time' | 'simulated'> {
+  return { began, time, ...(work.simulated && { simulated: true }) }
 }
 
 function isFailed({ error }: Span): boolean {

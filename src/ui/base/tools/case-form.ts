@@ -11,6 +11,7 @@ export interface CaseForm {
   readonly result: string
   readonly images: Case['images']
   readonly isError: boolean
+  readonly simulated: boolean
   readonly delayMs: string
 }
 
@@ -21,6 +22,7 @@ export function toCaseForm({
   result = '',
   images,
   isError = false,
+  simulated = false,
   delayMs,
 }: Partial<Case>): CaseForm {
   return {
@@ -30,6 +32,7 @@ export function toCaseForm({
     result: asText(result),
     images,
     isError,
+    simulated,
     delayMs: String(delayMs ?? ''),
   }
 }
@@ -41,6 +44,7 @@ export function toCase(form: CaseForm): object {
     exact: exact || undefined,
     once: once || undefined,
     ...toMocked(form),
+    simulated: form.simulated || undefined,
   }
 }
 

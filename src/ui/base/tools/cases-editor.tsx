@@ -61,6 +61,7 @@ export function CasesEditor({
             <div className="row wrap options">
               <Check label="And no others" {...bind('exact')} />
               <Check label="Use once" {...bind('once')} />
+              <Check label="Mark as simulated" {...bind('simulated')} />
             </div>
             <MockedFields label="Give" value={mocked} onChange={replace} />
           </fieldset>

@@ -4,6 +4,7 @@ import { memo, type ReactNode } from 'react'
 import { type Answer, cellName, hasFailed } from '../../../experiments/workbench/answers'
 import { formatCalls } from '../../../trace/call-text'
 import { Button, IconButton } from '../../base/controls/button'
+import { SimulatedTag } from '../../base/controls/simulated-tag'
 import { Markdown } from '../../base/markdown/markdown'
 import { AnswerFoot, showSideBySide } from './answer-foot'
 import { AnswerText, isLong } from './answer-text'
@@ -52,6 +53,7 @@ function Contents(props: CellProps & { readonly answer: Answer }): ReactNode {
         <Age answer={answer} />
         <Grade answer={answer} />
         {calls.length > 0 && <code className="tool-path">{formatCalls(calls)}</code>}
+        <SimulatedTag amount={result?.simulated ?? 0} />
       </div>
       {refusal && <p className="reason">{refusal}</p>}
       {result?.reason && !isParked && !refusal && (
@@ -89,7 +91,11 @@ function Age({ answer }: { readonly answer: Answer }): ReactNode {
   if (soFar) return <small className="muted">Running…</small>
   if (earlierVersion !== undefined)
     return <span className="tag">{`From v${earlierVersion}${next}`}</span>
-  return isOutdated && <span className="tag">{`A mocked result has changed${next}`}</span>
+
+  const what = answer.result?.unmocked
+    ? 'Its simulated results no longer apply'
+    : 'A mocked result has changed'
+  return isOutdated && <span className="tag">{what + next}</span>
 }
 
 function Grade({ answer }: { readonly answer: Answer }): ReactNode {

@@ -6,6 +6,7 @@ import { oneLine } from '../../../lib/shorten'
 import { asText } from '../../../tools/output'
 import { IconButton } from '../../base/controls/button'
 import { Check, EditorField } from '../../base/controls/fields'
+import { SimulatedTag } from '../../base/controls/simulated-tag'
 import { notify } from '../../base/stores/notices'
 import { LiveJson } from '../live-field'
 import { changeLater, type Editing } from '../use-experiment'
@@ -42,6 +43,7 @@ export function MockList({ id, experiment: { mocks = [] }, change }: Editing): R
                 onClick={() => setOpened(place === opened ? undefined : place)}
               >
                 <code className="clip">{callOf(mock)}</code>
+                {mock.simulated && <SimulatedTag />}
                 <span className="muted clip grow">{oneLine(asText(mock.result))}</span>
               </button>
               <IconButton
@@ -92,6 +94,11 @@ function MockFields({ mock, onChange }: FieldsProps): ReactNode {
         label="It is an error"
         value={mock.isError ?? false}
         onChange={(on) => onChange({ isError: on || undefined })}
+      />
+      <Check
+        label="Mark as simulated"
+        value={mock.simulated ?? false}
+        onChange={(on) => onChange({ simulated: on || undefined })}
       />
       <LiveJson label="When the arguments have" value={mock.when} onChange={setWhen} />
       <Check

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
 import { DEFAULT_TIMEOUT_MS } from '../../../experiments/command/command'
 import { DEFAULT_CAP } from '../../../experiments/running/pace'
+import { sharedIn, withSimulation } from '../../../experiments/workbench/column-settings'
 import type { Experiment } from '../../../formats/experiment-file'
-import { EditorField, SelectField } from '../../base/controls/fields'
+import { Check, EditorField, SelectField } from '../../base/controls/fields'
 import { binder } from '../../base/controls/use-fields'
 import { LiveNumber } from '../live-field'
 import type { Editing } from '../use-experiment'
@@ -136,6 +137,19 @@ function OwnLoop({ experiment, change }: Editing): ReactNode {
           value={fallback ?? ''}
           onChange={(text) => change({ fallback: text || undefined })}
         />
+      )}
+      {!command && (
+        <div className="field">
+          <Check
+            label="Simulate tool results"
+            value={sharedIn(experiment).simulate === true}
+            onChange={(isOn) => change({ agent: withSimulation(experiment, isOn) })}
+          />
+          <small className="muted">
+            A model makes up the result of each call that would ask in its cell. That takes a
+            request, which counts toward the cap.
+          </small>
+        </div>
       )}
     </>
   )

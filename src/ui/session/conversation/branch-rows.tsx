@@ -6,6 +6,7 @@ import { totalTokens } from '../../../log/request'
 import type { SessionAt } from '../../../trace/session-at'
 import { sumOf } from '../../../trace/spend'
 import { countSteps } from '../../../trace/steps'
+import { SimulatedTag } from '../../base/controls/simulated-tag'
 import { hrefOf } from '../../base/stores/route'
 import { summaryOf } from './folds'
 import { setOpen } from './opened'
@@ -28,14 +29,15 @@ function Branch({ isOpen, onClick, children }: BranchProps): ReactNode {
 
 export function FoldRow({ line }: { readonly line: FoldLine }): ReactNode {
   const { key, fold, isOpen, session } = line
-  const { text, failed } = useMemo(() => summaryOf(fold, session.at), [fold, session.at])
+  const { text, failed, simulated } = useMemo(() => summaryOf(fold, session.at), [fold, session.at])
 
   return (
     <Branch isOpen={isOpen} onClick={() => setOpen(key, fold, !isOpen)}>
       <span className="clip" title={text}>
         {text}
       </span>{' '}
-      {failed > 0 && <span className="tag bad">{failed} failed</span>}
+      {failed > 0 && <span className="tag bad">{failed} failed</span>}{' '}
+      <SimulatedTag amount={simulated} />
     </Branch>
   )
 }

@@ -13,6 +13,7 @@ import type { SessionAt } from '../../../trace/session-at'
 import { type CallSpan, contentAt } from '../../../trace/span'
 import { Images } from '../../base/controls/images'
 import { lazyPart } from '../../base/controls/lazy-part'
+import { SimulatedTag } from '../../base/controls/simulated-tag'
 import { useView } from '../../base/stores/session'
 import { inspect } from '../../base/stores/shown-session'
 import { WrongIcon } from '../wrong/mark-wrong'
@@ -61,6 +62,7 @@ export function CallRow({ span, session }: RowProps<CallSpan>): ReactNode {
             {edits.length > 0 && <LineCounts edits={edits} />}
             {gist?.kind === 'length' && <small>{gist.text}</small>}
             {state === 'error' && <span className="tag bad">failed</span>}
+            {result?.simulated && <SimulatedTag />}
             {gist?.kind !== 'words' && repeat}
             <Tags span={span} session={session} />
           </span>

@@ -2,6 +2,7 @@ import { groupBy } from '../../../lib/group-by'
 import { count } from '../../../lib/numbers'
 import { countBefore } from '../../../log/log'
 import { textOf } from '../../../log/message'
+import { isSimulated } from '../../../trace/calls'
 import { isFailedCall } from '../../../trace/failure'
 import { fileChanges } from '../../../trace/file-edits/changes'
 import type { SessionAt } from '../../../trace/session-at'
@@ -96,15 +97,19 @@ function isRemark(span: Span, at: number): boolean {
   return textOf(contentAt(span, at)?.content ?? []).length <= REMARK_CHARS
 }
 
-/** What a fold holds, such as `Steps 1 to 54 · 31 read, 12 grep`, and how many of its calls failed. */
-export function summaryOf(fold: Fold, at: number): { text: string; failed: number } {
+/** What a fold holds, such as `Steps 1 to 54 · 31 read, 12 grep`, and how many of its calls failed or were simulated. */
+export function summaryOf(
+  fold: Fold,
+  at: number,
+): { text: string; failed: number; simulated: number } {
   const calls = fold.filter((span) => span.kind === 'call')
   const [first, last] = [calls[0]?.step, calls.at(-1)?.step]
-  if (calls.length === 0) return { text: messagesIn(fold), failed: 0 }
+  if (calls.length === 0) return { text: messagesIn(fold), failed: 0, simulated: 0 }
 
   const steps = first === last ? `Step ${first}` : `Steps ${first} to ${last}`
   const failed = calls.filter((call) => isFailedCall(call, at)).length
-  return { text: `${steps} · ${toolsOf(calls)}`, failed }
+  const simulated = calls.filter((call) => isSimulated(call, at)).length
+  return { text: `${steps} · ${toolsOf(calls)}`, failed, simulated }
 }
 
 function toolsOf(calls: readonly CallSpan[]): string {

@@ -1,12 +1,13 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { Call } from '../../../agent/state'
 import { textContent } from '../../../log/message'
+import { isSimulating } from '../../../plugins/simulate'
 import { Button } from '../../base/controls/button'
 import { Check } from '../../base/controls/fields'
-import { editAtCursor, inputAtCursor } from '../../base/stores/debugging'
-import { attempt } from '../../base/stores/notices'
+import { changeAgent, editAtCursor, inputAtCursor } from '../../base/stores/debugging'
+import { attempt, notify } from '../../base/stores/notices'
 import { setDraft, usePreferences } from '../../base/stores/screen'
-import { useSession } from '../../base/stores/session'
+import { useSession, useView } from '../../base/stores/session'
 import { assertSaved } from '../../base/stores/unsaved'
 
 /** What the user can do about a call that waits for them. */
@@ -60,6 +61,32 @@ function ManualResult({ call: { id: callId, name } }: { readonly call: Call }): 
           Give result
         </Button>
       </div>
+      <SimulateOffer callId={callId} />
+    </div>
+  )
+}
+
+function SimulateOffer({ callId }: { readonly callId: string }): ReactNode {
+  const isOn = isSimulating(useView().state)
+
+  const simulate = async (): Promise<void> => {
+    assertSaved()
+    await editAtCursor({ kind: 'simulate', callId })
+  }
+
+  const simulateAll = async (): Promise<void> => {
+    assertSaved()
+    await changeAgent({ simulate: true })
+    notify({
+      text: 'Results are simulated from now on. The switch is under Advanced in the Agent panel.',
+    })
+  }
+
+  return (
+    <div className="row wrap">
+      <small className="muted grow">Or a model makes it up, in one request.</small>
+      <Button onClick={() => attempt(simulate())}>Simulate this result</Button>
+      {!isOn && <Button onClick={() => attempt(simulateAll())}>Simulate all</Button>}
     </div>
   )
 }

@@ -26,6 +26,7 @@ const WORKING = new Map([
   ['decompose', 'Planning…'],
   ['summary', 'Summing up the node…'],
   ['compaction', 'Summarising older messages…'],
+  ['simulation', 'Making up a result…'],
 ])
 
 export function ReplyRow({ span, session }: RowProps<RequestSpan>): ReactNode {

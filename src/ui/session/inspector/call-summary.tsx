@@ -1,10 +1,11 @@
 import { Pencil } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { batchOf } from '../../../agent/state'
-import { argumentsOf, argumentsUsed } from '../../../trace/calls'
+import { argumentsOf, argumentsUsed, isSimulated } from '../../../trace/calls'
 import { type CallSpan, contentAt, lastOf } from '../../../trace/span'
 import { IconButton } from '../../base/controls/button'
 import { Editor } from '../../base/controls/editor'
+import { SimulatedTag } from '../../base/controls/simulated-tag'
 import { TextBlock } from '../../base/controls/text-block'
 import { indentJson } from '../../base/format'
 import { useIsAttached } from '../../base/stores/attachments'
@@ -73,6 +74,11 @@ function RanCall({ span }: CallProps): ReactNode {
   return (
     <>
       <TextBlock label="Arguments" text={used} tools={edit} />
+      {isSimulated(span, at) && (
+        <p className="muted">
+          <SimulatedTag /> A model made this result up. The tool did not run.
+        </p>
+      )}
       <ContentView label="Result" span={span} />
       {output?.console && <TextBlock label="Console" text={output.console.join('\n')} />}
     </>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { formatDuration } from '../../../lib/numbers'
 import { oneLine } from '../../../lib/shorten'
 import { glance } from '../../../trace/call-text'
-import { argumentsOf } from '../../../trace/calls'
+import { argumentsOf, isSimulated } from '../../../trace/calls'
 import { isOver, isTimed, type Span } from '../../../trace/span'
 import { titleOf } from '../../../trace/title'
 import { attempt } from '../../base/stores/notices'
@@ -25,7 +25,9 @@ export function BarButton({ bar, at, isSelected, owner }: BarProps): ReactNode {
   const { span, x, width, label, isFailed, isLabelAfter } = bar
   const isCrossed = isFailed && span.kind !== 'mark'
   const isDecisive = useIsDecisive(span) && span.kind === 'step'
-  const name = `${titleOf(span)}${isCrossed ? ', failed' : ''}${isDecisive ? ', decisive' : ''}`
+  const isMadeUp = isSimulated(span, Infinity)
+  const marks = [isMadeUp && 'simulated', isCrossed && 'failed', isDecisive && 'decisive']
+  const name = [titleOf(span), ...marks].filter(Boolean).join(', ')
 
   return (
     <button
@@ -36,6 +38,7 @@ export function BarButton({ bar, at, isSelected, owner }: BarProps): ReactNode {
       aria-label={owner ? `${name}, in ${owner.subAgent.name}` : name}
       data-kind={span.kind}
       data-tone={isFailed ? 'error' : toneOf(span)}
+      data-simulated={isMadeUp || undefined}
       data-when={whenOf(span, at, owner)}
       data-selected={isSelected}
       data-decisive={isDecisive || undefined}

@@ -1,3 +1,4 @@
+import { isSimulated } from '../../../trace/calls'
 import type { Span } from '../../../trace/span'
 import { titleOf } from '../../../trace/title'
 
@@ -17,7 +18,8 @@ export function labelOf(span: Span): string {
   if (span.kind === 'request') return span.purpose === 'main' ? '' : span.purpose
 
   // The tools of an MCP server all begin with its name.
-  return titleOf(span).replace(/^mcp__.+?__(?=.)/, '')
+  const name = titleOf(span).replace(/^mcp__.+?__(?=.)/, '')
+  return isSimulated(span, Infinity) ? `≈ ${name}` : name
 }
 
 /** The width of a bar that holds a label. East Asian letters take two places. */

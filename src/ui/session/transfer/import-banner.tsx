@@ -2,9 +2,11 @@ import { ChevronDown, ChevronUp, FileInput } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { describeImport, importedSlice, lacksConnection } from '../../../debugger/imported'
 import { controls } from '../../../debugger/state'
+import { isSimulating } from '../../../plugins/simulate'
 import { ConnectionDialog } from '../../base/connections/lazy'
 import { useModelItems } from '../../base/connections/model-menu'
 import { Button, IconButton } from '../../base/controls/button'
+import { Check } from '../../base/controls/fields'
 import { MenuButton } from '../../base/controls/menu'
 import { stopBy } from '../../base/stores/cursor'
 import { changeAgent, fork } from '../../base/stores/debugging'
@@ -17,7 +19,7 @@ const SUPPLIED = ['the system prompt', 'tool schemas']
 
 /** Says what came in and what the format lacks, until the session has been run on. */
 export function ImportBanner(): ReactNode {
-  const { trace } = useView()
+  const { trace, state } = useView()
   const { source, isForked } = importedSlice.of(trace.head)
   const hasAddress = !lacksConnection(trace.head)
   const last = trace.lastBefore(Infinity, 'turn')
@@ -38,7 +40,15 @@ export function ImportBanner(): ReactNode {
         {source.lacks.some((what) => SUPPLIED.includes(what)) &&
           ' You can supply a prompt and paste tool definitions in the Agent panel.'}
       </OneLine>
-      {!hasAddress && <Connect />}
+      {hasAddress ? (
+        <Check
+          label="Simulate missing results"
+          value={isSimulating(state)}
+          onChange={(simulate) => attempt(changeAgent({ simulate }))}
+        />
+      ) : (
+        <Connect />
+      )}
       {hasAddress && isCutShort && (
         <Button
           look="quiet"

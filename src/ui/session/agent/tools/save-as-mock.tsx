@@ -25,7 +25,8 @@ export function SaveAsMock({ name, text, output }: SaveProps): ReactNode {
     const mocked = tools.map((tool) =>
       tool.name === name ? { ...tool, cases: withCase(tool.cases ?? [], input, output) } : tool,
     )
-    const notice = `${name} now gives this result to these arguments, without running.`
+    const mark = output.simulated ? ' It stays marked as simulated.' : ''
+    const notice = `${name} now gives this result to these arguments, without running.${mark}`
 
     return changeWithUndo(agent, { tools: mocked }, notice)
   }
