@@ -4,7 +4,7 @@ import { apply, fold } from '../agent/fold'
 import { addInput, cancel } from '../agent/inbox'
 import { bodyText } from '../agent/provider'
 import { buildRequest } from '../agent/request'
-import { initialState } from '../agent/state'
+import { heldCalls, initialState } from '../agent/state'
 import { controls, debugSlice } from '../debugger/state'
 import { configure } from '../formats/agent-file'
 import { readLogFile, writeEntry, writeHeader } from '../formats/log-file'
@@ -32,8 +32,9 @@ function rebuildBodies({ log, plugins }) {
       expect(createHash('sha256').update(body).digest('hex')).toBe(event.data.bodyHash)
       bodies.push(body)
 
+      // The simulator is asked while a call is open, and is sent none of the surface.
       const messages = state.surface.items.map(({ message }) => message)
-      expect(pairCalls(messages)).toEqual(messages)
+      if (event.data.purpose !== 'simulation') expect(pairCalls(messages)).toEqual(messages)
     }
     apply(state, event, plugins)
   }
@@ -75,7 +76,9 @@ law(
     for (const pick of script.picks) {
       const log = new Log(run.agent.log.entries(0, 1 + (pick % run.agent.log.length)))
       const reopened = playScript(script, { log, fed: Infinity })
-      await reopened.input()
+      // A call that waits for the user outlasts a crash, and its answer would set the turn going.
+      const isHeld = heldCalls(reopened.agent.state).length > 0
+      await reopened.input(...(isHeld ? [cancel('Stop', { keepInbox: true })] : []))
       expect(reopened.bodies).toEqual([])
 
       await reopened.input(addInput('followup', 'After the crash'))
@@ -186,3 +189,12 @@ law(
     expect(standingInput(run.agent).filter((text) => !sent.includes(text))).toEqual([])
   },
 )
+
+law('a result is marked as simulated just if the simulator made it up', (run, script) => {
+  // A hook may put other words in a result's place.
+  if (script.scripted) return
+
+  for (const { content, simulated = false } of run.data('tool/result')) {
+    expect(simulated).toBe(textOf(content) === 'Made up')
+  }
+})

@@ -23,6 +23,8 @@ const call = fc.constantFrom(
   ['broken'],
   ['safe', '{"n'],
   ['unknown'],
+  ['ask', { n: 1 }],
+  ['ask', { n: 2 }],
   ['end'],
   ['write_file', { path: 'a', content: 'b' }],
   ['agent_stop'],
@@ -47,6 +49,7 @@ const control = fc.constantFrom(
   cancel('Stop', { keepInbox: true }),
   cancel('Stop', { keepInbox: true }),
   configure({ system: 'Changed' }),
+  configure({ simulate: true }),
   { type: 'round/resume', data: {} },
   { type: 'round/resume', data: {} },
   { type: 'inbox/remove', data: { id: 2 } },
@@ -105,6 +108,9 @@ export const scriptArbitrary = fc.record({
   decompose: replies(sideReply(DIAMOND, DIAMOND, DIAMOND, SIMPLE, 'No JSON')),
   summary: replies(sideReply('{"verb": "Did", "object": "it"}', 'No JSON')),
   compaction: replies(sideReply('Short.', '')),
+  simulation: replies(sideReply('<result>Made up</result>', '<error>Made up</error>', 'No tags')),
+  /** What becomes of a call that waits: the setting has it simulated, or the user does, or types its result. */
+  waiting: fc.constantFrom('setting', 'setting', 'simulate', 'result'),
   /** Input by the number of actions that come before it. */
   inputs: fc.array(fc.tuple(fc.nat(80), input), { maxLength: 5 }),
   edits: editsArbitrary,
@@ -137,6 +143,8 @@ const meddler = {
 export const PRICE = { input: 1e6, output: 3e6 }
 
 const MANUAL = { kind: 'manual', name: 'unknown' }
+
+const ASKED = { kind: 'manual', name: 'ask', parallel: true }
 
 const SEQUENCE = {
   kind: 'mock',
@@ -175,7 +183,7 @@ const gambler = (isObserving) => `export default {
 
 /** Counts from the log, so that a fork goes on in the script where its parent stood. */
 const counts = defineSlice(
-  () => ({ actions: 0, main: 0, decompose: 0, summary: 0, compaction: 0 }),
+  () => ({ actions: 0, main: 0, decompose: 0, summary: 0, compaction: 0, simulation: 0 }),
   (count, { type, data, end }) => {
     if (end) count.actions++
     if (type === 'request/start') count[data.purpose]++
@@ -209,8 +217,9 @@ export function playScript(script, { log, fed = -1, plugins = [], isManual } = {
         agent.input(...drafts)
       }
     }
-    for (const { id: callId } of heldCalls(agent.state)) {
-      agent.input(editEvent(agent.state, { kind: 'result', callId, ...success('Typed') }))
+    for (const { id: callId } of script.waiting === 'setting' ? [] : heldCalls(agent.state)) {
+      const kind = script.waiting ?? 'result'
+      agent.input(editEvent(agent.state, { kind, callId, ...success('Typed') }))
     }
     return debugGate(testEnvironment())(agent)
   }
@@ -223,14 +232,20 @@ export function playScript(script, { log, fed = -1, plugins = [], isManual } = {
     file: {
       strategy: script.strategy,
       model: { ...MODEL, contextWindow: 1000, price: PRICE },
-      tools: [{ kind: 'builtin', name: 'write_file' }, SEQUENCE, ...(isManual ? [MANUAL] : [])],
+      tools: [
+        { kind: 'builtin', name: 'write_file' },
+        SEQUENCE,
+        ASKED,
+        ...(isManual ? [MANUAL] : []),
+      ],
       hooks: script.scripted ? [{ name: 'gambler', code: gambler(script.isObserving) }] : [],
+      ...(script.waiting === 'setting' && { simulate: true }),
       limits: { maxSteps: 8 },
       stall: { repeats: 3 },
       compaction: { maxResultChars: 300 },
       rounds: { maxRounds: 3 },
     },
-    ...{ main: reply, decompose: reply, summary: reply, compaction: reply },
+    ...{ main: reply, decompose: reply, summary: reply, compaction: reply, simulation: reply },
   })
   return { ...run, edited }
 }

@@ -1,4 +1,4 @@
-import { usageOf } from '../agent/charge'
+import { type Charge, usageOf } from '../agent/charge'
 import { memoize } from '../lib/memoize'
 import { formatCost } from '../lib/numbers'
 import { countBefore, type Log } from '../log/log'
@@ -55,10 +55,16 @@ function loggedPrice(trace: Trace, asked: Model): Model['price'] {
 /** Adds up the charges from the seq `from` up to `to`. */
 export function sumOf(trace: Trace, from: number, to = Infinity, latePrice?: LatePrice): Sum {
   const { charges } = trace
+  const own = charges.slice(countBefore(charges, from), countBefore(charges, to))
+  return addUp(trace, own, latePrice)
+}
+
+/** Adds up some of a trace's charges. */
+export function addUp(trace: Trace, charges: readonly Charge[], latePrice?: LatePrice): Sum {
   const tokens = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, reasoningTokens: 0 }
   const sum: Sum = { ...tokens, cost: 0, priced: 0, unpriced: new Set(), uncounted: 0 }
 
-  for (const charge of charges.slice(countBefore(charges, from), countBefore(charges, to))) {
+  for (const charge of charges) {
     const { model, usage } = charge
     const cost =
       charge.cost ?? (usage && costOf(usage, latePrice?.(model) ?? loggedPrice(trace, model)))

@@ -6,6 +6,7 @@ import type { Comparison, Interval, Tally } from './statistics'
 import {
   describeBeyond,
   describeOnThese,
+  describeSimulated,
   describeTally,
   describeUnrated,
   describeVerdict,
@@ -87,7 +88,11 @@ function given(texts: readonly (string | false)[]): string[] {
 
 function columnScoreOf(summary: Summary, place: number): ColumnScore {
   const { column, passes, runs, rate, comparison, worse, overruled } = summary
-  const remarks = [...describeUnrated(summary), overruled > 0 && `${overruled} graded by the user`]
+  const remarks = [
+    ...describeUnrated(summary),
+    ...describeSimulated(summary),
+    overruled > 0 && `${overruled} graded by the user`,
+  ]
   const lost = worse.length > 0 ? ` · worse in ${count(worse.length, 'case')}` : ''
 
   const verdict = {

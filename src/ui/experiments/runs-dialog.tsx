@@ -8,6 +8,7 @@ import { Button } from '../base/controls/button'
 import { Dialog } from '../base/controls/dialog'
 import { Check, Select } from '../base/controls/fields'
 import { MenuButton } from '../base/controls/menu'
+import { SimulatedTag } from '../base/controls/simulated-tag'
 import { WordDiff } from '../base/controls/word-diff'
 import { attempt } from '../base/stores/notices'
 import { closeDialog } from '../base/stores/screen'
@@ -148,8 +149,8 @@ function RunView({
         {children ? <pre dir="auto">{children}</pre> : <AnswerText result={run} />}
       </div>
       <p className="muted">
-        {formatCalls(calls)} · {count(steps, 'step')} · {formatTokens(tokens)} tokens ·{' '}
-        {formatDuration(ms)}
+        {formatCalls(calls)} <SimulatedTag amount={run.simulated ?? 0} /> · {count(steps, 'step')} ·{' '}
+        {formatTokens(tokens)} tokens · {formatDuration(ms)}
       </p>
       <div className="row wrap">
         <Button icon={Bug} onClick={() => open(session)}>

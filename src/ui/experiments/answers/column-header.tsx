@@ -1,6 +1,11 @@
 import { Lightbulb } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { describeDifference, describeUnrated, percent } from '../../../experiments/results/wording'
+import {
+  describeDifference,
+  describeSimulated,
+  describeUnrated,
+  percent,
+} from '../../../experiments/results/wording'
 import { variantsOf, versionOf } from '../../../experiments/versions'
 import { hasDefaultName, nameOfModel } from '../../../experiments/workbench/columns'
 import type { ColumnSummary } from '../../../experiments/workbench/grid-summary'
@@ -54,6 +59,7 @@ export function ColumnHeader({ editing, name, place }: HeaderProps): ReactNode {
           isBaseline && 'Baseline',
           isEdited && 'In the editor',
           ...(column ? describeUnrated({ ...column, unscored: 0 }) : []),
+          ...(column ? describeSimulated(column) : []),
         ]
           .filter(Boolean)
           .join(' · ')}
