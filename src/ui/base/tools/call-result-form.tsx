@@ -15,10 +15,13 @@ interface ResultProps {
   readonly run: string
   readonly isReadOnly?: boolean
   readonly onGive: (result: TypedResult) => unknown
+  /** Other ways on, beside its button. */
+  readonly children?: ReactNode
 }
 
 /** Asks for the result of a call at which an unattended run stands. */
-export function CallResultForm({ call, run, isReadOnly, onGive }: ResultProps): ReactNode {
+export function CallResultForm(props: ResultProps): ReactNode {
+  const { call, run, isReadOnly, onGive, children } = props
   const text = usePreferences(({ drafts }) => drafts[run] ?? '')
   const [isForAnyCall, setIsForAnyCall] = useState(false)
   const [isError, setIsError] = useState(false)
@@ -43,9 +46,12 @@ export function CallResultForm({ call, run, isReadOnly, onGive }: ResultProps): 
         />
         <Check label="For any arguments" value={isForAnyCall} onChange={setIsForAnyCall} />
         <Check label="It is an error" value={isError} onChange={setIsError} />
-        <Button type="submit" title="Ctrl+Enter">
-          Give the result
-        </Button>
+        <div className="row wrap">
+          <Button type="submit" title="Ctrl+Enter">
+            Give the result
+          </Button>
+          {children}
+        </div>
       </Form>
     </fieldset>
   )
