@@ -10,6 +10,7 @@ import type { LogFile } from '../formats/log-file'
 import { Start } from '../formats/start'
 import { count } from '../lib/numbers'
 import { Log } from '../log/log'
+import { isSimulating } from '../plugins/simulate'
 import { foreignEndOf } from '../rerun/fork'
 import { answeredRequest, countSteps } from '../trace/steps'
 import { Trace } from '../trace/trace'
@@ -44,8 +45,16 @@ export function investigationOf(
     // Real tools that ran side by side might undo each other's work.
     ...(command
       ? { command, startSession: info.id, concurrency: 1 }
-      : { agent: suppliedAfter(start.log, log) }),
+      : { agent: { ...suppliedAfter(start.log, log), ...simulationIn(trace) } }),
   })
+}
+
+/** If the user has touched that switch in the session, it holds for reruns from every step as they left it. */
+function simulationIn({ log, head }: Trace): Experiment['agent'] {
+  const isTouched = log.events.some(
+    ({ type, data }) => type === 'session/config' && 'simulate' in data.changes,
+  )
+  return isTouched ? { simulate: isSimulating(head) } : {}
 }
 
 /** The connection, prompt and tools that the user gave an import after the marked turn. */

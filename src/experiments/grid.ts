@@ -16,7 +16,7 @@ import { misfitIn } from './command/command'
 import { type Grading, graderFor } from './grading/grading'
 import { type SharedMocks, sharedMocks } from './mocks'
 import { type AgentOutline, type GridOutline, outlineOf } from './outline'
-import { layOver, type Settings } from './overlay'
+import { editedSettings, layOver, type Settings } from './overlay'
 import { misfitOfRerun } from './reruns/misfit'
 import { type RerunStart, recordingOf, rerunStartOf } from './reruns/recording'
 import { wantedIn } from './variables'
@@ -40,11 +40,8 @@ export function isBinding({ variant, isAblation }: Column): boolean {
 }
 
 /** Whether a variant's runs have simulated results switched on, after its edits. */
-function simulatesIn({ agent, variant }: Column): boolean {
-  const changes = (variant.edits ?? []).flatMap(({ type, data }) =>
-    type === 'session/config' ? data.changes : [],
-  )
-  return Object.assign({}, agent, ...changes).simulate === true
+export function simulatesIn({ agent, variant }: Column): boolean {
+  return { ...agent, ...editedSettings(variant) }.simulate === true
 }
 
 /** One variant on one case. */

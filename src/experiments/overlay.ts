@@ -1,4 +1,5 @@
 import { type AgentFile, agentSchema, configure, withoutPresets } from '../formats/agent-file'
+import type { Variant } from '../formats/experiment-file'
 import { parseJson, sameJson, stringifyJson } from '../lib/json'
 import type { Draft } from '../log/events'
 import { jsonObjectSchema } from '../log/request'
@@ -88,4 +89,12 @@ export function changesTo(recorded: AgentFile, agent: AgentFile): Draft[] {
   const changed = Object.entries(agent).filter(([key, value]) => !sameJson(value, old.get(key)))
 
   return changed.length > 0 ? [configure(Object.fromEntries(changed))] : []
+}
+
+/** The settings that a variant's edits make. */
+export function editedSettings({ edits = [] }: Variant): Settings {
+  const changes = edits.flatMap(({ type, data }) =>
+    type === 'session/config' ? data.changes : [],
+  )
+  return Object.assign({}, ...changes)
 }

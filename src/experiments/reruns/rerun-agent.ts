@@ -1,17 +1,9 @@
 import { type AgentFile, parseAgent, withoutPresets } from '../../formats/agent-file'
 import type { Experiment } from '../../formats/experiment-file'
 import type { Column } from '../grid'
-import { layOver, type Settings } from '../overlay'
+import { editedSettings, layOver } from '../overlay'
 import { inputAfter, type RecordedInput } from './recorded-input'
 import { type Recording, recordingOf } from './recording'
-
-/** The settings that a variant's edits make. */
-export function editedSettings({ variant }: Column): Settings {
-  const changes = (variant.edits ?? []).flatMap(({ type, data }) =>
-    type === 'session/config' ? data.changes : [],
-  )
-  return Object.assign({}, ...changes)
-}
 
 /**
  * Gives a function to be told each later input of a rerun from `step`, in order. For one that changed the
@@ -34,7 +26,7 @@ export function agentFollower(
 
     // A variant's prompt and tools are those of one agent, and not of another that takes over from it.
     const isOther = isHandedOff && system !== recording.agentAt(step).system
-    return parseAgent({ ...laid, ...editedSettings(column), ...(isOther && { system, tools }) })
+    return parseAgent({ ...laid, ...editedSettings(column.variant), ...(isOther && { system, tools }) })
   }
 }
 

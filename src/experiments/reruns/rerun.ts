@@ -4,14 +4,15 @@ import type { State } from '../../agent/state'
 import { controls } from '../../debugger/state'
 import { type AgentFile, agentIn } from '../../formats/agent-file'
 import type { NamedCall } from '../../formats/mocks'
-import type { Draft } from '../../log/events'
+import type { Draft, PastCall } from '../../log/events'
 import { Log } from '../../log/log'
 import { duePolicy, roundsSlice } from '../../plugins/rounds/state'
+import { laterExamples } from '../../plugins/simulate/examples'
 import { openingEvent } from '../../rerun/fork'
 import { Trace } from '../../trace/trace'
 import type { Pairing } from '../grid'
 import { withCaseMocks } from '../mocks'
-import { changesTo } from '../overlay'
+import { changesTo, editedSettings } from '../overlay'
 import { outcomeOf } from '../running/outcome'
 import type { Guide } from '../running/unattended'
 import { DecisionWatch } from './decision-watch'
@@ -19,7 +20,7 @@ import { placeOf } from './place'
 import { inputAfter, type RecordedInput } from './recorded-input'
 import { recordedResultsPlugin } from './recorded-results'
 import type { Recording } from './recording'
-import { agentFollower, editedSettings } from './rerun-agent'
+import { agentFollower } from './rerun-agent'
 import { Resender } from './resender'
 
 interface RerunOptions {
@@ -72,7 +73,7 @@ export class Rerun implements Guide {
     this.plugin = recordedResultsPlugin({ recording, kept, made, isApproved })
     this.#resender = new Resender(inputAfter(recording, kept))
     this.#agentAfter = agentFollower(recording, step, pairing.column)
-    this.#agent = { ...agent, ...editedSettings(pairing.column) }
+    this.#agent = { ...agent, ...editedSettings(pairing.column.variant) }
     this.#watch = new DecisionWatch(trace, pairing)
 
     const changes = stored
@@ -102,6 +103,11 @@ export class Rerun implements Guide {
   isAsFarAsRecorded(call: NamedCall): boolean {
     const { recording } = this.options
     return this.#resender.turnOf(this.trace.head) >= recording.lastTurn && recording.endsAt(call)
+  }
+
+  /** For the simulator: real results from the part of the recording that the rerun's log lacks. */
+  examplesFor(call: NamedCall): PastCall[] {
+    return laterExamples(call, this.options.recording.log.eventsIn(this.from, Infinity))
   }
 
   sendDue(agent: Agent): void {

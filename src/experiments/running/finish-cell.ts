@@ -15,6 +15,7 @@ import { rerunOutcomeOf } from '../reruns/rerun-outcome'
 import { isUnrun } from '../results/report'
 import { inTurns, outcomeOf } from './outcome'
 import { type AgentRun, runAgent } from './run-agent'
+import { simulationOf } from './simulation'
 import { shortTurnsOf } from './transcript'
 import type { Shared } from './unattended'
 
@@ -88,6 +89,7 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
     ...(waitsFor && { waitsFor }),
     ...(usedMocks && { usedMocks }),
     ...(userSpend && { userSpend }),
+    ...simulationOf(trace, from, pairing.sharedMocks),
     ...(others && { others: others.map(({ info: { id, name = '' } }) => ({ id, name })) }),
   }
   const put = async (graded: Result): Promise<Result> => {

@@ -84,7 +84,8 @@ function turnsIn(pairing: Pairing): number {
 /** A conversation weighs as many runs of one message as it has turns. */
 function byTurns(done: readonly Result[], left: readonly Pairing[]): Spend {
   const taken = total(done.map(({ turns }) => turns?.length ?? 1))
-  return times(sum(done), total(left.map(turnsIn)) / taken)
+  const simulators = done.flatMap(({ simulatorSpend }) => simulatorSpend ?? [])
+  return times(sum([...done, ...simulators]), total(left.map(turnsIn)) / taken)
 }
 
 async function guessAgent(grid: Grid, { agent }: Column, left: readonly Pairing[]): Promise<Spend> {

@@ -9,7 +9,7 @@ import { stringifyJson } from '../../lib/json'
 import type { Model } from '../../log/request'
 import { needsApproval, type ToolEntry } from '../../tools/entries'
 import { asksJudge } from '../grading/checks'
-import type { Grid } from '../grid'
+import { type Grid, simulatesIn } from '../grid'
 import { gradesRecording } from '../reruns/recording'
 import { laterAgentsOf } from '../reruns/rerun-agent'
 
@@ -19,7 +19,7 @@ export interface Needs {
   readonly secrets: SecretUse[]
   /** The models that it would ask, the judge and simulated users among them. */
   readonly models: Model[]
-  /** The tools that ask first, or may change things outside. */
+  /** The tools that ask first, or may change things outside. Reruns that simulate results never run those. */
   readonly approvals: string[]
   /** Why it cannot run at all. */
   readonly problem: string | undefined
@@ -63,7 +63,8 @@ export function isJudged({ rows }: Grid): boolean {
 
 /** `others` are further models that will be asked. */
 export function needsOf(grid: Grid, others: readonly Model[] = []): Needs {
-  const { mode } = grid.experiment
+  const { mode, fromStep } = grid.experiment
+  const holdsToolsBack = fromStep !== undefined && grid.columns.every(simulatesIn)
   const agents = [...agentsIn(grid), ...others.map((model) => agentSchema.parse({ model }))]
   const tools =
     mode === 'reply'
@@ -88,7 +89,7 @@ export function needsOf(grid: Grid, others: readonly Model[] = []): Needs {
       agents.flatMap((agent) => secretsOfAgent(mode === 'run' ? agent : { ...agent, tools: [] })),
     ),
     models: distinct(agents.map(({ model }) => model)),
-    approvals: named(needsApproval),
+    approvals: holdsToolsBack ? [] : named(needsApproval),
     problem: grid.refusal ?? unreachable,
   }
 }

@@ -3,8 +3,9 @@ import { type ToolCall, textOf } from '../../log/message'
 import { type Failure, totalTokens } from '../../log/request'
 import { callsOfReply, isSkipped } from '../../trace/calls'
 import { describeEvent } from '../../trace/describe'
+import { spendSince } from '../../trace/simulation'
 import { contentAt, isOver, type RequestSpan, replyIn } from '../../trace/span'
-import { sumOf, wholeCost } from '../../trace/spend'
+import { wholeCost } from '../../trace/spend'
 import { answeredRequest, answerSince, stepsSince } from '../../trace/steps'
 import type { Trace } from '../../trace/trace'
 
@@ -20,6 +21,7 @@ export interface RunOutcome {
   readonly hasReply: boolean
   readonly calls: readonly MadeCall[]
   readonly steps: number
+  /** Without the simulator's. */
   readonly tokens: number
   /** Absent if any part is unknown. */
   readonly cost: number | undefined
@@ -37,7 +39,7 @@ type Trouble = Pick<RunOutcome, 'broken' | 'unfinished' | 'outage'>
 export function outcomeOf(trace: Trace, from: number): RunOutcome {
   const steps = stepsSince(trace, from)
   const replies = repliesSince(trace, from)
-  const sum = sumOf(trace, from)
+  const sum = spendSince(trace, from).agent
   const trouble: Trouble = {}
   let failure: Failure | undefined
 

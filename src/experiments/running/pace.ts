@@ -61,10 +61,11 @@ export class Budget {
 export function budgetAfter(cap: Experiment['cap'], results: Iterable<Result>): Budget {
   const budget = new Budget(cap)
 
-  for (const { tokens, cost, userSpend, simulatorSpend } of results) {
-    budget.spend(tokens, cost)
-    if (userSpend) budget.spend(userSpend.tokens, userSpend.cost)
-    if (simulatorSpend) budget.spend(simulatorSpend.tokens, simulatorSpend.cost)
-  }
+  for (const { tokens, cost } of [...results].flatMap(spendsOf)) budget.spend(tokens, cost)
   return budget
+}
+
+/** All that a run paid for: its agent, its simulated user and its simulated results. */
+export function spendsOf(result: Result): Pick<Result, 'tokens' | 'cost'>[] {
+  return [result, result.userSpend, result.simulatorSpend].filter((spend) => spend !== undefined)
 }

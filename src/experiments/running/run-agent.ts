@@ -16,6 +16,7 @@ import { digestOfMock, withCaseMocks } from '../mocks'
 import { changesTo } from '../overlay'
 import { recordingOf } from '../reruns/recording'
 import { Rerun } from '../reruns/rerun'
+import { switchInput } from './simulation'
 import { Speaker } from './speaker'
 import { historyInput, runUnattended, type Shared } from './unattended'
 
@@ -61,7 +62,9 @@ export async function runAgent(job: AgentJob, shared: Shared): Promise<AgentRun>
 
   const { trace, ms, waitsFor, endedEarly } = await runUnattended(
     {
-      ...{ log, inputs, guide, resultFor, onlyReply: mode === 'reply' },
+      ...{ log, guide, resultFor, onlyReply: mode === 'reply' },
+      inputs: [...(parked ? switchInput(parked.trace.head, sharedMocks) : []), ...inputs],
+      simulates: sharedMocks.simulates,
       nextTurn: speaker && ((soFar) => speaker.nextTurn(soFar)),
       commit: () => job.commit(log),
       onGrowth: () => job.onGrowth(log, from),
@@ -86,7 +89,7 @@ interface Opening {
 }
 
 /** A run's log, and its first input. The turns of a conversation come from its speaker. */
-function opening({ grid, pairing, agent, parked }: AgentJob, { isApproved }: Shared): Opening {
+function opening({ grid, pairing, agent, parked }: AgentJob, shared: Shared): Opening {
   const {
     start,
     experiment: { fromStep: step },
@@ -96,6 +99,8 @@ function opening({ grid, pairing, agent, parked }: AgentJob, { isApproved }: Sha
 
   if (start && step) {
     const [recording, stored] = [recordingOf(start), parked?.trace]
+    // Whoever asks for simulated results does not expect a real refund in their place.
+    const isApproved = shared.isApproved && !pairing.sharedMocks.simulates
     const guide = new Rerun({ recording, step, pairing, agent: whole, isApproved, stored })
     return { log: guide.trace.log, from: guide.from, inputs: guide.inputs, guide }
   }

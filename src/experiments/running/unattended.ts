@@ -2,17 +2,19 @@ import type { Agent } from '../../agent/agent'
 import { cancel } from '../../agent/inbox'
 import { next } from '../../agent/next'
 import type { Host, Plugin } from '../../agent/plugin'
-import { type Call, heldCalls, type State } from '../../agent/state'
+import { argumentsToRun, type Call, heldCalls, type State } from '../../agent/state'
 import { debugSlice } from '../../debugger/state'
 import { stopAt } from '../../debugger/stops'
 import type { NamedCall } from '../../formats/mocks'
 import { sleep } from '../../lib/abort'
-import type { Draft, EndReason, ToolOutput } from '../../log/events'
+import type { Draft, EndReason, PastCall, ToolOutput } from '../../log/events'
 import type { Log } from '../../log/log'
 import type { Message } from '../../log/message'
 import { AT_THE_END } from '../../log/surface'
+import { simulateCall } from '../../plugins/simulate'
 import { createHost, openAgent } from '../../runtime/open-agent'
 import type { Environment } from '../../sandbox/environment'
+import { simulatorMs } from '../../trace/simulation'
 import { Trace } from '../../trace/trace'
 import { Meter } from './meter'
 import type { Budget, Pace } from './pace'
@@ -41,6 +43,7 @@ export interface Guide {
   isOver(state: State): boolean
   /** Gives the agent any input that is due at this stop. */
   sendDue(agent: Agent): void
+  examplesFor(call: NamedCall): PastCall[]
 }
 
 interface Job {
@@ -52,6 +55,8 @@ interface Job {
   readonly nextTurn?: (trace: Trace) => Promise<readonly Draft[] | undefined>
   /** The result of a call that waits for a person. With none, the run rests at that call. */
   readonly resultFor?: (call: NamedCall) => ToolOutput | undefined
+  /** A model makes up the results that `resultFor` does not give. */
+  readonly simulates?: boolean
   /** Without one, a run rests after each turn. */
   readonly guide?: Guide
   readonly commit?: () => Promise<void>
@@ -60,7 +65,7 @@ interface Job {
 
 interface Rested {
   readonly trace: Trace
-  /** The time that the agent took, without waits for rate limits, retries and the next turn. */
+  /** The time that the agent took, without waits for rate limits, retries, simulated results and the next turn. */
   readonly ms: number
   readonly waitsFor: NamedCall | undefined
   /** Its guide ended it within a turn. */
@@ -79,16 +84,17 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
   const { log, onlyReply, nextTurn, guide, commit, onGrowth } = job
   const { environment, stopping } = shared
   const trace = guide?.trace ?? new Trace(log)
-  const meter = new Meter(trace, log.length, shared)
+  const from = log.length
+  const meter = new Meter(trace, from, shared)
   let ms = 0
   let hasReplied = false
   let endedEarly = false
   let ending: EndReason | undefined
 
   const wait = async (length: number, signal: AbortSignal): Promise<void> => {
-    const from = performance.now()
+    const began = performance.now()
     await sleep(length, signal).finally(() => {
-      ms -= performance.now() - from
+      ms -= performance.now() - began
     })
   }
 
@@ -168,6 +174,7 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
   }
 
   const [held] = heldCalls(agent.state)
+  ms = Math.max(0, ms - simulatorMs(trace, from))
   return { trace, ms, endedEarly, waitsFor: held && asCalled(held) }
 }
 
@@ -194,18 +201,20 @@ export async function awaitTurn({ pace, budget, stopping }: Shared, wait = sleep
   if (budget.reached) stopping.abort(new Error(budget.reached))
 }
 
-function answer(call: Call, { resultFor }: Job, { isApproved }: Shared): Draft | undefined {
+function answer(call: Call, job: Job, { isApproved }: Shared): Draft | undefined {
+  const { resultFor, simulates, guide } = job
   const { id: callId, decision } = call
   if (decision?.kind === 'ask')
     return { type: 'approval/answer', data: { callId, approved: isApproved } }
 
   const result = resultFor?.(asCalled(call))
-  return (
-    result && { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
-  )
+  if (result)
+    return { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
+
+  return simulates ? simulateCall(call, guide?.examplesFor(asCalled(call))) : undefined
 }
 
 /** With the arguments that the tool would be given, after any hook. */
-function asCalled({ name, arguments: written, decision }: Call): NamedCall {
-  return { name, arguments: decision?.kind === 'wait' ? decision.arguments : written }
+function asCalled(call: Call): NamedCall {
+  return { name: call.name, arguments: argumentsToRun(call) }
 }

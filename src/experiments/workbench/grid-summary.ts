@@ -92,6 +92,7 @@ function summariseColumn(summary: Summary): ColumnSummary {
 
   return {
     ...{ passes, runs, errors, unscored, unfinished, ungraded, waiting, overruled },
+    simulated: summary.simulated,
     name: column.variant.name,
     isAblation: column.isAblation,
     hasRuns: scores.some(({ results }) => results.length > 0),

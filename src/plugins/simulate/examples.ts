@@ -1,7 +1,8 @@
 import { signatureOf } from '../../agent/tool'
 import { headAndTail } from '../../lib/shorten'
-import type { PastCall } from '../../log/events'
-import { textOf } from '../../log/message'
+import type { LogEvent, PastCall } from '../../log/events'
+import { textContent, textOf } from '../../log/message'
+import { pastCallsIn } from './past-calls'
 
 /** In characters. With these, the calls in one request come to about 6,000 tokens at most. */
 const RECORDED_CHARS = 16_000
@@ -32,6 +33,17 @@ export function recordedExamples(call: Asked, known: readonly PastCall[]): Examp
   const ranked = mostAlikeFirst(call, [...distinct.values()], (past) => past.arguments)
 
   return fitting(ranked.slice(0, MAX_RECORDED).map(toExample), RECORDED_CHARS)
+}
+
+/** The examples among events that a log leaves out, cut to the size at which they are shown. */
+export function laterExamples(call: Asked, events: readonly LogEvent[]): PastCall[] {
+  const { own, recorded } = pastCallsIn(events)
+
+  return recordedExamples(call, [...own, ...recorded]).map((example) => ({
+    name: example.tool,
+    arguments: example.arguments,
+    output: { content: textContent(example.result), isError: example.isError === true },
+  }))
 }
 
 /** The session's calls, of any tool, that the result is most likely to have to agree with. They keep their order. */

@@ -6,6 +6,7 @@ import { isSimulated, type Rerun } from '../../cause/search/rerun'
 import { evidenceIn, type Results, storedReruns } from '../../cause/search/stored'
 import { layOutGrid } from '../../experiments/grid'
 import { type Needs, needsOf } from '../../experiments/running/needs'
+import { spendsOf } from '../../experiments/running/pace'
 import type { Experiment } from '../../formats/experiment-file'
 import type { NamedCall } from '../../formats/mocks'
 import { groupBy } from '../../lib/group-by'
@@ -110,7 +111,7 @@ function mostWaitedFor(
 }
 
 function describeSpend(results: Results): string {
-  const paid = [...results.values()].filter(({ tokens }) => tokens > 0)
+  const paid = [...results.values()].flatMap(spendsOf).filter(({ tokens }) => tokens > 0)
   const tokens = paid.reduce((sum, result) => sum + result.tokens, 0)
   const cost = paid.reduce((sum, result) => sum + (result.cost ?? Number.NaN), 0)
 

@@ -18,12 +18,11 @@ export type ToolChoice = (typeof TOOL_CHOICES)[number][0]
 interface ToolsProps {
   readonly tools: readonly string[]
   readonly runs: number
-  readonly isSimulating: boolean
   readonly onChoose: (choice: ToolChoice) => void
 }
 
-export function ToolsDialog({ tools, runs, isSimulating, onChoose }: ToolsProps): ReactNode {
-  const [chosen, setChosen] = useState<ToolChoice>(isSimulating ? 'simulate' : 'stand')
+export function ToolsDialog({ tools, runs, onChoose }: ToolsProps): ReactNode {
+  const [chosen, setChosen] = useState<ToolChoice>('stand')
 
   const start = (): void => {
     closeDialog()

@@ -87,7 +87,6 @@ async function askAndStart(id: string, given: GivenOutline, work: Work): Promise
   showDialog(
     <ToolsDialog
       {...{ tools, runs }}
-      isSimulating={agent.simulate === true}
       onChoose={(choice) => attempt(choose(choice))}
     />,
   )
