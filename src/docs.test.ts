@@ -91,8 +91,8 @@ test('every stop and condition variable is listed', () => {
 
 test('every plugin setting is listed, and has a field in the Agent panel', async () => {
   const { SECTIONS } = await import('./ui/session/agent/sections')
-  const fields = SECTIONS.flatMap(({ settings }) => settings).map(
-    ({ key, field }) => (field ? `${key}.${field}` : key),
+  const fields = SECTIONS.flatMap(({ settings }) => settings).map(({ key, field }) =>
+    field ? `${key}.${field}` : key,
   )
   const settings = Object.keys(pluginSettings)
     .filter((key) => !['strategy', 'hooks', 'simulate'].includes(key))

@@ -19,7 +19,12 @@ import { admit, assertNoBodySecret } from './admit'
 import { allowsTools, approveCommand, commandRunner, toolsRefused } from './approvals'
 import { assertSecrets, environmentFrom } from './environment'
 import { ExperimentFiles } from './eval-files'
-import { assertFlagsFit, type ExperimentFlags, withConnectionFlags } from './experiment-flags'
+import {
+  assertFlagsFit,
+  type ExperimentFlags,
+  withConnectionFlags,
+  withSimulateFlag,
+} from './experiment-flags'
 import { naming, readInput } from './files'
 import { memoryStore } from './memory-store'
 import { Outputs, stopOnSignals } from './outputs'
@@ -107,7 +112,7 @@ function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] 
   const written = files.experiment()
   const chosen = withAgentFile(written, flags.agent)
   const file = admit(files.filled(chosen), flags)
-  const experiment = withConnectionFlags(file, path, flags)
+  const experiment = withConnectionFlags(withSimulateFlag(file, flags), path, flags)
 
   return {
     grid: naming(path, () => planGrid(experiment)),

@@ -14,6 +14,7 @@ export interface ExperimentFlags extends AccessFlags {
   readonly yes?: boolean
   readonly upstream?: string
   readonly reset?: string
+  readonly simulate?: boolean
   readonly out?: string
 }
 
@@ -33,6 +34,14 @@ export function withConnectionFlags(
   return flagged === model
     ? experiment
     : { ...experiment, agent: { ...experiment.agent, model: withOwnQuirks(flagged) } }
+}
+
+export function withSimulateFlag(experiment: Experiment, flags: ExperimentFlags): Experiment {
+  if (!flags.simulate) return experiment
+  if (experiment.command)
+    throw new UsageError('A command runs its own tools, so --simulate has nothing to make up.')
+
+  return { ...experiment, agent: { ...experiment.agent, simulate: true } }
 }
 
 /** Throws if a flag would do nothing, or one is missing. */

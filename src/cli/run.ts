@@ -29,6 +29,7 @@ interface RunOptions extends AccessFlags {
   readonly prompt?: string[]
   readonly goal?: string
   readonly ralph?: string
+  readonly simulate?: boolean
   readonly out?: string
 }
 
@@ -49,7 +50,10 @@ export async function run(path: string | undefined, options: RunOptions): Promis
 
   try {
     const tools = await withMcpSchemas(file.tools, environment)
-    const settings = admit({ ...file, model, tools }, options)
+    const settings = admit(
+      { ...file, model, tools, ...(options.simulate && { simulate: true }) },
+      options,
+    )
     const info = { id: randomUUID(), name: settings.name, createdAt: Date.now() }
     const agent = openAgent(newLog(settings, info.createdAt), { environment })
 

@@ -93,8 +93,6 @@ export function changesTo(recorded: AgentFile, agent: AgentFile): Draft[] {
 
 /** The settings that a variant's edits make. */
 export function editedSettings({ edits = [] }: Variant): Settings {
-  const changes = edits.flatMap(({ type, data }) =>
-    type === 'session/config' ? data.changes : [],
-  )
+  const changes = edits.flatMap(({ type, data }) => (type === 'session/config' ? data.changes : []))
   return Object.assign({}, ...changes)
 }

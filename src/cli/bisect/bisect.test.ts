@@ -227,6 +227,7 @@ test('a tool that can change things needs --yes, and a refusal leaves --out as i
   expect([refused.code, readFileSync(out, 'utf8')]).toEqual([2, 'earlier'])
 
   await bisect([log, IS_129, '--simulate'])
+  await bisect([log, IS_129, '--simulate', '--yes'])
   expect(shop.requests).toHaveLength(1)
 
   await bisect([log, IS_129, '--yes'])

@@ -44,7 +44,6 @@ export async function askPermission({ grid, flags }: Plan, signal: AbortSignal):
   const asking = { flags, signal }
 
   await approveCommand(grid.experiment, `up to ${count(flags.maxRuns, 'time')}`, asking)
-  if (flags.simulate && !flags.yes) return false
 
   const isApproved = await allowsTools(approvals, asking)
   if (approvals.length > 0 && !isApproved)

@@ -8,7 +8,12 @@ import { Log } from '../../log/log'
 import { admit } from '../admit'
 import { keysOfCommand } from '../attach/standard-error'
 import { chooseSession } from '../choose-session'
-import { assertFlagsFit, type ExperimentFlags, withConnectionFlags } from '../experiment-flags'
+import {
+  assertFlagsFit,
+  type ExperimentFlags,
+  withConnectionFlags,
+  withSimulateFlag,
+} from '../experiment-flags'
 import { naming } from '../files'
 import { UsageError } from '../usage-error'
 import { assertionsFrom } from './assertions'
@@ -21,7 +26,6 @@ export interface BisectFlags extends ExperimentFlags {
   readonly concurrency?: number
   readonly capCost?: number
   readonly capTokens?: number
-  readonly simulate?: boolean
   readonly json?: boolean
 }
 
@@ -45,8 +49,6 @@ export async function planSearch(
 ): Promise<Plan> {
   const assert = admit(given.assert.flatMap(assertionsFrom), given)
   const command = words.length > 0 ? words.map(asTemplate) : undefined
-  if (command && given.simulate)
-    throw new UsageError('A command runs its own tools, so --simulate has nothing to make up.')
 
   const { sessions, chosen } = await chooseSession(path, given.session)
   const log = new Log(admit(chosen.log.entries(), given))
@@ -56,13 +58,13 @@ export async function planSearch(
     ...found,
     command: command && keysOfCommand().removeFrom(command),
     startSession: command && chosen.info.id,
-    agent: command ? {} : { ...found.agent, ...(given.simulate && { simulate: true }) },
+    agent: command ? {} : found.agent,
     // Real tools that ran side by side might undo each other's work.
     concurrency: given.concurrency ?? (command && 1),
     cap: { cost: given.capCost, tokens: given.capTokens },
   })
 
-  const { experiment, flags } = connected(written, path, given)
+  const { experiment, flags } = connected(withSimulateFlag(written, given), path, given)
   const grid = planGrid(experiment)
 
   assertFlagsFit(grid, flags)

@@ -26,7 +26,11 @@ export function agentFollower(
 
     // A variant's prompt and tools are those of one agent, and not of another that takes over from it.
     const isOther = isHandedOff && system !== recording.agentAt(step).system
-    return parseAgent({ ...laid, ...editedSettings(column.variant), ...(isOther && { system, tools }) })
+    return parseAgent({
+      ...laid,
+      ...editedSettings(column.variant),
+      ...(isOther && { system, tools }),
+    })
   }
 }
 

@@ -13,7 +13,10 @@ import { runExperiment } from './runner'
 
 const ORDER = { kind: 'manual', name: 'order' }
 const REFUND = { kind: 'http', name: 'refund', method: 'POST', url: 'https://shop.test/refund' }
-const SIMULATOR = { text: '<result>Made up</result>', usage: { inputTokens: 900, outputTokens: 100 } }
+const SIMULATOR = {
+  text: '<result>Made up</result>',
+  usage: { inputTokens: 900, outputTokens: 100 },
+}
 const usage = { inputTokens: 9, outputTokens: 1 }
 
 /** Makes one call, and then answers with its result. */
@@ -61,7 +64,7 @@ test('every report and export of a run says that it had simulated results', asyn
   const summaries = summarise(grid, results)
   const [header, row] = writeCsv(grid, results).split(/\r?\n/)
 
-  expect(row.split(',')[header.split(',').indexOf('simulated')]).toBe('1')
+  expect(row.split(',')[header.split(',').indexOf('"simulated"')]).toBe('1')
   expect(writeJunit('Orders', summaries)).toContain('1 run with simulated results')
   expect([...writeHtml('Orders', grid, summaries)].join('')).toContain('<mark>1 simulated</mark>')
 })
@@ -86,7 +89,10 @@ test('the switch lets a parked run go on, and switching off or a mock makes it r
   })
 
   expect(await after(experiment())).toMatchObject({ waitsFor: { name: 'order' }, asked: ['main'] })
-  expect(await after(experiment(true))).toMatchObject({ simulated: 1, asked: ['simulation', 'main'] })
+  expect(await after(experiment(true))).toMatchObject({
+    simulated: 1,
+    asked: ['simulation', 'main'],
+  })
   expect(await after(experiment(true))).toMatchObject({ simulated: 1, asked: [] })
 
   const mocked = await after(experiment(true, { mocks: [{ tool: 'order', result: 'Real' }] }))
@@ -158,6 +164,8 @@ test('a simulated result in the recording stays marked in a rerun, and is no exa
 })
 
 test("an investigation starts with the session's switch, which is off unless it was set", async () => {
-  expect((await investigation({ tools: [ORDER], simulate: true })).agent).toEqual({ simulate: true })
+  expect((await investigation({ tools: [ORDER], simulate: true })).agent).toEqual({
+    simulate: true,
+  })
   expect((await investigation({ tools: [ORDER] })).agent).toEqual({})
 })

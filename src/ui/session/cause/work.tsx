@@ -84,12 +84,7 @@ async function askAndStart(id: string, given: GivenOutline, work: Work): Promise
     allowed.add(subjectOf(id, needs))
     return begin(true)
   }
-  showDialog(
-    <ToolsDialog
-      {...{ tools, runs }}
-      onChoose={(choice) => attempt(choose(choice))}
-    />,
-  )
+  showDialog(<ToolsDialog {...{ tools, runs }} onChoose={(choice) => attempt(choose(choice))} />)
 }
 
 export function cancelWork(): void {
