@@ -9,6 +9,7 @@ import type { Experiment, Suggestion, Suggestions } from '../../formats/experime
 import type { Result } from '../../formats/result'
 import { head } from '../../lib/shorten'
 import { Log } from '../../log/log'
+import { describeReasons } from '../why/describe-reasons'
 import { chooseCases, hasFailed } from './choose-cases'
 import { excerptOf } from './excerpt'
 import type { Evidence, ShownRun } from './proposer'
@@ -74,7 +75,7 @@ async function subjectAtStep(
       texts,
       tried: triedOn(texts, experiment),
       runs: [recording, ...(await Promise.all(others))],
-      reasons: [],
+      reasons: describeReasons(experiment, store.results),
     },
   }
 }
