@@ -46,6 +46,11 @@ export class Trials {
     return this.options.store
   }
 
+  /** Trials with the same store and way to cancel, for a derived experiment that has its own pace. */
+  pacedAs(experiment: Experiment): Trials {
+    return new Trials(experiment, this.options)
+  }
+
   /** Runs those of the cells that have no result. Throws why it stopped early: a cancel, the cap, or errors. */
   async run(grid: Grid, cells: readonly Cell[] = grid.cells): Promise<void> {
     await runExperiment(grid, { ...this.options, ...this.shared, cells })

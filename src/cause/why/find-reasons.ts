@@ -22,13 +22,14 @@ export async function findReasons(experiment: Experiment, trials: Trials): Promi
   if (!study) throw new Error('Find the cause first: Why looks at the step that it names.')
 
   const replay = new Replay(study, results)
+  const paced = trials.pacedAs(study.experiment)
   let allowed = mostTrials(study)
   let errorsInARow = 0
 
   for (let next = replay.advance(); next.length > 0; next = replay.advance()) {
     allowed -= next.length
     if (allowed < 0) break
-    await run(study, next, trials)
+    await run(study, next, paced)
 
     for (const trial of next) {
       errorsInARow = outcomeIn(study, trial, results) === 'error' ? errorsInARow + 1 : 0

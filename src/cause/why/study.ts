@@ -25,6 +25,7 @@ import {
   type StepContext,
   toolParts,
 } from './parts'
+import { BATCH } from './sampling'
 
 /** Where one part can hide another, each kind of part is searched in up to so many stretches. */
 const STRETCHES = 8
@@ -85,14 +86,16 @@ function studyOfStep(investigation: Experiment, results: Results, step: number):
     historyParts(state, traceOf(investigation)),
   ]
 
-  // One request needs none of the user's own process, so our loop sends it.
+  // One request needs none of the user's own process, so our loop sends it, and several at a time.
   const { command, startSession, timeoutMs, ...own } = investigation
+  const concurrency = command ? BATCH : own.concurrency
+
   return {
     ...{ step, test },
     prompt: agent.system,
     parts: kinds.flat(),
     field: fieldOf(kinds, test),
-    experiment: { ...own, fromStep: step, mode: 'reply', assert: [...test.assert] },
+    experiment: { ...own, concurrency, fromStep: step, mode: 'reply', assert: [...test.assert] },
     changesFor: (leftOut) => leavingOut(leftOut, context),
   }
 }

@@ -57,7 +57,7 @@ export class WhyService {
       test: describeTest(study.test),
       estimate: await estimateReasons(study, results, { cause, reasons }),
       mostTrials: mostTrials(study),
-      needs: needsOf(grid),
+      needs: needsOf(grid, study.test.by === 'judge' ? [grid.judge] : []),
     }
   }
 
