@@ -1,8 +1,8 @@
 import { asTemplate } from '../../agent/prompt'
 import { isLike } from '../../experiments/grading/trajectory'
-import { argumentIn, parametersOf } from '../../experiments/workbench/assertion-form'
+import { argumentIn, parametersOf, writtenCall } from '../../experiments/workbench/assertion-form'
 import { type Assertion, asToolPattern } from '../../formats/assertion'
-import { isRecord, parseArguments, stringifyJson, textsIn } from '../../lib/json'
+import { isRecord, parseArguments } from '../../lib/json'
 import type { ToolCall } from '../../log/message'
 import { argumentsIn, type Choice, type Expectation } from './expectation'
 import { callsBefore, type Marking } from './marking'
@@ -101,16 +101,9 @@ function withArguments(
   if (!call || expected.ticked.length === 0) return NO_TICK
 
   const args = tickedIn(expected, call, marking)
-  const value = { ...naming(call.name, marking), args: asTemplates(args) }
-  // By itself, such a text would be taken for a file to read. Inside JSON it is not.
-  const namesFile = textsIn(args).some((text) => text.trim().startsWith('file://'))
+  const value = writtenCall({ ...naming(call.name, marking), args: asTemplates(args) })
 
-  return [
-    {
-      type: `${prefix}trajectory:tool-args-match`,
-      value: namesFile ? stringifyJson(value) : value,
-    },
-  ]
+  return [{ type: `${prefix}trajectory:tool-args-match`, value }]
 }
 
 function asTemplates(value: unknown): unknown {

@@ -6,7 +6,7 @@ import {
   writtenValue,
 } from '../../formats/assertion'
 import { structureIn } from '../../formats/case'
-import { fieldsOf, isRecord, stringifyJson, tryJson } from '../../lib/json'
+import { fieldsOf, isRecord, stringifyJson, textsIn, tryJson } from '../../lib/json'
 import { asText } from '../../tools/output'
 
 /** Some calls, or steps, and how many of them there may be. */
@@ -170,7 +170,14 @@ function valueIn(form: AssertionForm, known: readonly KnownTool[]): unknown {
     .filter((argument) => !isBlankArgument(argument))
     .map(({ name, value }) => [name, argumentIn(value, parameters[name])])
 
-  return { ...nameIn(tool), args: Object.fromEntries(given), ...(isExact && { mode: 'exact' }) }
+  const mode = isExact && { mode: 'exact' }
+  return writtenCall({ ...nameIn(tool), args: Object.fromEntries(given), ...mode })
+}
+
+/** By itself, an argument such as `file:///a` would be taken for a file to read. Inside JSON it is not. */
+export function writtenCall(call: Record<string, unknown>): Record<string, unknown> | string {
+  const namesFile = textsIn(call).some((text) => text.trim().startsWith('file://'))
+  return namesFile ? stringifyJson(call) : call
 }
 
 /** The assertion that a form stands for, in the shortest shape that a file takes. */
