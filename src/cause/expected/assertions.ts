@@ -1,12 +1,13 @@
 import { asTemplate } from '../../agent/prompt'
 import { isLike } from '../../experiments/grading/trajectory'
 import { argumentIn, parametersOf, writtenCall } from '../../experiments/workbench/assertion-form'
+import { patternFor } from '../../experiments/workbench/word-pattern'
 import { type Assertion, asToolPattern } from '../../formats/assertion'
 import { isRecord, parseArguments } from '../../lib/json'
 import type { ToolCall } from '../../log/message'
 import { argumentsIn, type Choice, type Expectation } from './expectation'
 import { callsBefore, type Marking } from './marking'
-import { isEasilyReworded, isFreeText, patternFor } from './wording'
+import { isEasilyReworded, isFreeText } from './wording'
 
 /** Gives the assertions, or what is still to be filled in. */
 type Writer = (expected: Expectation, marking: Marking) => Assertion[] | string

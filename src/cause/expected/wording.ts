@@ -8,7 +8,6 @@ const LASTING_CHARS = 200
 
 /** A figure that stands alone, so not the 7 of A-7. It may have thousands and decimals. */
 const FIGURE = /(?<![\w.,/:-])\d+(?:[.,]\d+)*(?![\w/:-]|[.,]\d)/g
-const GROUPED = /^\d{1,3}(?:[., ]\d{3})+$/
 /** Scripts that put no spaces between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{6}/u
 
@@ -40,15 +39,6 @@ export function tellingText(answer: string, asked: string): string | undefined {
     .toSorted((a, b) => digitsOf(b).length - digitsOf(a).length)
 
   return longest?.replace(/[.,]00$/, '')
-}
-
-/** A pattern for a figure or a short word, which as plain text would be found inside others: 129 in 12900, "no" in "know". */
-export function patternFor(text: string): string | undefined {
-  if (/^[a-z]{1,3}$/i.test(text)) return `/\\b${text}\\b/i`
-  if (/^\d+[.,]\d{1,2}$/.test(text)) return `\\b${text.replace(/[.,]/, '[.,]')}\\b`
-  if (!/^\d+$/.test(text) && !GROUPED.test(text)) return undefined
-
-  return `\\b${digitsOf(text).replace(/\B(?=(\d{3})+$)/g, '[,. ]?')}\\b`
 }
 
 /** Text that was selected in rendered Markdown, as the answer has it. Absent if it is not in the answer. */

@@ -2,6 +2,7 @@ import type { Assertion, AssertionType } from '../../formats/assertion'
 import { count, formatCost, formatDuration } from '../../lib/numbers'
 import { head } from '../../lib/shorten'
 import { type AssertionForm, BLANK_TOOL, formOf, type ToolFields } from './assertion-form'
+import { wordIn } from './word-pattern'
 
 const QUOTED_CHARS = 120
 
@@ -54,11 +55,18 @@ function scored(form: AssertionForm): string {
   return `${start(form)}: ${short(form.text)}${least}`
 }
 
+function matching(form: AssertionForm): string {
+  const word = wordIn(form.text)
+  if (!word) return `${start(form)} ${short(form.text)}`
+
+  return `The answer ${form.isNegated ? 'does not say' : 'says'} “${word}”`
+}
+
 const LINES: Record<AssertionType, (form: AssertionForm) => string> = {
   contains: (form) => `${start(form)} “${short(form.text)}”`,
   icontains: (form) => `${start({ ...form, type: 'contains' })} “${short(form.text)}”, in any case`,
   equals: (form) => `${start(form)} “${short(form.text)}”`,
-  regex: (form) => `${start(form)} ${short(form.text)}`,
+  regex: matching,
   'is-json': (form) => start(form) + (form.text.trim() && ' that fits a schema'),
   'llm-rubric': scored,
   javascript: scored,

@@ -57,9 +57,16 @@ function wantedOrSent(experiment: Experiment): string[] {
 }
 
 /** An experiment with no prompt yet gets one that sends each case's message. */
-export function promptFor({ prompt, command }: Experiment): string {
-  return prompt || (command ? '' : '{{message}}')
+export function promptFor({ prompt, command, fromStep }: Experiment): string {
+  return prompt || (command || fromStep ? '' : '{{message}}')
 }
+
+/** Reruns send the recording's messages, so their cases could only fill variables. */
+export function takesCases({ fromStep }: Experiment, { wanted }: CaseShape): boolean {
+  return fromStep === undefined || wanted.length > 0
+}
+
+export const TAKES_NO_CASES = 'An experiment that reruns a recording takes no other cases.'
 
 export function listOf({ cases }: Pick<Experiment, 'cases'>): Case[] {
   return typeof cases === 'string' ? [] : cases

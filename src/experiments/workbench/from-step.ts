@@ -26,6 +26,7 @@ import {
   listOf,
   promptFor,
   shapeOf,
+  TAKES_NO_CASES,
   withAdded,
   withValue,
 } from './case-fields'
@@ -196,6 +197,8 @@ export function addingStep(
 ): Pick<Experiment, 'prompt' | 'cases' | 'mocks'> {
   if (typeof experiment.cases === 'string')
     throw new Error(`That experiment's cases are in ${experiment.cases}. Load that file first.`)
+
+  if (experiment.fromStep !== undefined) throw new Error(`${TAKES_NO_CASES} Choose another.`)
 
   const prompt = promptFor(experiment)
   const shape = shapeOf({ ...experiment, prompt })

@@ -1,5 +1,7 @@
 import { Play, Square } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent } from 'react'
+import { lacksServer } from '../../experiments/workbench/connect'
+import type { Model } from '../../log/request'
 import type { GridSummary } from '../../experiments/workbench/grid-summary'
 import { count } from '../../lib/numbers'
 import { Button } from '../base/controls/button'
@@ -31,8 +33,12 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
   }
   useRunKey(begin)
 
+  // The line that offers a connection says why, and it is no mistake of the user's.
+  const awaitsModel = needs?.problem && needs.models.some(isUnconnected) && lacksServer(experiment)
+  const problem = awaitsModel ? undefined : needs?.problem
+
   const status =
-    needs?.problem ??
+    (awaitsModel ? 'Connect a model to run this.' : problem) ??
     (isSuggesting ? 'Suggesting a fix' : undefined) ??
     (runs && isRunning
       ? `${runs.finished} of ${runs.all} runs`
@@ -43,7 +49,7 @@ export function RunBar({ id, experiment }: Editing): ReactNode {
       <output
         aria-label="Experiment status"
         title={summary?.estimate.basis}
-        className={needs?.problem ? 'problem' : 'muted'}
+        className={problem ? 'problem' : 'muted'}
       >
         {status}
       </output>
@@ -85,6 +91,10 @@ export function StoppedBanner({ experiment }: Editing): ReactNode {
       </p>
     )
   )
+}
+
+function isUnconnected({ api, baseUrl }: Model): boolean {
+  return api !== 'demo' && !baseUrl
 }
 
 function describeLeft({ runs, estimate, refused }: GridSummary, isUnchanged = false): string {

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type CaseKind, isUnwritten, listOf } from '../../../experiments/workbench/case-fields'
+import { type CaseKind, isUnwritten, listOf, takesCases } from '../../../experiments/workbench/case-fields'
 import { count } from '../../../lib/numbers'
 import { FileButton } from '../../base/controls/file-button'
 import { MenuButton, type MenuItem, MoreMenu } from '../../base/controls/menu'
@@ -29,6 +29,7 @@ export function CaseActions({ editing: { id, experiment }, shown }: ActionsProps
   const isReadOnly = useIsReadOnly()
   const shape = currentShape(experiment)
   const cases = listOf(experiment)
+  if (!takesCases(experiment, shape)) return null
 
   const adding: MenuItem[] = [
     ...KINDS.filter(({ kind }) => kind === 'message' || shape.takesConversations).map(

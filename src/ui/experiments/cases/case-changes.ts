@@ -5,6 +5,8 @@ import {
   isUnwritten,
   listOf,
   promptFor,
+  TAKES_NO_CASES,
+  takesCases,
   withAdded,
   withoutAdded,
 } from '../../../experiments/workbench/case-fields'
@@ -103,7 +105,10 @@ export function addCases(
   saveCase()
 
   return changeLater(id, (now) => {
-    const { cases: given, notes } = read(shapeForAdding(now))
+    const shape = shapeForAdding(now)
+    if (!takesCases(now, shape)) throw new Error(TAKES_NO_CASES)
+
+    const { cases: given, notes } = read(shape)
     // As they are stored, so that Undo knows them again.
     const added = admit(given)
     const cases = withAdded(listOf(now), added)
