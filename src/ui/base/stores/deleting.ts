@@ -2,7 +2,7 @@ import { count } from '../../../lib/numbers'
 import type { SessionRecord } from '../../../worker/api'
 import { showLatestBehindPage } from './navigation'
 import { notify } from './notices'
-import { useScreen } from './screen'
+import { removeDrafts, useScreen } from './screen'
 import { showSession, useSession } from './session'
 import { isBlank, nameOf, newBlankSession, openSession } from './sessions'
 import { mayDiscard } from './unsaved'
@@ -15,11 +15,13 @@ export async function deleteSessions(records: readonly SessionRecord[]): Promise
   if (!first || (ids.includes(useSession.getState().id) && !isOnPage() && !mayDiscard())) return
 
   const subAgents = await worker.remove(...ids)
+  const restoreDrafts = removeDrafts([...ids, ...subAgents])
   const wasShown = [...ids, ...subAgents].includes(useSession.getState().id)
   const standIn = wasShown ? await showAnother() : undefined
 
   const undo = async (): Promise<void> => {
     await worker.restore(...ids)
+    restoreDrafts()
     await showRestored(first.id, standIn)
   }
   const what = records.length > 1 ? count(records.length, 'session') : `“${nameOf(first)}”`

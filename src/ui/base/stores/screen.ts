@@ -41,7 +41,7 @@ interface Preferences {
   /** Absent until the user chooses, so that the system's theme is used. */
   readonly theme?: 'light' | 'dark'
   readonly isDrawerOpen?: boolean
-  /** Unsent messages by session, and unsent results by session and call. */
+  /** Unsent messages by session, unsent results by session and call, and what should have happened by session and step. */
   readonly drafts: Readonly<Record<string, string | undefined>>
 }
 
@@ -52,6 +52,19 @@ export const usePreferences = create(
 export function setDraft(place: string, typed: string): void {
   const text = admit(typed) || undefined
   usePreferences.setState(({ drafts }) => ({ drafts: { ...drafts, [place]: text } }))
+}
+
+/** Removes the drafts of some sessions, which may quote them. Gives a function that puts them back. */
+export function removeDrafts(sessions: readonly string[]): () => void {
+  const all = Object.entries(usePreferences.getState().drafts)
+  const removed = all.filter(([place]) => sessions.some((id) => place.includes(id)))
+
+  usePreferences.setState({
+    drafts: Object.fromEntries(all.filter((one) => !removed.includes(one))),
+  })
+  return () => {
+    for (const [place, text = ''] of removed) setDraft(place, text)
+  }
 }
 
 // A key that was pasted into a draft first, and into its own field only then.

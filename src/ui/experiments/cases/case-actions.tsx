@@ -1,6 +1,11 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type CaseKind, isUnwritten, listOf, takesCases } from '../../../experiments/workbench/case-fields'
+import {
+  type CaseKind,
+  isUnwritten,
+  listOf,
+  takesCases,
+} from '../../../experiments/workbench/case-fields'
 import { count } from '../../../lib/numbers'
 import { FileButton } from '../../base/controls/file-button'
 import { MenuButton, type MenuItem, MoreMenu } from '../../base/controls/menu'

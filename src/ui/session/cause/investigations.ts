@@ -1,6 +1,8 @@
 import type { Assertion } from '../../../formats/assertion'
 import type { Marked } from '../../../formats/experiment-file'
+import { notify } from '../../base/stores/notices'
 import { useSession, whenCurrent } from '../../base/stores/session'
+import { connectionForStep } from '../workbench/connection-for'
 import { showInvestigation, useMarks } from './marks'
 import { causeService } from './service'
 
@@ -8,7 +10,15 @@ import { causeService } from './service'
 export function investigate(place: Omit<Marked, 'session'>, assert: Assertion[]): Promise<void> {
   return whenCurrent(async () => {
     const { id: session } = useSession.getState()
-    showInvestigation(await (await causeService()).investigate({ ...place, session }, assert))
+    const { connection, remark } = connectionForStep(place.step)
+    const service = await causeService()
+    const id = await service.investigate({ ...place, session }, assert)
+
+    if (connection && (await service.read(id)).lacksServer) {
+      await service.connect(id, connection)
+      if (remark) notify({ text: remark })
+    }
+    showInvestigation(id)
   })
 }
 

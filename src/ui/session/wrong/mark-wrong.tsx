@@ -17,9 +17,10 @@ function markWrong(sessionId: string, span: Span, selected = selectedText()): vo
   attempt(import('./show-dialog').then((part) => part.showWrongDialog(sessionId, span, selected)))
 }
 
-/** For a reply or call of the session on screen. Any other span gets no button. */
-export function WrongButton({ span }: { readonly span: Span }): ReactNode {
-  if (!isMarkable(span)) return null
+/** For a reply or call of the session on screen. A step stands for its reply, and any other span gets no button. */
+export function WrongButton({ span: shown }: { readonly span: Span }): ReactNode {
+  const span = shown.kind === 'step' ? shown.request : shown
+  if (!span || !isMarkable(span)) return null
 
   return (
     <Button look="primary" title={HINT} onClick={() => markWrong(useSession.getState().id, span)}>
