@@ -121,7 +121,7 @@ test("a variant's fields set a parameter, and take away one of the baseline's", 
   expect(sent(1)).not.toHaveProperty('temperature')
 })
 
-test('an edit of the last reply has nothing to test until there is a prompt', async ({
+test('an edit of the last reply is tested on a next message, which is asked for', async ({
   app,
   agentOn,
   page,
@@ -133,10 +133,30 @@ test('an edit of the last reply has nothing to test until there is a prompt', as
   await app.inspector.getByRole('textbox').first().fill('Changed')
   await app.button('Test 20 times').click()
 
-  await expect(statusOf(page)).toContainText('the model is asked nothing')
-  await app.button('Run').click()
-  await expect(statusOf(page)).toContainText('the model is asked nothing')
-  expect(requests).toHaveLength(1)
+  await expect(statusOf(page)).toHaveText('Type a message in the first case.')
+  await app.field('Message of case 1').fill('And?')
+  await app.tab('More')
+  await page.getByLabel('Repeats').fill('1')
+  await expect(statusOf(page)).toContainText('2 runs')
+  await runToEnd(app)
+
+  const replies = requests.slice(1).map(({ body }) => JSON.parse(body).messages[2].content)
+  expect(replies.sort()).toEqual(['Changed', 'Echo | Hi'])
+})
+
+test('runs from the end of a turn rerun that turn, and open on no error', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(echo, { tools: [], system: 'Echo' })
+  await app.send('Hi')
+  await app.finished('Echo | Hi')
+  await app.choose('More', 'Run from here 20 times')
+
+  await expect(statusOf(page)).toContainText('40 runs')
+  await expect(page.getByLabel('Rerun from')).toHaveValue('Step 1: Echo | Hi')
+  await expect(page.locator('.problem')).toHaveCount(0)
 })
 
 test('an edit of an imported log is tested on the connection that was added for it', async ({

@@ -71,8 +71,8 @@ test('Test my edit sets the recorded prompt against one that is edited there', a
   await setRepeats(app, 4)
   await runToEnd(app)
 
-  await expect(cellOf(page, 0, 0)).toContainText(/[1-3] of 4/)
-  await expect(cellOf(page, 0, 1)).toContainText('4 of 4')
+  await expect(cellOf(page, 0, 0)).toContainText(/[1-3]\/4/)
+  await expect(cellOf(page, 0, 1)).toContainText('4/4')
   await expectAccessible(page)
 })
 
@@ -97,8 +97,8 @@ test('a prompt that was changed in the session is the edit that is tested', asyn
 
   const prompts = requests.map((_, place) => sent(place).messages[0].content)
   expect(prompts.slice(1).sort()).toEqual(['Be kind', 'Be rude'])
-  await expect(cellOf(page, 0, 0)).toContainText('Fail')
-  await expect(cellOf(page, 0, 1)).toContainText('Pass')
+  await expect(cellOf(page, 0, 0)).toContainText('0/1')
+  await expect(cellOf(page, 0, 1)).toContainText('1/1')
 })
 
 test('a wrong turn becomes a case with its assertion, and its draft goes with its session', async ({
@@ -114,13 +114,13 @@ test('a wrong turn becomes a case with its assertion, and its draft goes with it
   await page.getByRole('button', { name: /^New experiment/ }).click()
   await app.button('Open').click()
 
-  await expect(app.field('message of case 1')).toHaveValue(/^The tent that I bought/)
+  await expect(app.field('Message of case 1')).toHaveValue(/^The tent that I bought/)
   await expect(app.region('Results')).toContainText('The answer does not say “12,900”')
   await runToEnd(app)
   await expect(cellOf(page, 0)).toContainText('I have refunded')
 
   expect(await stored()).toContain('12,900')
-  await app.choose('Actions for Wrong refund', 'Delete')
+  await app.choose('Rename or delete', 'Delete')
   await expect.poll(stored).not.toContain('12,900')
   await app.button('Undo').click()
   await expect.poll(stored).toContain('12,900')
@@ -153,8 +153,10 @@ test("an imported log's reruns wait for a connection, and then take it in all th
     await app.field('System prompt').fill('Pay. Amounts are in cents.')
     await setRepeats(app, 1)
     await app.button('Run').click()
-    await expect(cellOf(page, 0, 0)).toContainText('Fail')
-    await expect(cellOf(page, 0, 1)).toContainText('pay')
+    await expect(cellOf(page, 0, 0)).toContainText('0/1')
+    await cellOf(page, 0, 1).getByRole('textbox').fill('Paid')
+    await app.button('Give the result').click()
+    await expect(cellOf(page, 0, 1)).toContainText('1/1')
   })
 
   await test.step('Find the cause', async () => {
@@ -173,7 +175,7 @@ test("an imported log's reruns wait for a connection, and then take it in all th
     await page.getByRole('button', { name: /^New experiment/ }).click()
     await app.button('Open').click()
     await runToEnd(app)
-    await expect(cellOf(page, 0)).toContainText('Fail')
+    await expect(cellOf(page, 0)).toContainText('0/1')
   })
   await server.close()
 })
@@ -207,6 +209,9 @@ test("on an attached run, an edit is tested on the user's own agent", async ({
   await allDone(page)
 
   const prompts = run.requests.map((_, place) => run.sent(place).messages[0].content).slice(from)
-  expect([prompts[0], prompts.at(-1)]).toEqual(['Give prices in euros.', 'Give prices in cents.'])
-  await expect(cellOf(page, 0, 0)).toContainText('Fail')
+  expect([...new Set(prompts.filter((text) => text.startsWith('Give')))]).toEqual([
+    'Give prices in euros.',
+    'Give prices in cents.',
+  ])
+  await expect(cellOf(page, 0, 0)).toContainText('0/1')
 })

@@ -33,10 +33,10 @@ const testOf = (r, more = {}) =>
 /** Runs each column once, on a model that answers rightly if anything that it is sent says “Check”. */
 async function runOnce(experiment) {
   const sent = []
-  const options = runOptions(({ messages }, body) => {
+  const options = runOptions(({ system, messages }) => {
     sent.push(messages.map(({ content }) => textOf(content)))
     if (messages.at(-1).role === 'user') return LOOK
-    return JSON.stringify(body).includes('Check') ? 'Right' : 'Wrong'
+    return JSON.stringify([system, messages]).includes('Check') ? 'Right' : 'Wrong'
   })
   const grid = planGrid({ ...experiment, repeats: 1, concurrency: 1 })
   await runExperiment(grid, options)
@@ -85,7 +85,7 @@ test('an edit at a pause on the way to the wrong reply is tested from that stop'
   await r.send()
   const { id } = r.agent.state.surface.items.at(-1)
   await r.input(editEvent(r.agent.state, { kind: 'message', id, content: textContent('Check') }))
-  await r.input(controls.continue())
+  await r.input(controls.continue)
 
   expect(new Trace(r.agent.log).steps).toHaveLength(2)
   expect((await runOnce(testOf(r, { place: { step: 2 } }))).statuses).toEqual(['fail', 'pass'])

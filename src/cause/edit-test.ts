@@ -3,7 +3,12 @@ import { promptsRecordedIn } from '../experiments/command/command-prompts'
 import { replacementsMadeIn } from '../experiments/command/command-workbench'
 import { settingsOf } from '../experiments/overlay'
 import { withModel } from '../experiments/workbench/column-model'
-import { keptTo, withSettings, withVariant } from '../experiments/workbench/column-settings'
+import {
+  keptTo,
+  type Placed,
+  withSettings,
+  withVariant,
+} from '../experiments/workbench/column-settings'
 import { countedFrom } from '../experiments/workbench/counted-from'
 import {
   asksNothing,
@@ -51,9 +56,12 @@ export function experimentForEdit(
   const fromStep = edit.step ?? decisiveStep ?? turnAround(trace, place.step).steps[0].step
   const reruns = { ...recording, fromStep, variants: EDIT_COLUMNS, repeats: REPEATS }
 
-  return command && canRunCommand
-    ? forCommand({ ...reruns, command, startSession }, file)
-    : forOwnLoop(reruns, edit, trace)
+  const second =
+    command && canRunCommand
+      ? forCommand({ ...reruns, command, startSession }, file)
+      : forOwnLoop(reruns, edit, trace)
+
+  return (edit.drafts.length > 0 ? withVariant(second, { edits: edit.drafts }) : second).experiment
 }
 
 /**
@@ -86,22 +94,21 @@ function withFirstKept(experiment: Experiment): Experiment {
   return keptTo({ experiment, place: 0 }, 1).experiment
 }
 
-function forOwnLoop(reruns: Experiment, edit: AgentEdit, trace: Trace): Experiment {
+function forOwnLoop(reruns: Experiment, edit: AgentEdit, trace: Trace): Placed {
   const { config } = trace.past.stateAt(reruns.start?.log.length ?? 0)
   const agent = settingsOf(agentIn({ ...config, ...edit.before }), agentIn(config))
   const { model, ...others } = edit.after
 
   const second = { experiment: withFirstKept({ ...reruns, agent }), place: 1 }
   const prompted = withSettings(second, others)
-  const edited = model ? withModel(prompted, model) : prompted
 
-  return (edit.drafts.length > 0 ? withVariant(edited, { edits: edit.drafts }) : edited).experiment
+  return model ? withModel(prompted, model) : prompted
 }
 
-function forCommand(reruns: Experiment, { log }: LogFile): Experiment {
+function forCommand(reruns: Experiment, { log }: LogFile): Placed {
   const recorded = promptsRecordedIn([log], {})
   const replace = replacementsMadeIn([log], recorded)
   const second = { experiment: withFirstKept({ ...reruns, recorded }), place: 1 }
 
-  return (replace.length > 0 ? withVariant(second, { replace }) : second).experiment
+  return replace.length > 0 ? withVariant(second, { replace }) : second
 }

@@ -84,7 +84,8 @@ function only(settings: Partial<Config>, named: object): Partial<Config> {
 }
 
 function messagesEditedSince(trace: Trace, from: number): Pick<AgentEdit, 'drafts' | 'step'> {
-  const placeOf = ({ seq }: LogEvent): number => trace.ownerOf(seq)?.seq ?? Infinity
+  const placeOf = (edit: LogEvent): number =>
+    trace.spans.find(({ events }) => events.includes(edit))?.seq ?? Infinity
   const edits = trace.edits.filter(
     (event) => event.type === 'surface/replace' && event.seq >= from && placeOf(event) < from,
   )

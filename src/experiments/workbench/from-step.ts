@@ -13,7 +13,7 @@ import { oneLine } from '../../lib/shorten'
 import type { Log } from '../../log/log'
 import { type Message, textOf } from '../../log/message'
 import { pairCalls } from '../../log/surface'
-import { forkLog } from '../../rerun/fork'
+import { foreignEndOf, forkLog } from '../../rerun/fork'
 import { type ToolEntry, toolKindOf } from '../../tools/entries'
 import type { StepSpan } from '../../trace/span'
 import { Trace } from '../../trace/trace'
@@ -65,16 +65,28 @@ export function takeTurn(log: Log, number: number, assert: readonly Assertion[])
   const trace = new Trace(log)
   const { began, end, steps } = turnAround(trace, number)
   const taken = take(trace, steps[0], true)
+  if (taken.message === '')
+    throw new Error('The session has no message that led to this, so a case would send nothing.')
+
+  // Another tool's agent may have had other tools by the end, with no edit by the user.
+  const earlier = began < foreignEndOf(log) ? agentIn(trace.past.stateAt(end).config).tools : []
+  const gone = earlier.filter(({ name }) => !taken.agent.tools.some((tool) => tool.name === name))
+  const agent = { ...taken.agent, tools: [...taken.agent.tools, ...gone] }
 
   const inTurn = trace.spans.filter(({ seq }) => seq > began && seq < end)
-  const outside = taken.agent.tools.filter(({ kind }) => kind === 'http' || kind === 'mcp')
+  const outside = agent.tools.filter(({ kind }) => kind === 'http' || kind === 'mcp')
   const mocks = recordedMocks(
     inTurn,
     began,
     outside.map(({ name }) => name),
   )
 
-  return { ...taken, own: { assert: countedFrom(assert, trace, began), mocks } }
+  return {
+    ...taken,
+    agent,
+    mocks: [...taken.mocks, ...recordedMocks(inTurn, began, waitingNames(gone))],
+    own: { assert: countedFrom(assert, trace, began), mocks },
+  }
 }
 
 /** `isWhole` takes the turn that the step begins, and not just that step. */

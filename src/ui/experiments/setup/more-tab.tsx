@@ -99,11 +99,11 @@ function Amounts({ experiment, change }: Editing): ReactNode {
 
 /** What a command cannot take. It shows there only where a file has set it, so that it can be taken out. */
 function OwnLoop({ experiment, change }: Editing): ReactNode {
-  const { command, prompt, mode, ablate, fallback } = experiment
+  const { command, fromStep, prompt, mode, ablate, fallback } = experiment
 
   return (
     <>
-      {(!command || prompt) && (
+      {(!(command || fromStep) || prompt) && (
         <EditorField
           label="Message"
           hint="What each case sends, with its value for each {{name}}."
