@@ -81,11 +81,12 @@ export function fillerFor(grid: GridOutline, agent: AgentOutline): (written: Cas
 
     const typed = textsIn([values, written.assert, turns, user?.goal])
     const isEmpty = history.length === 0 && typed.every(isBlankText) && !unreadable
+    const awaitsMessage = !start || (!command && !agent.asksUnprompted && isBlankText(filled))
     const input = {
       ...{ values, mocks },
       variables: Object.fromEntries(variables),
       prompt: prompt ?? openingOf(script),
-      isBlank: !start && isEmpty && (isUnfilled || isConversation),
+      isBlank: awaitsMessage && isEmpty && (isUnfilled || isConversation),
     }
     const read = { input, fingerprint, ownNames }
     if (unreadable) return { ...read, problem: unreadable }

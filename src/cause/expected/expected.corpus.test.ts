@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { planGrid } from '../../experiments/grid'
 import { experimentFromStep, takeStep, takeTurn } from '../../experiments/workbench/from-step'
+import { turnAround } from '../../experiments/workbench/turn-around'
 import { testEnvironment } from '../../testing/environment'
 import { read } from '../../testing/importing'
 import { isMarkable } from '../../trace/steps'
@@ -49,7 +50,8 @@ test.each(names)(
 
         const asCase = () =>
           planGrid(experimentFromStep(takeTurn(file.log, place.step, assert), 'A'))
-        if (takeStep(file.log, place.step).message === '') expect(asCase).toThrow('no message')
+        const [first] = turnAround(trace, place.step).steps
+        if (takeStep(file.log, first.step).message === '') expect(asCase).toThrow('no message')
         else asCase()
       }
     }
