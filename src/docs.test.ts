@@ -123,7 +123,7 @@ test('the commands that are shown succeed', () => {
     const command = `node dist/cli/main.js ${line.replace(/run\.\w+/g, (name) => join(folder, name))}`
     return spawnSync(command, { shell: true }).status
   })
-  expect(outcomes).toEqual([0, 0, 0, 0, 0, 0, 0])
+  expect(outcomes).toEqual([0, 0, 0, 0, 0, 0, 0, 0])
 })
 
 test('every link between pages leads somewhere', () => {

@@ -112,7 +112,9 @@ function load(path: string, flags: EvalOptions): { grid: Grid; inputs: string[] 
   const written = files.experiment()
   const chosen = withAgentFile(written, flags.agent)
   const file = admit(files.filled(chosen), flags)
-  const experiment = withConnectionFlags(withSimulateFlag(file, flags), path, flags)
+  // A reset would undo the work of any other run that is under way.
+  const paced = flags.reset === undefined ? file : { ...file, concurrency: 1 }
+  const experiment = withConnectionFlags(withSimulateFlag(paced, flags), path, flags)
 
   return {
     grid: naming(path, () => planGrid(experiment)),

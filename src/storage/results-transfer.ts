@@ -1,8 +1,10 @@
 import type { RunSessions } from '../experiments/command/command-cell'
 import { type Grid, layOutGrid } from '../experiments/grid'
+import { rerunStartOf } from '../experiments/reruns/recording'
 import { recordOf } from '../experiments/results/exports'
-import { describeRun } from '../experiments/results/wording'
+import { describeRerun, describeRun } from '../experiments/results/wording'
 import { withNamedVersions } from '../experiments/versions'
+import type { Experiment } from '../formats/experiment-file'
 import { type FilePart, partsOf } from '../formats/file-parts'
 import { type LogFile, readLogs } from '../formats/log-file'
 import { readRecords } from '../formats/records'
@@ -80,9 +82,10 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
     }
 
     const cell = byKey.get(run.key)
-    if (!cell) strays++
+    // An investigation's runs are chosen as it goes, so its grid has none of them.
+    if (!cell && !experiment.marked) strays++
 
-    const name = cell ? describeRun(cell) : 'Run'
+    const name = cell ? describeRun(cell) : nameOfStray(run, experiment)
     const session =
       run.otherLogs === undefined
         ? yield* partsOfRun(run, name, saved)
@@ -100,6 +103,11 @@ export async function* partsOfResults({ experiment, runs }: ResultsFile): AsyncG
 
   const text = `Kept but not shown: ${count(strays, 'run')} that the experiment, as it reads now, would not make.`
   if (strays > 0) yield { type: 'warning', text }
+}
+
+function nameOfStray({ fromStep, repeat }: RecordedRun, experiment: Experiment): string {
+  const rerun = rerunStartOf({ ...experiment, fromStep })
+  return rerun ? `${describeRerun(rerun)}, run ${repeat}` : 'Run'
 }
 
 /** Returns the id of the run's session. */

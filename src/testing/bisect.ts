@@ -22,7 +22,7 @@ export function startBisect(words, { cwd = folder, env, wrap = (all) => all } = 
     })
   onTestFinished(() => child.kill())
 
-  return { child, ended: once(child, 'close').then(([code]) => ({ code, ...output })) }
+  return { child, output, ended: once(child, 'close').then(([code]) => ({ code, ...output })) }
 }
 
 export const bisect = (words, options) => startBisect(words, options).ended

@@ -1,8 +1,13 @@
+import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { bisect } from '../../testing/bisect'
-import { NO_LARGE_REFUND, REFUND_AGENT, recordRefund } from '../../testing/refund'
+import { commandLine } from '../../lib/command-line'
+import { bisect, startBisect } from '../../testing/bisect'
+import { model, stepwell } from '../../testing/cli'
+import { recordRefund } from '../../testing/refund'
+import { NO_LARGE_REFUND, REFUND_AGENT } from '../../testing/refund-model'
+import { deferred } from '../../testing/wire'
 
 const LONG = { timeout: 120_000 }
 
@@ -132,4 +137,52 @@ test('a reset that fails stops the search before the agent starts', LONG, async 
 
   expect(found.message).toMatch(/--reset command failed with exit code 3.*No database/s)
   expect([code, recorded.done()]).toEqual([1, []])
+})
+
+test.each(['openai', 'otlp'])('a command is answered from a log in %s', LONG, async (format) => {
+  const recorded = await recordRefund('Refund A-7.')
+  const log = join(recorded.cwd, 'run.jsonl')
+  writeFileSync(log, (await stepwell('convert', log, '--to', format)).stdout)
+
+  const { reruns } = await search(recorded, NO_LARGE_REFUND, '--max-runs', '4')
+
+  expect(reruns.filter(({ status }) => status === 'error')).toEqual([])
+  expect(reruns.some(({ fromStep, status }) => fromStep > 2 && status === 'fail')).toBe(true)
+})
+
+test.runIf(process.platform === 'linux').each([
+  ['y', 1],
+  ['n', 0],
+])(
+  'at a terminal it asks, and the answer %s starts the command %i times',
+  LONG,
+  async (answer, times) => {
+    const { provider, cwd, command, done } = await recordRefund('Go')
+    const flags = ['--max-runs', '1', '--upstream', provider.baseUrl]
+    const wrap = (words) => ['script', '-qec', `exec ${commandLine(words)}`, '/dev/null']
+    const { child, output, ended } = startBisect(
+      ['run.jsonl', NO_LARGE_REFUND, ...flags, '--', ...command],
+      { cwd, wrap },
+    )
+
+    while (!output.stdout.includes('Run it up to 1 time? [y/N]')) await once(child.stdout, 'data')
+    child.stdin.write(`${answer}\n`)
+    await ended
+
+    expect(done().filter((line) => line === 'user Go')).toHaveLength(times)
+  },
+)
+
+test('Ctrl+C ends the command that is running, and gives what was found', LONG, async () => {
+  const { cwd, command } = await recordRefund('Go')
+  const hungUp = deferred()
+  const provider = await model((response) => {
+    response.on('close', hungUp.resolve)
+    started.child.kill('SIGINT')
+  })
+  const flags = ['--yes', '--upstream', provider.baseUrl]
+  const started = startBisect(['run.jsonl', NO_LARGE_REFUND, ...flags, '--', ...command], { cwd })
+
+  const [{ code, stdout }] = await Promise.all([started.ended, hungUp.promise])
+  expect([code, stdout]).toEqual([1, expect.stringContaining('Stopped by SIGINT.')])
 })

@@ -2,6 +2,7 @@ import { holdsAssertions } from '../../formats/case'
 import type { Result, Status } from '../../formats/result'
 import { count } from '../../lib/numbers'
 import type { Cell, Pairing } from '../grid'
+import type { RerunStart } from '../reruns/recording'
 import { DEFAULT_VARIANT } from '../versions'
 import type { Counts, Summary } from './report'
 import type { Comparison, Interval, Tally } from './statistics'
@@ -91,7 +92,7 @@ export function describeCase({ values, prompt, row }: Pairing): string {
 export function describeRun({ pairing, repeat }: Cell): string {
   const { rerun, column, values } = pairing
   if (rerun) {
-    const what = rerun.isRecording ? 'The recording' : `Rerun from step ${rerun.step}`
+    const what = describeRerun(rerun)
     const own = [
       column.variant.name !== DEFAULT_VARIANT && column.variant.name,
       Object.keys(values).length > 0 && `case ${describeCase(pairing)}`,
@@ -99,4 +100,8 @@ export function describeRun({ pairing, repeat }: Cell): string {
     return [what, ...own, repeat > 0 && `run ${repeat + 1}`].filter(Boolean).join(', ')
   }
   return `${pairing.column.variant.name}, run ${repeat + 1} of case ${describeCase(pairing)}`
+}
+
+export function describeRerun({ isRecording, step }: RerunStart): string {
+  return isRecording ? 'The recording' : `Rerun from step ${step}`
 }

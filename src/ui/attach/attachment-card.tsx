@@ -17,7 +17,7 @@ export function AttachmentCard({ link }: { readonly link: LinkState }): ReactNod
   const { address, summary, isGone, problems } = link
   if (!summary) return !isGone && <p className="muted">Waiting for stepwell attach to answer…</p>
 
-  const { command, upstreams, variables, runs } = summary
+  const { command, reset, upstreams, variables, runs } = summary
   const title = command ? commandLine(command) : 'An agent that you start yourself'
   const exports = Object.entries(variables).map((pair) => commandLine(['export', pair.join('=')]))
 
@@ -42,6 +42,7 @@ export function AttachmentCard({ link }: { readonly link: LinkState }): ReactNod
             facts={{
               'OpenAI requests go to': upstreams.openai,
               'Anthropic requests go to': upstreams.anthropic,
+              ...(reset && { 'Before each rerun': reset }),
             }}
           />
           <TextBlock label="Variables" text={exports.join('\n')} />

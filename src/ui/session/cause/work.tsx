@@ -69,7 +69,7 @@ async function askAndStart(id: string, given: GivenOutline, work: Work): Promise
     return showDialog(
       <CommandDialog
         {...{ command, runs, concurrency }}
-        reset={undefined}
+        reset={attachment?.reset}
         onApprove={(concurrency) => attempt(begin(true, { concurrency }))}
       />,
     )
