@@ -1,28 +1,41 @@
 import { groupBy } from '../../lib/group-by'
 import type { Doubt, Failures, Verdict } from './cause'
-import { type Posterior, posteriorOf } from './posterior'
-import { failuresIn, isGraded, isSimulated, type Rerun } from './rerun'
+import { type Posterior, posteriorOf, shareOf } from './posterior'
+import { failuresIn, isGraded, isSimulated, type Rerun, simulatedIn } from './rerun'
 
 const LEAST_RERUNS = 12
+/** Only these show the agent's ordinary rate, and so whether there is a larger jump than the one in view. */
+const LEAST_FROM_START = 4
 
-/** The chance that an answer must have. */
-const SURE = 0.95
-/** The chance that it must keep when doubtful reruns are read against it. Under `REFUTED`, more reruns will hardly help. */
+/** The chance that an answer must have. An early one needs more, since few reruns can hide a slope or a second jump. */
+const SURE = 0.9
+const EARLY = { upTo: 36, sure: 0.98 }
+/** From this chance on, a step is worth the reruns from the start that naming it takes. */
+const PROMISING = 0.4
+/** The chance that an answer must keep when doubtful reruns are read against it. Under `REFUTED`, more reruns will hardly help. */
 const SURVIVES = 0.5
 const REFUTED = 0.1
 const LIKELY_SLOPE = 0.8
 /** The chance that the cause lies before a range, and likewise after it. */
-const OUTSIDE_RANGE = 0.05
+const OUTSIDE_RANGE = 0.025
 
 /** So many of a step's reruns may end in an error by bad luck. Any more may have to do with their outcome. */
 const UNLUCKY_SHARE = 0.2
-const TOO_MANY_ERRORS = { least: 4, share: 0.5 }
+/** A search with no answer blames its ungraded reruns if they are at least so many, and such a share of all. */
+const TOO_MANY_UNGRADED = [
+  { least: 4, share: 0.5 },
+  { least: 20, share: 0.25 },
+]
+/** The sides of a jump are alike while their reruns differ by fewer simulated results than this, on average. */
+const SIMULATED_GAP = 0.25
 
 /** Where a search stands. */
 export interface Assessment {
   readonly verdict: Verdict
   /** The belief by which to choose further reruns. */
   readonly posterior: Posterior
+  /** How many reruns from step 1 are due before any others. */
+  readonly dueFromStart?: number
 }
 
 type Answer = number | 'always'
@@ -36,33 +49,37 @@ export function assess(lastStep: number, reruns: readonly Rerun[]): Assessment {
 
   const posterior = weigh(reruns)
   const answer = likeliestIn(posterior)
+  const chance = chanceOf(answer, posterior)
   const ungraded = reruns.filter((rerun) => !isGraded(rerun))
   const graded = reruns.length - ungraded.length
+  const needed = graded <= EARLY.upTo ? EARLY.sure : SURE
+  const fromStart = reruns.filter(({ step }) => step === 1).length
+  const dueFromStart = chance >= PROMISING ? Math.max(0, LEAST_FROM_START - fromStart) : 0
 
-  if (graded < LEAST_RERUNS || chanceOf(answer, posterior) < SURE) {
-    const { least, share } = TOO_MANY_ERRORS
-    if (ungraded.length >= Math.max(least, share * reruns.length))
-      return { verdict: { verdict: 'unsure', doubt: doubtFrom(ungraded) }, posterior }
+  if (graded < LEAST_RERUNS || chance < needed || dueFromStart > 0) {
+    const isBlocked = TOO_MANY_UNGRADED.some(
+      ({ least, share }) => ungraded.length >= Math.max(least, share * reruns.length),
+    )
+    if (isBlocked) return { verdict: { verdict: 'unsure', doubt: doubtFrom(ungraded) }, posterior }
 
-    return unsure(posterior, {
-      kind: posterior.slope >= LIKELY_SLOPE ? 'no-single-step' : 'too-few-runs',
-    })
+    const kind = posterior.slope >= LIKELY_SLOPE ? 'no-single-step' : 'too-few-runs'
+    return { ...unsure(posterior, { kind }), dueFromStart }
   }
 
   for (const guess of ungraded.length > 0 ? GUESSES : []) {
     const other = weigh(reruns, (own) => withGuess(own, guess))
-    const chance = chanceOf(answer, other)
+    const left = chanceOf(answer, other)
 
-    if (chance < REFUTED) return unsure(other, doubtFrom(ungraded))
-    if (chance < SURVIVES) return unsure(other, { kind: 'too-few-runs' })
+    if (left < REFUTED) return unsure(other, doubtFrom(ungraded))
+    if (left < SURVIVES) return unsure(other, { kind: 'too-few-runs' })
   }
 
   if (answer === 'always')
     return { verdict: { verdict: 'always', all: failuresIn(reruns) }, posterior }
 
-  if (answer < lastStep && sidesDifferInSimulation(answer, reruns)) {
+  if (sidesDifferInSimulation(answer, reruns)) {
     const real = weigh(reruns.filter((rerun) => !isSimulated(rerun)))
-    if (chanceOf(answer, real) < SURVIVES) return unsure(posterior, { kind: 'simulated' })
+    if (chanceOf(answer, real) < SURE) return unsure(posterior, { kind: 'simulated' })
   }
 
   const before = failuresIn(reruns.filter(({ step }) => step <= answer))
@@ -91,20 +108,18 @@ function withGuess(reruns: readonly Rerun[], guess: (typeof GUESSES)[number]): F
   return { fails: fails + (guess === 'failed' ? guessed : 0), runs: runs + guessed }
 }
 
-/**
- * Whether the reruns just before and after a step ran in different worlds. A rescued rerun does
- * something new, and so needs a simulated result as a consequence. So the failing ones are compared,
- * where a side has any.
- */
+/** Compares the reruns that are nearest to a jump on either side. After the last step there is only the recording. */
 function sidesDifferInSimulation(decisive: number, reruns: readonly Rerun[]): boolean {
-  const shareAt = (step: number): number => {
-    const graded = reruns.filter((rerun) => rerun.step === step && isGraded(rerun))
-    const failing = graded.filter(({ outcome }) => outcome === 'failed')
-    const compared = failing.length > 0 ? failing : graded
+  const graded = reruns.filter(isGraded).sort((one, other) => one.step - other.step)
 
-    return compared.filter(isSimulated).length / Math.max(1, compared.length)
+  const meanBeside = (nearest: Rerun | undefined): number => {
+    const side = graded.filter(({ step }) => step === nearest?.step)
+    return side.reduce((sum, rerun) => sum + simulatedIn(rerun), 0) / Math.max(1, side.length)
   }
-  return Math.abs(shareAt(decisive) - shareAt(decisive + 1)) > 0.5
+  const before = meanBeside(graded.findLast(({ step }) => step <= decisive))
+  const after = meanBeside(graded.find(({ step }) => step > decisive))
+
+  return Math.abs(before - after) >= SIMULATED_GAP
 }
 
 function doubtFrom(ungraded: readonly Rerun[]): Doubt {
@@ -124,10 +139,10 @@ function unsure(posterior: Posterior, doubt: Doubt): Assessment {
 /** The steps in which the rate rises, unless that may be anywhere or nowhere. */
 function rangeIn({ beliefs, always }: Posterior): [number, number] | undefined {
   const stillLow = beliefs.findLastIndex(
-    ({ chance }) => chance.before + chance.foot >= 1 - OUTSIDE_RANGE,
+    ({ chance }) => shareOf(chance, ['before', 'foot']) >= 1 - OUTSIDE_RANGE,
   )
   const stillRising = beliefs.findLastIndex(
-    ({ chance }) => chance.before + chance.foot + chance.slope > OUTSIDE_RANGE,
+    ({ chance }) => shareOf(chance, ['before', 'foot', 'slope']) > OUTSIDE_RANGE,
   )
   const first = Math.max(0, stillLow) + 1
   const last = Math.max(first, stillRising + 1)

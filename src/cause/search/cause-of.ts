@@ -1,5 +1,6 @@
 import type { Experiment } from '../../formats/experiment-file'
 import { groupBy } from '../../lib/group-by'
+import { memoize } from '../../lib/memoize'
 import { type Assessment, assess } from './assess'
 import type { Cause, Verdict } from './cause'
 import { failuresIn, isGraded, isSimulated, type Rerun } from './rerun'
@@ -33,7 +34,7 @@ export function findingsOf(experiment: Experiment, results: Results): Findings {
     const rerun = stored.step <= lastStep && evidenceIn(stored)
     return rerun ? [{ ...rerun, key: stored.cell.key }] : []
   })
-  const assessment = assess(lastStep, reruns)
+  const assessment = assessOnce(experiment, lastStep, reruns)
   const simulatedRuns = reruns.filter(isSimulated).length
 
   const cause = {
@@ -49,6 +50,18 @@ export function findingsOf(experiment: Experiment, results: Results): Findings {
     ...(simulatedRuns > 0 && { simulatedRuns }),
   }
   return { cause, assessment }
+}
+
+const latestOf = memoize((_: Experiment): { evidence?: string; assessment?: Assessment } => ({}))
+
+/** The same reruns are asked about many times, and weighing them takes a while in a long run. */
+function assessOnce(experiment: Experiment, lastStep: number, reruns: Rerun[]): Assessment {
+  const latest = latestOf(experiment)
+  const evidence = JSON.stringify([lastStep, reruns])
+  const assessment = (latest.evidence === evidence && latest.assessment) || assess(lastStep, reruns)
+
+  Object.assign(latest, { evidence, assessment })
+  return assessment
 }
 
 function verdictWithoutSearch(recording: Rerun | undefined): Verdict {

@@ -28,7 +28,7 @@ function sentencesFor(cause: Cause): [headline: string, ...details: string[]] {
         `When the model took it again, ${describeFailures(cause.before)}.`,
         cause.after.runs > 0
           ? `When it was kept, ${describeFailures(cause.after)}.`
-          : 'With it, the run had already failed.',
+          : 'The run fails at this step, and no earlier one stands out.',
       ]
     case 'always':
       return [

@@ -1,15 +1,16 @@
+import { forecast } from '../../experiments/running/forecast'
 import type { Experiment } from '../../formats/experiment-file'
-import { count } from '../../lib/numbers'
+import { describeOutlay, type Outlay, outlayOf } from '../outlay'
 import { causeOf } from './cause-of'
 import { DEFAULT_MAX_RUNS } from './plan'
-import type { Results } from './stored'
+import { type Results, recordingOf, slotsAt, storedReruns } from './stored'
+import { toTakeUp } from './take-up'
 
-/** A figure is absent if it cannot be known. */
-export interface Outlay {
-  readonly runs: number
-  readonly tokens: number | undefined
-  readonly cost: number | undefined
-}
+/** The reruns of a search that finds a step, as fitted to the simulation. One that has had as many needs `more`. */
+const LIKELY_RUNS = { fixed: 30, aHalving: 4, more: 20 }
+
+/** Before any rerun, the cost goes by reruns from these places along the recording. */
+const PLACES = [0, 0.4, 0.8]
 
 export interface SearchEstimate {
   readonly likely: Outlay
@@ -23,9 +24,38 @@ export async function estimateSearch(
   results: Results,
   { maxRuns = DEFAULT_MAX_RUNS }: { readonly maxRuns?: number } = {},
 ): Promise<SearchEstimate> {
-  const runs = Math.max(0, maxRuns - causeOf(experiment, results).runs)
-  const most = { runs, tokens: undefined, cost: undefined }
-  const likely = { ...most, runs: Math.min(runs, 40) }
+  const cause = causeOf(experiment, results)
+  const steps = Math.max(1, cause.lastStep ?? recordingOf(experiment).steps.length)
+  const { waiting, errors } = toTakeUp(experiment, results, maxRuns)
 
-  return { likely, most, text: `About ${count(likely.runs, 'rerun')}, and at most ${runs}.` }
+  const left = Math.max(0, maxRuns - cause.runs) + waiting.length + errors.length
+  const mostRuns = cause.verdict === 'unsure' ? left : 0
+  const usual = LIKELY_RUNS.fixed + LIKELY_RUNS.aHalving * Math.log2(steps)
+  const likelyRuns = Math.max(LIKELY_RUNS.more, 5 * Math.round((usual - cause.runs) / 5))
+
+  const each = await spendOfRerun(experiment, results, steps)
+  const likely = outlayOf(Math.min(mostRuns, likelyRuns), each)
+  const most = outlayOf(mostRuns, each)
+  const text = mostRuns > 0 ? describeOutlay('rerun', likely, most) : 'No reruns are left to make.'
+
+  return { likely, most, text }
+}
+
+/** It goes by the reruns so far, and by the recording until there are some. */
+async function spendOfRerun(
+  experiment: Experiment,
+  results: Results,
+  steps: number,
+): Promise<{ tokens: number; cost: number }> {
+  const earlier = [storedReruns(experiment, results).map(({ result }) => result)]
+  const mean = { tokens: 0, cost: 0 }
+
+  for (const place of PLACES) {
+    const { grid, cell } = slotsAt(experiment, 1 + Math.floor(place * steps)).next().value
+    const { tokens, cost } = await forecast(grid, results, { unrun: [cell], cells: [], earlier })
+
+    mean.tokens += tokens / PLACES.length
+    mean.cost += cost / PLACES.length
+  }
+  return mean
 }

@@ -4,17 +4,11 @@ import { groupBy } from '../../lib/group-by'
 import type { Trials } from '../trials'
 import type { Cause } from './cause'
 import { causeOf, findingsOf } from './cause-of'
-import { DEFAULT_MAX_RUNS, planRound } from './plan'
-import {
-  isError,
-  isUnfinished,
-  type Results,
-  recordingOf,
-  recordingSlot,
-  type Slot,
-  slotsAt,
-  storedReruns,
-} from './stored'
+import { DEFAULT_MAX_RUNS, hasGivenUp, planRound } from './plan'
+import { type Results, recordingOf, recordingSlot, type Slot, slotsAt } from './stored'
+import { toTakeUp } from './take-up'
+
+const ERRORS_TO_GIVE_UP = 4
 
 /**
  * Reruns an investigation's recording until it can name the decisive step, or gives up. It goes on from
@@ -50,39 +44,37 @@ async function search(experiment: Experiment, trials: Trials, maxRuns: number): 
   const { results } = trials.store
 
   await run([recordingSlot(experiment)], trials)
-  const { lastStep } = causeOf(experiment, results)
-  if (lastStep === undefined) return
+  const { ungraded, waiting, errors } = toTakeUp(experiment, results, maxRuns)
+  await run([...ungraded, ...waiting], trials)
+  if (!(await retry(errors, trials, experiment.concurrency))) return
 
-  const stored = storedReruns(experiment, results).filter(({ step }) => step <= lastStep)
-  await run(
-    stored.filter((rerun) => isUnfinished(rerun, results)),
-    trials,
-  )
-  await retryErrors(experiment, trials)
+  let { cause, assessment } = findingsOf(experiment, results)
+  const gaveUpAt = assessment && hasGivenUp(assessment, cause.runs) ? cause.runs : 0
+  // Counted here, so that `maxRuns` also holds for reruns that leave no evidence.
+  let { runs } = cause
 
-  for (;;) {
-    const { cause, assessment } = findingsOf(experiment, results)
-    const allowance = { runs: cause.runs, maxRuns, atOnce: experiment.concurrency }
-    const steps = assessment ? planRound(assessment, allowance) : []
+  while (assessment) {
+    const steps = planRound(assessment, { runs, maxRuns, gaveUpAt, atOnce: experiment.concurrency })
     if (steps.length === 0) return
 
     await run(freeSlots(experiment, steps, results), trials)
+    runs += steps.length
+    assessment = findingsOf(experiment, results).assessment
   }
 }
 
-/** If errors stopped the last search, their cause may be mended by now. A round of new errors shows that it is not. */
-async function retryErrors(experiment: Experiment, trials: Trials): Promise<void> {
-  const { results } = trials.store
-  const cause = causeOf(experiment, results)
-  if (cause.verdict !== 'unsure' || cause.doubt.kind !== 'errors') return
+/** If errors stopped the last search, their cause may be mended by now. Gives whether it is, as far as a round shows. */
+async function retry(errors: readonly Slot[], trials: Trials, atOnce: number): Promise<boolean> {
+  const isStillError = ({ cell }: Slot): boolean =>
+    trials.store.results.get(cell.key)?.status === 'error'
 
-  const errors = storedReruns(experiment, results).filter(isError)
-  while (errors.length > 0) {
-    const round = errors.splice(0, experiment.concurrency)
+  for (let done = 0; done < errors.length; done += atOnce) {
+    const tried = errors.slice(0, done + atOnce)
 
-    await run(round, trials)
-    if (round.every(({ cell }) => results.get(cell.key)?.status === 'error')) return
+    await run(tried.slice(done), trials)
+    if (tried.length >= ERRORS_TO_GIVE_UP && tried.every(isStillError)) return false
   }
+  return true
 }
 
 function freeSlots(experiment: Experiment, steps: readonly number[], results: Results): Slot[] {

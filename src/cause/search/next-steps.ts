@@ -1,5 +1,5 @@
 import type { Phase } from './curves'
-import type { Belief, Posterior } from './posterior'
+import { type Belief, type Posterior, shareOf } from './posterior'
 
 /** What a rerun should tell apart. Where a slope lies is of no interest. */
 const ANSWERS: readonly (readonly Phase[])[] = [
@@ -10,13 +10,13 @@ const ANSWERS: readonly (readonly Phase[])[] = [
 ]
 
 /** A step that tells less than this share of what the best one does is not worth a rerun. */
-const WORTHWHILE = 0.6
+const WORTHWHILE = 0.7
 
 /** The steps to rerun from next: those whose outcome tells most about the answer. One may come twice. */
 export function nextSteps({ beliefs }: Posterior, amount: number): number[] {
   const gains = beliefs.map(informationIn)
   const best = gains.reduce((most, gain) => Math.max(most, gain), 0)
-  if (amount === 1 || best === 0) return Array(amount).fill(Math.max(0, gains.indexOf(best)) + 1)
+  if (amount <= 1 || best <= 0) return Array(amount).fill(Math.max(0, gains.indexOf(best)) + 1)
 
   // Reruns that go side by side cannot learn from each other, so they are spread over the good steps.
   return spread(
@@ -31,8 +31,8 @@ function informationIn({ chance, failing }: Belief): number {
   let entropyLeft = 0
 
   for (const phases of ANSWERS) {
-    const share = phases.reduce((sum, phase) => sum + chance[phase], 0)
-    const fails = phases.reduce((sum, phase) => sum + failing[phase], 0)
+    const share = shareOf(chance, phases)
+    const fails = shareOf(failing, phases)
 
     failingInAll += fails
     if (share > 0) entropyLeft += share * entropy(fails / share)

@@ -4,13 +4,13 @@ import { nextSteps } from './next-steps'
 
 export const DEFAULT_MAX_RUNS = 200
 
-/** The share of its reruns after which a search gives up on a doubt. With more allowed, it goes on. */
+/** After so many reruns, a search gives up on a doubt. */
 const PATIENCE: Record<Doubt['kind'], number> = {
-  'too-few-runs': 1,
-  'no-single-step': 0.5,
-  simulated: 0.3,
-  'missing-results': 0.06,
-  errors: 0.06,
+  'too-few-runs': Infinity,
+  'no-single-step': 100,
+  simulated: 60,
+  'missing-results': 12,
+  errors: 12,
 }
 
 interface Allowance {
@@ -18,13 +18,24 @@ interface Allowance {
   readonly runs: number
   readonly maxRuns: number
   readonly atOnce: number
+  /** The reruns after which an earlier search gave up. Patience starts afresh from there. */
+  readonly gaveUpAt?: number
+}
+
+export function hasGivenUp({ verdict }: Assessment, runs: number): boolean {
+  return verdict.verdict === 'unsure' && runs >= PATIENCE[verdict.doubt.kind]
 }
 
 /** The steps of the next round of reruns. There are none once the search is over. */
 export function planRound(
-  { verdict, posterior }: Assessment,
-  { runs, maxRuns, atOnce }: Allowance,
+  assessment: Assessment,
+  { runs, maxRuns, atOnce, gaveUpAt = 0 }: Allowance,
 ): number[] {
-  if (verdict.verdict !== 'unsure' || runs >= PATIENCE[verdict.doubt.kind] * maxRuns) return []
-  return nextSteps(posterior, Math.min(atOnce, maxRuns - runs))
+  const { verdict, posterior, dueFromStart = 0 } = assessment
+  const amount = Math.min(atOnce, maxRuns - runs)
+  if (verdict.verdict !== 'unsure' || amount <= 0 || hasGivenUp(assessment, runs - gaveUpAt))
+    return []
+
+  const fromStart = Math.min(amount, dueFromStart)
+  return [...Array(fromStart).fill(1), ...nextSteps(posterior, amount - fromStart)]
 }

@@ -1,15 +1,15 @@
 import type { Failures } from './cause'
-import { Curves, type Phase, RATES } from './curves'
+import { Curves, PHASES, type Phase, RATES } from './curves'
 
 /** Keeps a product of many small chances from becoming zero. */
 const LEAST_LIKELIHOOD = 1e-100
 
-/** What is believed of one step. */
+/** What is believed of one step. Each list has a figure for each of `PHASES`. */
 export interface Belief {
-  /** The chance that the curve is in each phase there. */
-  readonly chance: Record<Phase, number>
+  /** The chance that the curve is in that phase there. */
+  readonly chance: readonly number[]
   /** The chance of that, and that a rerun from there fails. */
-  readonly failing: Record<Phase, number>
+  readonly failing: readonly number[]
 }
 
 export interface Posterior {
@@ -21,37 +21,50 @@ export interface Posterior {
   readonly slope: number
 }
 
+/** Adds up a belief's figures for some phases. */
+export function shareOf(figures: readonly number[], phases: readonly Phase[]): number {
+  return phases.reduce((sum, phase) => sum + (figures[PHASES.indexOf(phase)] ?? 0), 0)
+}
+
 /** Weighs every curve by how well it explains the reruns, with the forward-backward algorithm. */
 export function posteriorOf(lastStep: number, seen: ReadonlyMap<number, Failures>): Posterior {
   const curves = new Curves(lastStep)
-  const ahead = weightsAhead(curves, seen)
   const beliefs: Belief[] = []
   let weights: Float64Array = Float64Array.from(curves.states, ({ first }) => first)
+  let spare: Float64Array = new Float64Array(weights.length)
 
-  for (const [place, later] of ahead.entries()) {
+  for (const [place, later] of weightsAhead(curves, seen).entries()) {
     observe(weights, curves, seen.get(place + 1))
     beliefs.push(beliefFrom(curves, weights, later))
-    weights = moveForward(weights, curves)
+
+    const moved = moveForward(curves, weights, spare.fill(0))
+    spare = weights
+    weights = moved
   }
 
-  const before = beliefs.map(({ chance }) => chance.before)
-  const { always, foot, slope } = beliefs[0]?.chance ?? noChances()
-  const decisive = before.map((chance, place) => Math.max(0, chance - (before[place + 1] ?? 0)))
+  const before = beliefs.map(({ chance }) => shareOf(chance, ['before']))
+  const atStart = beliefs[0]?.chance ?? []
 
-  return { beliefs, decisive, always, slope: foot + slope }
+  return {
+    beliefs,
+    decisive: before.map((chance, place) => Math.max(0, chance - (before[place + 1] ?? 0))),
+    always: shareOf(atStart, ['always']),
+    slope: shareOf(atStart, ['foot', 'slope']),
+  }
 }
 
 /** For each step and state, how well the curves that go on from it explain the later steps' reruns. */
 function weightsAhead(curves: Curves, seen: ReadonlyMap<number, Failures>): Float64Array[] {
+  const { length } = curves.states
+  const table = new Float64Array(curves.steps * length)
+  const observed = new Float64Array(length)
   let weights: Float64Array = Float64Array.from(curves.states, ({ last }) => last)
   const all = [weights]
 
   for (let step = curves.steps; step > 1; step--) {
-    const failures = seen.get(step)
-    const observed = failures ? weights.slice() : weights
-
-    observe(observed, curves, failures)
-    weights = moveBack(observed, curves)
+    observed.set(weights)
+    observe(observed, curves, seen.get(step))
+    weights = moveBack(curves, observed, table.subarray((step - 1) * length, step * length))
     all.push(weights)
   }
   return all.reverse()
@@ -65,43 +78,42 @@ function observe(weights: Float64Array, { states }: Curves, failures: Failures |
   const logs = RATES.map((rate) => fails * Math.log(rate) + (runs - fails) * Math.log(1 - rate))
   const best = Math.max(...logs)
   const likelihoods = logs.map((log) => Math.max(LEAST_LIKELIHOOD, Math.exp(log - best)))
-  const weighed = states.map(
-    ({ level }, state) => (weights[state] ?? 0) * (likelihoods[level] ?? 0),
-  )
-  const largest = Math.max(...weighed)
+  let total = 0
 
-  weights.set(weighed.map((weight) => weight / largest))
+  for (const { place, level } of states) {
+    const weight = (weights[place] ?? 0) * (likelihoods[level] ?? 0)
+    weights[place] = weight
+    total += weight
+  }
+  for (const { place } of states) weights[place] = (weights[place] ?? 0) / total
 }
 
-function moveForward(weights: Float64Array, { moves }: Curves): Float64Array {
-  const moved = new Float64Array(weights.length)
-
+function moveForward({ moves }: Curves, weights: Float64Array, into: Float64Array): Float64Array {
   for (const { from, to, weight } of moves)
-    moved[to] = (moved[to] ?? 0) + (weights[from] ?? 0) * weight
-  return moved
+    into[to] = (into[to] ?? 0) + (weights[from] ?? 0) * weight
+  return into
 }
 
-function moveBack(weights: Float64Array, { moves }: Curves): Float64Array {
-  const moved = new Float64Array(weights.length)
-
+function moveBack({ moves }: Curves, weights: Float64Array, into: Float64Array): Float64Array {
   for (const { from, to, weight } of moves)
-    moved[from] = (moved[from] ?? 0) + (weights[to] ?? 0) * weight
-  return moved
+    into[from] = (into[from] ?? 0) + (weights[to] ?? 0) * weight
+  return into
 }
 
 function beliefFrom({ states }: Curves, earlier: Float64Array, later: Float64Array): Belief {
-  const weights = earlier.map((weight, state) => weight * (later[state] ?? 0))
-  const total = weights.reduce((sum, weight) => sum + weight, 0)
-  const belief = { chance: noChances(), failing: noChances() }
+  const chance = PHASES.map(() => 0)
+  const failing = PHASES.map(() => 0)
+  let total = 0
 
-  states.forEach(({ phase, level }, state) => {
-    const chance = (weights[state] ?? 0) / total
-    belief.chance[phase] += chance
-    belief.failing[phase] += chance * (RATES[level] ?? 0)
-  })
-  return belief
-}
+  for (const { place, phase, level } of states) {
+    const weight = (earlier[place] ?? 0) * (later[place] ?? 0)
 
-function noChances(): Record<Phase, number> {
-  return { before: 0, after: 0, always: 0, foot: 0, slope: 0, top: 0 }
+    total += weight
+    chance[phase] = (chance[phase] ?? 0) + weight
+    failing[phase] = (failing[phase] ?? 0) + weight * (RATES[level] ?? 0)
+  }
+  return {
+    chance: chance.map((weight) => weight / total),
+    failing: failing.map((weight) => weight / total),
+  }
 }

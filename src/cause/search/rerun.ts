@@ -4,8 +4,9 @@ import type { Failures } from './cause'
 export type Rerun = {
   /** The first step that the model took again. */
   readonly step: number
-} & (
-  | { readonly outcome: 'failed' | 'rescued'; readonly isSimulated?: boolean }
+} & /** `simulated` counts the tool results that a model made up. */
+(
+  | { readonly outcome: 'failed' | 'rescued'; readonly simulated?: number }
   /** It stands at a call that has no result. */
   | { readonly outcome: 'waiting'; readonly tool: string }
   | { readonly outcome: 'error'; readonly reason: string }
@@ -15,8 +16,12 @@ export function isGraded({ outcome }: Rerun): boolean {
   return outcome === 'failed' || outcome === 'rescued'
 }
 
+export function simulatedIn(rerun: Rerun): number {
+  return ('simulated' in rerun && rerun.simulated) || 0
+}
+
 export function isSimulated(rerun: Rerun): boolean {
-  return 'isSimulated' in rerun && rerun.isSimulated === true
+  return simulatedIn(rerun) > 0
 }
 
 export function failuresIn(reruns: readonly Rerun[]): Failures {

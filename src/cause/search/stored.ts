@@ -1,11 +1,11 @@
 import type { Cell, Grid } from '../../experiments/grid'
+import { recordingOf as recordingIn } from '../../experiments/reruns/recording'
 import { asItStands, isDone } from '../../experiments/results/report'
 import type { Experiment } from '../../formats/experiment-file'
 import type { Result } from '../../formats/result'
-import type { Start } from '../../formats/start'
 import { groupBy } from '../../lib/group-by'
 import { memoize } from '../../lib/memoize'
-import { Trace } from '../../trace/trace'
+import type { Trace } from '../../trace/trace'
 import { trialGrid } from '../trials'
 import type { Rerun } from './rerun'
 
@@ -22,12 +22,14 @@ export interface Stored extends Slot {
   readonly result: Result
 }
 
-const traceOf = memoize((start: Start) => new Trace(start.log))
+/** The highest `concurrency` of an experiment. */
+const MOST_AT_ONCE = 64
+
 const gridsOf = memoize((_: Experiment) => new Map<number, Grid>())
 
 export function recordingOf({ start }: Experiment): Trace {
   if (!start) throw new Error('There is no run to search: the experiment has no "start".')
-  return traceOf(start)
+  return recordingIn(start.log).trace
 }
 
 /** The slots of the reruns from one step, without end. */
@@ -76,8 +78,6 @@ export function storedReruns(experiment: Experiment, results: Results): Stored[]
   return stored.sort((one, other) => one.step - other.step)
 }
 
-const MOST_AT_ONCE = 63
-
 /** Whether it is an error that only running or grading it again could mend. */
 export function isError({ cell, result }: Stored): boolean {
   const isGraded = result.isBroken || result.gradedBy === cell.pairing.gradedBy
@@ -96,5 +96,5 @@ export function evidenceIn({ step, cell, result }: Stored): Rerun | undefined {
   if (waitsFor) return { step, outcome: 'waiting', tool: waitsFor.name }
   if (status === 'unscored') return undefined
   if (status === 'error') return { step, outcome: 'error', reason }
-  return { step, outcome: status === 'pass' ? 'rescued' : 'failed', isSimulated: simulated > 0 }
+  return { step, outcome: status === 'pass' ? 'rescued' : 'failed', simulated }
 }
