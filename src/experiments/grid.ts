@@ -259,7 +259,7 @@ function digestOfColumn(experiment: Experiment, { variant, under }: Column): str
   const settings = [
     ...[keyed, mode, fallback],
     ...(command ? [command] : []),
-    ...(fromStep ? [{ fromStep }] : []),
+    ...(fromStep ? [{ fromStep, kept: rerunStartOf(experiment)?.kept }] : []),
   ]
   const shared = start?.digestWith(settings) ?? digest(canonicalJson([null, ...settings]) ?? '')
   const changes = [variant.agent ?? {}, variant.edits, ...(command ? [variant.replace] : [])]

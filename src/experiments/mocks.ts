@@ -37,8 +37,12 @@ export function isParked(result: Result, mocks: SharedMocks): boolean {
   return !isOutdated(result, mocks) && !mockFor(mocks.list, waitsFor)
 }
 
-export function describeWait({ name, arguments: given }: NamedCall): string {
-  return `The call ${name} ${head(given, 300)} has no result. Give it one under "mocks", or set a "fallback".`
+export function describeWait({ name, arguments: given }: NamedCall, awaitsApproval = false): string {
+  const call = `The call ${name} ${head(given, 300)}`
+  if (awaitsApproval)
+    return `${call} is not in the recording, and may change things outside. Allow it, or give it a result under "mocks".`
+
+  return `${call} has no result. Give it one under "mocks", or set a "fallback".`
 }
 
 /** A case's mocks go before each tool's own `cases`. They are then in the run's log, and hold in a fork of it. */

@@ -52,6 +52,8 @@ export const resultSchema = z.object({
   decidedAt: z.int().optional(),
   /** With `fromStep`: its reply in that step. */
   firstReply: replySchema.optional(),
+  /** The call that the rerun waits at may change the world. It runs once the user allows such calls. */
+  awaitsApproval: z.boolean().optional(),
   /** The rerun was ended when its assertions were decided. Other assertions may need it to go on. */
   endedEarly: z.boolean().optional(),
   /** How many of its tool results a model made up. */

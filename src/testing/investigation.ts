@@ -1,7 +1,9 @@
 import { addInput } from '../agent/inbox'
 import { investigationOf } from '../cause/investigation'
 import { Trials } from '../cause/trials'
+import { planGrid } from '../experiments/grid'
 import { Budget, Pace } from '../experiments/running/pace'
+import { runExperiment } from '../experiments/running/runner'
 import { runUnattended } from '../experiments/running/unattended'
 import { parseAgent } from '../formats/agent-file'
 import { callsOf } from '../log/message'
@@ -45,6 +47,15 @@ export function runOptions(model, more = {}) {
     provider: scriptedProvider(model),
     ...more,
   }
+}
+
+/** Runs an experiment, and gives its first run. */
+export async function runOnce(experiment, options) {
+  const grid = planGrid(experiment)
+  const [{ key, pairing }] = grid.cells
+  await runExperiment(grid, options)
+
+  return { pairing, result: options.store.results.get(key), log: await options.store.logOf(key) }
 }
 
 /** The log of an agent that is sent `messages`, one turn each, with every tool approved. */

@@ -8,6 +8,8 @@ import { type Action, type ActionContext, toolsOf } from '../plugin'
 import { batchOf, type Call } from '../state'
 import { DEFAULT_TIMEOUT_MS, failure, resultIn, type Tool, type ToolContext } from '../tool'
 
+export const NOT_STARTED = 'Interrupted: this call was not started.'
+
 /** Runs a batch side by side, and logs what comes of it in the model's order. */
 export const run: Action<'run'> = {
   name: 'run',
@@ -31,10 +33,7 @@ export const run: Action<'run'> = {
 
 /** The result of a call that a cancel, a crash or an error cut short. */
 export function cutShort({ id, phase }: Call): Draft {
-  const text =
-    phase === 'started'
-      ? 'Interrupted while running: outcome unknown.'
-      : 'Interrupted: this call was not started.'
+  const text = phase === 'started' ? 'Interrupted while running: outcome unknown.' : NOT_STARTED
   return result(id, failure(text))
 }
 

@@ -36,20 +36,29 @@ const usageByStep = memoize((recording: Recording): Usage[] => {
   })
 })
 
-/** The usage of each step that a rerun takes, if it goes as the recording did. */
+/** The usage of each step that a rerun takes. One that goes another way may not end early, so all the steps count. */
 export function guessedSteps({ start, fromStep = 1, mode }: Experiment, pairing: Pairing): Usage[] {
   if (!start) return []
 
   const recording = recordingOf(start.log)
   const decidedAt = new DecisionWatch(recording.trace, pairing).decidedAt()
-  const steps = usageByStep(recording).slice(fromStep - 1, decidedAt)
+  const steps = usageByStep(recording).slice(fromStep - 1)
 
-  return mode === 'reply' ? steps.slice(0, 1) : steps
+  if (mode === 'reply') return steps.slice(0, 1)
+  return decidedAt !== undefined && decidedAt < fromStep ? [] : steps
 }
 
 export function guessRerun(experiment: Experiment, pairing: Pairing): Usage {
+  const { start } = experiment
+  const { rerun } = pairing
+  const steps = guessedSteps(experiment, pairing)
   const total = { inputTokens: 0, outputTokens: 0 }
 
-  for (const usage of guessedSteps(experiment, pairing)) addUsage(total, usage)
+  if (start && rerun && steps.length > 0) {
+    const { trace } = recordingOf(start.log)
+    const planning = sumOf(trace, rerun.kept, trace.steps[rerun.step - 1]?.seq)
+    addUsage(total, planning)
+  }
+  for (const usage of steps) addUsage(total, usage)
   return total
 }

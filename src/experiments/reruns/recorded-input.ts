@@ -1,14 +1,16 @@
 import { apply } from '../../agent/fold'
-import { cancel } from '../../agent/inbox'
+import { cancel, wakes } from '../../agent/inbox'
 import { initialState, type State } from '../../agent/state'
 import { memoize } from '../../lib/memoize'
 import type { Config, Draft, LogEvent } from '../../log/events'
+import { countBefore } from '../../log/log'
 import type { Content } from '../../log/message'
 import { draftOf } from '../../rerun/tape'
 import { contentAt } from '../../trace/span'
 import { answeredRequest } from '../../trace/steps'
-import { comparePlaces, PHASE, type Place, placeOf } from './place'
+import { afterTurn, comparePlaces, PHASE, type Place, placeOf } from './place'
 import type { Recording } from './recording'
+import { type Rewind, rewindIn } from './rewind'
 
 /** Something that came from outside the recording's loop, and that a rerun needs too. */
 export interface RecordedInput {
@@ -19,6 +21,7 @@ export interface RecordedInput {
   readonly id?: number
   /** Of a change to the agent: all its settings after that. */
   readonly config?: Config
+  readonly rewind?: Rewind
 }
 
 /** What the user does to a session, as against an edit of what the model or a tool gave. */
@@ -39,7 +42,8 @@ export function inputAfter(recording: Recording, kept: number): RecordedInput[] 
   )
 
   // The ids of later messages may stand for others in a rerun.
-  return later.filter(({ draft: { type, data }, id }) => {
+  return later.filter(({ draft: { type, data }, id, rewind }) => {
+    if (rewind) return true
     if (type === 'inbox/remove') return data.id < inbox.nextId
     if (type === 'surface/replace') return data.last < surface.nextId && data.first < surface.nextId
     return id === undefined || !removed.has(id)
@@ -57,32 +61,42 @@ const allInputOf = memoize((recording: Recording): RecordedInput[] => {
     const { seq, type } = event
     const isForeign = seq < recording.foreignUntil
     const id = type === 'inbox/add' ? state.inbox.nextId : undefined
-    const draft = draftFor(event, isForeign, edited.get(id))
+    const isUnprompted = isForeign && type === 'turn/start' && !state.inbox.items.some(wakes)
+    const drafts = isUnprompted
+      ? unpromptedTurn(event)
+      : draftsFor(event, isForeign, edited.get(id))
+    const rewind = rewindIn(event, state.surface)
     const place =
-      draft && (isForeign ? foreignPlace(event, state, recording) : placeOf(state, log, seq))
+      drafts.length > 0 &&
+      (isForeign ? foreignPlace(event, state, recording) : placeOf(state, log, seq))
 
     apply(state, event, [])
     const config = type === 'session/config' ? state.config : undefined
-    if (draft && place) inputs.push({ seq, place, draft, id, config })
+    if (place) inputs.push(...drafts.map((draft) => ({ seq, place, draft, id, config, rewind })))
   }
   return inputs.sort((a, b) => comparePlaces(a.place, b.place))
 })
 
-function draftFor(event: LogEvent, isForeign: boolean, edited?: Content): Draft | undefined {
+/** Another tool can begin a turn with no message from the user, as for a round of a goal. Ours has to be told to. */
+function unpromptedTurn(start: LogEvent): Draft[] {
+  return [draftOf(start), { type: 'step/owe', data: { messages: [], final: false } }]
+}
+
+function draftsFor(event: LogEvent, isForeign: boolean, edited?: Content): Draft[] {
   const { type, data, input } = event
 
   if (type === 'inbox/add') {
     // A message from one of our hooks is sent by that hook again.
     const isSent = isForeign || (input && data.message.source.kind === 'user')
     const message = { ...data.message, content: edited ?? data.message.content }
-    return isSent ? { type, data: { ...data, message } } : undefined
+    return isSent ? [{ type, data: { ...data, message } }] : []
   }
   if (type === 'turn/end' && isForeign && data.reason.kind !== 'completed')
-    return cancel('The recording ends this turn here.', { keepInbox: true })
+    return [cancel('The recording ends this turn here.', { keepInbox: true })]
 
   const isWanted =
     (input && USERS_INPUT.includes(type)) || (isForeign && OTHER_TOOLS_INPUT.includes(type))
-  return isWanted ? draftOf(event) : undefined
+  return isWanted ? [draftOf(event)] : []
 }
 
 /** Where our loop has to be given an event, for its requests to come out as the other tool's did. */
@@ -97,6 +111,12 @@ function foreignPlace(event: LogEvent, state: State, { log, trace }: Recording):
     const last = trace.lastBefore(event.seq, 'step', 'turn')
     const isUnanswered = last?.kind === 'step' && !answeredRequest(last)
     return isUnanswered ? { ...place, phase: PHASE.request, done: 0 } : place
+  }
+  if (event.type === 'surface/replace') {
+    // A rewind after a turn's last step must not cut into a rerun that takes more steps.
+    const nextStep = trace.steps[countBefore(trace.steps, event.seq)]
+    const isLast = (trace.lastBefore(nextStep?.seq ?? 0, 'turn')?.seq ?? 0) > event.seq
+    return isLast ? afterTurn(place.turn) : place
   }
   if (event.type !== 'inbox/add') return place
 

@@ -1,3 +1,4 @@
+import { NOT_STARTED } from '../../agent/actions/run'
 import type { ToolUse } from '../../agent/hooks'
 import type { Plugin } from '../../agent/plugin'
 import type { State } from '../../agent/state'
@@ -7,6 +8,7 @@ import { parseArguments } from '../../lib/json'
 import { memoize } from '../../lib/memoize'
 import type { Decision, ToolOutput } from '../../log/events'
 import { countBefore } from '../../log/log'
+import { textOf } from '../../log/message'
 import { entryNamed, isMocked } from '../../tools'
 import { needsApproval, permissionTextOf, type ToolEntry, toolKindOf } from '../../tools/entries'
 import { argumentsUsed } from '../../trace/calls'
@@ -14,7 +16,7 @@ import { type CallSpan, contentAt, lastOf } from '../../trace/span'
 import type { Trace } from '../../trace/trace'
 import type { Recording } from './recording'
 
-/** What came of one recorded call. */
+/** What came of one recorded call. One that was cut short as it ran has neither an output nor a decision. */
 interface Answer {
   readonly seq: number
   /** What the tool gave, or the user for a tool that waits. */
@@ -66,12 +68,14 @@ function answerIn(span: CallSpan, trace: Trace): Answer | undefined {
     const { callId, outage, ...output } = ran.data
     return { ...base, output }
   }
+  if (textOf(original ?? content) === NOT_STARTED) return undefined
   if (lastOf(span, 'approval/answer', Infinity)?.data.approved === false)
     return { ...base, decision: DENIED }
   if (!decided) return undefined
 
   const { decision } = decided.data
   if (trace.isEdit(decided)) return { ...base, decision }
+  if (lastOf(span, 'tool/start', Infinity)) return { seq: span.seq }
 
   const hasWaited = span.events.some(
     ({ type, data }) => type === 'tool/decision' && data.decision.kind === 'wait',
@@ -88,14 +92,13 @@ interface Options {
   readonly kept: number
   /** The rerun's own calls so far, if it is taken up again. */
   readonly made: readonly CallSpan[]
-  readonly isApproved: boolean
 }
 
 /**
- * Answers a rerun's calls from the recording, and holds back those that could change the world. It must
+ * Answers a rerun's calls from the recording, and has those ask that could change the world. It must
  * wrap all other plugins, so that it sees the arguments that hooks give and no hook can overrule it.
  */
-export function recordedResultsPlugin({ recording, kept, made, isApproved }: Options): Plugin {
+export function recordedResultsPlugin({ recording, kept, made }: Options): Plugin {
   const answers = answersOf(recording)
   const uses = new Map<string, number>()
   const chosen = new Map<string, Answer | undefined>()
@@ -106,7 +109,10 @@ export function recordedResultsPlugin({ recording, kept, made, isApproved }: Opt
     const used = uses.get(signature) ?? 0
 
     uses.set(signature, used + 1)
-    return list[countBefore(list, kept) + used] ?? list.at(-1)
+    const found = list.slice(countBefore(list, kept) + used).find(isWhole) ?? list.findLast(isWhole)
+
+    // What the user did by hand to a kept call was done to that call alone.
+    return found && found.seq < kept ? { seq: found.seq, output: found.output } : found
   }
   for (const span of made) chosen.set(span.start.data.callId, take(signatureOfSpan(span)))
 
@@ -118,16 +124,14 @@ export function recordedResultsPlugin({ recording, kept, made, isApproved }: Opt
         if (!('arguments' in decision)) return decision
 
         const call = { ...use, arguments: decision.arguments }
-        const found = take(signatureOf(call))
-        // What the user did by hand to a kept call was done to that call alone.
-        const answer = found && found.seq < kept ? { seq: found.seq, output: found.output } : found
+        const answer = take(signatureOf(call))
         chosen.set(use.callId, answer)
 
         if (answer?.decision) return answer.decision
         if (answer?.output) return { ...decision, kind: 'allow' }
 
-        const isHeld = !isApproved && (decision.kind === 'ask' || changesWorld(call, state))
-        return isHeld ? { ...decision, kind: 'wait' } : decision
+        const mustAsk = decision.kind === 'allow' && changesWorld(call, state)
+        return mustAsk ? { ...decision, kind: 'ask' } : decision
       },
 
       'tools/execute'(use, next, { state, note }) {
@@ -144,6 +148,10 @@ export function recordedResultsPlugin({ recording, kept, made, isApproved }: Opt
       },
     },
   }
+}
+
+function isWhole({ output, decision }: Answer): boolean {
+  return output !== undefined || decision !== undefined
 }
 
 function changesWorld({ name, arguments: text }: ToolUse, state: State): boolean {

@@ -56,6 +56,20 @@ export class Recording {
     return (before.findLast(({ end, input }) => end || input) ?? span).seq + 1
   }
 
+  /** As `keptLength`, but without a plan that was made right before the step, unless the user had a hand in it. */
+  lengthBeforePlan(step: number): number {
+    const kept = this.keptLength(step)
+    const events = this.log.eventsIn(this.trace.steps[step - 2]?.end?.seq ?? 0, kept)
+    const turnBegan = this.turnOf(step)?.seq ?? Infinity
+    const asked = events.find((event) => event.seq > turnBegan && asksForPlan(event))
+    if (!asked) return kept
+
+    const isTouched = events.some(
+      (event) => event.seq > asked.seq && this.trace.userActions.has(event),
+    )
+    return isTouched ? kept : asked.seq
+  }
+
   /** The agent that had `config` at `seq`, with what the user supplied later to make an import run. */
   agentWith(config: Config, seq: number): AgentFile {
     const later = this.#supplied.filter((supplied) => supplied.seq >= seq)
@@ -93,6 +107,10 @@ function toolsIn({ tools }: Partial<Config>): ToolEntry[] {
   return toolsSchema.safeParse(tools).data ?? []
 }
 
+function asksForPlan({ type, data }: LogEvent): boolean {
+  return type === 'request/open' && data.purpose === 'decompose'
+}
+
 function endsTurn({ type }: LogEvent): boolean {
   return type === 'agent/cancel' || type === 'turn/halt'
 }
@@ -106,11 +124,17 @@ export interface RerunStart {
   readonly isRecording: boolean
 }
 
-export function rerunStartOf({ start, fromStep: step }: Experiment): RerunStart | undefined {
+/** A plan is made anew with the step that follows it, unless that step's own request is what is tested or edited. */
+export function rerunStartOf(experiment: Experiment): RerunStart | undefined {
+  const { start, fromStep: step, mode, variants } = experiment
   if (!start || !step) return undefined
 
   const recording = recordingOf(start.log)
-  return { step, kept: recording.keptLength(step), isRecording: step > recording.steps }
+  const edits = variants.flatMap((variant) => variant.edits ?? [])
+  const keepsPlan = mode === 'reply' || edits.some(({ type }) => type !== 'session/config')
+  const kept = keepsPlan ? recording.keptLength(step) : recording.lengthBeforePlan(step)
+
+  return { step, kept, isRecording: step > recording.steps }
 }
 
 export function gradesRecording(experiment: Experiment): boolean {

@@ -16,27 +16,26 @@ import { changesTo, editedSettings } from '../overlay'
 import { outcomeOf } from '../running/outcome'
 import type { Guide } from '../running/unattended'
 import { DecisionWatch } from './decision-watch'
-import { placeOf } from './place'
 import { inputAfter, type RecordedInput } from './recorded-input'
 import { recordedResultsPlugin } from './recorded-results'
-import type { Recording } from './recording'
+import type { Recording, RerunStart } from './recording'
 import { agentFollower } from './rerun-agent'
 import { Resender } from './resender'
+import { rewinding } from './rewind'
+import { TurnMatcher } from './turn-matcher'
 
 interface RerunOptions {
   readonly recording: Recording
-  readonly step: number
+  readonly start: RerunStart
   readonly pairing: Pairing
   /** The variant's agent at that step, with all that its case gives it. */
   readonly agent: AgentFile
-  readonly isApproved: boolean
   /** The same rerun as far as it came before, to go on with. */
   readonly stored: Trace | undefined
 }
 
-/** The steps before `step`, paused before that step's request. It has none of the recording's later calls. */
-export function keptLog(recording: Recording, step: number, time: number): Log {
-  const kept = recording.keptLength(step)
+/** The first `kept` events, paused there. Unlike a fork, it has no copy of the recording's later calls. */
+function keptLog(recording: Recording, kept: number, time: number): Log {
   const log = new Log(recording.log.entries(0, kept))
   const isLeaving = recording.foreignUntil > 0 && kept <= recording.foreignUntil
   const leaving: Draft | undefined = isLeaving
@@ -56,22 +55,24 @@ export class Rerun implements Guide {
   readonly from: number
   readonly inputs: readonly Draft[]
   readonly plugin: Plugin
+  readonly #turns: TurnMatcher
   readonly #resender: Resender
   readonly #watch: DecisionWatch
   readonly #agentAfter: ReturnType<typeof agentFollower>
   #agent: AgentFile
 
   constructor(private readonly options: RerunOptions) {
-    const { recording, step, pairing, agent, isApproved, stored } = options
-    const kept = recording.keptLength(step)
-    const trace = stored ?? new Trace(keptLog(recording, step, Date.now()))
-    const { log, head } = trace
+    const { recording, start, pairing, agent, stored } = options
+    const { step, kept } = start
+    const trace = stored ?? new Trace(keptLog(recording, kept, Date.now()))
+    const { head } = trace
     const made = trace.spans.filter((span) => span.kind === 'call').filter(({ seq }) => seq >= kept)
 
     this.trace = trace
     this.from = kept
-    this.plugin = recordedResultsPlugin({ recording, kept, made, isApproved })
-    this.#resender = new Resender(inputAfter(recording, kept))
+    this.plugin = recordedResultsPlugin({ recording, kept, made })
+    this.#turns = new TurnMatcher(recording.trace, trace)
+    this.#resender = new Resender(inputAfter(recording, kept), this.#turns)
     this.#agentAfter = agentFollower(recording, step, pairing.column)
     this.#agent = { ...agent, ...editedSettings(pairing.column.variant) }
     this.#watch = new DecisionWatch(trace, pairing)
@@ -82,17 +83,16 @@ export class Rerun implements Guide {
     this.inputs = [...changes, ...resumingGoals(head), controls.continue]
 
     if (!stored) return
-    for (const input of this.#resender.skipSent(log.eventsIn(kept, Infinity), placeOf(head, log)))
-      this.#draftsFor(input)
+    for (const input of this.#resender.skipSent(trace, kept)) this.#draftsFor(input, head)
   }
 
   isDecided(): boolean {
-    return this.#watch.decidedAt() !== undefined
+    return !this.#resender.mayTakeBack && this.#watch.decidedAt() !== undefined
   }
 
   isOver(state: State): boolean {
     const { trace, options, from } = this
-    if (this.#resender.turnOf(state) >= options.recording.lastTurn) return true
+    if (this.#turns.turnOf(state) >= options.recording.lastTurn) return true
 
     const began = trace.lastBefore(Infinity, 'turn')?.seq ?? 0
     const { broken } = outcomeOf(trace, Math.max(began, from))
@@ -102,7 +102,7 @@ export class Rerun implements Guide {
   /** A call at which the recording breaks off too needs no result: the rerun can be graded as the recording was. */
   isAsFarAsRecorded(call: NamedCall): boolean {
     const { recording } = this.options
-    return this.#resender.turnOf(this.trace.head) >= recording.lastTurn && recording.endsAt(call)
+    return this.#turns.turnOf(this.trace.head) >= recording.lastTurn && recording.endsAt(call)
   }
 
   /** For the simulator: real results from the part of the recording that the rerun's log lacks. */
@@ -114,10 +114,12 @@ export class Rerun implements Guide {
     const resender = this.#resender
 
     for (let due = resender.takeDue(agent); due.length > 0; due = resender.takeDue(agent))
-      agent.input(...due.flatMap((input) => this.#draftsFor(input)))
+      for (const input of due) agent.input(...this.#draftsFor(input, agent.state))
   }
 
-  #draftsFor(input: RecordedInput): Draft[] {
+  #draftsFor(input: RecordedInput, { surface }: State): Draft[] {
+    if (input.rewind) return rewinding(input.rewind, surface)
+
     const { column, variables, mocks } = this.options.pairing
     const before = this.#agent
     const agent = this.#agentAfter(input)

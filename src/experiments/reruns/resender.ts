@@ -2,24 +2,37 @@ import type { Agent } from '../../agent/agent'
 import { next } from '../../agent/next'
 import { heldCalls, type State } from '../../agent/state'
 import { sameJson } from '../../lib/json'
-import type { Draft, LogEvent } from '../../log/events'
+import type { Draft } from '../../log/events'
+import type { Log } from '../../log/log'
+import type { Trace } from '../../trace/trace'
 import { afterTurn, comparePlaces, type Place, placeOf } from './place'
 import type { RecordedInput } from './recorded-input'
+import type { TurnMatcher } from './turn-matcher'
 
 /** Gives a rerun the recording's later input, each piece at the place where it came. */
 export class Resender {
   /** How many of the inputs are dealt with. */
   #sent = 0
-  /** The recording's turns that the rerun had no need of, as when it met a goal in fewer rounds. */
-  #turnsSkipped = 0
+  readonly #lastReplacement: number
 
-  constructor(private readonly inputs: readonly RecordedInput[]) {}
+  constructor(
+    private readonly inputs: readonly RecordedInput[],
+    private readonly turns: TurnMatcher,
+  ) {
+    this.#lastReplacement = inputs.findLastIndex(({ draft }) => draft.type === 'surface/replace')
+  }
 
-  /** Passes over what a stored rerun has had, and gives that. `logged` is its own events, which lead to `place`. */
-  skipSent(logged: readonly LogEvent[], place: Place): RecordedInput[] {
+  /** Whether an input that is still to come may delete or change a reply, and its calls with it. */
+  get mayTakeBack(): boolean {
+    return this.#sent <= this.#lastReplacement
+  }
+
+  /** Passes over what a stored rerun has had, and gives that. Its own events begin at `from`. */
+  skipSent({ log, head }: Trace, from: number): RecordedInput[] {
+    const place = this.#placeOf(head, log)
     const passed = this.inputs.findLastIndex((input) => comparePlaces(input.place, place) <= 0)
 
-    for (const { type, data, input } of logged) {
+    for (const { type, data, input } of log.eventsIn(from, Infinity)) {
       if (type !== 'inbox/add' || !input) continue
 
       const found = this.inputs.findIndex(
@@ -30,11 +43,6 @@ export class Resender {
     }
     this.#sent = Math.max(this.#sent, passed + 1)
     return this.inputs.slice(0, this.#sent)
-  }
-
-  /** The turn of the recording that the rerun's latest turn stands for. */
-  turnOf({ turns }: State): number {
-    return turns + this.#turnsSkipped
   }
 
   /** The inputs that are due at this stop. Ask again once they are logged, until there are none. */
@@ -55,6 +63,10 @@ export class Resender {
     return due.length > 0 || this.inputs[this.#sent] === first ? due : this.takeDue(agent)
   }
 
+  #placeOf(state: State, log: Log): Place {
+    return { ...placeOf(state, log), turn: this.turns.turnOf(state) }
+  }
+
   #countUpTo(place: Place): number {
     const isDue = (input?: RecordedInput): boolean =>
       input !== undefined && comparePlaces(input.place, place) <= 0
@@ -66,18 +78,18 @@ export class Resender {
 
   /** How far in the recording the rerun has come. Where it would otherwise miss some input, that is further than it stands. */
   #reach({ state, plugins, log }: Agent, waiting: Place): Place {
-    const place = { ...placeOf(state, log), turn: this.turnOf(state) }
+    const place = this.#placeOf(state, log)
     const action = next(state, plugins)?.name
     if (comparePlaces(waiting, place) <= 0 || state.turn?.closing) return place
 
     if (!state.turn && !action) {
-      this.#turnsSkipped = waiting.turn - state.turns
-      return afterTurn(waiting.turn)
+      this.turns.skipTo(waiting.turn, state)
+      return waiting.step === Infinity ? waiting : afterTurn(waiting.turn)
     }
     if (action === 'enter') return { ...place, done: Infinity }
 
     const upcoming = (): RecordedInput[] =>
-      this.inputs.slice(this.#sent, this.#countUpTo({ ...afterTurn(place.turn), done: -1 }))
+      this.inputs.slice(this.#sent, this.#countUpTo(afterTurn(place.turn, -1)))
 
     // A turn that is shorter than it was still gets the user's steering.
     if (action === 'close') {

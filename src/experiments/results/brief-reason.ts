@@ -9,8 +9,8 @@ export function briefReason(result: Result, { checks, variables }: Pairing): str
   if (!result.checks || result.status === 'unscored') return result.reason
 
   const lines = checks.flatMap((check, place) => {
-    const { holds = true, isError, reason, found } = result.checks?.[place] ?? {}
-    if (holds) return []
+    const { holds = true, isError, isOpen, reason, found } = result.checks?.[place] ?? {}
+    if (holds || isOpen) return []
     if (isError) return reason ?? []
 
     const { type, isNegated, threshold } = check

@@ -82,6 +82,11 @@ export function isDone({ key, pairing }: Cell, results: Results): boolean {
   return result.gradedBy === pairing.gradedBy && asItStands(result, pairing).status !== 'error'
 }
 
+/** Whether a cell is not done, or is parked at a call that may now run. */
+export function hasWork(cell: Cell, results: Results, isApproved: boolean): boolean {
+  return !isDone(cell, results) || (isApproved && results.get(cell.key)?.awaitsApproval === true)
+}
+
 /** Any other cell that is not done needs only to be graded again. */
 export function isUnrun({ key, pairing }: Cell, results: Results): boolean {
   const result = results.get(key)

@@ -64,7 +64,7 @@ function tallyOfCheck({ pairing, results }: Score, place: number): Tally {
   const checked = results
     .filter((result) => !whyUngraded(result, pairing))
     .flatMap(({ checks }) => checks?.[place] ?? [])
-    .filter(({ isError }) => !isError)
+    .filter(({ isError, isOpen }) => !isError && !isOpen)
 
   return { passes: checked.filter(({ holds }) => holds).length, runs: checked.length }
 }

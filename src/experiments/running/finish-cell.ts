@@ -87,6 +87,7 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
     ...(firstReply && { firstReply }),
     ...(run.endedEarly && { endedEarly: true }),
     ...(waitsFor && { waitsFor }),
+    ...(run.awaitsApproval && { awaitsApproval: true }),
     ...(usedMocks && { usedMocks }),
     ...(userSpend && { userSpend }),
     ...simulationOf(trace, from, pairing.sharedMocks),
@@ -107,7 +108,7 @@ export async function finishCell(cell: Cell, context: Context): Promise<Result> 
       gradedBy: pairing.gradedBy,
       ...(await grade({
         ...seen,
-        broken: waitsFor ? describeWait(waitsFor) : (failure ?? seen.broken),
+        broken: waitsFor ? describeWait(waitsFor, run.awaitsApproval) : (failure ?? seen.broken),
         pairing,
         trace,
         from: asRerun ? 0 : from,

@@ -22,7 +22,7 @@ import { historyInput, runUnattended, type Shared } from './unattended'
 
 /** A run as far as it has come. */
 export interface AgentRun
-  extends Pick<Result, 'waitsFor' | 'usedMocks' | 'userSpend' | 'endedEarly'> {
+  extends Pick<Result, 'waitsFor' | 'awaitsApproval' | 'usedMocks' | 'userSpend' | 'endedEarly'> {
   readonly trace: Trace
   readonly from: number
   readonly ms: number
@@ -46,7 +46,7 @@ export async function runAgent(job: AgentJob, shared: Shared): Promise<AgentRun>
   const { grid, pairing, parked } = job
   const { mode, fallback } = grid.experiment
   const { conversation, mocks, sharedMocks } = pairing
-  const { log, inputs, from, guide } = opening(job, shared)
+  const { log, inputs, from, guide } = opening(job)
   const speaker = conversation && new Speaker(conversation, shared, parked?.userSpend)
   const used = new Set(parked?.usedMocks)
 
@@ -60,7 +60,7 @@ export async function runAgent(job: AgentJob, shared: Shared): Promise<AgentRun>
     return mockedOutput(mock)
   }
 
-  const { trace, ms, waitsFor, endedEarly } = await runUnattended(
+  const { trace, ms, waitsFor, awaitsApproval, endedEarly } = await runUnattended(
     {
       ...{ log, guide, resultFor, onlyReply: mode === 'reply' },
       inputs: [...(parked ? switchInput(parked.trace.head, sharedMocks) : []), ...inputs],
@@ -71,9 +71,11 @@ export async function runAgent(job: AgentJob, shared: Shared): Promise<AgentRun>
     },
     shared,
   )
+  const isParked = waitsFor !== undefined && !guide?.isAsFarAsRecorded(waitsFor)
+
   return {
     ...{ trace, from, endedEarly },
-    waitsFor: waitsFor && guide?.isAsFarAsRecorded(waitsFor) ? undefined : waitsFor,
+    ...(isParked && { waitsFor, awaitsApproval }),
     ms: ms + (parked?.ms ?? 0),
     usedMocks: used.size > 0 ? [...used] : undefined,
     userSpend: speaker?.spend,
@@ -89,19 +91,14 @@ interface Opening {
 }
 
 /** A run's log, and its first input. The turns of a conversation come from its speaker. */
-function opening({ grid, pairing, agent, parked }: AgentJob, shared: Shared): Opening {
-  const {
-    start,
-    experiment: { fromStep: step },
-  } = grid
-  const { variables, prompt, column, conversation, mocks } = pairing
+function opening({ grid, pairing, agent, parked }: AgentJob): Opening {
+  const { start } = grid
+  const { variables, prompt, column, conversation, mocks, rerun } = pairing
   const whole = { ...agent, variables, tools: withCaseMocks(agent.tools, mocks) }
 
-  if (start && step) {
+  if (start && rerun) {
     const [recording, stored] = [recordingOf(start), parked?.trace]
-    // Whoever asks for simulated results does not expect a real refund in their place.
-    const isApproved = shared.isApproved && !pairing.sharedMocks.simulates
-    const guide = new Rerun({ recording, step, pairing, agent: whole, isApproved, stored })
+    const guide = new Rerun({ recording, start: rerun, pairing, agent: whole, stored })
     return { log: guide.trace.log, from: guide.from, inputs: guide.inputs, guide }
   }
   if (parked) return { log: parked.trace.log, from: parked.from, inputs: [] }

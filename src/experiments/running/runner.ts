@@ -8,7 +8,7 @@ import { unknownToolIn } from '../grading/checks'
 import { faultyScripts } from '../grading/script'
 import type { Cell, Grid, Pairing } from '../grid'
 import { gradesRecording } from '../reruns/recording'
-import { isDone } from '../results/report'
+import { hasWork } from '../results/report'
 import { finishCell, type OnGrowth, type ResultStore } from './finish-cell'
 import { conditionsIn } from './needs'
 import { type Budget, budgetAfter, Pace } from './pace'
@@ -94,7 +94,7 @@ export async function runExperiment(
   }
 
   const { supervise = (_, doWork) => doWork(stopping) } = options
-  const left = cells.filter((cell) => !isDone(cell, store.results))
+  const left = cells.filter((cell) => hasWork(cell, store.results, options.isApproved))
   await shared.pace.limit.map(left, (cell) =>
     supervise(cell, (own) => work(cell, own)).catch((error: unknown) => stopping.abort(error)),
   )

@@ -68,6 +68,8 @@ interface Rested {
   /** The time that the agent took, without waits for rate limits, retries, simulated results and the next turn. */
   readonly ms: number
   readonly waitsFor: NamedCall | undefined
+  /** That call would run if it were approved. */
+  readonly awaitsApproval: boolean
   /** Its guide ended it within a turn. */
   readonly endedEarly: boolean
 }
@@ -124,8 +126,11 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
     }
 
     const hasItsReply = onlyReply && hasReplied
-    if (hasItsReply || (state.turn && guide?.isDecided())) {
-      endedEarly = !hasItsReply
+    endedEarly = !onlyReply && state.turn !== undefined && guide?.isDecided() === true
+    // Also before an early end, so that a run which is taken up again has had all that came by then.
+    if (!hasItsReply) guide?.sendDue(agent)
+
+    if (hasItsReply || endedEarly) {
       agent.input({
         type: 'debug/pause',
         data: stopAt(state, plugins) ?? { name: 'after response' },
@@ -133,8 +138,7 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
       return false
     }
 
-    guide?.sendDue(agent)
-    const answers = heldCalls(state).flatMap((call) => answer(call, job, shared) ?? [])
+    const answers = heldCalls(state).flatMap((call) => answer(call, job, shared))
     if (answers.length > 0) agent.input(...answers)
     if (next(state, plugins)?.name !== 'send') return true
 
@@ -175,7 +179,8 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
 
   const [held] = heldCalls(agent.state)
   ms = Math.max(0, ms - simulatorMs(trace, from))
-  return { trace, ms, endedEarly, waitsFor: held && asCalled(held) }
+  const awaitsApproval = held?.decision?.kind === 'ask'
+  return { trace, ms, endedEarly, awaitsApproval, waitsFor: held && asCalled(held) }
 }
 
 async function settle(agent: Agent, inputs: readonly Draft[], signal: AbortSignal): Promise<void> {
@@ -201,17 +206,30 @@ export async function awaitTurn({ pace, budget, stopping }: Shared, wait = sleep
   if (budget.reached) stopping.abort(new Error(budget.reached))
 }
 
-function answer(call: Call, job: Job, { isApproved }: Shared): Draft | undefined {
-  const { resultFor, simulates, guide } = job
+function answer(call: Call, job: Job, { isApproved }: Shared): Draft[] {
   const { id: callId, decision } = call
-  if (decision?.kind === 'ask')
-    return { type: 'approval/answer', data: { callId, approved: isApproved } }
+  if (decision?.kind !== 'ask') return standIn(call, job)
 
+  // A denial would change what a rerun measures. And whoever asks for simulated results does not expect a real refund.
+  const mayRun = isApproved && !job.simulates
+  if (!job.guide || mayRun)
+    return [{ type: 'approval/answer', data: { callId, approved: isApproved } }]
+
+  const wait: Draft = {
+    type: 'tool/decision',
+    data: { callId, decision: { ...decision, kind: 'wait' } },
+  }
+  const result = standIn(call, job)
+  return result.length > 0 ? [wait, ...result] : []
+}
+
+/** The input that gives a call a mocked or simulated result, if it can have one. */
+function standIn(call: Call, { resultFor, simulates, guide }: Job): Draft[] {
   const result = resultFor?.(asCalled(call))
   if (result)
-    return { type: 'tool/decision', data: { callId, decision: { kind: 'answer', ...result } } }
+    return [{ type: 'tool/decision', data: { callId: call.id, decision: { kind: 'answer', ...result } } }]
 
-  return simulates ? simulateCall(call, guide?.examplesFor(asCalled(call))) : undefined
+  return simulates ? [simulateCall(call, guide?.examplesFor(asCalled(call)))] : []
 }
 
 /** With the arguments that the tool would be given, after any hook. */
