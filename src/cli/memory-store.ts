@@ -2,7 +2,7 @@ import { recordOf } from '../experiments/results/exports'
 import type { ResultStore } from '../experiments/running/finish-cell'
 import type { Experiment } from '../formats/experiment-file'
 import type { Result } from '../formats/result'
-import { ResultsWriter } from '../formats/results-file'
+import { keptOfStart, ResultsWriter } from '../formats/results-file'
 import type { Write } from './outputs'
 
 interface MemoryStore extends ResultStore {
@@ -18,7 +18,6 @@ export function memoryStore(
 ): MemoryStore {
   const results = new Map<string, Result>()
   const writer = new ResultsWriter(experiment)
-  const startLength = experiment.start?.log.length ?? 0
 
   return {
     results,
@@ -27,8 +26,10 @@ export function memoryStore(
     close: () => writeOut?.(writer.end()),
 
     async put(cell, result, log, sessions) {
+      const kept = keptOfStart(result, experiment.start?.log.length)
+
       results.set(cell.key, result)
-      if (log) writeOut?.(writer.run(recordOf(cell, result, sessions ?? log.entries(startLength))))
+      if (log) writeOut?.(writer.run(recordOf(cell, result, sessions ?? log.entries(kept))))
       onResult()
     },
   }

@@ -37,7 +37,10 @@ export function isParked(result: Result, mocks: SharedMocks): boolean {
   return !isOutdated(result, mocks) && !mockFor(mocks.list, waitsFor)
 }
 
-export function describeWait({ name, arguments: given }: NamedCall, awaitsApproval = false): string {
+export function describeWait(
+  { name, arguments: given }: NamedCall,
+  awaitsApproval = false,
+): string {
   const call = `The call ${name} ${head(given, 300)}`
   if (awaitsApproval)
     return `${call} is not in the recording, and may change things outside. Allow it, or give it a result under "mocks".`

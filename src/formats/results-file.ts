@@ -7,7 +7,7 @@ import { damagedAt, FileError } from './file-error'
 import { parseVersioned } from './json-file'
 import { addTo, assertStartsWithAgent, writeEntry, writeHeader } from './log-file'
 import { readRecords, unreadableJson } from './records'
-import { resultSchema } from './result'
+import { type Result, resultSchema } from './result'
 import { SharedValueIndex } from './shared-value-index'
 import { fromLine, isSharedValue, linesFor } from './shared-values'
 import { Start } from './start'
@@ -166,10 +166,15 @@ export function writeRunLog(id: string, entries: readonly Entry[]): string {
   return writeHeader({ id }) + entries.map(writeEntry).join('')
 }
 
-/** The events in a run's log. They begin at 0, or where the experiment's start ends. */
-export function readRunLog(text: string, startLength: number): Log {
+/** How many of the start's events a run's log begins with. A rerun keeps only those before its step. */
+export function keptOfStart({ fromStep, from }: Result, startLength = 0): number {
+  return fromStep === undefined ? startLength : Math.min(from, startLength)
+}
+
+/** The events in a run's log. They begin at 0, or after those that it keeps of the experiment's start. */
+export function readRunLog(text: string, kept: number): Log {
   const [, ...events] = readRecords(text).values
-  const log = new Log([], Object(events[0]).seq === 0 ? 0 : startLength)
+  const log = new Log([], Object(events[0]).seq === 0 ? 0 : kept)
 
   for (const event of events) addTo(log, event)
   if (log.length === events.length) assertStartsWithAgent(log)

@@ -10,6 +10,7 @@ import { type LogFile, readLogs } from '../formats/log-file'
 import { readRecords } from '../formats/records'
 import { resultSchema } from '../formats/result'
 import {
+  keptOfStart,
   type RecordedRun,
   type ResultsFile,
   ResultsWriter,
@@ -36,7 +37,7 @@ export async function* writeResults(
     const { experiment, session, ...result } = stored
     const logged = result.others
       ? await readSessions(db, stored)
-      : await readOwnEntries(db, stored, grid.start?.length)
+      : await readOwnEntries(db, stored, keptOfStart(result, grid.start?.length))
     yield* writer.run(recordOf(cell, result, logged))
   }
   yield* writer.end()
@@ -45,7 +46,7 @@ export async function* writeResults(
 async function readOwnEntries(
   db: Database,
   { session, to }: StoredResult,
-  from = 0,
+  from: number,
 ): Promise<Entry[]> {
   const log = new Log([], from)
   await readOn(db, session, log)
@@ -118,8 +119,9 @@ function* partsOfRun(
 ): Generator<FilePart, string> {
   const session = crypto.randomUUID()
   const prefix = prefixOfStart(saved)
-  const entries = readRunLog(run.log, prefix?.length ?? 0).entries()
-  const base = entries[0]?.seq === 0 ? undefined : prefix
+  const kept = keptOfStart(run, prefix?.length)
+  const entries = readRunLog(run.log, kept).entries()
+  const base = entries[0]?.seq === 0 ? undefined : prefix && { ...prefix, length: kept }
 
   yield { type: 'backup/run', session, experiment: saved.id }
   yield { type: 'session', info: { id: session, name, createdAt: Date.now() }, base }

@@ -40,7 +40,10 @@ export async function runFixRequest(
   await save(suggestions)
 
   const measurement = storedMeasurement(experiment, suggestions)
-  await trials.run(measurement.grid, dueCells(measurement, results))
+  const { grid } = measurement
+  const unapproved = grid.cells.filter(({ key }) => results.get(key)?.awaitsApproval)
+
+  await trials.run(grid, [...new Set([...unapproved, ...dueCells(measurement, results)])])
 }
 
 /** The stored suggestions, as they are to be measured. An extension that is not due, as after a second click, only resumes. */

@@ -1,6 +1,6 @@
 import type { Cell, Grid } from '../../experiments/grid'
 import { recordingOf as recordingIn } from '../../experiments/reruns/recording'
-import { asItStands, isDone } from '../../experiments/results/report'
+import { asItStands, hasWork } from '../../experiments/results/report'
 import type { Experiment } from '../../formats/experiment-file'
 import type { Result } from '../../formats/result'
 import { groupBy } from '../../lib/group-by'
@@ -84,9 +84,10 @@ export function isError({ cell, result }: Stored): boolean {
   return isGraded && !result.waitsFor && asItStands(result, cell.pairing).status === 'error'
 }
 
-/** Whether it needs to be graded by today's assertions, or can go on from a call that now has a result. */
+/** Whether it needs to be graded by today's assertions, or can go on from a call that now has a result or is approved. */
 export function isUnfinished(stored: Stored, results: Results): boolean {
-  return !isDone(stored.cell, results) && !isError(stored)
+  // Only the runner knows whether the user has approved, and it leaves the rerun parked if not.
+  return hasWork(stored.cell, results, true) && !isError(stored)
 }
 
 /** What a stored rerun shows. One that other assertions have graded shows nothing. */

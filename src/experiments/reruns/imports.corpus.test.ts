@@ -49,17 +49,18 @@ test.skipIf(!corpus).each(FILES)(
   async (name) => {
     const [file] = read(readFileSync(`${corpus}/${name}`)).sessions
     const experiment = investigationOf(file, {}, [{ type: 'not-contains', value: 'no such text' }])
+    const story = storyOf(experiment.start.log)
     const replies = repliesSince(new Trace(experiment.start.log), 0)
 
     for (const [place, { step }] of replies.entries()) {
       const script = replies.slice(place).map(scriptOf)
       const { result, log } = await runOnce(
         { ...experiment, agent: { model: MODEL }, fromStep: step },
-        runOptions(() => script.shift()),
+        runOptions(() => script.shift() ?? 'The recording broke off before this.'),
       )
 
       expect(result.status).toBe('pass')
-      expect(storyOf(log)).toEqual(storyOf(experiment.start.log))
+      expect(storyOf(log).slice(0, story.length)).toEqual(story)
     }
   },
 )

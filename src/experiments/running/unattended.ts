@@ -227,7 +227,9 @@ function answer(call: Call, job: Job, { isApproved }: Shared): Draft[] {
 function standIn(call: Call, { resultFor, simulates, guide }: Job): Draft[] {
   const result = resultFor?.(asCalled(call))
   if (result)
-    return [{ type: 'tool/decision', data: { callId: call.id, decision: { kind: 'answer', ...result } } }]
+    return [
+      { type: 'tool/decision', data: { callId: call.id, decision: { kind: 'answer', ...result } } },
+    ]
 
   return simulates ? [simulateCall(call, guide?.examplesFor(asCalled(call)))] : []
 }
