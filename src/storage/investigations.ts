@@ -7,7 +7,7 @@ import { prefixOf, stretchesOf } from './stretches'
 
 /**
  * Stores an investigation, unless its place has one already. Gives the one that is stored.
- * `source` is the stored events of its session.
+ * A turn that has gone on since is another run to explain, and gets its own. `source` is the stored events of its session.
  */
 export function addInvestigation(
   db: Database,
@@ -20,7 +20,10 @@ export function addInvestigation(
   return db.transaction('rw', db.experiments, db.sessions, db.pages, db.shared, async () => {
     const others = await db.experiments.where('marked.session').equals(marked.session).toArray()
     const same = others.find(
-      (other) => other.marked?.step === marked.step && other.marked.callId === marked.callId,
+      (other) =>
+        other.marked?.step === marked.step &&
+        other.marked.callId === marked.callId &&
+        other.start?.length === saved.start?.length,
     )
     return same ?? putExperiment(db, { saved: { ...saved, marked }, log }, source)
   })

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest'
 import { fingerprint } from '../formats/grants'
+import { CauseService } from '../worker/cause/cause-service'
 import { ExperimentService } from '../worker/experiment-service'
 import { GrantedEnvironment } from '../worker/granted-environment'
 import { OpenSessions } from '../worker/open-sessions'
@@ -18,6 +19,10 @@ export async function experimentService(handle = (response) => answer(response, 
   }
 
   const newTab = () => new ExperimentService(db, environment, new OpenSessions(db, environment))
+  const newCauseService = (on = db) => {
+    const sessions = new OpenSessions(on, environment)
+    return new CauseService(on, sessions, new ExperimentService(on, environment, sessions))
+  }
   const model = { baseUrl: server.baseUrl, id: 'm' }
-  return { db, experiments: newTab(), model, newTab, requests: server.requests }
+  return { db, experiments: newTab(), model, newTab, newCauseService, requests: server.requests }
 }

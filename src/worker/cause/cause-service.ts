@@ -9,7 +9,6 @@ import { experimentSchema, type Marked } from '../../formats/experiment-file'
 import { dialogueOf } from '../../formats/export/dialogue'
 import { messageOf } from '../../lib/errors'
 import { sameJson } from '../../lib/json'
-import type { Log } from '../../log/log'
 import type { ModelChoice } from '../../providers/model'
 import type { Database, SessionRecord } from '../../storage/database'
 import { type ExperimentChanges, savedExperiment } from '../../storage/experiments'
@@ -56,10 +55,8 @@ export class CauseService {
   async investigate(marked: Marked, assert: Assertion[]): Promise<string> {
     const { session } = marked
     const log = await this.sessions.log(session)
-    const { name } = dialogueOf({
-      info: (await this.db.sessions.get(session)) ?? { id: session },
-      log,
-    })
+    const info = (await this.db.sessions.get(session)) ?? { id: session }
+    const { name } = dialogueOf({ info, log })
     const made = investigationOf({ info: { id: session, name }, log }, marked, assert)
     const source = this.sessions.storedPrefix(session, sharedLength(log, made.start?.log))
 

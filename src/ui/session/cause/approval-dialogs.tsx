@@ -10,7 +10,7 @@ const SIDE_BY_SIDE = 4
 const TOOL_CHOICES = [
   ['stand', 'Do not run them', 'A rerun that makes such a call stands there, and does not count.'],
   ['simulate', 'Simulate their results', 'The model makes them up, and they are marked.'],
-  ['run', 'Let them run', 'You are not asked again until the page is reloaded.'],
+  ['run', 'Let them run', 'What they send or change then happens for real, in each such rerun.'],
 ] as const
 
 export type ToolChoice = (typeof TOOL_CHOICES)[number][0]

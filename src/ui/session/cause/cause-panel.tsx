@@ -1,5 +1,6 @@
 import './cause.css'
 import type { ReactNode } from 'react'
+import type { ShownInvestigation } from '../../../worker/api'
 import { ElsewhereBanner } from '../../base/controls/elsewhere-banner'
 import { Panel } from '../../base/controls/panel'
 import { Problem } from '../../base/controls/problem'
@@ -7,6 +8,7 @@ import { experimentService } from '../../base/stores/experiments'
 import { Answer } from './answer'
 import { Expectation, PlaceBar } from './expectation'
 import { Fixes } from './fix/fixes'
+import { NextLinks } from './next-links'
 import { RerunList } from './rerun-list'
 import { Progress, SearchForm } from './search-form'
 import { type InvestigationProps, useShown } from './shown'
@@ -30,15 +32,19 @@ export function CausePanel(): ReactNode {
         {failure && <Problem>{failure}</Problem>}
         {investigation && <Findings key={investigation.id} investigation={investigation} />}
       </div>
+      {investigation && isExplained(investigation) && <NextLinks />}
     </Panel>
   )
+}
+
+function isExplained({ cause, phase }: ShownInvestigation): boolean {
+  return phase !== 'searching' && (cause.verdict === 'step' || cause.verdict === 'always')
 }
 
 function Findings({ investigation }: InvestigationProps): ReactNode {
   const { id, cause, phase } = investigation
   const isOwn = useShown(({ access }) => access === 'own')
   const isSearching = phase === 'searching' || (phase === 'interrupted' && !isOwn)
-  const isExplained = !isSearching && (cause.verdict === 'step' || cause.verdict === 'always')
 
   return (
     <>
@@ -46,14 +52,14 @@ function Findings({ investigation }: InvestigationProps): ReactNode {
       {isSearching && <Progress investigation={investigation} />}
       <Answer investigation={investigation} isSearching={isSearching} />
       {!isSearching && cause.verdict === 'unsure' && <SearchForm investigation={investigation} />}
-      {isExplained && (
+      {isExplained(investigation) && (
         <>
           <SideBySide id={id} cause={cause} />
           <Why id={id} />
           <Fixes id={id} cause={cause} />
         </>
       )}
-      <RerunList investigation={investigation} hasCap={isExplained} />
+      <RerunList investigation={investigation} hasCap={isExplained(investigation)} />
     </>
   )
 }

@@ -27,7 +27,7 @@ export async function decisiveStepOf(place: Omit<Marked, 'session'>): Promise<nu
   const { id } = useSession.getState()
   const mark = useMarks
     .getState()
-    .marks.find(
+    .marks.findLast(
       ({ session, step, callId }) =>
         session === id && step === place.step && callId === place.callId,
     )

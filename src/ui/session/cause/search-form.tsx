@@ -97,7 +97,7 @@ function ModelLine({ investigation }: InvestigationProps): ReactNode {
         ) : (
           <>
             Reruns ask <b>{describeModel(model)}</b>
-            {model.api === 'demo' ? ', which is scripted.' : ` at ${model.baseUrl}.`}
+            {model.api === 'demo' ? '.' : ` at ${model.baseUrl}.`}
           </>
         )}
       </p>

@@ -24,13 +24,6 @@ export interface WorkOutline {
 
 type Work = (isApproved: boolean) => Promise<unknown>
 
-/** By investigation and tools, since the page was loaded: the ones that the user has allowed to run. */
-const allowed = new Set<string>()
-
-function subjectOf(id: string, { approvals }: Needs): string {
-  return [id, ...approvals].join(' ')
-}
-
 /** An outline, or a way to work it out from the investigation as it is stored. */
 type GivenOutline = WorkOutline | ((investigation: ShownInvestigation) => WorkOutline)
 
@@ -41,9 +34,8 @@ export function startWork(outline: GivenOutline, work: Work): void {
 }
 
 /** Whether work would start with no question. */
-export function asksNothing({ id, settings, needs }: ShownInvestigation): boolean {
-  const isAllowed = needs.approvals.length === 0 || allowed.has(subjectOf(id, needs))
-  return !settings.command && !needs.problem && hasAccess(needs) && isAllowed
+export function asksNothing({ settings, needs }: ShownInvestigation): boolean {
+  return !settings.command && !needs.problem && hasAccess(needs) && needs.approvals.length === 0
 }
 
 async function askAndStart(id: string, given: GivenOutline, work: Work): Promise<void> {
@@ -75,15 +67,13 @@ async function askAndStart(id: string, given: GivenOutline, work: Work): Promise
     )
 
   const tools = runsTools ? needs.approvals : []
-  if (tools.length === 0 || allowed.has(subjectOf(id, needs))) return begin(tools.length > 0)
+  if (tools.length === 0) return begin(false)
 
-  const choose = (choice: ToolChoice): Promise<void> => {
-    if (choice !== 'run')
-      return begin(false, { agent: { ...agent, simulate: choice === 'simulate' } })
+  const choose = (choice: ToolChoice): Promise<void> =>
+    choice === 'simulate'
+      ? begin(false, { agent: { ...agent, simulate: true } })
+      : begin(choice === 'run')
 
-    allowed.add(subjectOf(id, needs))
-    return begin(true)
-  }
   showDialog(<ToolsDialog {...{ tools, runs }} onChoose={(choice) => attempt(choose(choice))} />)
 }
 
