@@ -17,6 +17,8 @@ export interface FixHost {
   readonly isReadOnly: boolean
   /** The prompt lives in the user's own code, so its text is offered to copy. */
   readonly isInUsersCode: boolean
+  /** Measuring that a reload cut short goes on by itself. */
+  readonly resumesUnasked?: boolean
   /** What Take does besides the edit. */
   readonly takeNote?: string | undefined
   service(): Promise<Remote<FixService>>

@@ -13,7 +13,14 @@ import { Problem } from '../controls/problem'
 import type { FixHost } from './fix-host'
 import { OutcomeDetails } from './outcome-details'
 import { SuggestionCard } from './suggestion-card'
-import { type FixView, noteWork, requestFixes, useFixView, useFixWork } from './use-fixes'
+import {
+  type FixView,
+  noteWork,
+  requestFixes,
+  useFixView,
+  useFixWork,
+  useResume,
+} from './use-fixes'
 
 const GO_ON = { resume: 'Go on measuring', extend: 'Measure more' }
 
@@ -27,6 +34,7 @@ interface SuggestionsProps {
 export function Suggestions({ host, afterTaking }: SuggestionsProps): ReactNode {
   const view = useFixView(host)
   const { phase, stopped } = useFixWork(host.id)
+  useResume(host, view)
   if (!view) return null
 
   const fixes = phase === 'proposing' ? undefined : view.fixes

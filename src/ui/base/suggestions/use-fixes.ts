@@ -39,13 +39,19 @@ export function requestFixes(host: FixHost, request: FixRequest): void {
   const work = async (isApproved: boolean): Promise<void> => {
     if (useWorks.getState()[id]?.phase) return
 
-    const onSaved = proxy(() => useWorks.getState()[id]?.phase && noteWork(id, MEASURING))
+    const onSaved = proxy(() => {
+      if (!useWorks.getState()[id]?.phase) return
+
+      sessionStorage.setItem(measuringKey(id), 'true')
+      noteWork(id, { phase: 'measuring' })
+    })
     noteWork(id, { phase: request.kind === 'suggest' ? 'proposing' : 'measuring' })
 
     const stopped = await host
       .service()
       .then((service) => service.run(id, request, isApproved, onSaved))
       .then(() => undefined, messageOf)
+    sessionStorage.removeItem(measuringKey(id))
     noteWork(id, { phase: undefined, stopped })
   }
   const begin = async (): Promise<void> =>
@@ -55,7 +61,27 @@ export function requestFixes(host: FixHost, request: FixRequest): void {
   attempt(begin())
 }
 
-const MEASURING: Work = { phase: 'measuring' }
+/** It is set while this tab measures, and so is found only after a reload. */
+function measuringKey(id: string): string {
+  return `stepwell.measuring.${id}`
+}
+
+/** Goes on with the measuring that a reload cut short, where the host does such things unasked. */
+export function useResume(host: FixHost, view: FixView | undefined): void {
+  const { phase } = useFixWork(host.id)
+  const isDue = view?.goOn?.kind === 'resume' && !phase && !host.isReadOnly && !host.isRunning
+
+  const resume = useEffectEvent(() => {
+    const key = measuringKey(host.id)
+    if (sessionStorage.getItem(key) === null) return
+
+    sessionStorage.removeItem(key)
+    if (host.resumesUnasked) requestFixes(host, { kind: 'resume' })
+  })
+  useEffect(() => {
+    if (isDue) resume()
+  }, [isDue])
+}
 
 /** What can be asked for now. An offer is a text where it says why there is none. */
 export interface FixView {

@@ -13,12 +13,12 @@ import { Suggestions } from '../../../base/suggestions/suggestions'
 import { openRerun } from '../reruns'
 import { causeService } from '../service'
 import { useShown } from '../shown'
-import { cancelWork, startWork } from '../work'
+import { asksNothing, cancelWork, startWork } from '../work'
 import { rerunFrom, takeSuggestion } from './take'
 
 /** Suggest a fix, for the run that an investigation is about. */
 export function Fixes({ id, cause }: { readonly id: string; readonly cause: Cause }): ReactNode {
-  const { access, isRunning, revision } = useShown()
+  const { access, isRunning, revision, investigation } = useShown()
   const { trace } = useView()
   const isAttached = useIsAttached()
   const isRunOver = useCurrentRun()?.run.status.kind === 'ended'
@@ -29,6 +29,7 @@ export function Fixes({ id, cause }: { readonly id: string; readonly cause: Caus
     target: { step },
     isReadOnly: access !== 'own',
     isInUsersCode: sourceOf(trace.log) !== undefined,
+    resumesUnasked: investigation !== undefined && asksNothing(investigation),
     takeNote: isRunOver
       ? 'Take starts the command again with the edit, and holds it before its first request.'
       : undefined,
