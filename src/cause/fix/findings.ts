@@ -133,10 +133,9 @@ function isLower([baseline, edited]: Pair): boolean {
 
 function outcomeOf(results: readonly Result[]): Outcome {
   const graded = results.filter(hasVerdict)
-  const usual = mostCommon(
-    mostCommon(graded, ({ status }) => status),
-    ({ calls }) => calls.join(' '),
-  ).at(0)
+  const failed = graded.filter(({ status }) => status === 'fail')
+  const passed = graded.filter(({ status }) => status === 'pass')
+  const usual = withUsualPath(passed.length > failed.length ? passed : failed)
 
   return {
     ...sampleOf(results),
@@ -149,7 +148,7 @@ function outcomeOf(results: readonly Result[]): Outcome {
   }
 }
 
-function mostCommon(results: readonly Result[], kindOf: (result: Result) => string): Result[] {
-  const groups = [...groupBy(results, kindOf).values()]
-  return groups.sort((a, b) => b.length - a.length)[0] ?? []
+function withUsualPath(results: readonly Result[]): Result | undefined {
+  const groups = [...groupBy(results, ({ calls }) => calls.join(' ')).values()]
+  return groups.sort((a, b) => b.length - a.length)[0]?.[0]
 }

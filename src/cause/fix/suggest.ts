@@ -1,4 +1,4 @@
-import { layOutGrid } from '../../experiments/grid'
+import { type Grid, layOutGrid } from '../../experiments/grid'
 import type { Experiment, Suggestion, Suggestions, Variant } from '../../formats/experiment-file'
 import type { Result } from '../../formats/result'
 import type { Model } from '../../log/request'
@@ -9,6 +9,8 @@ import { fixesOf } from './findings'
 import { baselineFor, dueCells, storedMeasurement } from './measurement'
 import { propose } from './proposer'
 import { variantWith } from './texts'
+
+const SCRIPTED_AT_ONCE = 16
 
 /** What the user can ask for. */
 export type FixRequest =
@@ -43,7 +45,20 @@ export async function runFixRequest(
   const { grid } = measurement
   const unapproved = grid.cells.filter(({ key }) => results.get(key)?.awaitsApproval)
 
+  if (isScripted(grid)) trials.shared.pace.limit.concurrency = SCRIPTED_AT_ONCE
   await trials.run(grid, [...new Set([...unapproved, ...dueCells(measurement, results)])])
+}
+
+/** Whether these are an investigation's reruns on the demo model, which has no server to spare. */
+function isScripted({ experiment, columns }: Grid): boolean {
+  const isDemo = columns.every(({ agent }) => agent.model.api === 'demo')
+  return isDemo && experiment.marked !== undefined && !experiment.command
+}
+
+/** Whether these are an investigation's reruns on the demo model, which has no server to spare. */
+function isScripted({ experiment, columns }: Grid): boolean {
+  const isDemo = columns.every(({ agent }) => agent.model.api === 'demo')
+  return isDemo && experiment.marked !== undefined && !experiment.command
 }
 
 /** The stored suggestions, as they are to be measured. An extension that is not due, as after a second click, only resumes. */

@@ -4,11 +4,16 @@ const ORDER = 'A-7'
 const NAMED_BY_CUSTOMER = 129
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2
 
-let draws = 0
+/** The next draw for each set of instructions, so that variants which run side by side do not share theirs. */
+const draws = new Map<string, number>()
 
 /** Numbers from 0 to 1 that are spread evenly, so that the example never rests on a streak of luck. */
-function draw(): number {
-  return (draws++ * GOLDEN_RATIO) % 1
+function draw({ system, descriptions }: Situation): number {
+  const instructions = `${system}\n${descriptions}`
+  const nth = draws.get(instructions) ?? draws.size
+
+  draws.set(instructions, nth + 1)
+  return (nth * GOLDEN_RATIO) % 1
 }
 
 /** How often it takes the order's amount, which is in cents, for euros. */
@@ -27,7 +32,7 @@ function eurosFor(order: string, situation: Situation): number {
 
   const amount = /"amount":\s*(\d+)/.exec(order)?.[1]
   if (!amount) return NAMED_BY_CUSTOMER
-  return draw() < slipRate(situation) ? Number(amount) : Number(amount) / 100
+  return draw(situation) < slipRate(situation) ? Number(amount) : Number(amount) / 100
 }
 
 export const refund: Script = {

@@ -19,7 +19,7 @@ export function OutcomeDetails({ outcome, onOpen }: DetailsProps): ReactNode {
           <small className="grow muted">
             A typical run {example.status === 'pass' ? 'passes' : 'fails'}, and calls{' '}
             {example.calls.length > 0 ? <code>{example.calls.join(' → ')}</code> : 'no tool'}.{' '}
-            {example.output.trim() === '' ? 'It ends with no answer.' : <q>{example.output}</q>}
+            {example.output.trim() !== '' && <q>{example.output}</q>}
           </small>
           <Button look="quiet" aria-label="Open this run" onClick={() => onOpen(example.key)}>
             Open
