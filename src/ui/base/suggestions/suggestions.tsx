@@ -1,28 +1,15 @@
 import './suggestions.css'
-import { Lightbulb, Square } from 'lucide-react'
+import { Square } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Fixes } from '../../../cause/fix/findings'
-import type { Offer } from '../../../cause/fix/offer'
 import { describeFailures, describeMethod } from '../../../cause/fix/wording'
-import type { Model } from '../../../log/request'
-import { describeModel } from '../../../providers/apis'
-import { useModelItems } from '../connections/model-menu'
 import { Button } from '../controls/button'
-import { MenuButton } from '../controls/menu'
 import { Problem } from '../controls/problem'
 import type { FixHost } from './fix-host'
+import { Offers } from './offers'
 import { OutcomeDetails } from './outcome-details'
 import { SuggestionCard } from './suggestion-card'
-import {
-  type FixView,
-  noteWork,
-  requestFixes,
-  useFixView,
-  useFixWork,
-  useResume,
-} from './use-fixes'
-
-const GO_ON = { resume: 'Go on measuring', extend: 'Measure more' }
+import { useFixView, useFixWork, useResume } from './use-fixes'
 
 interface SuggestionsProps {
   readonly host: FixHost
@@ -72,7 +59,7 @@ function Progress({ host, fixes }: { host: FixHost; fixes: Fixes | undefined }):
         {fixes ? `Measuring: ${settled} of ${all} runs` : 'Asking for edits…'}
       </output>
       <progress className="grow" aria-label="Runs measured" value={settled} max={all} />
-      <Button icon={Square} onClick={host.cancel}>
+      <Button icon={Square} disabled={host.isReadOnly} onClick={host.cancel}>
         Cancel
       </Button>
     </div>
@@ -91,66 +78,5 @@ function Baseline({ host, fixes }: { host: FixHost; fixes: Fixes }): ReactNode {
       </p>
       <OutcomeDetails outcome={baseline} onOpen={host.openRun} />
     </div>
-  )
-}
-
-function Offers({ host, view }: { host: FixHost; view: FixView }): ReactNode {
-  const { fixes, suggest, goOn } = view
-  const { proposer } = useFixWork(host.id)
-  const isBlocked = host.isReadOnly || host.isRunning
-  const hasBetter = fixes?.suggestions.some(({ verdict }) => verdict === 'better')
-
-  return (
-    <>
-      {goOn && (
-        <div className="row wrap">
-          <Button
-            look={hasBetter ? 'plain' : 'primary'}
-            disabled={isBlocked || typeof goOn.offer === 'string'}
-            onClick={() => requestFixes(host, { kind: goOn.kind })}
-          >
-            {GO_ON[goOn.kind]}
-          </Button>
-          <span className="muted">
-            {typeof goOn.offer === 'string' ? goOn.offer : `${goOn.offer.cost}.`}
-          </span>
-        </div>
-      )}
-      <div className="field">
-        <div className="row wrap">
-          <Button
-            look={fixes ? 'plain' : 'primary'}
-            icon={Lightbulb}
-            disabled={isBlocked || typeof suggest !== 'object'}
-            onClick={() => requestFixes(host, { kind: 'suggest', target: host.target, proposer })}
-          >
-            {fixes ? 'Suggest others' : 'Suggest a fix'}
-          </Button>
-          {typeof suggest === 'object' && suggest.proposer && (
-            <ProposerMenu id={host.id} model={suggest.proposer} />
-          )}
-        </div>
-        <small className="muted">{describeOffer(suggest)}</small>
-      </div>
-    </>
-  )
-}
-
-function describeOffer(offer: Offer | string | undefined): string | undefined {
-  if (typeof offer !== 'object') return offer
-
-  return `Proposes up to three small edits, and measures them: ${offer.cost}. Nothing changes until you take one.`
-}
-
-function ProposerMenu({ id, model }: { readonly id: string; readonly model: Model }): ReactNode {
-  const items = useModelItems(model, async (proposer) =>
-    noteWork(id, { proposer, stopped: undefined }),
-  )
-  const name = describeModel(model)
-
-  return (
-    <MenuButton items={items} look="quiet" aria-label={`Proposer: ${name}`}>
-      <span className="clip">by {name}</span>
-    </MenuButton>
   )
 }
