@@ -60,7 +60,7 @@ export function keyOrigin(flags: ConnectionFlags): string | undefined {
   return baseUrl && originOf(baseUrl)
 }
 
-function baseUrlFrom({ baseUrl }: ConnectionFlags): string | undefined {
+export function baseUrlFrom({ baseUrl }: ConnectionFlags): string | undefined {
   const { data, error } = baseUrlSchema.optional().safeParse(baseUrl)
   if (error) throw new UsageError(`--base-url: ${firstIssue(error)}.`)
   return data

@@ -100,6 +100,30 @@ describe('an answer', () => {
     expect(code).toBe(0)
   })
 
+  test("is found on a server of another format than the log's", async () => {
+    const { flags, requests } = await connect((response) => say(response, 'No idea.'))
+    const record = (type, parentUuid, message) =>
+      JSON.stringify({
+        type,
+        uuid: type,
+        parentUuid,
+        sessionId: 's',
+        message: { role: type, ...message },
+      })
+    const reply = {
+      id: 'msg_1',
+      model: 'claude-sonnet-4-5',
+      content: [{ type: 'text', text: 'No.' }],
+    }
+    const lines = [
+      record('user', null, { content: 'The total?' }),
+      record('assistant', 'user', reply),
+    ]
+
+    const { code } = await bisect([fileWith(lines.join('\n'), 'log.jsonl'), IS_129, ...flags])
+    expect([code, requests[0].url]).toEqual([0, '/v1/chat/completions'])
+  })
+
   test('is "always" if the agent fails from the start', async () => {
     const { flags } = await connect((response) => say(response, 'No idea.'))
     const { code, stdout } = await bisect([fileWith(conversation()), IS_129, '--json', ...flags])

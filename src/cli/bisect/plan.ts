@@ -1,13 +1,16 @@
 import { asTemplate } from '../../agent/prompt'
 import { investigationOf } from '../../cause/investigation'
+import { attachOf, sourceOf } from '../../debugger/imported'
 import { type Grid, planGrid } from '../../experiments/grid'
 import { isJudged } from '../../experiments/running/needs'
 import { type Experiment, experimentSchema } from '../../formats/experiment-file'
 import type { LogFile } from '../../formats/log-file'
 import { Log } from '../../log/log'
+import { presetOf } from '../../providers/presets'
 import { admit } from '../admit'
 import { keysOfCommand } from '../attach/standard-error'
 import { chooseSession } from '../choose-session'
+import { baseUrlFrom } from '../connection'
 import {
   assertFlagsFit,
   type ExperimentFlags,
@@ -64,7 +67,11 @@ export async function planSearch(
     cap: { cost: given.capCost, tokens: given.capTokens },
   })
 
-  const { experiment, flags } = connected(withSimulateFlag(written, given), path, given)
+  const { experiment, flags } = connected(
+    withSimulateFlag(written, given),
+    path,
+    withApi(given, log),
+  )
   const grid = planGrid(experiment)
 
   assertFlagsFit(grid, flags)
@@ -88,4 +95,13 @@ function connected(
     experiment: id === undefined ? experiment : { ...experiment, agent: { model: { id } } },
     flags: { ...others, upstream },
   }
+}
+
+/** Another tool's log may have been made with any provider, so the new server's usual format is taken. */
+function withApi(flags: BisectFlags, log: Log): BisectFlags {
+  const { api, preset } = flags
+  const baseUrl = baseUrlFrom(flags)
+  if (api || !baseUrl || !sourceOf(log) || attachOf(log)) return flags
+
+  return { ...flags, api: presetOf({ preset, baseUrl }).apis[0] }
 }
