@@ -1,6 +1,7 @@
 import { beforeEach, expect, test, vi } from 'vitest'
 import { Log } from '../../log/log'
 import { listExperiments } from '../../storage/experiments'
+import { updateSearch } from '../../storage/investigations'
 import { listMarks } from '../../storage/marks'
 import { purgeDeleted } from '../../storage/purge'
 import { readLog } from '../../storage/read-log'
@@ -157,4 +158,14 @@ test('a backup brings back a deleted session with its investigation, which a pur
 
   expect(mark.session).toBe(session.id)
   expect((await cause.read(mark.id)).cause).toEqual(found.cause)
+})
+
+test('an interrupted search does not resume with assertions that it was not started for', async () => {
+  const { db, cause, id } = await investigated()
+
+  await updateSearch(db, id, { isUnderWay: true })
+  expect((await cause.read(id)).phase).toBe('interrupted')
+
+  await cause.change(id, { assert: [{ type: 'contains', value: 'Home' }] })
+  expect((await cause.read(id)).phase).toBe('idle')
 })

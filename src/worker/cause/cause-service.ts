@@ -10,7 +10,7 @@ import { dialogueOf } from '../../formats/export/dialogue'
 import { messageOf } from '../../lib/errors'
 import { sameJson } from '../../lib/json'
 import type { ModelChoice } from '../../providers/model'
-import type { Database, SessionRecord } from '../../storage/database'
+import type { Database, SearchState, SessionRecord } from '../../storage/database'
 import { type ExperimentChanges, savedExperiment } from '../../storage/experiments'
 import { addInvestigation, updateSearch } from '../../storage/investigations'
 import { alignStep, type Pair } from '../../trace/compare'
@@ -78,14 +78,15 @@ export class CauseService {
     return showInvestigation(saved, experiment, store.results, isSearching)
   }
 
-  async change(id: string, changes: ExperimentChanges): Promise<void> {
-    await updateSearch(this.db, id, { stopped: undefined })
-    await this.#investigations.change(id, changes)
+  /** After a change, the user sees the cost again, so an interrupted search no longer resumes by itself. */
+  async change(id: string, changes: ExperimentChanges, search: SearchState = {}): Promise<void> {
+    await this.experiments.save(id, changes)
+    await updateSearch(this.db, id, { ...search, isUnderWay: false, stopped: undefined })
+    this.experiments.announce(id)
   }
 
-  async setMaxRuns(id: string, maxRuns: number): Promise<void> {
-    await updateSearch(this.db, id, { maxRuns })
-    await this.change(id, {})
+  setMaxRuns(id: string, maxRuns: number): Promise<void> {
+    return this.change(id, {}, { maxRuns })
   }
 
   async connect(id: string, choice: ModelChoice): Promise<void> {

@@ -37,6 +37,8 @@ export interface ShownInvestigation {
   readonly waiting: { readonly key: string; readonly call: NamedCall } | undefined
   /** The cap on reruns of the search that is under way, or else of the next. */
   readonly maxRuns: number
+  /** How many runs it may yet make, with the stored ones that it takes up again. */
+  readonly runsLeft: number
   /** What is left of the search and its cost, in words. */
   readonly estimate: string
   /** What all work on it has cost, in words. */
@@ -77,6 +79,8 @@ export async function showInvestigation(
   const maxRuns = maxRunsOf(saved, cause)
   const estimate = await estimateSearch(experiment, results, { maxRuns })
 
+  const isUnfinished = saved.search?.isUnderWay && cause.verdict === 'unsure'
+
   const reruns = storedReruns(experiment, results).flatMap((stored): ShownRerun[] => {
     const rerun = stored.step <= (cause.lastStep ?? 0) && evidenceIn(stored)
     if (!rerun) return []
@@ -88,11 +92,12 @@ export async function showInvestigation(
   return {
     ...{ id: saved.id, settings, cause, reruns, maxRuns },
     ...setupOf(experiment),
-    phase: isSearching ? 'searching' : saved.search?.isUnderWay ? 'interrupted' : 'idle',
+    phase: isSearching ? 'searching' : isUnfinished ? 'interrupted' : 'idle',
     stopped: saved.search?.stopped,
     waiting: mostWaitedFor(reruns, results),
+    runsLeft: estimate.most.runs,
     estimate: estimate.text,
-    spent: describeSpend(results),
+    spent: describeSpend(experiment, results),
     isPriced: estimate.most.cost !== undefined || [...results.values()].some(({ cost }) => cost),
   }
 }
@@ -110,8 +115,9 @@ function mostWaitedFor(
   return byTool.sort((a, b) => b.length - a.length)[0]?.[0]
 }
 
-function describeSpend(results: Results): string {
-  const paid = [...results.values()].flatMap(spendsOf).filter(({ tokens }) => tokens > 0)
+function describeSpend({ suggestions }: Experiment, results: Results): string {
+  const spends = [...[...results.values()].flatMap(spendsOf), ...(suggestions?.spend ?? [])]
+  const paid = spends.filter(({ tokens }) => tokens > 0)
   const tokens = paid.reduce((sum, result) => sum + result.tokens, 0)
   const cost = paid.reduce((sum, result) => sum + (result.cost ?? Number.NaN), 0)
 

@@ -5,7 +5,7 @@ import { asksNothing, startWork } from './work'
 /** Searches until there is an answer, or the cap is reached. */
 export function startSearch(id: string): void {
   startWork(
-    ({ maxRuns, cause }) => ({ runs: Math.max(0, maxRuns - cause.runs) }),
+    ({ runsLeft }) => ({ runs: runsLeft }),
     async (isApproved) => (await causeService()).search(id, isApproved),
   )
 }
