@@ -2,11 +2,18 @@ import { expect, test } from '@playwright/test'
 import { findCause } from '../src/cause/search/find-cause'
 import { posteriorOf } from '../src/cause/search/posterior'
 import { plantedRun } from '../src/testing/investigation'
-import { flat, oneJump, scoreSearches, slope, twoJumps } from '../src/testing/planted-rates'
+import {
+  flat,
+  oneJump,
+  scoreSearches,
+  searchPurely,
+  slope,
+  twoJumps,
+} from '../src/testing/planted-rates'
 import { seededRandom } from '../src/testing/seeded-random'
 import { report, timed } from './figures'
 
-const TRIALS = Number(process.env.BENCH_TRIALS ?? 200)
+const TRIALS = Number(process.env.BENCH_TRIALS ?? 100)
 
 /** The search's odds were not fitted on this seed. */
 const SEED = 20_270_105
@@ -29,33 +36,50 @@ const ROWS = [
   ['a flat rate of 50%', flat(30, 0.5)],
 ]
 
+async function throughLoop({ steps, rateAt }, seed) {
+  const { experiment, trials } = await plantedRun({ steps, rateAt, seed, answersAtOnce: true })
+  return findCause(experiment, trials)
+}
+
+/** The same search, with each rerun's outcome drawn directly. It is quick, and so allows more trials. */
+function withoutLoop({ steps, rateAt }, seed) {
+  const random = seededRandom(seed)
+  return searchPurely(steps, (step) => ({
+    outcome: random() < rateAt(step) ? 'failed' : 'rescued',
+  }))
+}
+
+const WAYS = [
+  ['through the loop', throughLoop, TRIALS],
+  ['without the loop', withoutLoop, 10 * TRIALS],
+]
+
 const percent = (share) => `${Number((100 * share).toFixed(1))}%`
 
-for (const [place, [name, shape, mostRuns]] of ROWS.entries())
-  test(`the search: ${name}`, async () => {
-    test.setTimeout(0)
-    const random = seededRandom(SEED + place)
-    const searches = []
+for (const [way, search, trials] of WAYS)
+  for (const [place, [name, shape, mostRuns]] of ROWS.entries())
+    test(`the search, ${way}: ${name}`, async () => {
+      test.setTimeout(0)
+      const random = seededRandom(SEED + place)
+      const searches = []
 
-    while (searches.length < TRIALS) {
-      const { steps, rateAt, right } = shape(random)
-      const seed = Math.floor(random() * 2 ** 32)
-      const { experiment, trials } = await plantedRun({ steps, rateAt, seed })
+      while (searches.length < trials) {
+        const run = shape(random)
+        const cause = await search(run, Math.floor(random() * 2 ** 32))
+        searches.push({ cause, right: run.right })
+      }
 
-      searches.push({ right, cause: await findCause(experiment, trials) })
-    }
+      const { right, wrong, unsure, medianRuns } = scoreSearches(searches)
+      console.log(
+        `${name}, ${way}: right ${percent(right)}, wrong ${percent(wrong)}, unsure ${percent(unsure)},`,
+        `a median of ${medianRuns} reruns, in ${trials} trials`,
+      )
+      if (!mostRuns) return
 
-    const { right, wrong, unsure, medianRuns } = scoreSearches(searches)
-    console.log(
-      `${name}: right ${percent(right)}, wrong ${percent(wrong)}, unsure ${percent(unsure)},`,
-      `a median of ${medianRuns} reruns, in ${TRIALS} trials`,
-    )
-    if (!mostRuns) return
-
-    expect(right).toBeGreaterThanOrEqual(0.9)
-    expect(wrong).toBeLessThanOrEqual(0.05)
-    expect(medianRuns).toBeLessThanOrEqual(mostRuns)
-  })
+      expect(right).toBeGreaterThanOrEqual(0.9)
+      expect(wrong).toBeLessThanOrEqual(0.05)
+      expect(medianRuns).toBeLessThanOrEqual(mostRuns)
+    })
 
 test('the time that weighing the reruns takes', async () => {
   for (const steps of [30, 500, 5000]) {

@@ -83,6 +83,7 @@ export async function investigate({ file, model, rerunModel = model, messages, a
 /**
  * A failed run of `steps` steps. Reruns from up to `step` fail at the rate `before`, and those from
  * later steps at `after`. For any other shape, `rateAt(k)` gives the rate of reruns from step k.
+ * With `answersAtOnce`, a rerun takes one step, and not as many as the recording had left.
  */
 export function plantedRun({
   steps = 30,
@@ -91,6 +92,7 @@ export function plantedRun({
   after,
   rateAt = (k) => (k <= step ? before : after),
   seed = 1,
+  answersAtOnce = false,
 }) {
   const random = seededRandom(seed)
   const repliesIn = ({ messages }) => messages.filter(({ role }) => role === 'assistant')
@@ -98,7 +100,8 @@ export function plantedRun({
 
   const reply = (request, by, answer) => {
     const at = repliesIn(request).length + 1
-    return at < steps ? calls(['work', { at, by }]) : answer()
+    const goesOn = at < steps && !(answersAtOnce && by === 'rerun')
+    return goesOn ? calls(['work', { at, by }]) : answer()
   }
   const rerunModel = (request) =>
     reply(request, 'rerun', () => {

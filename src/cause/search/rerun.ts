@@ -4,8 +4,7 @@ import type { Failures } from './cause'
 export type Rerun = {
   /** The first step that the model took again. */
   readonly step: number
-} & /** `simulated` counts the tool results that a model made up. */
-(
+} /** `simulated` counts the tool results that a model made up. */ & (
   | { readonly outcome: 'failed' | 'rescued'; readonly simulated?: number }
   /** It stands at a call that has no result. */
   | { readonly outcome: 'waiting'; readonly tool: string }

@@ -44,7 +44,7 @@ export function* slotsAt(experiment: Experiment, step: number): Generator<Slot, 
           ...experiment,
           variants: experiment.variants.slice(0, 1),
           fromStep: step,
-          repeats: 2 * repeat + 64,
+          repeats: 2 * (repeat + MOST_AT_ONCE),
         })
     const cell = grid.cells[repeat]
 
