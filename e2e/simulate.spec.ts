@@ -43,8 +43,6 @@ test('a waiting call is simulated when asked, and stays marked through export an
 
   await app.call('order').first().click()
   await expect(app.inspector).toContainText('A model made this result up.')
-  await app.tab('Timeline')
-  await app.showWholeRun()
   await expect(app.button('order, simulated', app.region('Timeline'))).toHaveCount(2)
   await app.tab('Overview')
   await expect(app.region('Overview')).toContainText(/2\s*simulated results/)

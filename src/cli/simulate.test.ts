@@ -26,6 +26,15 @@ test('run --simulate says what it made up, and its log replays and reports with 
   expect(JSON.parse(report.stdout).sessions[0].tools.order.simulated).toBe(1)
 })
 
+test('the demo model stands in as the simulator, with the nearest real result', async () => {
+  const { flags } = await model(shop)
+  const tools = [{ ...AGENT.tools[0], cases: [{ when: { id: 'A' }, result: 'A tent' }] }]
+  const file = agentFile(JSON.stringify({ tools, simulate: true, sideModel: { api: 'demo' } }))
+  await stepwell('run', file, '--prompt', 'Go', ...flags)
+
+  expect(logged('tool/result')).toMatchObject([{ content: [{ text: 'A tent' }], simulated: true }])
+})
+
 test('eval simulates only with --simulate, and then says so', async () => {
   const { flags } = await model(shop)
   const assert = [{ type: 'contains', value: 'Made up' }]

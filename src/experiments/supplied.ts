@@ -5,10 +5,20 @@ import type { LogEvent } from '../log/events'
 import type { Log } from '../log/log'
 import type { Settings } from './overlay'
 
-/** The settings that the user supplied to make an imported log run. They are no change to compare. */
+/**
+ * The settings that the user supplied to make a log run: what an import lacks, and simulated results.
+ * They are no change to compare.
+ */
 export function suppliedBy(event: LogEvent, log: Log): Settings {
+  if (event.type !== 'session/config' || event.seq === 0) return {}
+
+  const { simulate } = event.data.changes
+  return { ...suppliedToImport(event, log), ...(simulate !== undefined && { simulate }) }
+}
+
+function suppliedToImport(event: LogEvent<'session/config'>, log: Log): Settings {
   const lacks = sourceOf(log)?.lacks
-  if (event.type !== 'session/config' || !lacks) return {}
+  if (!lacks) return {}
 
   const earlier = log.eventsIn(1, event.seq)
   const { changes } = event.data

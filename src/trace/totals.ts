@@ -1,3 +1,4 @@
+import { isSimulated } from './calls'
 import { isOver } from './span'
 import { countSteps } from './steps'
 import type { Trace } from './trace'
@@ -22,6 +23,9 @@ export function totalsOf(trace: Trace, at: number): Totals {
     if (span.kind !== 'call') continue
 
     totals.calls++
+    // The time that a simulated result took is the model's.
+    if (isSimulated(span, at)) continue
+
     totals.toolMs += Math.max(0, ended - Math.max(span.began, lastCallEnded))
     lastCallEnded = Math.max(lastCallEnded, ended)
   }

@@ -1,10 +1,14 @@
 import { expect, test } from 'vitest'
 import { addInput } from '../../agent/inbox'
+import { success } from '../../agent/tool'
 import { editEvent } from '../../debugger/edits'
 import { controls } from '../../debugger/state'
-import { takeStep } from '../../experiments/workbench/from-step'
+import { baseOf } from '../../experiments/grid'
+import { experimentFromStop } from '../../experiments/workbench/from-session'
+import { takeStep, takeTurn } from '../../experiments/workbench/from-step'
 import { configure, parseAgent } from '../../formats/agent-file'
 import { readCaseHistory } from '../../formats/case-history'
+import { Log } from '../../log/log'
 import { textContent } from '../../log/message'
 import { openAiChatFormat } from '../../providers/openai-chat/encode'
 import { forkLog } from '../../rerun/fork'
@@ -14,9 +18,11 @@ import { calls, MODEL, rig } from '../../testing/rig'
 import { exportedText } from '../../testing/streams'
 import { withCase } from '../../tools/mock'
 import { isSimulated } from '../../trace/calls'
+import { align } from '../../trace/compare'
 import { overviewOf } from '../../trace/overview'
 import { headlinesOf } from '../../trace/overview/wording'
 import { contentAt } from '../../trace/span'
+import { totalsOf } from '../../trace/totals'
 import { Trace } from '../../trace/trace'
 
 const ORDER = { kind: 'manual', name: 'order', cases: [{ when: { id: 'A' }, result: 'Real' }] }
@@ -115,4 +121,47 @@ test('the overview counts them', async () => {
 
   expect(overview.tools).toMatchObject([{ calls: 2, simulated: 1 }])
   expect(headlinesOf(overview)).toContainEqual({ value: '1', label: 'simulated result' })
+})
+
+test('a wrong turn that becomes a case keeps the marks in its mocks', async () => {
+  const { mocks } = takeTurn((await session()).agent.log, 2, [])
+  expect(mocks.map(({ simulated }) => simulated)).toEqual([undefined, true])
+})
+
+test('a comparison tells a simulated result from a typed one with the same text', async () => {
+  const typed = rig({ file: { tools: [ORDER] }, main: orders() })
+  await typed.send()
+  const [{ id: callId }] = typed.agent.state.turn.step.calls
+  await typed.input(editEvent(typed.agent.state, { kind: 'result', callId, ...success('Made up') }))
+
+  const [a, b] = [typed, await session()].map(({ agent }) => new Trace(agent.log))
+  const { shared, pairs } = align(a, b)
+
+  expect(shared).toBeLessThan(align(a, a).shared)
+  expect(pairs[0]).toMatchObject({
+    left: { label: 'order' },
+    right: { label: 'order (simulated)' },
+  })
+})
+
+test("the time that a result took to make up is the model's, and not the tool's", async () => {
+  const file = { simulate: true, tools: [ORDER] }
+  const r = rig({ file, main: orders().slice(1), simulation: ['<result>Made up</result>'] })
+  await r.send()
+  const timed = r.agent.log.entries().map((entry) => ({ ...entry, time: 1000 + entry.seq }))
+  const trace = new Trace(new Log(timed))
+
+  expect([totalsOf(trace, Infinity).toolMs, overviewOf(trace).tools[0].ms]).toEqual([0, 0])
+})
+
+test('the switch is no edit to test, and holds for an experiment from an earlier stop', async () => {
+  const r = rig({ file: { tools: [ORDER] }, main: orders(), simulation: ['<result>One</result>'] })
+  await r.send()
+  const waiting = r.agent.log.length
+  await r.input(configure({ simulate: true }))
+
+  for (const at of [waiting, waiting + 1]) {
+    const experiment = experimentFromStop(r.agent.log, at, 'Test')
+    expect([baseOf(experiment).simulate, experiment.variants.length]).toEqual([true, 1])
+  }
 })

@@ -1,5 +1,5 @@
 import { type Image, imagesOf, textOf } from '../../log/message'
-import { isSkipped } from '../calls'
+import { isSimulated, isSkipped } from '../calls'
 import { lengthOf } from '../context-ledger'
 import { isFailedCall } from '../failure'
 import { type CallSpan, contentAt, lastOf } from '../span'
@@ -52,7 +52,7 @@ export function outcomesOf(trace: Trace, contexts: readonly SizedContext[]): Cal
         images: imagesOf(content ?? []),
         isError,
         isCalledOff: isError && isCalledOff(trace, span),
-        ms: (span.ended ?? span.began) - span.began,
+        ms: isSimulated(span, Infinity) ? 0 : (span.ended ?? span.began) - span.began,
         tokens: sending?.tokens ?? estimateTokens(lengthOf(content ?? [])),
         timesSent: sending?.timesSent ?? 0,
         sentTokens: sending?.sentTokens ?? 0,

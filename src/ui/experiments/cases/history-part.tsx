@@ -119,6 +119,13 @@ function MessageFields({ tools, message, onChange }: MessageProps): ReactNode {
           onChange={(on) => onChange({ ...message, status: on ? 'error' : undefined })}
         />
       )}
+      {message.simulated !== undefined && (
+        <Check
+          label="Mark as simulated"
+          value={message.simulated === true}
+          onChange={(simulated) => onChange({ ...message, simulated })}
+        />
+      )}
     </div>
   )
 }

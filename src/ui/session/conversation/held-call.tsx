@@ -84,9 +84,9 @@ function SimulateOffer({ callId }: { readonly callId: string }): ReactNode {
 
   return (
     <div className="row wrap">
-      <small className="muted grow">Or a model makes it up, in one request.</small>
       <Button onClick={() => attempt(simulate())}>Simulate this result</Button>
       {!isOn && <Button onClick={() => attempt(simulateAll())}>Simulate all</Button>}
+      <small className="muted">A model makes it up, in one request.</small>
     </div>
   )
 }
