@@ -1,5 +1,5 @@
 import { callTool, say, serve } from '../src/testing/server'
-import { expect, expectAccessible } from './app'
+import { expect, expectAccessible, lookupModel } from './app'
 import { test } from './attached'
 import { allDone, cellOf, echo, runToEnd, statusOf } from './experiment-screen'
 
@@ -97,6 +97,32 @@ test('a prompt that was changed in the session is the edit that is tested', asyn
 
   const prompts = requests.map((_, place) => sent(place).messages[0].content)
   expect(prompts.slice(1).sort()).toEqual(['Be kind', 'Be rude'])
+  await expect(cellOf(page, 0, 0)).toContainText('0/1')
+  await expect(cellOf(page, 0, 1)).toContainText('1/1')
+})
+
+test('a result that was edited afterwards is tested from the step that read it', async ({
+  app,
+  agentOn,
+  page,
+}) => {
+  await agentOn(lookupModel)
+  await app.send('Hi')
+  await app.finished('Heard: Found it')
+  await app.call('lookup').click()
+  await app.button('Edit result').click()
+  await app.inspector.getByRole('textbox').first().fill('Nothing')
+  await app.button('Save').click()
+
+  await app.button('This is wrong', app.conversation).last().click()
+  await page.getByLabel('Say something', { exact: true }).check()
+  await app.field('What it should say').fill('Nothing')
+  await app.button('Test my edit').click()
+  await expect(page.getByLabel('Rerun from')).toHaveValue(/^Step 2/)
+  await expect(page.getByLabel('Rerun from')).toBeDisabled()
+  await setRepeats(app, 1)
+  await runToEnd(app)
+
   await expect(cellOf(page, 0, 0)).toContainText('0/1')
   await expect(cellOf(page, 0, 1)).toContainText('1/1')
 })

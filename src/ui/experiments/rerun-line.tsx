@@ -23,7 +23,7 @@ function stepsIn({ log }: Start): string[] {
 
 /** Shows the step from which a recording is run again, and lets the user choose another. */
 export function RerunLine({ experiment, change }: Editing): ReactNode {
-  const { start, fromStep, command } = experiment
+  const { start, fromStep, command, variants } = experiment
   const isReadOnly = useIsReadOnly()
   const isRerun = fromStep !== undefined
   const steps = useMemo(() => (start && isRerun ? stepsIn(start) : []), [start, isRerun])
@@ -31,9 +31,13 @@ export function RerunLine({ experiment, change }: Editing): ReactNode {
 
   const chosen = steps[fromStep - 1] ?? 'The end'
   const kept = command ? 'answered from the recording' : 'kept'
+  // At an earlier step the edited message is not there yet, and at a later one it has been read.
+  const editsMessage = variants.some(({ edits }) =>
+    edits?.some(({ type }) => type === 'surface/replace'),
+  )
 
   return (
-    <fieldset className="row model-line rerun-line" disabled={isReadOnly}>
+    <fieldset className="row model-line rerun-line" disabled={isReadOnly || editsMessage}>
       <span aria-hidden>Rerun from</span>
       <Select
         label="Rerun from"
