@@ -1,11 +1,11 @@
-import { execFile, spawn } from 'node:child_process'
-import { mkdirSync, readFileSync } from 'node:fs'
+import { execFile } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
-import { commandLine } from '../src/lib/command-line'
 import { REFUND_AGENT, refundModel } from '../src/testing/refund-model'
 import { serve } from '../src/testing/server'
 import { expect, test } from './app'
+import { attachOnTerminal } from './terminal'
 
 const BIN = resolve('dist/cli/main.js')
 
@@ -31,26 +31,15 @@ test('a search of an attached run asks, resets, and starts the agent for each re
   page,
   baseURL,
 }, testInfo) => {
-  test.skip(process.platform !== 'linux', 'It needs a terminal, from util-linux.')
   test.slow()
   const cwd = testInfo.outputPath()
   const server = await serve(refundModel())
   const reset = 'echo reset >> calls.txt'
-  const port = ['--port', new URL(baseURL).port, '--no-open']
-  const flags = [...port, '--upstream', server.baseUrl, '--reset', reset]
-
-  mkdirSync(cwd, { recursive: true })
-  const words = ['node', BIN, 'attach', ...flags, '--', ...REFUND_AGENT, '{{message}}']
-  // Only on a terminal does attach stay after its command has ended.
-  const child = spawn('script', ['-qec', `exec ${commandLine(words)}`, '/dev/null'], { cwd })
-  let said = ''
-  child.stdout.on('data', (text) => {
-    said += text
-  })
+  const flags = ['--upstream', server.baseUrl, '--reset', reset]
+  const attach = attachOnTerminal({ baseURL, cwd }, flags, [...REFUND_AGENT, '{{message}}'])
 
   try {
-    await expect.poll(() => said).toContain('http://localhost')
-    await page.goto(/http:\/\/localhost\S+/.exec(said)[0])
+    await page.goto(await attach.url())
     await expect(page.getByText(reset)).toBeVisible()
     await app.field('message').fill('Refund A-7.')
     await page.keyboard.press('Enter')
@@ -74,7 +63,7 @@ test('a search of an attached run asks, resets, and starts the agent for each re
     for (const rerun of reruns) expect(rerun).toMatch(/^user Refund A-7\.\nlook/)
     expect(reruns.join()).not.toContain('refund {"euros":12900}')
   } finally {
-    child.kill()
+    attach.stop()
     await server.close()
   }
 })

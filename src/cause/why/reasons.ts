@@ -1,4 +1,5 @@
 import type { Experiment } from '../../formats/experiment-file'
+import type { Reply } from '../../formats/result'
 import type { Cause } from '../search/cause'
 import { causeOf } from '../search/cause-of'
 import type { Results } from '../search/stored'
@@ -18,8 +19,8 @@ const RANKS: readonly Effect[] = ['rescues', 'unclear', 'derails']
 export interface Reason {
   readonly effect: Effect
   readonly members: readonly (Evidence & { readonly part: Part })[]
-  /** The key of a trial without it that did not give the bad reply. */
-  readonly example: string | undefined
+  /** A trial without it that shows that effect. A whole rerun has no one reply to quote. */
+  readonly example: { readonly key: string; readonly reply: Reply | undefined } | undefined
 }
 
 /** What Why has found so far. It is worked out from the stored results alone. */
@@ -92,10 +93,12 @@ export class Replay {
     const keys = Array.from({ length: without?.runs ?? 0 }, (_, repeat) =>
       keyOf(study, { stage: 'check', leftOut, repeat }),
     )
+    const key = keys.find((one) => this.#outcomes.get(one) === TYPICAL[effect])
+    const shown = key && study.test.by !== 'reruns' ? this.results.get(key) : undefined
 
     return {
       effect,
-      example: keys.find((key) => this.#outcomes.get(key) === TYPICAL[effect]),
+      example: key ? { key, reply: shown?.firstReply } : undefined,
       members: group.flatMap(({ part: place, ...evidence }) => {
         const part = study.parts[place]
         return part ? { ...evidence, part } : []

@@ -1,7 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { describeEffect, describeEvidence } from '../../../../cause/why/describe-reasons'
 import type { Reason } from '../../../../cause/why/reasons'
-import { head } from '../../../../lib/shorten'
+import type { Reply } from '../../../../formats/result'
+import { head, oneLine } from '../../../../lib/shorten'
+import { glance } from '../../../../trace/call-text'
 import type { ShownWhy } from '../../../../worker/api'
 import { Button } from '../../../base/controls/button'
 import { TextBlock } from '../../../base/controls/text-block'
@@ -9,6 +11,7 @@ import { openRerun } from '../reruns'
 import { PLACES, showPart } from './show-part'
 
 const FOLDED = { chars: 400, lines: 6 }
+const EXAMPLE_CHARS = 160
 
 interface ReasonProps {
   readonly reason: Reason
@@ -39,12 +42,23 @@ export function ReasonCard({ reason, why }: ReasonProps): ReactNode {
       <div className="row">
         <span className="grow">{describeEffect(effect, members.length)}</span>
         {example && (
-          <Button look="quiet" onClick={() => openRerun(example)}>
-            See an example
+          <Button look="quiet" onClick={() => openRerun(example.key)}>
+            Open {example.reply ? 'this' : 'an'} example
           </Button>
         )}
       </div>
+      {example?.reply && <ExampleReply reply={example.reply} />}
     </li>
+  )
+}
+
+function ExampleReply({ reply: { text, calls } }: { readonly reply: Reply }): ReactNode {
+  const made = calls.map((call) => `${call.name} ${glance(call.arguments)}`)
+
+  return (
+    <small className="muted">
+      For example: <q>{head(oneLine(made.join('; ') || text), EXAMPLE_CHARS)}</q>
+    </small>
   )
 }
 

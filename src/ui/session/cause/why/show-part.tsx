@@ -38,7 +38,7 @@ interface PromptProps {
 /** The Agent panel has the prompt as it is now, which may no longer hold the part. */
 function PromptDialog({ why, range }: PromptProps): ReactNode {
   return (
-    <Dialog title="The system prompt" description={`As it was at step ${why.step}.`} size="wide">
+    <Dialog title="The system prompt" description={`As it was at step ${why.step}.`} size="medium">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it. */}
       <div className="prose why-prompt" tabIndex={0}>
         <LongText text={why.prompt} marks={[{ ...range, isCurrent: true }]} />
