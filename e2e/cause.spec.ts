@@ -1,28 +1,7 @@
 import { detour, ROAD } from '../src/testing/detour'
 import { serve } from '../src/testing/server'
 import { appOn, test as base, expect, expectAccessible } from './app'
-
-/** The Cause panel, by roles and names. */
-function panelOf({ region, button }) {
-  const panel = region('Cause')
-  const status = (name) => panel.getByRole('status', { name, exact: true })
-
-  return {
-    panel,
-    found: status('Cause found'),
-    progress: status('Search status'),
-    cost: status('Likely cost'),
-    cap: (unit) => panel.getByRole('spinbutton', { name: `Cap, in ${unit}` }),
-    press: (name) => button(name, panel).click(),
-  }
-}
-
-/** Marks the call or reply that the inspector shows, with the assertion that is filled in. */
-async function markWrong(app) {
-  await app.button('This is wrong', app.inspector).click()
-  await app.button('Find the cause').click()
-  await expect(app.page.getByRole('dialog')).toBeHidden()
-}
+import { markWrong, panelOf } from './cause-panel'
 
 const test = base.extend({
   /** A session that has ended at "Lost", with its answer marked as wrong. */

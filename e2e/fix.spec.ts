@@ -1,13 +1,11 @@
-import { spawn } from 'node:child_process'
-import { mkdirSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { REFUND_AGENT, refundModel } from '../src/testing/refund'
+import { REFUND_AGENT, refundModel } from '../src/testing/refund-model'
 import { say, serve } from '../src/testing/server'
 import { appOn, expect, expectAccessible, test } from './app'
+import { markWrong } from './cause-panel'
 import { cellOf, runToEnd } from './experiment-screen'
 import { doubleClick } from './press'
+import { attachOnTerminal } from './terminal'
 
-const shot = (page, n) => page.screenshot({ path: `/tmp/F-${n}.png` })
 const SLOW = { timeout: 120_000 }
 const CENTS = 'Amounts are in cents.'
 
@@ -16,11 +14,6 @@ const progressOf = (page) => page.getByRole('status', { name: 'Status of the sug
 const isProposal = ({ messages }) => messages[0].content.startsWith('You suggest')
 const editsOf = (...sentences) =>
   JSON.stringify({ edits: sentences.map((text) => ({ reason: '<b>Why</b> not.', new: text })) })
-
-async function markWrong(app) {
-  await app.button('This is wrong', app.inspector).click()
-  await app.button('Find the cause', app.page.getByRole('dialog')).click()
-}
 
 test.describe.configure({ timeout: 300_000 })
 
@@ -42,17 +35,13 @@ test("the example's fix is measured across a reload, and changes nothing until i
   await expect(cardsOf(page).locator('ins')).toHaveText([/in cents/, /plausible/, /very careful/])
   await page.reload()
   await app.tab('Cause')
-  const t = Date.now()
 
   await expect(cardsOf(page).locator('[data-verdict]')).toHaveText(
     ['Better on this case', 'Not shown to be better', 'Not shown to be better'],
     SLOW,
   )
-  console.log(Date.now() - t, await fix.innerText())
   await expect(best).toContainText(/0 of 24 fail, against 1\d of 24/)
   await expect(button('Measure more')).toBeEnabled()
-  await button('Measure more').scrollIntoViewIfNeeded()
-  await shot(page, 1)
   await expectAccessible(page)
   expect(await app.download('Session log')).not.toContain('in cents')
 
@@ -109,10 +98,8 @@ test('in the workbench, a fix is judged on held-back cases, after a cancel and a
     },
   )
   await expect(results).toContainText('120 runs')
-  await shot(page, 2)
   await button('Suggest a fix').click()
   await expect(progressOf(page)).toHaveText('Measuring: 20 of 90 runs')
-  await shot(page, 3)
 
   await test.step('a second tab follows, and can start nothing', async () => {
     const other = appOn(await page.context().newPage())
@@ -137,7 +124,6 @@ test('in the workbench, a fix is judged on held-back cases, after a cancel and a
   await expect(best).toContainText('<b>Why</b> not.')
   await expect(cardsOf(page).last()).toContainText('Not shown to be better')
   await expect(button('Measure more')).toBeEnabled()
-  await shot(page, 4)
   await expectAccessible(page)
 
   const proposals = requests.filter(({ body }) => isProposal(JSON.parse(body)))
@@ -149,8 +135,6 @@ test('in the workbench, a fix is judged on held-back cases, after a cancel and a
   await expect(cardsOf(page).last()).toContainText('not measured together')
   await runToEnd(app)
   await expect(button('Taken')).toBeVisible()
-  await page.emulateMedia({ colorScheme: 'dark' })
-  await shot(page, 5)
 
   await app.tab('Answers')
   await expect(cellOf(page, 1)).toContainText('1/1')
@@ -168,7 +152,6 @@ test('a proposer that gives no usable edit is asked twice, and nothing is run', 
   await app.button('Suggest a fix').click()
   await expect(problem).toContainText('test-model was asked twice, and gave no edit')
   await expect(problem).toContainText('“Be rude.” is not in the prompt')
-  await shot(page, 6)
 
   await app.choose('Proposer: test-model', 'Demo model (scripted) Knows only the examples')
   await app.button('Suggest a fix').click()
@@ -208,7 +191,6 @@ test('a fix for an imported session is kept in it, and can be copied and rerun',
   await expect(button('Copy the edited text')).toBeVisible()
   await button('Take').click()
   await expect(cardsOf(page)).toContainText('Your own code has not changed')
-  await shot(page, 7)
 
   await app.opening(() => button('Rerun from step 1').click())
   await app.finished('129 euros.')
@@ -226,20 +208,13 @@ test('a fix for an attached agent is measured on its command, and taken as an ed
   const server = await serve((response, body, number) =>
     isProposal(body) ? say(response, editsOf(CENTS)) : agentModel(response, body, number),
   )
-  const flags = ['--port', new URL(baseURL).port, '--upstream', server.baseUrl]
+  const flags = ['--upstream', server.baseUrl]
   const lastPrompt = () => JSON.parse(server.requests.at(-1).body).messages[0].content
 
-  mkdirSync(cwd, { recursive: true })
-  const command = [resolve('dist/cli/main.js'), 'attach', ...flags, '--', ...REFUND_AGENT, '{{say}}']
-  const child = spawn('node', command, { cwd, env: { PATH: process.env.PATH } })
-  let said = ''
-  child.stderr.on('data', (text) => {
-    said += text
-  })
+  const attach = attachOnTerminal({ baseURL, cwd }, flags, [...REFUND_AGENT, '{{say}}'])
 
   try {
-    await expect.poll(() => said).toContain('http://localhost')
-    await page.goto(/http:\/\/localhost\S+/.exec(said)[0])
+    await page.goto(await attach.url())
     await app.field('say').fill('Refund A-7.')
     await page.keyboard.press('Enter')
     await app.finished('I refunded 12900 euros.')
@@ -251,8 +226,6 @@ test('a fix for an attached agent is measured on its command, and taken as an ed
     await button('Allow and start').click()
 
     await expect(app.region('Fix')).toContainText('Choose a model to propose them', SLOW)
-    await button('Connect a model', app.region('Fix')).scrollIntoViewIfNeeded()
-    await shot(page, 8)
     await button('Connect a model', app.region('Fix')).click()
     await page.getByLabel('Base URL').fill(server.baseUrl)
     await page.getByRole('dialog').getByLabel('Model', { exact: true }).fill('mine')
@@ -263,16 +236,14 @@ test('a fix for an attached agent is measured on its command, and taken as an ed
     await button('Allow and start').click()
     await expect(button('Suggest others')).toBeEnabled(SLOW)
     await expect(cardsOf(page)).toContainText('0 of 24 fail, against 6 of 24')
-    await shot(page, 9)
 
     await app.opening(() => button('Take').click())
     await expect(app.status).toHaveText('Paused before request')
-    await shot(page, 10)
     await button('Continue').click()
     await app.finished('I refunded 129 euros.')
     expect(lastPrompt()).toBe(`You refund orders.\n\n${CENTS}`)
   } finally {
-    child.kill()
+    attach.stop()
     await server.close()
   }
 })

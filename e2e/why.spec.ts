@@ -3,14 +3,14 @@ import { join } from 'node:path'
 import { REFUND_AGENT } from '../src/testing/refund-model'
 import { callTool, say, serve } from '../src/testing/server'
 import { appOn, expect, test } from './app'
+import { markWrong } from './cause-panel'
 import { attachOnTerminal } from './terminal'
 
 const marked = (app) => app.page.getByRole('list', { name: 'Parts that matter' }).locator('b')
 
-async function markWrong(app, call) {
+async function searchFrom(app, call) {
   await call.click()
-  await app.button('This is wrong', app.inspector).click()
-  await app.button('Find the cause', app.page.getByRole('dialog')).click()
+  await markWrong(app)
   await app.button('Start').click()
 }
 
@@ -22,7 +22,7 @@ test('on the example, Why marks the order and the paragraph, also after a cancel
   const status = page.getByRole('status', { name: 'Why status' })
 
   await app.visit('#example=refund')
-  await markWrong(app, app.call(/^\s*refund/))
+  await searchFrom(app, app.call(/^\s*refund/))
   await expect(why).toContainText(/About \d+ requests \(.+ tokens\), and at most 600/, {
     timeout: 60_000,
   })
@@ -51,23 +51,16 @@ test('on the example, Why marks the order and the paragraph, also after a cancel
     'The result of get_order at step 2',
   ])
   await expect(why.getByText('Refund it in full: 129 euros.')).toHaveCount(2)
-  await marked(app).last().scrollIntoViewIfNeeded()
-  await page.screenshot({ path: '/tmp/y3.png' })
 
   await app.button('Show in the prompt').click()
   await expect(page.getByRole('dialog').locator('mark')).toHaveText(/^Refund the amount.*names\.$/)
-  await page.screenshot({ path: '/tmp/y4.png' })
   await page.keyboard.press('Escape')
 
   await app.button('Show in the conversation').click()
   await expect(app.inspector).toContainText('deliveredDaysAgo')
-  await page.emulateMedia({ colorScheme: 'dark' })
-  await why.locator('summary').first().click()
-  await page.screenshot({ path: '/tmp/y5.png' })
 
   await app.opening(() => app.button('Open this example').last().click())
   await expect(app.conversation).toContainText('[left out]')
-  await page.screenshot({ path: '/tmp/y6.png' })
 })
 
 /** The model of `refund-agent.mjs`: it looks, and then refunds 12,900 euros if `slips` says so, and otherwise 129. */
@@ -103,7 +96,7 @@ const attachedTest = test.extend({
       await app.field('message').fill('Refund A-7.')
       await page.keyboard.press('Enter')
       await app.finished('Done.')
-      await markWrong(app, app.call(/^\s*refund/))
+      await searchFrom(app, app.call(/^\s*refund/))
       await page.getByRole('checkbox', { name: /at a time/ }).check()
       await app.button('Allow and start').click()
       await expect(app.button('Why')).toBeEnabled({ timeout: 90_000 })
@@ -125,7 +118,6 @@ attachedTest(
     const [calledBefore, sentBefore] = [toolCalls(), server.requests.length]
 
     await expect(why).toContainText('Your command is not started')
-    await page.screenshot({ path: '/tmp/y7.png' })
     await app.button('Why').click()
     await app.button('Enable').click()
     await expect(why).toContainText('requests in all', { timeout: 90_000 })
@@ -147,6 +139,5 @@ attachedTest(
 
     await expect(app.region('Why')).toContainText('reruns in all', { timeout: 90_000 })
     await expect(marked(app)).toHaveText(['Paragraph 1 of the prompt'])
-    await page.screenshot({ path: '/tmp/y8.png' })
   },
 )

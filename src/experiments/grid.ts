@@ -98,7 +98,7 @@ export function baseOf({
 }
 
 /** The tools that a run can have: each variant's, and in a rerun all that the recording had. */
-export function toolsIn({ start, fromStep }: Experiment, columns: readonly Column[]): ToolEntry[] {
+function toolsIn({ start, fromStep }: Experiment, columns: readonly Column[]): ToolEntry[] {
   const recorded = start && fromStep ? recordingOf(start.log).tools : []
   return [...columns.flatMap(({ agent }) => agent.tools), ...recorded]
 }

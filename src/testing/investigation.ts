@@ -14,7 +14,7 @@ import { calls, MODEL, play } from './rig'
 import { seededRandom } from './seeded-random'
 
 /** A provider with no network. `model` gives a scripted reply, as for `rig`, for a request and its body. */
-export function scriptedProvider(model) {
+function scriptedProvider(model) {
   const provider = {
     ...openAiChatFormat,
     stream: (exchange) => play(model(exchange.request, exchange.body), exchange),

@@ -55,12 +55,6 @@ function isScripted({ experiment, columns }: Grid): boolean {
   return isDemo && experiment.marked !== undefined && !experiment.command
 }
 
-/** Whether these are an investigation's reruns on the demo model, which has no server to spare. */
-function isScripted({ experiment, columns }: Grid): boolean {
-  const isDemo = columns.every(({ agent }) => agent.model.api === 'demo')
-  return isDemo && experiment.marked !== undefined && !experiment.command
-}
-
 /** The stored suggestions, as they are to be measured. An extension that is not due, as after a second click, only resumes. */
 export function storedFor(
   experiment: Experiment,

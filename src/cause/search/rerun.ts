@@ -1,10 +1,10 @@
 import type { Failures } from './cause'
 
-/** One rerun, as the statistics see it. */
+/** One rerun, as the statistics see it. `simulated` counts the tool results that a model made up. */
 export type Rerun = {
   /** The first step that the model took again. */
   readonly step: number
-} /** `simulated` counts the tool results that a model made up. */ & (
+} & (
   | { readonly outcome: 'failed' | 'rescued'; readonly simulated?: number }
   /** It stands at a call that has no result. */
   | { readonly outcome: 'waiting'; readonly tool: string }

@@ -12,7 +12,7 @@ import type { Study } from './study'
 const BASELINE = { name: 'With everything' }
 
 /** The grid of the trials that leave out some sets, a column for each. The first has everything, so every tool is known. */
-export function gridOf(study: Study, sets: readonly PartSet[]): Grid {
+function gridOf(study: Study, sets: readonly PartSet[]): Grid {
   const variants = sets.map((set, place) => {
     const leftOut = set.flatMap((part) => study.parts[part] ?? [])
     const name = `Without ${count(set.length, 'part')} (${place + 1})`

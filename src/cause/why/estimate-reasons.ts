@@ -1,5 +1,5 @@
 import { forecast } from '../../experiments/running/forecast'
-import { count, describeTokens, formatCost } from '../../lib/numbers'
+import { describeOutlay, outlayOf } from '../outlay'
 import type { Cause } from '../search/cause'
 import type { Results } from '../search/stored'
 import { baseGridOf, keyOf } from './cells'
@@ -29,17 +29,11 @@ export async function estimateReasons(
       key: keyOf(study, { stage: 'pick', leftOut: [], repeat }),
     })),
   )
-  const { tokens, cost } = await forecast(grid, results, { unrun: cells.slice(0, 1), cells })
-  const priceOf = (trials: number): string => {
-    if (Number.isNaN(tokens)) return ''
-    return Number.isNaN(cost) || cost === 0
-      ? ` (${describeTokens(Number((tokens * trials).toPrecision(2)))})`
-      : ` (${formatCost(Number((cost * trials).toPrecision(2)))})`
-  }
-
-  const amount = count(likely, study.test.by === 'reruns' ? 'rerun' : 'request')
+  const each = await forecast(grid, results, { unrun: cells.slice(0, 1), cells })
+  const noun = study.test.by === 'reruns' ? 'rerun' : 'request'
   const judged = study.test.by === 'judge' ? ' Each also takes a short request to the judge.' : ''
-  return `About ${amount}${priceOf(likely)}, and at most ${most}${priceOf(most)}.${judged}`
+
+  return describeOutlay(noun, outlayOf(likely, each), outlayOf(most, each)) + judged
 }
 
 function likelyTrials({ parts, field }: Study, cause: Cause, { baseline }: Reasons): number {

@@ -19,7 +19,7 @@ import type { Trace } from '../../trace/trace'
 import { splitPrompt, withoutPieces } from './split-prompt'
 
 /** Stands in for a result or a message. Providers refuse a call with no result, and an empty message. */
-export const STUB = '[left out]'
+const STUB = '[left out]'
 
 /** Something in a step's context that can be left out. */
 export type Part = {

@@ -82,7 +82,7 @@ export function jobFor(experiment: Experiment, variant: Variant): CommandJob {
 }
 
 /** A start is a fork, and what the fork added is not in the recording. */
-export function stopOf(start: Log): number {
+function stopOf(start: Log): number {
   return leavingEvent(start)?.seq ?? start.length
 }
 

@@ -11,7 +11,7 @@ import { attachmentFor } from './attachment'
 import { causeService, changeInvestigation } from './service'
 import { useShown } from './shown'
 
-export interface WorkOutline {
+interface WorkOutline {
   /** The most runs that it may make, which the question about a command names. */
   readonly runs: number
   /** False for runs that end at the model's reply. */
