@@ -143,7 +143,6 @@ test('in the workbench, a fix is judged on held-back cases, after a cancel and a
 test('a proposer that gives no usable edit is asked twice, and nothing is run', async ({
   app,
   agentOn,
-  page,
 }) => {
   const propose = () => '{"edits": [{"old": "Be rude.", "new": "Be kind."}]}'
   const { requests } = await openWorkbench({ app, agentOn }, { propose })

@@ -109,7 +109,7 @@ const attachedTest = test.extend({
 
 attachedTest(
   'for an attached agent, Why starts no command and runs no tool',
-  async ({ app, page, searchAttached }) => {
+  async ({ app, searchAttached }) => {
     let asked = 0
     const { server, toolCalls } = await searchAttached(
       (seen) => seen.includes('12900') && asked++ % 3 === 0,

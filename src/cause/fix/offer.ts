@@ -1,9 +1,10 @@
 import { isUnrun } from '../../experiments/results/report'
 import { forecast, guessRequest } from '../../experiments/running/forecast'
 import { type Needs, needsOf } from '../../experiments/running/needs'
+import { roughPrice } from '../../experiments/running/rough-price'
 import type { Experiment } from '../../formats/experiment-file'
 import type { Result } from '../../formats/result'
-import { count, formatCost } from '../../lib/numbers'
+import { count } from '../../lib/numbers'
 import type { Model } from '../../log/request'
 import { type StoredRuns, subjectFor } from './evidence'
 import {
@@ -51,7 +52,11 @@ export async function offerFor(
   const asking = question
     ? await guessRequest(question.model, question.chars, GUESSED_REPLY_TOKENS)
     : { tokens: 0, cost: 0 }
-  const price = describePrice(measuring.tokens + asking.tokens, measuring.cost + asking.cost)
+  const inAll = roughPrice({
+    tokens: measuring.tokens + asking.tokens,
+    cost: measuring.cost + asking.cost,
+  })
+  const price = inAll ? `about ${inAll}` : 'at an unknown cost'
 
   return {
     runs: unrun.length,
@@ -86,11 +91,4 @@ async function planFor(
     measurement: measurementOf(experiment, { ...place, round, extensions: 0 }, edited),
     question: { model, chars: sizeOfQuestion(evidence) },
   }
-}
-
-function describePrice(tokens: number, cost: number): string {
-  if (Number.isNaN(tokens)) return 'at an unknown cost'
-  if (!Number.isNaN(cost)) return `about ${formatCost(Number(cost.toPrecision(2)))}`
-
-  return `about ${tokens.toLocaleString('en', { maximumSignificantDigits: 2 })} tokens`
 }

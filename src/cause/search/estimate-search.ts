@@ -1,6 +1,7 @@
 import { forecast } from '../../experiments/running/forecast'
+import type { Price } from '../../experiments/running/rough-price'
 import type { Experiment } from '../../formats/experiment-file'
-import { describeOutlay, type Outlay, outlayOf } from '../outlay'
+import { describeOutlay, type Outlay } from '../outlay'
 import { causeOf } from './cause-of'
 import { DEFAULT_MAX_RUNS } from './plan'
 import { type Results, recordingOf, slotsAt, storedReruns } from './stored'
@@ -12,33 +13,26 @@ const LIKELY_RUNS = { fixed: 30, aHalving: 4, more: 20 }
 /** Before any rerun, the cost goes by reruns from these places along the recording. */
 const PLACES = [0, 0.4, 0.8]
 
-export interface SearchEstimate {
-  readonly likely: Outlay
-  readonly most: Outlay
-  readonly text: string
-}
-
 /** What a search will take from here on. */
 export async function estimateSearch(
   experiment: Experiment,
   results: Results,
   { maxRuns = DEFAULT_MAX_RUNS }: { readonly maxRuns?: number } = {},
-): Promise<SearchEstimate> {
+): Promise<Outlay> {
   const cause = causeOf(experiment, results)
   const steps = Math.max(1, cause.lastStep ?? recordingOf(experiment).steps.length)
   const { waiting, errors } = toTakeUp(experiment, results, maxRuns)
 
   const left = Math.max(0, maxRuns - cause.runs) + waiting.length + errors.length
-  const mostRuns = cause.verdict === 'unsure' ? left : 0
+  const most = cause.verdict === 'unsure' ? left : 0
   const usual = LIKELY_RUNS.fixed + LIKELY_RUNS.aHalving * Math.log2(steps)
-  const likelyRuns = Math.max(LIKELY_RUNS.more, 5 * Math.round((usual - cause.runs) / 5))
+  const likely = Math.max(LIKELY_RUNS.more, 5 * Math.round((usual - cause.runs) / 5))
 
-  const each = await spendOfRerun(experiment, results, steps)
-  const likely = outlayOf(Math.min(mostRuns, likelyRuns), each)
-  const most = outlayOf(mostRuns, each)
-  const text = mostRuns > 0 ? describeOutlay('rerun', likely, most) : 'No reruns are left to make.'
+  return { likely, most, each: await spendOfRerun(experiment, results, steps) }
+}
 
-  return { likely, most, text }
+export function describeSearch(outlay: Outlay): string {
+  return outlay.most > 0 ? describeOutlay('rerun', outlay) : 'No reruns are left to make.'
 }
 
 /** It goes by the reruns so far, and by the recording until there are some. */
@@ -46,7 +40,7 @@ async function spendOfRerun(
   experiment: Experiment,
   results: Results,
   steps: number,
-): Promise<{ tokens: number; cost: number }> {
+): Promise<Price> {
   const earlier = [storedReruns(experiment, results).map(({ result }) => result)]
   const mean = { tokens: 0, cost: 0 }
 

@@ -4,7 +4,7 @@ import { calls, MODEL } from '../../testing/rig'
 import { Trials } from '../trials'
 import { causeOf } from './cause-of'
 import { describeCause } from './describe-cause'
-import { estimateSearch } from './estimate-search'
+import { describeSearch, estimateSearch } from './estimate-search'
 import { findCause } from './find-cause'
 
 const planted = (more) => plantedRun({ steps: 6, step: 3, before: 0.2, after: 1, ...more })
@@ -171,21 +171,22 @@ describe('estimateSearch', () => {
   test('prices a search by the recording, before any rerun', async () => {
     const model = { ...MODEL, price: { input: 1000, output: 1000 } }
     const { experiment, trials } = await shortRun(() => 'Wrong', { model })
-    const { likely, most, text } = await estimateSearch(experiment, trials.store.results)
+    const outlay = await estimateSearch(experiment, trials.store.results)
 
-    expect(text).toMatch(/^About 35 reruns \(\$[\d.]+\), and at most 200 \(\$[\d.]+\)\.$/)
-    expect(likely.cost).toBeCloseTo(likely.tokens / 1000, 1)
-    expect(most.cost).toBeGreaterThan(5 * likely.cost)
+    expect(describeSearch(outlay)).toMatch(
+      /^About 35 reruns \(\$[\d.]+\), and at most 200 \(\$[\d.]+\)\.$/,
+    )
+    expect(outlay.each.cost).toBeCloseTo(outlay.each.tokens / 1000)
   })
 
   test('is within a factor of two of what a search then takes', async () => {
     const { experiment, trials } = await planted({ before: 0.5 })
-    const { likely } = await estimateSearch(experiment, trials.store.results)
+    const { likely, each } = await estimateSearch(experiment, trials.store.results)
     await findCause(experiment, trials)
     const tokens = [...trials.store.results.values()].reduce((sum, one) => sum + one.tokens, 0)
 
-    expect(tokens / likely.tokens).toBeGreaterThan(0.5)
-    expect(tokens / likely.tokens).toBeLessThan(2)
+    expect(tokens / (likely * each.tokens)).toBeGreaterThan(0.5)
+    expect(tokens / (likely * each.tokens)).toBeLessThan(2)
   })
 
   test('counts only the reruns that are left', async () => {
@@ -193,9 +194,11 @@ describe('estimateSearch', () => {
     const estimate = (options) => estimateSearch(experiment, trials.store.results, options)
 
     await findCause(experiment, trials, { maxRuns: 8 })
-    expect((await estimate({ maxRuns: 10 })).text).toMatch(/^At most 2 reruns \(\d+ tokens\)\.$/)
+    expect(describeSearch(await estimate({ maxRuns: 10 }))).toMatch(
+      /^At most 2 reruns \(\d+ tokens\)\.$/,
+    )
 
     await findCause(experiment, trials)
-    expect((await estimate()).most.runs).toBe(0)
+    expect((await estimate()).most).toBe(0)
   })
 })

@@ -1,5 +1,5 @@
 import { forecast } from '../../experiments/running/forecast'
-import { describeOutlay, outlayOf } from '../outlay'
+import { describeOutlay } from '../outlay'
 import type { Cause } from '../search/cause'
 import type { Results } from '../search/stored'
 import { baseGridOf, keyOf } from './cells'
@@ -33,7 +33,7 @@ export async function estimateReasons(
   const noun = study.test.by === 'reruns' ? 'rerun' : 'request'
   const judged = study.test.by === 'judge' ? ' Each also takes a short request to the judge.' : ''
 
-  return describeOutlay(noun, outlayOf(likely, each), outlayOf(most, each)) + judged
+  return describeOutlay(noun, { likely, most, each }) + judged
 }
 
 function likelyTrials({ parts, field }: Study, cause: Cause, { baseline }: Reasons): number {

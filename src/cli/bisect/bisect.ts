@@ -1,5 +1,6 @@
+import { spentOn } from '../../cause/outlay'
 import type { Cause } from '../../cause/search/cause'
-import { estimateSearch } from '../../cause/search/estimate-search'
+import { describeSearch, estimateSearch } from '../../cause/search/estimate-search'
 import { findCause } from '../../cause/search/find-cause'
 import { recordingSlot } from '../../cause/search/stored'
 import { Trials } from '../../cause/trials'
@@ -51,8 +52,10 @@ export async function bisect(path: string, words: string[], given: BisectFlags):
 
   onAllowed()
   store.close()
-  if (given.json) console.log(JSON.stringify(findingsAsJson(cause, store.results), null, 2))
-  else print(process.stdout, describeFindings(cause, store.results, plan))
+
+  const spent = spentOn(plan.grid.experiment, store.results)
+  if (given.json) console.log(JSON.stringify(findingsAsJson(cause, spent), null, 2))
+  else print(process.stdout, describeFindings(cause, spent, plan))
 
   process.exitCode = cause.verdict === 'unsure' ? 1 : 0
   outputs.assertWritten()
@@ -75,7 +78,10 @@ async function search(plan: Plan, { onAllowed, ...setting }: Setting): Promise<C
   print(process.stderr, `The run fails: ${reason}`)
 
   checkNeeds(plan, environment)
-  print(process.stderr, (await estimateSearch(experiment, store.results, { maxRuns })).text)
+  print(
+    process.stderr,
+    describeSearch(await estimateSearch(experiment, store.results, { maxRuns })),
+  )
   const isApproved = await askPermission(plan, stopping.signal)
 
   onAllowed()

@@ -20,18 +20,17 @@ const HINTS: Partial<Record<Doubt['kind'], string>> = {
     'Pass --simulate to have the model make up such results, or rerun your own agent with -- COMMAND.',
 }
 
-type Results = ReadonlyMap<string, Result>
+type Spent = Pick<Result, 'tokens' | 'cost'>
 
 /** What `--json` prints. */
-export function findingsAsJson(cause: Cause, results: Results): object {
+export function findingsAsJson(cause: Cause, { tokens, cost }: Spent): object {
   const { examples, lastStep, ...fields } = cause
   const { headline, details } = describeCause(cause)
-  const { tokens, cost } = spentOn(results)
 
   return { ...fields, tokens, cost: cost ?? null, message: [headline, ...details].join(' ') }
 }
 
-export function describeFindings(cause: Cause, results: Results, plan: Plan): string {
+export function describeFindings(cause: Cause, spent: Spent, plan: Plan): string {
   const { headline, details } = describeCause(cause)
   const deeds = cause.verdict === 'step' ? describeStep(cause.step, plan) : []
   const isOpen = cause.verdict === 'unsure' && !cause.stopped
@@ -39,7 +38,7 @@ export function describeFindings(cause: Cause, results: Results, plan: Plan): st
 
   return [
     [headline, ...deeds.map((deed) => `  ${deed}`), ...details, hint].flat(),
-    ...(cause.runs > 0 ? [tableOf(cause), [describeSpend(cause, results)]] : []),
+    ...(cause.runs > 0 ? [tableOf(cause), [describeSpend(cause, spent)]] : []),
   ]
     .map((lines) => lines.join('\n'))
     .join('\n\n')
@@ -78,18 +77,8 @@ function tableOf({ byStep }: Cause): string[] {
   )
 }
 
-function describeSpend({ runs }: Cause, results: Results): string {
-  const { tokens, cost } = spentOn(results)
+function describeSpend({ runs }: Cause, { tokens, cost }: Spent): string {
   const figures = [tokens > 0 && describeTokens(tokens), cost && formatCost(cost)]
 
   return `${[count(runs, 'rerun'), ...figures].filter(Boolean).join(', ')}.`
-}
-
-/** `cost` is absent if any part of it is unknown. */
-function spentOn(results: Results): { tokens: number; cost: number | undefined } {
-  const all = [...results.values()].filter(({ steps, tokens }) => steps > 0 || tokens > 0)
-  const tokens = all.reduce((sum, result) => sum + result.tokens, 0)
-  const cost = all.reduce((sum, result) => sum + (result.cost ?? Number.NaN), 0)
-
-  return { tokens, cost: Number.isNaN(cost) ? undefined : cost }
 }

@@ -1,11 +1,12 @@
 import type { Result } from '../../formats/result'
-import { count, formatCost } from '../../lib/numbers'
+import { count } from '../../lib/numbers'
 import { hasSeveralTurns } from '../conversation'
 import { asksJudge } from '../grading/checks'
 import type { Grid } from '../grid'
 import { isParked } from '../mocks'
 import { isDone, isUnrun } from '../results/report'
 import { forecast, guessedRequests, type Work } from './forecast'
+import { roughPrice, roughTokens } from './rough-price'
 
 export interface Estimate {
   /** Short enough for a toolbar. */
@@ -46,10 +47,9 @@ async function describeUnrun(
 ): Promise<Estimate> {
   const { tokens, cost, isGuess } = await forecast(grid, results, work)
   const runs = count(work.unrun.length, 'run')
-  if (Number.isNaN(tokens)) return { text: `${runs} of the command, at an unknown cost.` }
+  const price = roughPrice({ tokens, cost })
+  if (!price) return { text: `${runs} of the command, at an unknown cost.` }
 
-  const size = `${tokens.toLocaleString('en', { maximumSignificantDigits: 2 })} tokens`
-  const price = Number.isNaN(cost) ? size : formatCost(Number(cost.toPrecision(2)))
   const requests = Math.max(...grid.columns.map(({ agent }) => guessedRequests(grid, agent)))
   const isInTurns = work.unrun.some(({ pairing }) => hasSeveralTurns(pairing.conversation))
   const basis = isGuess
@@ -58,6 +58,6 @@ async function describeUnrun(
 
   return {
     text: `${runs} to go, about ${price}${isGuess ? ' (a guess)' : ''}.`,
-    basis: `That is ${size}${Number.isNaN(cost) ? ' at an unknown price' : ''}, ${basis}.`,
+    basis: `That is ${roughTokens(tokens)}${Number.isNaN(cost) ? ' at an unknown price' : ''}, ${basis}.`,
   }
 }

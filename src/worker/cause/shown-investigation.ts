@@ -1,12 +1,12 @@
+import { spentOn } from '../../cause/outlay'
 import type { Cause } from '../../cause/search/cause'
 import { causeOf } from '../../cause/search/cause-of'
-import { estimateSearch } from '../../cause/search/estimate-search'
+import { describeSearch, estimateSearch } from '../../cause/search/estimate-search'
 import { DEFAULT_MAX_RUNS } from '../../cause/search/plan'
 import { isSimulated, type Rerun } from '../../cause/search/rerun'
 import { evidenceIn, type Results, storedReruns } from '../../cause/search/stored'
 import { layOutGrid } from '../../experiments/grid'
 import { type Needs, needsOf } from '../../experiments/running/needs'
-import { spendsOf } from '../../experiments/running/pace'
 import type { Experiment } from '../../formats/experiment-file'
 import type { NamedCall } from '../../formats/mocks'
 import { groupBy } from '../../lib/group-by'
@@ -78,7 +78,7 @@ export async function showInvestigation(
   const cause = causeOf(experiment, results)
   const maxRuns = maxRunsOf(saved, cause)
   const estimate = await estimateSearch(experiment, results, { maxRuns })
-
+  const spent = spentOn(experiment, results)
   const isUnfinished = saved.search?.isUnderWay && cause.verdict === 'unsure'
 
   const reruns = storedReruns(experiment, results).flatMap((stored): ShownRerun[] => {
@@ -95,10 +95,10 @@ export async function showInvestigation(
     phase: isSearching ? 'searching' : isUnfinished ? 'interrupted' : 'idle',
     stopped: saved.search?.stopped,
     waiting: mostWaitedFor(reruns, results),
-    runsLeft: estimate.most.runs,
-    estimate: estimate.text,
-    spent: describeSpend(experiment, results),
-    isPriced: estimate.most.cost !== undefined || [...results.values()].some(({ cost }) => cost),
+    runsLeft: estimate.most,
+    estimate: describeSearch(estimate),
+    spent: spent.cost ? formatCost(spent.cost) : describeTokens(spent.tokens),
+    isPriced: !Number.isNaN(estimate.each.cost) || [...results.values()].some(({ cost }) => cost),
   }
 }
 
@@ -113,13 +113,4 @@ function mostWaitedFor(
   const byTool = [...groupBy(waiting, ({ call }) => call.name).values()]
 
   return byTool.sort((a, b) => b.length - a.length)[0]?.[0]
-}
-
-function describeSpend({ suggestions }: Experiment, results: Results): string {
-  const spends = [...[...results.values()].flatMap(spendsOf), ...(suggestions?.spend ?? [])]
-  const paid = spends.filter(({ tokens }) => tokens > 0)
-  const tokens = paid.reduce((sum, result) => sum + result.tokens, 0)
-  const cost = paid.reduce((sum, result) => sum + (result.cost ?? Number.NaN), 0)
-
-  return cost > 0 ? formatCost(cost) : describeTokens(tokens)
 }
