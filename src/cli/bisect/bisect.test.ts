@@ -203,7 +203,7 @@ describe('a search is unsure, and exits with 1,', () => {
     expect(found.message).toContain('Wrong key')
   })
 
-  test('if reruns make calls that the log has no result for, unless --simulate', async () => {
+  test('if reruns make calls that the log has no result for, or only one side has simulated ones', async () => {
     const straying = () => reader({ pageIfRight: 99 })
 
     expect(await search(straying())).toMatchObject({
@@ -212,7 +212,11 @@ describe('a search is unsure, and exits with 1,', () => {
     })
 
     const simulated = await search(straying(), '--simulate')
-    expect(simulated).toMatchObject({ verdict: 'step', step: DECISIVE })
+    expect(simulated).toMatchObject({
+      ...unsure,
+      doubt: { kind: 'simulated' },
+      range: [DECISIVE, DECISIVE],
+    })
     expect(simulated.simulatedRuns).toBeGreaterThan(0)
   })
 

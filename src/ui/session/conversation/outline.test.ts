@@ -67,6 +67,7 @@ test('a fold counts its calls by tool, and those that failed', () => {
   expect(summaryOf(fold, Infinity)).toEqual({
     text: 'Steps 1 to 10 · 5 read, 2 b, 1 a, 2 others',
     failed: 2,
+    simulated: 0,
   })
 })
 
