@@ -27,10 +27,11 @@ function forkWith({ agent }, stop, toEdit) {
   }
 }
 
-/** Runs a fork on, with no further input and nothing that would rewrite or shrink its messages. */
+/** Runs a fork on, with no further input and nothing that would end its turn, or rewrite or shrink its messages. */
 async function runOn(script, log) {
   const plain = { ...script, hooked: false, main: [], decompose: [], summary: [], compaction: [] }
-  const fork = playScript(plain, { log, fed: Infinity })
+  const simulation = Array(100).fill([{ text: '<result>Made up</result>' }])
+  const fork = playScript({ ...plain, simulation }, { log, fed: Infinity })
 
   await fork.input(configure({ hooks: [], compaction: { enabled: false } }), controls.continue)
   await fork.input(addInput('followup', 'And now?'))
@@ -81,6 +82,12 @@ const callsMade = ({ agent }) =>
     .filter(({ kind }) => kind === 'call')
     .map((span) => argumentsUsed(span, Infinity))
 
+/** A simulation that had failed by the stop ends the turn as a cancel does, before any call of the batch has run. */
+const isCutShort = (fork, stop) =>
+  fork
+    .events('turn/end')
+    .some(({ seq, data }) => seq > stop.seq && data.reason.plugin === 'simulate')
+
 law('an edit is refused, or it shows in what is sent next', async (run, script) => {
   const trace = new Trace(run.agent.log)
   const stop = choose(trace.stops, script.picks[0])
@@ -91,6 +98,8 @@ law('an edit is refused, or it shows in what is sent next', async (run, script) 
     if (!log) continue
 
     const fork = await runOn(script, log)
+    if (isCutShort(fork, stop)) continue
+
     const sent = edit.isOfCalls ? callsMade(fork) : fork.bodies
     expect(String(sent), `${stop.name} ${JSON.stringify(edit)}`).toContain(MARK)
   }

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { addInput, cancel } from '../agent/inbox'
 import { defineSlice } from '../agent/slice'
-import { heldCalls } from '../agent/state'
+import { batchOf, heldCalls } from '../agent/state'
 import { success } from '../agent/tool'
 import { editEvent } from '../debugger/edits'
 import { debugGate } from '../debugger/gate'
@@ -190,6 +190,11 @@ const counts = defineSlice(
   },
 )
 
+/** A manual tool's result is the user's to give, so that is no edit. */
+const answersManualCall = ({ data }, state) =>
+  data.decision?.kind === 'answer' &&
+  batchOf(state).some(({ id, manual }) => manual && id === data.callId)
+
 /**
  * An agent that plays `script`. `fed` is the last stop whose input the log already holds.
  * With `isManual`, one tool waits for the user. `edited` lists the seqs of the edits that it made.
@@ -213,7 +218,8 @@ export function playScript(script, { log, fed = -1, plugins = [], isManual } = {
       for (const [at, pick] of script.edits) {
         if (at !== actions || !stopAt(agent.state, agent.plugins)) continue
         const drafts = pickEdit(agent.state, pick)
-        edited.push(...drafts.map((_, index) => agent.log.length + index))
+        if (!answersManualCall(drafts[0], agent.state))
+          edited.push(...drafts.map((_, index) => agent.log.length + index))
         agent.input(...drafts)
       }
     }

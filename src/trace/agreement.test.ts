@@ -1,11 +1,13 @@
 import { expect } from 'vitest'
 import { outcomeOf } from '../experiments/running/outcome'
 import { countEdits } from '../experiments/workbench/from-session'
+import { totalTokens } from '../log/request'
 import { law } from '../testing/law'
 import { PRICE } from '../testing/random-run'
 import { exportedText } from '../testing/streams'
 import { argumentsOf, isSkipped } from './calls'
 import { conversationRows } from './rows'
+import { spendSince } from './simulation'
 import { contentAt } from './span'
 import { spendOf, wholeCost } from './spend'
 import { totalsOf } from './totals'
@@ -25,6 +27,7 @@ function checkTokensAndCost(run, { trace, outcome, atif }) {
   )
   const cost = (tokens[0] * PRICE.input + tokens[1] * PRICE.output) / 1e6
   const spend = spendOf(trace, Infinity)
+  const { simulator } = spendSince(trace, 0)
 
   expect([spend.inputTokens, spend.outputTokens]).toEqual(tokens)
   expect([trace.head.usage.inputTokens, trace.head.usage.outputTokens]).toEqual(tokens)
@@ -32,10 +35,11 @@ function checkTokensAndCost(run, { trace, outcome, atif }) {
     atif.final_metrics.total_prompt_tokens,
     atif.final_metrics.total_completion_tokens,
   ]).toEqual(tokens)
-  expect(outcome.tokens).toBe(tokens[0] + tokens[1])
+  expect(outcome.tokens + totalTokens(simulator)).toBe(tokens[0] + tokens[1])
 
   expect(spend.cost).toBe(cost)
-  expect([wholeCost(spend), outcome.cost]).toEqual(Array(2).fill(isUncounted ? undefined : cost))
+  expect(wholeCost(spend)).toBe(isUncounted ? undefined : cost)
+  expect(outcome.cost + wholeCost(simulator)).toBe(isUncounted ? Number.NaN : cost)
   for (const { prompt_tokens, completion_tokens, cost_usd } of atif.steps.flatMap(
     ({ metrics }) => metrics ?? [],
   )) {
