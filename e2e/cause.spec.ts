@@ -57,6 +57,7 @@ test('a newcomer gets from the refund example to the step, the reason and a meas
     await expect(suggestions.filter({ hasText: 'in cents' })).toContainText('Better on this case', {
       timeout: 90_000,
     })
+    await expect(suggestions.first()).toBeInViewport()
   })
   await expect(page.getByRole('alert')).toHaveCount(0)
 })

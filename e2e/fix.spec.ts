@@ -224,13 +224,8 @@ test('a fix for an attached agent is measured on its command, and taken as an ed
     await page.getByRole('checkbox', { name: /at a time/ }).check()
     await button('Allow and start').click()
 
-    await expect(app.region('Fix')).toContainText('Choose a model to propose them', SLOW)
-    await button('Connect a model', app.region('Fix')).click()
-    await page.getByLabel('Base URL').fill(server.baseUrl)
-    await page.getByRole('dialog').getByLabel('Model', { exact: true }).fill('mine')
-    await button('Save').click()
-
-    await button('Suggest a fix').click()
+    await button('Suggest a fix').click(SLOW)
+    await button('Enable').click()
     await expect(page.getByRole('dialog')).toContainText('Start this command up to 96 times?')
     await button('Allow and start').click()
     await expect(button('Suggest others')).toBeEnabled(SLOW)

@@ -19,7 +19,7 @@ export function detour({ alwaysLost = false } = {}) {
   const held = []
 
   function replyTo({ messages, tools }) {
-    if (!tools) return { content: 'Made up' }
+    if (!tools) return { content: '<result>Made up</result>' }
 
     const replies = messages.filter(({ role }) => role === 'assistant')
     if (replies.length === 0) return take('the gate')

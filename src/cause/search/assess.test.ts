@@ -115,6 +115,16 @@ describe('reruns with no grade', () => {
     expect(found[0].cause.doubt.tools).toEqual(['lookup'])
   })
 
+  test.each([0.3, 0.5, 0.6])(
+    'give no wrong answer if they are errors that hide all rescues, at a rate of %f',
+    (rate) => {
+      const change = (rerun) => (rerun.outcome === 'rescued' ? error : rerun)
+      const found = searches(oneJump(4, rate, 1), { change })
+
+      expect(scoreSearches(found).wrong).toBeLessThanOrEqual(0.05)
+    },
+  )
+
   test('do not fake a jump by hiding the early failures', () => {
     const change = (rerun, { step }) => (step <= 6 && rerun.outcome === 'failed' ? waiting : rerun)
     const found = searches(flat(12, 0.8), { trials: 10, change })

@@ -5,21 +5,20 @@ import { failuresIn, isGraded, isSimulated, type Rerun, simulatedIn } from './re
 
 const LEAST_RERUNS = 12
 /** Only these show the agent's ordinary rate, and so whether there is a larger jump than the one in view. */
-const LEAST_FROM_START = 4
+const LEAST_FROM_START = { forStep: 4, forAlways: 16 }
 
 /** The chance that an answer must have. An early one needs more, since few reruns can hide a slope or a second jump. */
 const SURE = 0.9
 const EARLY = { upTo: 36, sure: 0.98 }
-/** From this chance on, a step is worth the reruns from the start that naming it takes. */
+/** From this chance on, an answer is worth the reruns from the start that it takes. */
 const PROMISING = 0.4
-/** The chance that an answer must keep when doubtful reruns are read against it. Under `REFUTED`, more reruns will hardly help. */
-const SURVIVES = 0.5
+/** If an answer has less of a chance once doubtful reruns are read against it, more reruns will hardly help. */
 const REFUTED = 0.1
 const LIKELY_SLOPE = 0.8
 /** The chance that the cause lies before a range, and likewise after it. */
 const OUTSIDE_RANGE = 0.025
 
-/** So many of a step's reruns may end in an error by bad luck. Any more may have to do with their outcome. */
+/** So many reruns, of all and of one step's, may end in an error by bad luck. Any more may have to do with their outcome. */
 const UNLUCKY_SHARE = 0.2
 /** A search with no answer blames its ungraded reruns if they are at least so many, and such a share of all. */
 const TOO_MANY_UNGRADED = [
@@ -54,7 +53,8 @@ export function assess(lastStep: number, reruns: readonly Rerun[]): Assessment {
   const graded = reruns.length - ungraded.length
   const needed = graded <= EARLY.upTo ? EARLY.sure : SURE
   const fromStart = reruns.filter(({ step }) => step === 1).length
-  const dueFromStart = chance >= PROMISING ? Math.max(0, LEAST_FROM_START - fromStart) : 0
+  const least = LEAST_FROM_START[answer === 'always' ? 'forAlways' : 'forStep']
+  const dueFromStart = chance >= PROMISING ? Math.max(0, least - fromStart) : 0
 
   if (graded < LEAST_RERUNS || chance < needed || dueFromStart > 0) {
     const isBlocked = TOO_MANY_UNGRADED.some(
@@ -66,12 +66,15 @@ export function assess(lastStep: number, reruns: readonly Rerun[]): Assessment {
     return { ...unsure(posterior, { kind }), dueFromStart }
   }
 
+  // A few hidden rescues are all that it takes to fake a failure from the start.
+  const mayBeLuck = answer !== 'always' && errorsIn(reruns) <= UNLUCKY_SHARE * reruns.length
+
   for (const guess of ungraded.length > 0 ? GUESSES : []) {
-    const other = weigh(reruns, (own) => withGuess(own, guess))
+    const other = weigh(reruns, (own) => withGuess(own, guess, mayBeLuck))
     const left = chanceOf(answer, other)
 
     if (left < REFUTED) return unsure(other, doubtFrom(ungraded))
-    if (left < SURVIVES) return unsure(other, { kind: 'too-few-runs' })
+    if (left < needed) return unsure(other, { kind: 'too-few-runs' })
   }
 
   if (answer === 'always')
@@ -98,12 +101,19 @@ function chanceOf(answer: Answer, { decisive, always }: Posterior): number {
 
 const GUESSES = ['rescued', 'failed'] as const
 
+function errorsIn(reruns: readonly Rerun[]): number {
+  return reruns.filter(({ outcome }) => outcome === 'error').length
+}
+
 /** One step's failures, had its ungraded reruns all ended one way. */
-function withGuess(reruns: readonly Rerun[], guess: (typeof GUESSES)[number]): Failures {
+function withGuess(
+  reruns: readonly Rerun[],
+  guess: (typeof GUESSES)[number],
+  mayBeLuck: boolean,
+): Failures {
   const { fails, runs } = failuresIn(reruns)
-  const errors = reruns.filter(({ outcome }) => outcome === 'error').length
-  const unlucky = Math.min(errors, Math.ceil(UNLUCKY_SHARE * reruns.length))
-  const guessed = reruns.length - runs - unlucky
+  const unlucky = mayBeLuck ? Math.ceil(UNLUCKY_SHARE * reruns.length) : 0
+  const guessed = reruns.length - runs - Math.min(unlucky, errorsIn(reruns))
 
   return { fails: fails + (guess === 'failed' ? guessed : 0), runs: runs + guessed }
 }

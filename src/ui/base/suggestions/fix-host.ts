@@ -21,7 +21,8 @@ export interface FixHost {
   readonly resumesUnasked?: boolean
   /** What Take does besides the edit. */
   readonly takeNote?: string | undefined
-  service(): Promise<Remote<FixService>>
+  /** It gives the holder of `fixes`. To await that itself would open a channel, which the garbage collector can close during a call. */
+  service(): Promise<{ readonly fixes: Remote<FixService> }>
   /** Asks the user for what the runs need, and then calls `work`. */
   start(offer: Offer, work: (isApproved: boolean) => Promise<void>): void
   cancel(): void

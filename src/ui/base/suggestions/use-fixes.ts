@@ -49,13 +49,13 @@ export function requestFixes(host: FixHost, request: FixRequest): void {
 
     const stopped = await host
       .service()
-      .then((service) => service.run(id, request, isApproved, onSaved))
+      .then(({ fixes }) => fixes.run(id, request, isApproved, onSaved))
       .then(() => undefined, messageOf)
     sessionStorage.removeItem(measuringKey(id))
     noteWork(id, { phase: undefined, stopped })
   }
   const begin = async (): Promise<void> =>
-    host.start(await (await host.service()).offer(id, request), work)
+    host.start(await (await host.service()).fixes.offer(id, request), work)
 
   noteWork(id, { stopped: undefined })
   attempt(begin())
@@ -98,7 +98,7 @@ export function useFixView(host: FixHost): FixView | undefined {
   const [shown, setShown] = useState<{ view: FixView; askedAt: number }>()
 
   const ask = useEffectEvent(async (): Promise<FixView> => {
-    const service = await host.service()
+    const { fixes: service } = await host.service()
     const fixes = await service.fixes(id)
     if (isRunning) return { ...shown?.view, fixes }
 

@@ -32,7 +32,7 @@ export function SuggestionsTab(editing: Editing): ReactNode {
     isReadOnly: access !== 'own',
     isInUsersCode: experiment.command !== undefined,
     // What was typed is saved first.
-    service: async () => (await inOrder(experimentService)).fixes,
+    service: () => inOrder(experimentService),
     start({ needs, runs }, work) {
       if (!canRun) throw new Error('No stepwell attach is connected that can run this command.')
       startOtherRuns(editing, { needs, runs: { unrun: runs } }, work)

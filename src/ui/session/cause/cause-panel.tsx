@@ -52,14 +52,14 @@ function Findings({ investigation }: InvestigationProps): ReactNode {
       {isSearching && <Progress investigation={investigation} />}
       <Answer investigation={investigation} isSearching={isSearching} />
       {!isSearching && cause.verdict === 'unsure' && <SearchForm investigation={investigation} />}
+      {isExplained(investigation) && <SideBySide id={id} cause={cause} />}
+      <RerunList investigation={investigation} hasCap={isExplained(investigation)} />
       {isExplained(investigation) && (
         <>
-          <SideBySide id={id} cause={cause} />
           <Why id={id} />
           <Fixes id={id} cause={cause} />
         </>
       )}
-      <RerunList investigation={investigation} hasCap={isExplained(investigation)} />
     </>
   )
 }

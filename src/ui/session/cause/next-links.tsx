@@ -3,9 +3,9 @@ import type { ReactNode } from 'react'
 import { Button } from '../../base/controls/button'
 
 /** The names of the sections that follow the answer. */
-const SECTIONS = ['Why', 'Fix']
+const SECTIONS = ['Why', 'Fix'] as const
 
-function goTo(name: string): void {
+export function goToSection(name: (typeof SECTIONS)[number]): void {
   const section = document.querySelector(`.cause > section[aria-label="${name}"]`)
 
   section?.querySelector<HTMLElement>('button:enabled')?.focus({ preventScroll: true })
@@ -23,7 +23,7 @@ export function NextLinks(): ReactNode {
           look="quiet"
           icon={ArrowDown}
           aria-label={`Go to ${name}`}
-          onClick={() => goTo(name)}
+          onClick={() => goToSection(name)}
         >
           {name}
         </Button>

@@ -10,6 +10,7 @@ import { useView } from '../../../base/stores/session'
 import { agentOf } from '../../../base/stores/sessions'
 import type { FixHost } from '../../../base/suggestions/fix-host'
 import { Suggestions } from '../../../base/suggestions/suggestions'
+import { goToSection } from '../next-links'
 import { openRerun } from '../reruns'
 import { causeService } from '../service'
 import { useShown } from '../shown'
@@ -33,8 +34,11 @@ export function Fixes({ id, cause }: { readonly id: string; readonly cause: Caus
     takeNote: isRunOver
       ? 'Take starts the command again with the edit, and holds it before its first request.'
       : undefined,
-    service: async () => (await causeService()).fixes,
-    start: startWork,
+    service: causeService,
+    start(offer, work) {
+      goToSection('Fix')
+      startWork(offer, work)
+    },
     cancel: cancelWork,
     textsFor: () => textsOfAgent(agentOf(trace.head), isAttached),
     take: takeSuggestion,

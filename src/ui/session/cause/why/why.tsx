@@ -7,6 +7,7 @@ import { describeModel } from '../../../../providers/apis'
 import type { ShownWhy } from '../../../../worker/api'
 import { Button } from '../../../base/controls/button'
 import { Problem } from '../../../base/controls/problem'
+import { goToSection } from '../next-links'
 import { useShown } from '../shown'
 import { cancelWork } from '../work'
 import { Outline } from './outline'
@@ -37,6 +38,11 @@ function Controls({ id, why }: { readonly id: string; readonly why: ShownWhy }):
   const isBusy = useShown((shown) => shown.isRunning || shown.access !== 'own')
   const hasBegun = why.reasons.trials > 0
 
+  const start = (): void => {
+    goToSection('Why')
+    startWhy(id, why)
+  }
+
   if (isRunning)
     return (
       <div className="row cause-progress">
@@ -58,7 +64,7 @@ function Controls({ id, why }: { readonly id: string; readonly why: ShownWhy }):
             {why.estimate}
           </output>
         </p>
-        <Button icon={Play} disabled={isBusy} onClick={() => startWhy(id, why)}>
+        <Button icon={Play} disabled={isBusy} onClick={start}>
           {hasBegun ? 'Go on with Why' : 'Why'}
         </Button>
       </div>
