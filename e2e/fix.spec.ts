@@ -152,7 +152,7 @@ test('a proposer that gives no usable edit is asked twice, and nothing is run', 
   await expect(problem).toContainText('test-model was asked twice, and gave no edit')
   await expect(problem).toContainText('“Be rude.” is not in the prompt')
 
-  await app.choose('Proposer: test-model', 'Demo model (scripted) Knows only the examples')
+  await app.choose('Proposer: test-model', 'Demo model (scripted)')
   await app.button('Suggest a fix').click()
   await expect(problem).toContainText('Suggestions need a real model')
   expect(requests).toHaveLength(5 + 2)
@@ -231,6 +231,7 @@ test('a fix for an attached agent is measured on its command, and taken as an ed
     await expect(button('Suggest others')).toBeEnabled(SLOW)
     await expect(cardsOf(page)).toContainText('0 of 24 fail, against 6 of 24')
 
+    page.once('dialog', (question) => question.accept())
     await app.opening(() => button('Take').click())
     await expect(app.status).toHaveText('Paused before request')
     await button('Continue').click()

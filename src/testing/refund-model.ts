@@ -37,7 +37,7 @@ export function refundModel() {
         : ask('refund', { euros: Number(/\d+$/.exec(request)) })
 
     if (calls.length === 1) {
-      const isWrong = notes++ % 4 === 0 && !prompt.includes('cents')
+      const isWrong = !prompt.includes('cents') && notes++ % 4 === 0
       return ask('note', { euros: isWrong ? 12900 : 129 })
     }
     if (calls.length < 3) return ask('look')
