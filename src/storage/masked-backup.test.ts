@@ -37,6 +37,8 @@ async function filled() {
     checks: [{ holds: false, reason: 'No alice', found: 'it asked for Alice' }],
     turns: [{ user: 'I am Alice', reply: 'Hi Alice' }],
     waitsFor: { name: 'find_alice', arguments: '{"who":"Alice"}' },
+    firstReply: { text: 'Hi Alice', calls: [{ name: 'find_alice', arguments: '{"who":"Alice"}' }] },
+    unmocked: [{ name: 'find_alice', arguments: '{"who":"Alice"}' }],
     ...{ steps: 1, tokens: 1, ms: 1, from: 0, to: r.agent.log.length },
   })
   return db

@@ -31,28 +31,13 @@ export function maskRecord(record: BackupRecord, masks: Masks): BackupRecord {
       return { ...record, name: record.name && replace(record.name), file }
     }
     case 'backup/result': {
-      const { output, reason, checks, turns, waitsFor, calls, others } = record
-      return {
-        ...record,
-        output: replace(output),
-        reason: reason && replace(reason),
-        checks: checks?.map(({ reason: why, found, ...check }) => ({
-          ...check,
-          reason: why && replace(why),
-          found: found && replace(found),
-        })),
-        turns: turns?.map((turn) => ({
-          ...turn,
-          user: replace(turn.user),
-          reply: replace(turn.reply),
-        })),
-        waitsFor: waitsFor && {
-          name: replace(waitsFor.name),
-          arguments: replace(waitsFor.arguments),
-        },
-        calls: calls.map(replace),
+      // Only the ids and the format's own words are named, so any other field is masked.
+      const { experiment, session, key, gradedBy, status, overruled, usedMocks, others, ...texts } =
+        record
+
+      return Object.assign({}, record, mapTexts(texts, replace), {
         others: others?.map(({ id, name }) => ({ id, name: replace(name) })),
-      }
+      })
     }
     default:
       return record
