@@ -8,9 +8,14 @@ function isSimulatorRequest(span: Span | undefined): boolean {
   return span?.kind === 'request' && span.purpose === SIMULATION
 }
 
-/** What the agent spent from the seq `from` on, and beside that what the simulator did. */
-export function spendSince(trace: Trace, from: number): { agent: Sum; simulator: Sum } {
-  const charges = trace.charges.slice(countBefore(trace.charges, from))
+/** What the agent spent from the seq `from` up to `to`, and beside that what the simulator did. */
+export function spendSince(
+  trace: Trace,
+  from: number,
+  to = Infinity,
+): { agent: Sum; simulator: Sum } {
+  const { charges: all } = trace
+  const charges = all.slice(countBefore(all, from), countBefore(all, to))
   const sumOfSide = (isSimulator: boolean): Sum =>
     addUp(
       trace,

@@ -148,11 +148,16 @@ function nameOf({ type, isNegated, value, threshold }: Check): string {
 type Checked = NonNullable<Result['checks']>[number]
 type Verdict = Pick<Result, 'status' | 'reason' | 'isBroken' | 'checks'>
 
-async function checked(check: Check, run: Run): Promise<Checked> {
-  const cells = Object.values(run.pairing.variables)
-  if (run.rerun?.isDecided && settle(check, run, cells) === undefined)
-    return { holds: false, isOpen: true }
+/** The assertions of a rerun that need no check, since another one has failed for good. */
+function leftOpen(run: Run): Check[] {
+  const { checks, variables } = run.pairing
+  if (!run.rerun?.isDecided) return []
 
+  const settled = checks.map((check) => settle(check, run, Object.values(variables)))
+  return settled.includes(false) ? checks.filter((_, place) => settled[place] === undefined) : []
+}
+
+async function checked(check: Check, run: Run): Promise<Checked> {
   try {
     const [holds, found] = await test(check, run)
     if (holds === !check.isNegated) return { holds: true }
@@ -194,8 +199,11 @@ async function verdictOn(run: Run): Promise<Verdict> {
 
 /** Every assertion is tried, also after one has failed, so that each has a score of its own. */
 async function byAssertions(run: Run): Promise<Verdict> {
+  const open = leftOpen(run)
   const checks: Checked[] = []
-  for (const check of run.pairing.checks) checks.push(await checked(check, run))
+
+  for (const check of run.pairing.checks)
+    checks.push(open.includes(check) ? { holds: false, isOpen: true } : await checked(check, run))
   if (checks.length === 0) return { status: 'unscored' }
 
   const errors = checks.filter(({ isError }) => isError)

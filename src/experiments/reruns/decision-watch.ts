@@ -1,4 +1,4 @@
-import { sumOf } from '../../trace/spend'
+import { spendSince } from '../../trace/simulation'
 import { answeredRequest } from '../../trace/steps'
 import type { Trace } from '../../trace/trace'
 import { isDecided, type Progress } from '../grading/decision'
@@ -50,7 +50,7 @@ export class DecisionWatch {
       this.#marks.push({
         calls: this.#calls.length,
         steps: reply ? steps + 1 : steps,
-        cost: cost + sumOf(trace, this.#costedTo, to).cost,
+        cost: cost + spendSince(trace, this.#costedTo, to).agent.cost,
       })
       this.#costedTo = to
     }

@@ -214,6 +214,15 @@ describe('variants', () => {
   })
 })
 
+test('a run whose cost is over the limit as far as it is known never passes', async () => {
+  const model = { ...MODEL, price: { input: 1000, output: 1000 } }
+  const counted = { ...calls(['find', {}]), usage: { inputTokens: 900, outputTokens: 100 } }
+  const log = await record({ ...AGENT, model }, inOrder(counted, { text: 'Done', usage: null }))
+
+  const { result } = await runOnce(rerunsOf(log, 3, [{ type: 'cost', value: 0.5 }]), runOptions())
+  expect(result).toMatchObject({ status: 'error', reason: expect.stringContaining('is unknown') })
+})
+
 describe('before it runs', () => {
   test('the estimate counts the steps that are left, and none if the kept ones decide it', async () => {
     const log = await wrongRefund()

@@ -144,6 +144,20 @@ test.each([false, true])(
   },
 )
 
+test("a rerun is not ended by what the simulator cost, which is not the agent's", async () => {
+  const model = { ...MODEL, price: { input: 1000, output: 1000 } }
+  const tools = [{ kind: 'mock', name: 'order', result: 'Real', ask: true }]
+  const written = await investigation({ model, tools }, { simulate: true })
+  const assert = [
+    { type: 'cost', value: 0.5 },
+    { type: 'contains', value: 'Real' },
+  ]
+  const { result } = await run({ ...written, assert }, agentCalling('order', { id: 'B' }))
+
+  expect(result.simulatorSpend.cost).toBeGreaterThan(0.5)
+  expect(result).toMatchObject({ status: 'fail', checks: [{ holds: true }, { holds: false }] })
+})
+
 test('a rerun takes a recorded result before a simulated one', async () => {
   const tools = [{ kind: 'mock', name: 'pay', result: 'Real', ask: true }]
   const written = await investigation({ tools }, { simulate: true })
