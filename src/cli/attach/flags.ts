@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync } from 'node:fs'
 import type { Rerun } from '../../attach/recording'
 import { chooseSession } from '../choose-session'
+import { knownKeys } from '../environment'
 import { naming } from '../files'
 import { Outputs } from '../outputs'
 import { UsageError } from '../usage-error'
@@ -49,6 +50,6 @@ export async function rerunFrom({ from, step, session }: AttachFlags): Promise<R
   if (step === undefined)
     throw new UsageError('--from needs --step, the first step that the provider answers.')
 
-  const { sessions, chosen } = await chooseSession(from, session)
+  const { sessions, chosen } = await chooseSession(from, session, knownKeys())
   return { sessions, sessionId: chosen.info.id, from: { step } }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commandLine } from '../../lib/command-line'
 import { bisect, startBisect } from '../../testing/bisect'
-import { model, stepwell } from '../../testing/cli'
+import { KEY, model, stepwell } from '../../testing/cli'
 import { recordRefund } from '../../testing/refund'
 import { NO_LARGE_REFUND, REFUND_AGENT } from '../../testing/refund-model'
 import { deferred } from '../../testing/wire'
@@ -77,6 +77,19 @@ test('a rerun whose tool gives another result is an error, and stops there', LON
       /^Your agent left the recording before step 2: look gave "The shop is closed\."/,
     )
   }
+})
+
+test('a key in the log does not make a rerun leave it, and is not written', LONG, async () => {
+  const recorded = await recordRefund('Refund A-7.')
+  const log = join(recorded.cwd, 'run.jsonl')
+  const message = `Refund A-7 with ${KEY}.`
+  writeFileSync(log, readFileSync(log, 'utf8').replaceAll('Refund A-7.', message))
+
+  const command = [...REFUND_AGENT, message]
+  const { reruns } = await search({ ...recorded, command }, NO_LARGE_REFUND, '--max-runs', '2')
+
+  expect(reruns.filter(({ status }) => status === 'error')).toEqual([])
+  expect(readFileSync(join(recorded.cwd, 'found.json'), 'utf8')).not.toContain(KEY)
 })
 
 test('a rerun with another message is an error, and asks no provider', LONG, async () => {

@@ -5,12 +5,13 @@ import { type Grid, planGrid } from '../../experiments/grid'
 import { isJudged } from '../../experiments/running/needs'
 import { type Experiment, experimentSchema } from '../../formats/experiment-file'
 import type { LogFile } from '../../formats/log-file'
-import { Log } from '../../log/log'
+import type { Log } from '../../log/log'
 import { presetOf } from '../../providers/presets'
-import { admit } from '../admit'
+import { admit, assertNoBodySecret } from '../admit'
 import { keysOfCommand } from '../attach/standard-error'
 import { chooseSession } from '../choose-session'
 import { baseUrlFrom } from '../connection'
+import { knownKeys } from '../environment'
 import {
   assertFlagsFit,
   type ExperimentFlags,
@@ -53,9 +54,9 @@ export async function planSearch(
   const assert = admit(given.assert.flatMap(assertionsFrom), given)
   const command = words.length > 0 ? words.map(asTemplate) : undefined
 
-  const { sessions, chosen } = await chooseSession(path, given.session)
-  const log = new Log(admit(chosen.log.entries(), given))
-  const found = naming(path, () => investigationOf({ ...chosen, log }, given, assert))
+  const { sessions, chosen } = await chooseSession(path, given.session, knownKeys(given))
+  assertNoBodySecret(chosen.log.entries())
+  const found = naming(path, () => investigationOf(chosen, given, assert))
 
   const written = experimentSchema.parse({
     ...found,
@@ -70,7 +71,7 @@ export async function planSearch(
   const { experiment, flags } = connected(
     withSimulateFlag(written, given),
     path,
-    withApi(given, log),
+    withApi(given, chosen.log),
   )
   const grid = planGrid(experiment)
 
