@@ -9,6 +9,8 @@ import type { AccessFlags } from './environment'
 import { naming } from './files'
 import { UsageError } from './usage-error'
 
+export const NO_JUDGE = 'llm-rubric needs a judge. Name it with --base-url and --model.'
+
 /** The flags of every command that runs an experiment. */
 export interface ExperimentFlags extends AccessFlags {
   readonly yes?: boolean
@@ -64,6 +66,5 @@ export function assertFlagsFit(grid: Grid, flags: ExperimentFlags): void {
     throw new UsageError(
       "With a command, --base-url and --model name the judge, and nothing is judged. Give the command's server with --upstream. Its model is its own, unless an experiment sets agent.model.id.",
     )
-  if (isJudged(grid) && grid.judge.api === 'demo' && !judge)
-    throw new UsageError('llm-rubric needs a judge. Name it with --base-url and --model.')
+  if (isJudged(grid) && grid.judge.api === 'demo' && !judge) throw new UsageError(NO_JUDGE)
 }

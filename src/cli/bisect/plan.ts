@@ -15,6 +15,7 @@ import { knownKeys } from '../environment'
 import {
   assertFlagsFit,
   type ExperimentFlags,
+  NO_JUDGE,
   withConnectionFlags,
   withSimulateFlag,
 } from '../experiment-flags'
@@ -76,6 +77,8 @@ export async function planSearch(
   const grid = planGrid(experiment)
 
   assertFlagsFit(grid, flags)
+  if (isJudged(grid) && !grid.judge.baseUrl) throw new UsageError(NO_JUDGE)
+
   return { grid, flags, sessions, command }
 }
 

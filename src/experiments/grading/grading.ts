@@ -114,7 +114,7 @@ function checkedBy(
   const checks = assertions.map((assertion) => toCheck(assertion, variables))
   if (experiment.fromStep && checks.some(({ type }) => type === 'latency'))
     throw new Error(
-      'latency cannot apply with "fromStep", since kept steps and recorded results take no time.',
+      'latency cannot apply to a rerun from a step, since kept steps and recorded results take no time.',
     )
 
   // Only its runs show which tools a command has.
