@@ -1,8 +1,9 @@
 import { type Cell, type Grid, planGrid } from '../experiments/grid'
-import { budgetAfter, Pace } from '../experiments/running/pace'
+import { type Budget, budgetAfter, Pace } from '../experiments/running/pace'
 import { type RunOptions, runExperiment } from '../experiments/running/runner'
 import type { Shared } from '../experiments/running/unattended'
 import type { Experiment } from '../formats/experiment-file'
+import type { Result } from '../formats/result'
 
 /** What runs are made for. Two purposes never share a run, so a fix is measured on fresh ones. */
 export type Purpose = 'search' | 'why' | `fix:${number}`
@@ -22,6 +23,17 @@ export function trialGrid(purpose: Purpose, experiment: Experiment): Grid {
   return { ...grid, rows, cells }
 }
 
+/** What is left of an experiment's cap after its stored runs and its proposers. */
+export function budgetOf(
+  { cap, suggestions }: Experiment,
+  results: ReadonlyMap<string, Result>,
+): Budget {
+  const budget = budgetAfter(cap, results.values())
+
+  for (const { tokens, cost } of suggestions?.spend ?? []) budget.spend(tokens, cost)
+  return budget
+}
+
 type TrialOptions = Pick<
   RunOptions,
   'environment' | 'store' | 'stopping' | 'isApproved' | 'runCommand' | 'provider'
@@ -33,22 +45,20 @@ export class Trials {
   readonly shared: Shared
 
   constructor(
-    { concurrency, cap, suggestions }: Experiment,
+    experiment: Experiment,
     private readonly options: TrialOptions,
+    budget = budgetOf(experiment, options.store.results),
   ) {
-    const budget = budgetAfter(cap, options.store.results.values())
-    for (const { tokens, cost } of suggestions?.spend ?? []) budget.spend(tokens, cost)
-
-    this.shared = { ...options, budget, pace: new Pace(concurrency) }
+    this.shared = { ...options, budget, pace: new Pace(experiment.concurrency) }
   }
 
   get store(): TrialOptions['store'] {
     return this.options.store
   }
 
-  /** Trials with the same store and way to cancel, for a derived experiment that has its own pace. */
+  /** Trials with the same store, cap and way to cancel, for a derived experiment that has its own pace. */
   pacedAs(experiment: Experiment): Trials {
-    return new Trials(experiment, this.options)
+    return new Trials(experiment, this.options, this.shared.budget)
   }
 
   /** Runs those of the cells that have no result. Throws why it stopped early: a cancel, the cap, or errors. */

@@ -1,4 +1,5 @@
 import { Dexie, type Table } from 'dexie'
+import type { Spent } from '../experiments/running/pace'
 import type { Marked } from '../formats/experiment-file'
 import type { ResultPart } from '../formats/file-parts'
 import type { SessionInfo } from '../formats/log-file'
@@ -77,6 +78,8 @@ export interface SearchState {
   readonly isUnderWay?: boolean
   /** Why it last stopped early. */
   readonly stopped?: string
+  /** What all work on it had taken when some last ended, with the runs that were cut short. */
+  readonly spent?: Spent
 }
 
 export interface StoredResult extends Result {

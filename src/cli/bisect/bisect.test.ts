@@ -195,6 +195,19 @@ describe('a search is unsure, and exits with 1,', () => {
     expect(found.message).toContain('cap of 300 tokens')
   })
 
+  test('at a cap that no rerun fits in, of which it warns, with what was spent', async () => {
+    const { code, stdout, stderr } = await bisect([
+      ...[EXAMPLE, '--assert', 'not-contains: 12,900'],
+      ...['--cap-tokens', '100'],
+    ])
+
+    expect(stderr).toContain('likely to reach its cap')
+    expect(stdout).toMatch(
+      /Allow more with --cap-cost or --cap-tokens\.\n\n0 reruns, [1-9][\d.]*k? tokens/,
+    )
+    expect(code).toBe(1)
+  })
+
   test('if the server refuses, and says why', async () => {
     const found = await search((response) =>
       refuse(response, 401, { error: { message: 'Wrong key' } }),
@@ -275,6 +288,35 @@ test('a key in the log is neither sent in a message nor written', async () => {
   }
 })
 
+test("a key in a session's title is neither listed nor written", async () => {
+  const { flags } = await connect()
+  const asked = (answer) => JSON.stringify(conversation(answer)).replace('What is', `${KEY} is`)
+  const out = join(newFolder(), 'found.json')
+
+  const listed = await bisect([fileWith(`${asked('A')}\n${asked('B')}`, 'log.jsonl'), IS_129])
+  await bisect([fileWith(asked('A')), IS_129, '--max-runs', '1', '--out', out, ...flags])
+
+  for (const text of [listed.stderr, readFileSync(out, 'utf8')]) {
+    expect(text).toContain('[key] is the total?')
+    expect(text).not.toContain(KEY)
+  }
+})
+
+test('a key that a reply streamed in pieces is not written', async () => {
+  const pieces = ['another-key-', 'of-the-users']
+  const { flags } = await connect((response) =>
+    stream(response).end(pieces.map((content) => delta({ content })).join('') + DONE),
+  )
+  const [log, out] = [fileWith('', 'run.jsonl'), fileWith('')]
+  await stepwell('run', '--prompt', 'Go', '--out', log, ...flags)
+
+  const env = { STEPWELL_API_KEY: pieces.join('') }
+  await bisect([log, '--assert', 'contains: [key]', '--out', out], { env })
+
+  expect(readFileSync(log, 'utf8')).toContain(`"${pieces[1]}"`)
+  expect(readFileSync(out, 'utf8')).not.toContain(pieces[1])
+})
+
 test.each([
   [[EXAMPLE], "required option '--assert"],
   [[EXAMPLE, '--assert', '{"type": '], 'not valid JSON'],
@@ -297,6 +339,8 @@ test.each([
   [[fileWith('Dear diary'), IS_129], 'log.json'],
   [[fileWith([{ role: 'user', content: 'Hello' }]), IS_129], 'no reply'],
   [[fileWith(conversation()), IS_129], '--base-url and --model'],
+  [[fileWith(conversation()), '--assert', 'llm-rubric: Is right'], 'needs a judge'],
+  [[EXAMPLE, '--assert', 'llm-rubric: Is right'], 'needs a judge'],
 ])('a wrong call or file exits with 2: %#', async (words, problem) => {
   const { code, stdout, stderr } = await bisect(words)
 

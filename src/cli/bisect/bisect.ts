@@ -1,10 +1,10 @@
-import { spentOn } from '../../cause/outlay'
 import type { Cause } from '../../cause/search/cause'
-import { describeSearch, estimateSearch } from '../../cause/search/estimate-search'
+import { estimateSearch } from '../../cause/search/estimate-search'
 import { findCause } from '../../cause/search/find-cause'
 import { recordingSlot } from '../../cause/search/stored'
 import { Trials } from '../../cause/trials'
 import type { ResultStore } from '../../experiments/running/finish-cell'
+import { Budget } from '../../experiments/running/pace'
 import type { Environment } from '../../sandbox/environment'
 import { mcpClientsOf } from '../../tools/mcp/clients'
 import { commandRunner } from '../approvals'
@@ -13,13 +13,14 @@ import { memoryStore } from '../memory-store'
 import { Outputs, stopOnSignals } from '../outputs'
 import { print, showProgress } from '../printing'
 import { describeFindings, findingsAsJson } from './findings'
-import { askPermission, checkNeeds } from './permission'
+import { announceCost, askPermission, checkNeeds } from './permission'
 import { type BisectFlags, type Plan, planSearch } from './plan'
 
 interface Setting {
   readonly environment: Environment
   readonly store: ResultStore
   readonly stopping: AbortController
+  readonly budget: Budget
   /** Called once nothing can refuse the search any more. */
   readonly onAllowed: () => void
 }
@@ -44,8 +45,11 @@ export async function bisect(path: string, words: string[], given: BisectFlags):
     showProgress(`${store.results.size - 1} of at most ${given.maxRuns} reruns`),
   )
 
+  const budget = new Budget(plan.grid.experiment.cap)
+  const setting = { environment, store, stopping, budget, onAllowed }
+
   stopOnSignals(stopping)
-  const cause = await search(plan, { environment, store, stopping, onAllowed }).finally(() => {
+  const cause = await search(plan, setting).finally(() => {
     showProgress('')
     return mcpClientsOf(environment).close()
   })
@@ -53,23 +57,22 @@ export async function bisect(path: string, words: string[], given: BisectFlags):
   onAllowed()
   store.close()
 
-  const spent = spentOn(plan.grid.experiment, store.results)
-  if (given.json) console.log(JSON.stringify(findingsAsJson(cause, spent), null, 2))
-  else print(process.stdout, describeFindings(cause, spent, plan))
+  if (given.json) console.log(JSON.stringify(findingsAsJson(cause, budget), null, 2))
+  else print(process.stdout, describeFindings(cause, budget, plan))
 
   process.exitCode = cause.verdict === 'unsure' ? 1 : 0
   outputs.assertWritten()
 }
 
 /** The recording is graded first, since a log that passes needs no model and no permission. */
-async function search(plan: Plan, { onAllowed, ...setting }: Setting): Promise<Cause> {
+async function search(plan: Plan, { onAllowed, budget, ...setting }: Setting): Promise<Cause> {
   const { grid, flags, sessions, command } = plan
   const { environment, store, stopping } = setting
   const { experiment } = grid
   const { maxRuns } = flags
   const runCommand = commandRunner({ ...experiment, command }, { flags, environment, sessions })
 
-  const grading = new Trials(experiment, { ...setting, isApproved: false })
+  const grading = new Trials(experiment, { ...setting, isApproved: false }, budget)
   const graded = await findCause(experiment, grading, { maxRuns: 0 })
   if (graded.lastStep === undefined) return graded
 
@@ -78,13 +81,10 @@ async function search(plan: Plan, { onAllowed, ...setting }: Setting): Promise<C
   print(process.stderr, `The run fails: ${reason}`)
 
   checkNeeds(plan, environment)
-  print(
-    process.stderr,
-    describeSearch(await estimateSearch(experiment, store.results, { maxRuns })),
-  )
+  announceCost(await estimateSearch(experiment, store.results, { maxRuns }), plan)
   const isApproved = await askPermission(plan, stopping.signal)
 
   onAllowed()
-  const trials = new Trials(experiment, { ...setting, isApproved, runCommand })
+  const trials = new Trials(experiment, { ...setting, isApproved, runCommand }, budget)
   return findCause(experiment, trials, { maxRuns })
 }

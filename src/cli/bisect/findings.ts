@@ -2,7 +2,7 @@ import type { Cause, Doubt } from '../../cause/search/cause'
 import { describeCause } from '../../cause/search/describe-cause'
 import { recordingOf } from '../../experiments/reruns/recording'
 import { callsMade } from '../../experiments/running/outcome'
-import type { Result } from '../../formats/result'
+import type { Budget } from '../../experiments/running/pace'
 import { count, describeTokens, formatCost } from '../../lib/numbers'
 import { head } from '../../lib/shorten'
 import { textOf } from '../../log/message'
@@ -20,28 +20,35 @@ const HINTS: Partial<Record<Doubt['kind'], string>> = {
     'Pass --simulate to have the model make up such results, or rerun your own agent with -- COMMAND.',
 }
 
-type Spent = Pick<Result, 'tokens' | 'cost'>
-
 /** What `--json` prints. */
-export function findingsAsJson(cause: Cause, { tokens, cost }: Spent): object {
+export function findingsAsJson(cause: Cause, budget: Budget): object {
+  const { tokens, cost } = spentOn(cause, budget)
   const { examples, lastStep, ...fields } = cause
   const { headline, details } = describeCause(cause)
 
   return { ...fields, tokens, cost: cost ?? null, message: [headline, ...details].join(' ') }
 }
 
-export function describeFindings(cause: Cause, spent: Spent, plan: Plan): string {
+export function describeFindings(cause: Cause, budget: Budget, plan: Plan): string {
   const { headline, details } = describeCause(cause)
   const deeds = cause.verdict === 'step' ? describeStep(cause.step, plan) : []
-  const isOpen = cause.verdict === 'unsure' && !cause.stopped
-  const hint = (isOpen && HINTS[cause.doubt.kind]) || []
 
   return [
-    [headline, ...deeds.map((deed) => `  ${deed}`), ...details, hint].flat(),
-    ...(cause.runs > 0 ? [tableOf(cause), [describeSpend(cause, spent)]] : []),
+    [headline, ...deeds.map((deed) => `  ${deed}`), ...details, ...hintFor(cause, budget)],
+    cause.runs > 0 ? tableOf(cause) : [],
+    cause.runs > 0 || budget.spent.tokens > 0 ? [describeSpend(cause, budget)] : [],
   ]
+    .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n')
+}
+
+function hintFor(cause: Cause, { reached }: Budget): string[] {
+  if (cause.verdict !== 'unsure') return []
+  if (cause.stopped) return reached ? ['Allow more with --cap-cost or --cap-tokens.'] : []
+
+  const hint = HINTS[cause.doubt.kind]
+  return hint ? [hint] : []
 }
 
 /** What the model said and called in a step of the recording. */
@@ -77,8 +84,17 @@ function tableOf({ byStep }: Cause): string[] {
   )
 }
 
-function describeSpend({ runs }: Cause, { tokens, cost }: Spent): string {
+function describeSpend(cause: Cause, budget: Budget): string {
+  const { tokens, cost } = spentOn(cause, budget)
   const figures = [tokens > 0 && describeTokens(tokens), cost && formatCost(cost)]
 
-  return `${[count(runs, 'rerun'), ...figures].filter(Boolean).join(', ')}.`
+  return `${[count(cause.runs, 'rerun'), ...figures].filter(Boolean).join(', ')}.`
+}
+
+/** `cost` is absent if some tokens have no price, or if the server counted none. */
+function spentOn({ byStep }: Cause, { spent }: Budget): { tokens: number; cost?: number } {
+  const { tokens, unpriced, cost } = spent
+  const isUncounted = tokens === 0 && byStep.some(({ runs }) => runs > 0)
+
+  return unpriced > 0 || isUncounted ? { tokens } : { tokens, cost }
 }

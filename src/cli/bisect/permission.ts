@@ -1,5 +1,8 @@
+import type { Outlay } from '../../cause/outlay'
+import { describeSearch } from '../../cause/search/estimate-search'
 import { commandOf } from '../../experiments/command/command'
 import { needsOf } from '../../experiments/running/needs'
+import { Budget } from '../../experiments/running/pace'
 import { commandLine } from '../../lib/command-line'
 import { count } from '../../lib/numbers'
 import type { Model } from '../../log/request'
@@ -29,13 +32,27 @@ export function checkNeeds({ grid }: Plan, environment: Environment): void {
 
   assertSecrets(secrets, environment)
   assertNoBodySecret(grid.columns.map(({ agent }) => agent))
-  for (const model of models) print(process.stderr, `Model: ${visible(nameOf(model))}`)
+  for (const name of new Set(models.map(nameOf))) print(process.stderr, `Model: ${visible(name)}`)
 }
 
 function nameOf(model: Model): string {
   const { baseUrl } = model
   const place = baseUrl && URL.canParse(baseUrl) ? ` at ${new URL(baseUrl).origin}` : ''
   return describeModel(model) + place
+}
+
+export function announceCost(outlay: Outlay, { grid }: Plan): void {
+  const { likely, most, each } = outlay
+  const runs = Math.min(likely, most)
+  const budget = new Budget(grid.experiment.cap)
+  budget.spend(runs * each.tokens, Number.isNaN(each.cost) ? undefined : runs * each.cost)
+
+  print(process.stderr, describeSearch(outlay))
+  if (budget.reached)
+    print(
+      process.stderr,
+      'The search is likely to reach its cap before it has an answer. Set that with --cap-cost or --cap-tokens.',
+    )
 }
 
 /** Gives whether reruns may call the tools that can change things. Throws if the search may not be made. */

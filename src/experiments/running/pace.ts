@@ -30,27 +30,46 @@ export class Pace {
   }
 }
 
+export interface Spent {
+  readonly tokens: number
+  /** Those of the tokens that have no price, and so are not in `cost`. */
+  readonly unpriced: number
+  readonly cost: number
+}
+
 /** What an experiment has spent, against its cap. */
 export class Budget {
-  #cost = 0
-  #tokens = 0
-  #unpriced = 0
+  #spent: Spent = { tokens: 0, unpriced: 0, cost: 0 }
 
   constructor(private readonly cap: Experiment['cap']) {}
 
+  get spent(): Spent {
+    return this.#spent
+  }
+
   /** `cost` is absent if it is unknown. */
   spend(tokens: number, cost: number | undefined): void {
-    this.#tokens += tokens
-    if (cost === undefined) this.#unpriced += tokens
-    else this.#cost += cost
+    const old = this.#spent
+
+    this.#spent = {
+      tokens: old.tokens + tokens,
+      unpriced: old.unpriced + (cost === undefined ? tokens : 0),
+      cost: old.cost + (cost ?? 0),
+    }
+  }
+
+  /** Takes another count of the same work, if that is higher. No result counts a judge, or a run that was cut short. */
+  raiseTo(spent: Spent | undefined): void {
+    if (spent && spent.tokens > this.#spent.tokens) this.#spent = spent
   }
 
   /** The cap that has been reached. If no token cap is set, the default one counts only tokens that have no price. */
   get reached(): string | undefined {
     const { cost = DEFAULT_CAP.cost, tokens } = this.cap
-    const [used, allowed] = tokens ? [this.#tokens, tokens] : [this.#unpriced, DEFAULT_CAP.tokens]
+    const { spent } = this
+    const [used, allowed] = tokens ? [spent.tokens, tokens] : [spent.unpriced, DEFAULT_CAP.tokens]
 
-    if (this.#cost >= cost) return `Stopped at the cap of $${cost} (cap.cost).`
+    if (spent.cost >= cost) return `Stopped at the cap of $${cost} (cap.cost).`
     return used >= allowed
       ? `Stopped at the cap of ${allowed.toLocaleString('en')} tokens (cap.tokens).`
       : undefined
@@ -66,6 +85,6 @@ export function budgetAfter(cap: Experiment['cap'], results: Iterable<Result>): 
 }
 
 /** All that a run paid for: its agent, its simulated user and its simulated results. */
-export function spendsOf(result: Result): Pick<Result, 'tokens' | 'cost'>[] {
+function spendsOf(result: Result): Pick<Result, 'tokens' | 'cost'>[] {
   return [result, result.userSpend, result.simulatorSpend].filter((spend) => spend !== undefined)
 }

@@ -62,6 +62,18 @@ test('marking a place twice at once gives one investigation, and starting twice 
   expect(paid).toBe(100 * requests.length)
 })
 
+test('reruns that the cap cut short count toward it, so going on spends no more', async () => {
+  const { cause, id, requests } = await investigated()
+  await cause.change(id, { cap: { tokens: 100 } })
+
+  await cause.search(id, false)
+  const sent = requests.length
+  await cause.search(id, false)
+
+  expect(requests).toHaveLength(sent)
+  expect((await cause.read(id)).spent).toMatch(/^[1-4]00 tokens/)
+})
+
 test('a turn that has gone on since it was marked gets an investigation of its own', async () => {
   const { db, cause, log } = await investigated()
   const cut = log.events.findLast(({ type }) => type === 'step/start').seq

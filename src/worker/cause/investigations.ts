@@ -2,6 +2,7 @@ import type { Trials } from '../../cause/trials'
 import { type Experiment, readExperimentFile } from '../../formats/experiment-file'
 import type { Database, SavedExperiment } from '../../storage/database'
 import { type ExperimentChanges, readExperiment, savedExperiment } from '../../storage/experiments'
+import { updateSearch } from '../../storage/investigations'
 import { DatabaseResultStore } from '../../storage/results'
 import type { ExperimentService } from '../experiment-service'
 
@@ -31,12 +32,20 @@ export class Investigations {
     return { saved, experiment, store: await DatabaseResultStore.open(this.db, id, () => {}) }
   }
 
+  /** All work on an investigation counts toward one cap, also what leaves no result. */
   withTrials<T>(
     id: string,
     isApproved: boolean,
     work: (experiment: Experiment, trials: Trials) => Promise<T>,
   ): Promise<T> {
-    return this.experiments.withTrials(id, isApproved, work)
+    const { db } = this
+
+    return this.experiments.withTrials(id, isApproved, async (experiment, trials) => {
+      const { budget } = trials.shared
+      budget.raiseTo((await savedExperiment(db, id)).search?.spent)
+
+      return work(experiment, trials).finally(() => updateSearch(db, id, { spent: budget.spent }))
+    })
   }
 
   /** The page that shows it is told. */

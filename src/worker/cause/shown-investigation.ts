@@ -1,10 +1,10 @@
-import { spentOn } from '../../cause/outlay'
 import type { Cause } from '../../cause/search/cause'
 import { causeOf } from '../../cause/search/cause-of'
 import { describeSearch, estimateSearch } from '../../cause/search/estimate-search'
 import { DEFAULT_MAX_RUNS } from '../../cause/search/plan'
 import { isSimulated, type Rerun } from '../../cause/search/rerun'
 import { evidenceIn, type Results, storedReruns } from '../../cause/search/stored'
+import { budgetOf } from '../../cause/trials'
 import { layOutGrid } from '../../experiments/grid'
 import { type Needs, needsOf } from '../../experiments/running/needs'
 import type { Experiment } from '../../formats/experiment-file'
@@ -78,7 +78,6 @@ export async function showInvestigation(
   const cause = causeOf(experiment, results)
   const maxRuns = maxRunsOf(saved, cause)
   const estimate = await estimateSearch(experiment, results, { maxRuns })
-  const spent = spentOn(experiment, results)
   const isUnfinished = saved.search?.isUnderWay && cause.verdict === 'unsure'
 
   const reruns = storedReruns(experiment, results).flatMap((stored): ShownRerun[] => {
@@ -97,7 +96,7 @@ export async function showInvestigation(
     waiting: mostWaitedFor(reruns, results),
     runsLeft: estimate.most,
     estimate: describeSearch(estimate),
-    spent: spent.cost ? formatCost(spent.cost) : describeTokens(spent.tokens),
+    spent: describeSpend(saved, experiment, results),
     isPriced: !Number.isNaN(estimate.each.cost) || [...results.values()].some(({ cost }) => cost),
   }
 }
@@ -113,4 +112,16 @@ function mostWaitedFor(
   const byTool = [...groupBy(waiting, ({ call }) => call.name).values()]
 
   return byTool.sort((a, b) => b.length - a.length)[0]?.[0]
+}
+
+function describeSpend(
+  { search }: SavedExperiment,
+  experiment: Experiment,
+  results: Results,
+): string {
+  const budget = budgetOf(experiment, results)
+  budget.raiseTo(search?.spent)
+
+  const { tokens, unpriced, cost } = budget.spent
+  return cost > 0 && unpriced === 0 ? formatCost(cost) : describeTokens(tokens)
 }
