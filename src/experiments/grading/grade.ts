@@ -4,7 +4,7 @@ import { type AssertionType, type AssertionValues, sourceAndFlags } from '../../
 import type { Result } from '../../formats/result'
 import { messageOf } from '../../lib/errors'
 import { canonicalJson, stringifyJson, tryJson } from '../../lib/json'
-import { head } from '../../lib/shorten'
+import { head, headAndTail } from '../../lib/shorten'
 import { textOf } from '../../log/message'
 import type { Model } from '../../log/request'
 import { assertPatternsEnd } from '../../sandbox/patterns'
@@ -23,6 +23,8 @@ import { runScript } from './script'
 import { type Finding, stepCount, toolArgsMatch, toolUsed } from './trajectory'
 
 const SHOWN_CHARS = 200
+/** Kept of each end of what was found, such as the calls of a long run. */
+const FOUND_CHARS = 1000
 const UNDECIDED = 'No assertion had failed by then, so the run counts neither way.'
 const NO_REPLY = 'The run asked the model for no reply, so there is nothing to grade.'
 
@@ -159,9 +161,10 @@ function leftOpen(run: Run): Check[] {
 
 async function checked(check: Check, run: Run): Promise<Checked> {
   try {
-    const [holds, found] = await test(check, run)
+    const [holds, whole] = await test(check, run)
     if (holds === !check.isNegated) return { holds: true }
 
+    const found = headAndTail(whole, FOUND_CHARS)
     const reason = `${nameOf(check)}, but ${found}`
     return { holds: false, reason, ...(found !== quoteOutput(run) && { found }) }
   } catch (error) {

@@ -223,6 +223,15 @@ test('a run whose cost is over the limit as far as it is known never passes', as
   expect(result).toMatchObject({ status: 'error', reason: expect.stringContaining('is unknown') })
 })
 
+test("a rerun's reason stays short, however much the kept steps called", async () => {
+  const log = await record(AGENT, inOrder(calls(['find', { text: 'word '.repeat(20_000) }])))
+  const wanted = { type: 'trajectory:tool-args-match', value: { name: 'find', args: { id: 7 } } }
+  const { result } = await runOnce(rerunsOf(log, 2, [wanted]), runOptions(inOrder()))
+
+  expect(result.status).toBe('fail')
+  expect(JSON.stringify(result).length).toBeLessThan(10_000)
+})
+
 describe('before it runs', () => {
   test('the estimate counts the steps that are left, and none if the kept ones decide it', async () => {
     const log = await wrongRefund()
