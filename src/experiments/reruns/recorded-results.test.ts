@@ -5,6 +5,8 @@ import { textOf } from '../../log/message'
 import { investigate, runOnce, runOptions } from '../../testing/investigation'
 import { calls } from '../../testing/rig'
 import { serve } from '../../testing/server'
+import { Budget, Pace } from '../running/pace'
+import { runUnattended } from '../running/unattended'
 
 const lastResult = ({ messages }) => messages.findLast(({ role }) => role === 'tool')
 
@@ -86,6 +88,24 @@ test('a parked call runs once when it is approved, and the rerun goes on from th
 
   expect(result).toMatchObject({ status: 'pass', steps: 2 })
   expect(served()).toEqual(['POST'])
+})
+
+test('a recorded call beside a parked one does not run when the debugger goes on', async () => {
+  const { experiment, served } = await shop({ parallel: true })
+  const both = calls(['pay', { amount: 1 }], ['pay', { amount: 2 }])
+  const model = (request) => (lastResult(request) ? 'Done' : both)
+  const { log } = await runOnce(experiment, runOptions(model))
+
+  // With no guide, as in the debugger, the parked call is denied and the turn goes on.
+  const shared = { ...runOptions(model), pace: new Pace(1), budget: new Budget({}) }
+  const { trace } = await runUnattended({ log, inputs: [] }, shared)
+  const results = trace.head.surface.items.filter(({ message }) => message.role === 'tool')
+
+  expect(served()).toEqual([])
+  expect(results.map(({ message }) => textOf(message.content))).toEqual([
+    expect.stringContaining('Receipt 1'),
+    'The user denied this call.',
+  ])
 })
 
 test('a search that waits for approval goes on once it has it', async () => {

@@ -1,7 +1,7 @@
 import { NOT_STARTED } from '../../agent/actions/run'
 import type { ToolUse } from '../../agent/hooks'
 import type { Plugin } from '../../agent/plugin'
-import type { State } from '../../agent/state'
+import { batchOf, type State } from '../../agent/state'
 import { signatureOf } from '../../agent/tool'
 import { unusedCalls } from '../../debugger/recording'
 import { parseArguments } from '../../lib/json'
@@ -94,11 +94,15 @@ interface Options {
   readonly made: readonly CallSpan[]
 }
 
-/**
- * Answers a rerun's calls from the recording, and has those ask that could change the world. It must
- * wrap all other plugins, so that it sees the arguments that hooks give and no hook can overrule it.
- */
-export function recordedResultsPlugin({ recording, kept, made }: Options): Plugin {
+export interface RecordedResults {
+  /** It must wrap all other plugins, so that it sees the arguments that hooks give and no hook can overrule it. */
+  readonly plugin: Plugin
+  /** For a call that the plugin has left waiting. */
+  outputFor(callId: string): ToolOutput | undefined
+}
+
+/** Answers a rerun's calls from the recording, and has those ask that could change the world. */
+export function recordedResults({ recording, kept, made }: Options): RecordedResults {
   const answers = answersOf(recording)
   const uses = new Map<string, number>()
   const chosen = new Map<string, Answer | undefined>()
@@ -116,7 +120,7 @@ export function recordedResultsPlugin({ recording, kept, made }: Options): Plugi
   }
   for (const span of made) chosen.set(span.start.data.callId, take(signatureOfSpan(span)))
 
-  return {
+  const plugin: Plugin = {
     name: 'rerun',
     hooks: {
       async 'tools/pre-execute'(use, next, { state }) {
@@ -128,7 +132,14 @@ export function recordedResultsPlugin({ recording, kept, made }: Options): Plugi
         chosen.set(use.callId, answer)
 
         if (answer?.decision) return answer.decision
-        if (answer?.output) return { ...decision, kind: 'allow' }
+        if (answer?.output) {
+          // Another call may park the batch. If the debugger went on from there, an allowed one would run.
+          const mayBeLeft =
+            batchOf(state).length > 1 &&
+            changesWorld(call, state) &&
+            !runsItself(call, state, recording)
+          return { ...decision, kind: mayBeLeft ? 'wait' : 'allow' }
+        }
 
         const mustAsk = decision.kind === 'allow' && changesWorld(call, state)
         return mustAsk ? { ...decision, kind: 'ask' } : decision
@@ -148,6 +159,7 @@ export function recordedResultsPlugin({ recording, kept, made }: Options): Plugi
       },
     },
   }
+  return { plugin, outputFor: (callId) => chosen.get(callId)?.output }
 }
 
 function isWhole({ output, decision }: Answer): boolean {

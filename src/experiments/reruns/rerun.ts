@@ -1,5 +1,4 @@
 import type { Agent } from '../../agent/agent'
-import type { Plugin } from '../../agent/plugin'
 import type { State } from '../../agent/state'
 import { controls } from '../../debugger/state'
 import { type AgentFile, agentIn } from '../../formats/agent-file'
@@ -17,7 +16,7 @@ import { outcomeOf } from '../running/outcome'
 import type { Guide } from '../running/unattended'
 import { DecisionWatch } from './decision-watch'
 import { inputAfter, type RecordedInput } from './recorded-input'
-import { recordedResultsPlugin } from './recorded-results'
+import { type RecordedResults, recordedResults } from './recorded-results'
 import type { Recording, RerunStart } from './recording'
 import { agentFollower } from './rerun-agent'
 import { Resender } from './resender'
@@ -54,7 +53,7 @@ export class Rerun implements Guide {
   /** Where the rerun's own events begin. */
   readonly from: number
   readonly inputs: readonly Draft[]
-  readonly plugin: Plugin
+  readonly results: RecordedResults
   readonly #turns: TurnMatcher
   readonly #resender: Resender
   readonly #watch: DecisionWatch
@@ -70,7 +69,7 @@ export class Rerun implements Guide {
 
     this.trace = trace
     this.from = kept
-    this.plugin = recordedResultsPlugin({ recording, kept, made })
+    this.results = recordedResults({ recording, kept, made })
     this.#turns = new TurnMatcher(recording.trace, trace)
     this.#resender = new Resender(inputAfter(recording, kept), this.#turns)
     this.#agentAfter = agentFollower(recording, step, pairing.column)

@@ -1,7 +1,7 @@
 import type { Agent } from '../../agent/agent'
 import { cancel } from '../../agent/inbox'
 import { next } from '../../agent/next'
-import type { Host, Plugin } from '../../agent/plugin'
+import type { Host } from '../../agent/plugin'
 import { argumentsToRun, type Call, heldCalls, type State } from '../../agent/state'
 import { debugSlice } from '../../debugger/state'
 import { stopAt } from '../../debugger/stops'
@@ -16,6 +16,7 @@ import { createHost, openAgent } from '../../runtime/open-agent'
 import type { Environment } from '../../sandbox/environment'
 import { simulatorMs } from '../../trace/simulation'
 import { Trace } from '../../trace/trace'
+import type { RecordedResults } from '../reruns/recorded-results'
 import { Meter } from './meter'
 import type { Budget, Pace } from './pace'
 
@@ -36,7 +37,7 @@ export interface Shared {
 export interface Guide {
   /** The trace of the run's log, which the run keeps up to date. */
   readonly trace: Trace
-  readonly plugin: Plugin
+  readonly results: RecordedResults
   /** Asked within a turn. The run is then paused where it stands. */
   isDecided(): boolean
   /** Asked between turns. */
@@ -151,7 +152,7 @@ export async function runUnattended(job: Job, shared: Shared): Promise<Rested> {
   const agent = openAgent(log, {
     environment,
     gate,
-    outermost: guide?.plugin,
+    outermost: guide?.results.plugin,
     host: { ...host, provider: shared.provider ?? host.provider, sleep: wait },
   })
   if (onGrowth) agent.subscribe(onGrowth)
@@ -223,9 +224,9 @@ function answer(call: Call, job: Job, { isApproved }: Shared): Draft[] {
   return result.length > 0 ? [wait, ...result] : []
 }
 
-/** The input that gives a call a mocked or simulated result, if it can have one. */
+/** The input that gives a call a recorded, mocked or simulated result, if it can have one. */
 function standIn(call: Call, { resultFor, simulates, guide }: Job): Draft[] {
-  const result = resultFor?.(asCalled(call))
+  const result = guide?.results.outputFor(call.id) ?? resultFor?.(asCalled(call))
   if (result)
     return [
       { type: 'tool/decision', data: { callId: call.id, decision: { kind: 'answer', ...result } } },
