@@ -29,7 +29,7 @@ export function findingsOf(experiment: Experiment, results: Results): Findings {
     return { cause: { ...verdictWithoutSearch(recording), ...nothing } }
   }
 
-  const lastStep = Math.max(1, result?.decidedAt ?? recordingOf(experiment).steps.length)
+  const lastStep = Math.max(1, result?.decidedAt ?? recordingOf(experiment).steps)
   const reruns = storedReruns(experiment, results).flatMap((stored) => {
     const rerun = stored.step <= lastStep && evidenceIn(stored)
     return rerun ? [{ ...rerun, key: stored.cell.key }] : []

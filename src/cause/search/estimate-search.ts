@@ -20,7 +20,7 @@ export async function estimateSearch(
   { maxRuns = DEFAULT_MAX_RUNS }: { readonly maxRuns?: number } = {},
 ): Promise<Outlay> {
   const cause = causeOf(experiment, results)
-  const steps = Math.max(1, cause.lastStep ?? recordingOf(experiment).steps.length)
+  const steps = Math.max(1, cause.lastStep ?? recordingOf(experiment).steps)
   const { waiting, errors } = toTakeUp(experiment, results, maxRuns)
 
   const left = Math.max(0, maxRuns - cause.runs) + waiting.length + errors.length

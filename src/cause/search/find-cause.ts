@@ -34,7 +34,7 @@ export async function findCause(
 }
 
 function assertSearchable(experiment: Experiment): void {
-  if (recordingOf(experiment).steps.length === 0)
+  if (recordingOf(experiment).steps === 0)
     throw new Error('The run has no steps, so there is nothing to search.')
   if (recordingSlot(experiment).cell.pairing.checks.length === 0)
     throw new Error('Say what should have happened: the search needs an assertion.')

@@ -1,11 +1,10 @@
 import type { Cell, Grid } from '../../experiments/grid'
-import { recordingOf as recordingIn } from '../../experiments/reruns/recording'
+import { type Recording, recordingOf as recordingIn } from '../../experiments/reruns/recording'
 import { asItStands, hasWork } from '../../experiments/results/report'
 import type { Experiment } from '../../formats/experiment-file'
 import type { Result } from '../../formats/result'
 import { groupBy } from '../../lib/group-by'
 import { memoize } from '../../lib/memoize'
-import type { Trace } from '../../trace/trace'
 import { trialGrid } from '../trials'
 import type { Rerun } from './rerun'
 
@@ -27,9 +26,9 @@ const MOST_AT_ONCE = 64
 
 const gridsOf = memoize((_: Experiment) => new Map<number, Grid>())
 
-export function recordingOf({ start }: Experiment): Trace {
+export function recordingOf({ start }: Experiment): Recording {
   if (!start) throw new Error('There is no run to search: the experiment has no "start".')
-  return recordingIn(start.log).trace
+  return recordingIn(start.log)
 }
 
 /** The slots of the reruns from one step, without end. */
@@ -55,12 +54,12 @@ export function* slotsAt(experiment: Experiment, step: number): Generator<Slot, 
 
 /** Where the recording's own grade is stored. It is a rerun that keeps every step. */
 export function recordingSlot(experiment: Experiment): Slot {
-  return slotsAt(experiment, recordingOf(experiment).steps.length + 1).next().value
+  return slotsAt(experiment, recordingOf(experiment).steps + 1).next().value
 }
 
 /** The reruns that the search has made of the experiment as it is now, whatever has graded them. */
 export function storedReruns(experiment: Experiment, results: Results): Stored[] {
-  const steps = recordingOf(experiment).steps.length
+  const steps = recordingOf(experiment).steps
   const own = [...results.values()].filter(({ key }) => key.startsWith('search:'))
   const stored: Stored[] = []
 

@@ -1,6 +1,5 @@
 import { fillPrompt } from '../../agent/prompt'
 import { columnsOf } from '../../experiments/grid'
-import { recordingOf } from '../../experiments/reruns/recording'
 import { replyAt } from '../../experiments/reruns/reply-at'
 import type { Experiment, Variant } from '../../formats/experiment-file'
 import type { Reply } from '../../formats/result'
@@ -11,9 +10,9 @@ import type { Cause } from '../search/cause'
 import {
   evidenceIn,
   type Results,
+  recordingOf,
   recordingSlot,
   storedReruns,
-  recordingOf as traceOf,
 } from '../search/stored'
 import { type BadReplyTest, failsWhenDerailed, type StepEvidence, testFor } from './bad-reply'
 import type { Field } from './narrow'
@@ -50,7 +49,7 @@ function contextAt(experiment: Experiment, step: number): StepContext {
   const known = contextsOf(experiment).get(step)
   if (known) return known
 
-  const recording = recordingOf(traceOf(experiment).log)
+  const recording = recordingOf(experiment)
   // The column's agent has the prompt and tools that the user gave an import later.
   const [column] = columnsOf({ ...experiment, fromStep: step })
   const context = {
@@ -83,7 +82,7 @@ function studyOfStep(investigation: Experiment, results: Results, step: number):
   const kinds = [
     promptParts(agent.system),
     toolParts(agent.tools, needed),
-    historyParts(state, traceOf(investigation)),
+    historyParts(state, recordingOf(investigation).trace),
   ]
 
   // One request needs none of the user's own process, so our loop sends it, and several at a time.
@@ -132,7 +131,7 @@ function evidenceAt(experiment: Experiment, results: Results, step: number): Ste
       .flatMap(({ result }) => result.firstReply ?? [])
 
   return {
-    recorded: replyAt(traceOf(experiment), step) ?? { text: '', calls: [] },
+    recorded: replyAt(recordingOf(experiment).trace, step) ?? { text: '', calls: [] },
     settled: experiment.assert.filter(
       (_, place) => graded?.decidedAt === step && graded.checks?.[place]?.holds === false,
     ),

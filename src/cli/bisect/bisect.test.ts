@@ -124,6 +124,15 @@ describe('an answer', () => {
     expect([code, requests[0].url]).toEqual([0, '/v1/chat/completions'])
   })
 
+  test('is found in a log that ends on a tool result', async () => {
+    const { flags } = await connect()
+    const { messages, tools } = conversation()
+    const log = fileWith({ messages: messages.slice(0, -1), tools })
+
+    const { stdout } = await bisect([log, IS_129, '--json', ...flags])
+    expect(JSON.parse(stdout)).toMatchObject({ verdict: 'step', step: DECISIVE })
+  })
+
   test('is "always" if the agent fails from the start', async () => {
     const { flags } = await connect((response) => say(response, 'No idea.'))
     const { code, stdout } = await bisect([fileWith(conversation()), IS_129, '--json', ...flags])

@@ -148,7 +148,7 @@ export class CauseService {
     return {
       failing: { id: saved.start?.session ?? '', name: 'This run, which fails' },
       rescued,
-      pairs: alignStep(recordingOf(experiment), new Trace(await store.logOf(key)), step),
+      pairs: alignStep(recordingOf(experiment).trace, new Trace(await store.logOf(key)), step),
       isSimulated: Boolean(store.results.get(key)?.simulated),
     }
   }
