@@ -4,6 +4,7 @@ import { summarise } from '../experiments/results/report'
 import { runExperiment } from '../experiments/running/runner'
 import { parseExperiment } from '../formats/experiment-file'
 import { testEnvironment } from './environment'
+import { memoryStore } from './memory-store'
 import { DONE, delta, event, serve, stream } from './server'
 
 export const USAGE = event({ usage: { prompt_tokens: 90, completion_tokens: 10 } })
@@ -20,18 +21,9 @@ export function echo(response, { messages }) {
 /** Runs experiments against one server, keeping their results between runs as the app does. */
 export async function bench(handle) {
   const server = await serve(handle)
-  const [results, logs] = [new Map(), new Map()]
+  const store = memoryStore()
+  const { results, logs } = store
   onTestFinished(server.close)
-
-  const store = {
-    results,
-    keep: async () => {},
-    logOf: async (key) => logs.get(key),
-    async put({ key }, result, log) {
-      results.set(key, result)
-      if (log) logs.set(key, log)
-    },
-  }
 
   /** With `isLenient` it skips blank and refused cases, as the app does. */
   async function run({ agent, ...file }, { isLenient, ...options } = {}) {

@@ -5,7 +5,8 @@ import { Trials } from '../cause/trials'
 import { planGrid } from '../experiments/grid'
 import { runExperiment } from '../experiments/running/runner'
 import { textOf } from '../log/message'
-import { memoryStore, runOptions } from './investigation'
+import { runOptions } from './investigation'
+import { memoryStore } from './memory-store'
 
 export const adding = (sentence, to = 'prompt') => ({ reason: 'Why not.', in: to, new: sentence })
 export const editsReply = (...edits) => JSON.stringify({ edits })

@@ -10,6 +10,7 @@ import { callsOf } from '../log/message'
 import { openAiChatFormat } from '../providers/openai-chat/encode'
 import { newLog } from '../runtime/open-agent'
 import { testEnvironment } from './environment'
+import { memoryStore } from './memory-store'
 import { calls, MODEL, play } from './rig'
 import { seededRandom } from './seeded-random'
 
@@ -20,21 +21,6 @@ function scriptedProvider(model) {
     stream: (exchange) => play(model(exchange.request, exchange.body), exchange),
   }
   return () => provider
-}
-
-/** A store of results that keeps their logs in memory. */
-export function memoryStore() {
-  const [results, logs] = [new Map(), new Map()]
-
-  return {
-    results,
-    keep: async () => {},
-    logOf: async (key) => logs.get(key),
-    async put({ key }, result, log) {
-      results.set(key, result)
-      if (log) logs.set(key, log)
-    },
-  }
 }
 
 /** What `Trials` and `runExperiment` need, to run against `model`. */
