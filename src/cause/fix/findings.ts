@@ -6,6 +6,7 @@ import type { Result } from '../../formats/result'
 import { groupBy } from '../../lib/group-by'
 import { memoize } from '../../lib/memoize'
 import { head } from '../../lib/shorten'
+import { formatCalls } from '../../trace/call-text'
 import { isSettled, storedMeasurement } from './measurement'
 import { MAX_EXTENSIONS, type Pair, type Sample, type Verdict, verdictOn } from './verdict'
 
@@ -18,7 +19,12 @@ export interface Outcome extends Sample {
   /** The runs that had a simulated result. */
   readonly simulated: number
   /** A run with the most common verdict and tool path. It shows an edit that passes by doing nothing. */
-  readonly example: Pick<Result, 'key' | 'status' | 'output' | 'calls'> | undefined
+  readonly example: Example | undefined
+}
+
+interface Example extends Pick<Result, 'key' | 'status' | 'output'> {
+  /** Absent if it called no tool. */
+  readonly toolPath: string | undefined
 }
 
 export interface WorseCase {
@@ -142,7 +148,9 @@ function outcomeOf(results: readonly Result[]): Outcome {
     lostTo: results.find((result) => !hasVerdict(result))?.reason,
     simulated: graded.filter(({ simulated }) => simulated).length,
     example: usual && {
-      ...{ key: usual.key, status: usual.status, calls: usual.calls },
+      key: usual.key,
+      status: usual.status,
+      toolPath: usual.calls.length > 0 ? head(formatCalls(usual.calls), EXAMPLE_CHARS) : undefined,
       output: head(usual.output, EXAMPLE_CHARS),
     },
   }

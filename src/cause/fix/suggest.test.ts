@@ -92,7 +92,21 @@ test('an edit that passes by doing nothing shows how it passes', async () => {
   const { bench } = await benchWith(['hard A'], { agent: silent })
   const { example } = (await bench.ask(SUGGEST)).suggestions[2].outcome
 
-  expect(example).toMatchObject({ status: 'pass', output: 'No.', calls: [] })
+  expect(example).toMatchObject({ status: 'pass', output: 'No.', toolPath: undefined })
+})
+
+test('the typical run counts a call that it repeats, and does not list it each time', async () => {
+  const tools = [{ kind: 'mock', name: 'look_up', result: 'ok' }]
+  const lookingThrice = ({ messages }) =>
+    messages.length > 1 ? 'wrong' : calls(...[1, 2, 3].map((page) => ['look_up', { page }]))
+  const { bench } = await benchWith(
+    ['hard A'],
+    { agent: lookingThrice },
+    { agent: { system: 'Help.', model: MODEL, tools } },
+  )
+  const { example } = (await bench.ask(SUGGEST)).suggestions[0].outcome
+
+  expect(example.toolPath).toBe('look_up ×3')
 })
 
 test.each([

@@ -18,7 +18,7 @@ export function OutcomeDetails({ outcome, onOpen }: DetailsProps): ReactNode {
         <div className="row typical-run">
           <small className="grow muted">
             A typical run {example.status === 'pass' ? 'passes' : 'fails'}, and calls{' '}
-            {example.calls.length > 0 ? <code>{example.calls.join(' → ')}</code> : 'no tool'}.{' '}
+            {example.toolPath ? <code>{example.toolPath}</code> : 'no tool'}.{' '}
             {example.output.trim() !== '' && <q>{example.output}</q>}
           </small>
           <Button look="quiet" aria-label="Open this run" onClick={() => onOpen(example.key)}>
