@@ -73,10 +73,18 @@ export class Start {
     }
   }
 
+  /** Short pieces are joined, since encoding each by itself takes longer than hashing it. */
   *#openingOfList(): Generator<string> {
-    yield '["'
-    for (const piece of this.#pieces()) yield JSON.stringify(piece).slice(1, -1)
-    yield '"'
+    let joined = '["'
+
+    for (const piece of this.#pieces()) {
+      joined += JSON.stringify(piece).slice(1, -1)
+      if (joined.length < PIECE_CHARS) continue
+
+      yield joined
+      joined = ''
+    }
+    yield `${joined}"`
   }
 }
 
