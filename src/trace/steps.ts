@@ -31,9 +31,10 @@ export function answeredRequest({ request }: StepSpan, at = Infinity): RequestSp
   return request && lastOf(request, 'assistant/message', at) ? request : undefined
 }
 
-/** Whether the user can say that a span is wrong: a step's reply that has come, or a call. */
+/** Whether the user can say that a span is wrong: a step's reply that has come, or a call. No assertion sees a deleted reply. */
 export function isMarkable(span: Span): boolean {
-  if (span.step === undefined) return false
+  const reply = span.kind === 'call' ? span.request : span
+  if (span.step === undefined || (reply && contentAt(reply, Infinity)?.deleted)) return false
   if (span.kind === 'call') return true
 
   return span.kind === 'request' && lastOf(span, 'assistant/message', Infinity) !== undefined

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest'
+import { editEvent } from '../../debugger/edits'
 import { assertionOf, formOf } from '../../experiments/workbench/assertion-form'
 import { describeAssertion } from '../../experiments/workbench/assertion-wording'
 import { toolMatcher } from '../../formats/assertion'
 import { testEnvironment } from '../../testing/environment'
 import { calls, rig } from '../../testing/rig'
+import { isMarkable } from '../../trace/steps'
 import { Trace } from '../../trace/trace'
 import { investigationOf } from '../investigation'
 import { assertionsFor, cautionFor } from './assertions'
@@ -35,6 +37,19 @@ function gradeOf(trace, { assert }) {
 
 const gradeOfRun = async (main, marked) => gradeOf(await run(main), marked)
 const refund = (amount, reason) => calls(['refund', { order: 'A-7', amount, reason }])
+
+test('a deleted reply and its call cannot be marked, since no assertion sees them', async () => {
+  const r = rig({ file: { tools: TOOLS }, main: [refund(12900, 'It leaks'), 'Done'] })
+  const markableSteps = () =>
+    new Trace(r.agent.log).spans.filter(isMarkable).map(({ step }) => step)
+
+  await r.send('Refund it')
+  expect(markableSteps()).toEqual([1, 1, 2])
+
+  const { id } = r.agent.state.surface.items[1]
+  await r.input(editEvent(r.agent.state, { kind: 'delete', id }))
+  expect(markableSteps()).toEqual([2])
+})
 
 test('a call that is wrong again fails though its free text is reworded, and a right one passes', async () => {
   const trace = await run([refund(12900, 'The tent leaks')])
