@@ -132,6 +132,8 @@ export function appOn(page) {
     /** Opens a section of the Agent panel. */
     async section(title) {
       await tab('Agent')
+      // The editor above the sections loads on first use, and moves them down.
+      await field('System prompt').waitFor()
       await region('Agent')
         .locator('summary', { hasText: new RegExp(`^${title}`) })
         .click()

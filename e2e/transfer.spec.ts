@@ -149,6 +149,8 @@ test('a sub-agent in a dropped folder is tied to its call, and goes and comes wi
   const folder = await folderWith(info.outputPath('run'), { ...withSubAgent(), 'notes.md': '# Hi' })
   const scout = sessions(app).filter({ has: page.getByRole('img', { name: 'Sub-agent' }) })
   await app.visit()
+  // A drop is lost if the element under it is replaced during the drag.
+  await expect(app.region('Overview')).toBeVisible()
 
   const protocol = await page.context().newCDPSession(page)
   const data = { items: [], files: [folder], dragOperationsMask: 1 }
